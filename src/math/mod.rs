@@ -1,0 +1,29 @@
+//! Numbers, vectors, boxes and poses, written once for 2D and 3D, `f32` and `f64`.
+//!
+//! Users' vectors are a [`Vector`]. Queries widen them to a [`Wide`] one, work in `f64`, and narrow
+//! the answer.
+
+mod aabb;
+mod check;
+mod compare;
+mod frame;
+mod glam_types;
+mod pose;
+mod scalar;
+mod simd;
+mod vector;
+mod wide;
+
+pub use aabb::Aabb;
+pub use pose::Pose;
+pub use scalar::Scalar;
+pub use simd::SimdLevel;
+pub use vector::{Vector, Vector2, Vector3};
+
+pub(crate) use check::{check_finite, check_point, check_points, check_size};
+pub(crate) use compare::{Numbers, approx_by_fields};
+pub(crate) use frame::{Frame, Rotation};
+pub(crate) use scalar::{Real, clamp, max, min, sqrt};
+pub(crate) use simd::{simd_level, with_simd};
+pub(crate) use vector::Widen;
+pub(crate) use wide::Wide;

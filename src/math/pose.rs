@@ -1,0 +1,146 @@
+//! Where a shape is put.
+
+use super::vector::FromComponents;
+use super::{Frame, Numbers, Rotation, Scalar, Vector, Vector2, Vector3};
+use super::{approx_by_fields, check_point, check_size};
+use crate::Error;
+use core::ops::Mul;
+
+/// A placement: a uniform scale and a rotation about the origin, and then a translation.
+///
+/// `a * b` is the pose that applies `b` first.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let pose = Pose::from_translation(Vec2::new(10.0, 0.0)).with_scale(2.0);
+/// assert_eq!(pose.transform_point(Vec2::ONE), Vec2::new(12.0, 2.0));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pose<V: Vector> {
+    pub(crate) frame: Frame<V::Wide>,
+}
+
+impl<V: Vector> Pose<V> {
+    /// The pose that changes nothing.
+    pub const IDENTITY: Self = Self { frame: Frame::IDENTITY };
+
+    /// Moves by `translation`, without turning.
+    #[inline]
+    pub fn from_translation(translation: V) -> Self {
+        Self::from_parts(translation, Rotation::IDENTITY)
+    }
+
+    #[inline]
+    fn from_parts(translation: V, rotation: Rotation<V::Wide>) -> Self {
+        Self { frame: Frame { rotation, translation: translation.widen(), scale: 1.0 } }
+    }
+
+    /// The same pose with its scale set to `scale`, which must not be negative.
+    #[inline]
+    #[must_use]
+    pub fn with_scale(mut self, scale: V::Scalar) -> Self {
+        self.frame.scale = scale.to_f64();
+        self
+    }
+
+    /// The same pose with its translation set to `translation`.
+    #[inline]
+    #[must_use]
+    pub fn with_translation(mut self, translation: V) -> Self {
+        self.frame.translation = translation.widen();
+        self
+    }
+
+    /// Where the origin goes.
+    #[inline]
+    pub fn translation(&self) -> V {
+        V::narrow(self.frame.translation)
+    }
+
+    /// The factor on every length.
+    #[inline]
+    pub fn scale(&self) -> V::Scalar {
+        V::Scalar::from_f64(self.frame.scale)
+    }
+
+    /// Where `point` goes.
+    #[inline]
+    pub fn transform_point(&self, point: V) -> V {
+        V::narrow(self.frame.point(point.widen()))
+    }
+
+    /// `vector` scaled and turned, but not moved.
+    #[inline]
+    pub fn transform_vector(&self, vector: V) -> V {
+        V::narrow(self.frame.vector(vector.widen()))
+    }
+
+    /// The pose that undoes this one. It is invalid if the scale is zero.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        Self { frame: self.frame.inverse() }
+    }
+
+    /// Checks the pose.
+    ///
+    /// # Errors
+    /// If a number is NaN or infinite, the quaternion was zero, or the scale is negative.
+    #[inline]
+    pub fn validate(&self) -> Result<(), Error> {
+        check_point("translation", self.translation())?;
+        check_point("rotation", self.frame.rotation.witness())?;
+        check_size("scale", self.scale())
+    }
+}
+
+impl<V: Vector2> Pose<V> {
+    /// Turns x towards y by `radians`, and then moves by `translation`.
+    #[inline]
+    pub fn from_angle(translation: V, radians: V::Scalar) -> Self {
+        Self::from_parts(translation, Rotation::from_angle(radians.to_f64()))
+    }
+
+    /// The rotation in radians, from −π to π.
+    pub fn angle(&self) -> V::Scalar {
+        V::Scalar::from_f64(self.frame.rotation.angle())
+    }
+}
+
+impl<V: Vector3> Pose<V> {
+    /// Turns by `rotation`, which need not have length 1, and then moves by `translation`.
+    #[inline]
+    pub fn from_quat(translation: V, rotation: V::Quat) -> Self {
+        Self::from_parts(translation, Rotation::from_quat(rotation.into().map(Scalar::to_f64)))
+    }
+
+    /// The rotation as a unit quaternion.
+    pub fn quat(&self) -> V::Quat {
+        V::Quat::from_components(self.frame.rotation.quat().map(V::Scalar::from_f64))
+    }
+}
+
+impl<V: Vector> Default for Pose<V> {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl<V: Vector> Mul for Pose<V> {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, first: Self) -> Self {
+        Self { frame: self.frame.after(&first.frame) }
+    }
+}
+
+impl<V: Vector> Numbers<V> for Frame<V::Wide> {
+    fn agree(&self, other: &Self, close: &dyn Fn(V::Scalar, V::Scalar) -> bool) -> bool {
+        Numbers::<V>::agree(&self.rotation, &other.rotation, close)
+            && V::narrow(self.translation).agree(&V::narrow(other.translation), close)
+            && close(V::Scalar::from_f64(self.scale), V::Scalar::from_f64(other.scale))
+    }
+}
+
+approx_by_fields!(Pose { frame });

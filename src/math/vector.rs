@@ -1,0 +1,175 @@
+//! glam's four vector types behind one trait.
+
+use super::{Scalar, Wide, max, min};
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+use core::ops::{
+    Add, AddAssign, Div, DivAssign, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign,
+};
+use glam::{DVec2, DVec3};
+
+/// glam's `Vec2`, `Vec3`, `DVec2` or `DVec3`. Sealed.
+///
+/// It has the usual arithmetic, so that your own code can be written once too:
+///
+/// ```
+/// use carom::{Scalar, Vector, glam::{DVec3, Vec2}};
+///
+/// fn midpoint<V: Vector>(a: V, b: V) -> V {
+///     (a + b) * V::Scalar::from_f64(0.5)
+/// }
+/// assert_eq!(midpoint(Vec2::ZERO, Vec2::ONE), Vec2::splat(0.5));
+/// assert_eq!(midpoint(DVec3::ZERO, DVec3::ONE), DVec3::splat(0.5));
+/// ```
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Vector:
+    Widen
+    + Copy
+    + Debug
+    + Display
+    + Default
+    + PartialEq
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<Self::Scalar, Output = Self>
+    + Div<Self::Scalar, Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign<Self::Scalar>
+    + DivAssign<Self::Scalar>
+    + Index<usize, Output = Self::Scalar>
+    + IndexMut<usize>
+{
+    /// `f32` or `f64`.
+    type Scalar: Scalar;
+    /// The coordinates of a tile: `IVec2` or `IVec3`.
+    type Cell: Copy
+        + Debug
+        + Default
+        + Eq
+        + Hash
+        + Send
+        + Sync
+        + 'static
+        + Index<usize, Output = i32>
+        + IndexMut<usize>;
+
+    /// 2 or 3.
+    const DIM: usize;
+    /// All zeros.
+    const ZERO: Self;
+
+    /// The vector whose component on each axis is `component(axis)`.
+    fn from_fn(component: impl FnMut(usize) -> Self::Scalar) -> Self;
+
+    /// The vector with `value` on every axis.
+    #[inline(always)]
+    fn splat(value: Self::Scalar) -> Self {
+        Self::from_fn(|_| value)
+    }
+
+    /// The dot product.
+    #[inline(always)]
+    fn dot(self, other: Self) -> Self::Scalar {
+        let planar = self[0] * other[0] + self[1] * other[1];
+        if Self::DIM == 2 { planar } else { planar + self[2] * other[2] }
+    }
+
+    /// The square of the length.
+    #[inline(always)]
+    fn length_squared(self) -> Self::Scalar {
+        self.dot(self)
+    }
+
+    /// The length.
+    #[inline(always)]
+    fn length(self) -> Self::Scalar {
+        self.length_squared().sqrt()
+    }
+
+    /// The distance between two points.
+    #[inline(always)]
+    fn distance(self, other: Self) -> Self::Scalar {
+        (self - other).length()
+    }
+
+    /// The vector scaled to length 1, or zero if it has no direction.
+    #[inline]
+    fn normalize_or_zero(self) -> Self {
+        self.widen().direction().map_or(Self::ZERO, Self::narrow)
+    }
+
+    /// The smaller component on each axis.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::from_fn(|axis| min(self[axis], other[axis]))
+    }
+
+    /// The larger component on each axis.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::from_fn(|axis| max(self[axis], other[axis]))
+    }
+
+    /// Each component without its sign.
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_fn(|axis| self[axis].abs())
+    }
+
+    /// The smallest component.
+    #[inline(always)]
+    fn min_element(self) -> Self::Scalar {
+        (1..Self::DIM).fold(self[0], |least, axis| min(least, self[axis]))
+    }
+
+    /// The largest component.
+    #[inline(always)]
+    fn max_element(self) -> Self::Scalar {
+        (1..Self::DIM).fold(self[0], |most, axis| max(most, self[axis]))
+    }
+
+    /// Whether no component is NaN or infinite.
+    #[inline(always)]
+    fn is_finite(self) -> bool {
+        (0..Self::DIM).fold(true, |finite, axis| finite & self[axis].is_finite())
+    }
+}
+
+/// `Vec2` or `DVec2`, for what exists in 2D only. Sealed.
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Vector2: Vector + Widen<Wide = DVec2> {}
+
+/// `Vec3` or `DVec3`, for what exists in 3D only. Sealed.
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Vector3: Vector + Widen<Wide = DVec3> {
+    /// `Quat` or `DQuat`.
+    type Quat: Copy
+        + Debug
+        + PartialEq
+        + Send
+        + Sync
+        + 'static
+        + Into<[Self::Scalar; 4]>
+        + FromComponents<Self::Scalar>;
+    /// `Mat4` or `DMat4`.
+    type Mat4: Copy + Debug + PartialEq + Send + Sync + 'static + AsRef<[Self::Scalar; 16]>;
+}
+
+/// The way between a user's vector and the `f64` one that queries work in.
+pub(crate) trait Widen: Sized {
+    type Wide: Wide;
+
+    fn widen(self) -> Self::Wide;
+    /// The nearest vector to `wide`.
+    fn narrow(wide: Self::Wide) -> Self;
+}
+
+/// Makes a quaternion, which glam has no trait for.
+pub(crate) trait FromComponents<S> {
+    fn from_components(xyzw: [S; 4]) -> Self;
+}

@@ -1,0 +1,126 @@
+//! The `f64` vectors that queries work in.
+
+use super::{Vector, Widen, sqrt};
+use core::fmt::Debug;
+use core::ops::{Index, IndexMut};
+use glam::{DVec2, DVec3};
+
+/// `DVec2` or `DVec3`. Code that is generic over this is compiled twice, whatever users' types are.
+pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
+    /// One vector for each axis.
+    type Axes: Copy
+        + Debug
+        + PartialEq
+        + Send
+        + Sync
+        + AsRef<[Self]>
+        + Index<usize, Output = Self>
+        + IndexMut<usize>;
+
+    /// The unit vector of each axis.
+    const AXES: Self::Axes;
+
+    fn axes_from_fn(axis: impl FnMut(usize) -> Self) -> Self::Axes;
+
+    /// For code of one dimension: free where that is this one, else z is dropped.
+    #[inline(always)]
+    fn to_2d(self) -> DVec2 {
+        DVec2::new(self[0], self[1])
+    }
+
+    #[inline(always)]
+    fn to_3d(self) -> DVec3 {
+        DVec3::new(self[0], self[1], if Self::DIM == 3 { self[2] } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn from_2d(vector: DVec2) -> Self {
+        Self::from_3d(vector.extend(0.0))
+    }
+
+    #[inline(always)]
+    fn from_3d(vector: DVec3) -> Self {
+        Self::from_fn(|axis| vector[axis])
+    }
+
+    /// The cross product. It is only of use in 3D.
+    #[inline(always)]
+    fn cross(self, other: Self) -> Self {
+        Self::from_3d(self.to_3d().cross(other.to_3d()))
+    }
+
+    /// A quarter turn from x towards y. It is only of use in 2D.
+    #[inline(always)]
+    fn perp(self) -> Self {
+        Self::from_2d(self.to_2d().perp())
+    }
+
+    /// The product on each axis.
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        Self::from_fn(|axis| self[axis] * other[axis])
+    }
+
+    /// The largest component, ignoring signs: the size that rounding errors go by.
+    #[inline(always)]
+    fn magnitude(self) -> f64 {
+        self.abs().max_element()
+    }
+
+    /// The unit vector this way, for any finite vector but zero, however short or long.
+    #[inline]
+    fn direction(self) -> Option<Self> {
+        /// Squares between these have lost no digits to underflow or overflow.
+        const SAFE: core::ops::Range<f64> = 1e-280..1e280;
+        let squared = self.length_squared();
+        if SAFE.contains(&squared) {
+            return Some(self / sqrt(squared));
+        }
+        let scaled = self / self.magnitude();
+        scaled.is_finite().then(|| scaled / scaled.length())
+    }
+
+    /// What is left of this vector at right angles to `line`, times `line`'s squared length.
+    ///
+    /// It is perpendicular to full precision even when the two are nearly parallel.
+    #[inline(always)]
+    fn across(self, line: Self) -> Self {
+        if Self::DIM == 2 {
+            line.perp() * line.perp().dot(self)
+        } else {
+            line.cross(self).cross(line)
+        }
+    }
+
+    /// Some unit vector at right angles to this one, which may be zero.
+    ///
+    /// It turns smoothly with its input except near one line, which no designer would align a
+    /// shape with.
+    #[inline]
+    fn any_perpendicular(self) -> Self {
+        const ODD: DVec3 = DVec3::new(0.6875, 0.40625, 0.59375);
+        let across = if Self::DIM == 2 { self.perp() } else { self.cross(Self::from_3d(ODD)) };
+        let other = || self.cross(Self::AXES[0]).direction();
+        across.direction().or_else(other).unwrap_or(Self::AXES[1])
+    }
+}
+
+impl Wide for DVec2 {
+    type Axes = [Self; 2];
+    const AXES: [Self; 2] = DVec2::AXES;
+
+    #[inline(always)]
+    fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 2] {
+        [axis(0), axis(1)]
+    }
+}
+
+impl Wide for DVec3 {
+    type Axes = [Self; 3];
+    const AXES: [Self; 3] = DVec3::AXES;
+
+    #[inline(always)]
+    fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 3] {
+        [axis(0), axis(1), axis(2)]
+    }
+}

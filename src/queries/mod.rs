@@ -1,0 +1,1 @@
+//! Questions about one or two shapes.

@@ -1,0 +1,3 @@
+//! The shapes.
+
+pub use crate::math::{Aabb, Pose};

@@ -1,0 +1,1 @@
+//! Shapes under your own keys.
