@@ -1,0 +1,111 @@
+//! What every kept structure can do.
+
+use super::{Handle, Store};
+use crate::Error;
+use crate::math::{Aabb, Vector};
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+/// Boxes that are kept from frame to frame, each with a value of type `T`. Sealed.
+///
+/// Every structure gives the same answers, and every answer sees every earlier change. The order
+/// of the answers differs between structures, but is the same whenever the same calls are made.
+///
+/// ```
+/// use carom::{broadphase::*, glam::Vec2, shapes::Aabb};
+///
+/// let at = |x| Aabb::from_center(Vec2::new(x, 0.0), Vec2::ONE);
+/// let mut boxes = BruteForce::new();
+/// let player = boxes.insert(at(0.0), "player")?;
+/// boxes.insert(at(5.0), "coin")?;
+///
+/// boxes.update(player, at(4.0))?;
+/// let mut pairs = 0;
+/// boxes.for_each_pair(|_, _| pairs += 1);
+/// assert_eq!(pairs, 1);
+/// # Ok::<(), carom::Error>(())
+/// ```
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Broadphase<V: Vector, T>: Structure<V, T> {
+    /// Adds a box.
+    ///
+    /// # Errors
+    /// If the box is NaN, infinite or inside out, or there are already
+    /// [`MAX_BOXES`](super::MAX_BOXES).
+    fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error>;
+
+    /// Moves or resizes a box.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the box is NaN, infinite or inside out.
+    fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error>;
+
+    /// Takes a box out and returns its value, or `None` if the handle is stale.
+    fn remove(&mut self, handle: Handle) -> Option<T>;
+
+    /// Visits every two boxes that overlap or touch, once.
+    fn for_each_pair<'a>(&'a mut self, visit: impl FnMut(&'a T, &'a T))
+    where
+        T: 'a;
+
+    /// A box's value, or `None` if the handle is stale.
+    #[inline]
+    fn get(&self, handle: Handle) -> Option<&T> {
+        self.store().get(handle)
+    }
+
+    /// A box's value, to change, or `None` if the handle is stale.
+    #[inline]
+    fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
+        self.store_mut().get_mut(handle)
+    }
+
+    /// A box as it was last given, or `None` if the handle is stale.
+    #[inline]
+    fn bounds(&self, handle: Handle) -> Option<Aabb<V>> {
+        self.store().bounds(handle)
+    }
+
+    /// How many boxes there are.
+    #[inline]
+    fn len(&self) -> usize {
+        self.store().len()
+    }
+
+    /// Whether there are no boxes.
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every box, with its handle and its value.
+    fn iter<'a>(&'a self) -> impl Iterator<Item = (Handle, Aabb<V>, &'a T)>
+    where
+        T: 'a,
+    {
+        self.store().iter()
+    }
+
+    /// Removes every box. All handles become stale.
+    fn clear(&mut self) {
+        let handles: Vec<Handle> = self.iter().map(|(handle, ..)| handle).collect();
+        // Last first, so that new boxes fill the slots from the front.
+        for handle in handles.into_iter().rev() {
+            self.remove(handle);
+        }
+    }
+}
+
+/// The working methods of [`Broadphase`].
+pub(crate) trait Structure<V, T> {
+    fn store(&self) -> &Store<V, T>;
+    fn store_mut(&mut self) -> &mut Store<V, T>;
+
+    /// Visits, once each, the slots of exactly the boxes that overlap `bounds`, which may be
+    /// infinite but is neither NaN nor inside out. Vacant slots may be visited too.
+    fn search(
+        &self,
+        bounds: &Aabb<V>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()>;
+}

@@ -1,0 +1,1 @@
+//! The broadphases that divide space or group boxes into a tree.
