@@ -1,0 +1,56 @@
+//! Discs and spheres.
+
+use super::{Core, Form, Formed, Geometry, Plain, convex_by_form};
+use crate::Error;
+use crate::math::{Scalar, Vector, approx_by_fields, check_point, check_size};
+
+/// A disc in 2D, a solid sphere in 3D. With radius zero it is a point.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let ball = Ball::new(Vec3::ZERO, 1.0);
+/// assert!(intersects(&ball, &Ball::new(Vec3::ONE, 1.0)));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ball<V: Vector> {
+    /// The middle.
+    pub center: V,
+    /// The distance from the middle to the surface.
+    pub radius: V::Scalar,
+}
+
+impl<V: Vector> Ball<V> {
+    /// Every point within `radius` of `center`.
+    #[inline]
+    pub const fn new(center: V, radius: V::Scalar) -> Self {
+        Self { center, radius }
+    }
+}
+
+impl<V: Vector> Formed<V> for Ball<V> {
+    #[inline(always)]
+    fn form(&self) -> Form<'_, V::Wide> {
+        Form::convex_if(
+            self.validate().is_ok(),
+            Core::Point(self.center.widen()),
+            self.radius.to_f64(),
+        )
+    }
+
+    #[inline(always)]
+    fn plain(&self) -> Plain<'_, V> {
+        Plain::Ball(self)
+    }
+}
+
+impl<V: Vector> Geometry<V> for Ball<V> {
+    #[inline(always)]
+    fn validate(&self) -> Result<(), Error> {
+        check_point("ball center", self.center)?;
+        check_size("ball radius", self.radius)
+    }
+}
+
+convex_by_form!(Ball);
+approx_by_fields!(Ball { center; radius });

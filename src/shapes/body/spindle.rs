@@ -1,0 +1,56 @@
+//! The core of cylinders and cones.
+
+use crate::math::{Frame, Wide, max, sqrt};
+
+/// The hull of two discs on one axis. The first is at least as wide as the second.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spindle<W> {
+    pub ends: [W; 2],
+    pub radii: [f64; 2],
+    /// The unit direction from the first end to the second.
+    pub axis: W,
+}
+
+impl<W: Wide> Spindle<W> {
+    /// With both ends in one place, the disc faces along y.
+    #[inline]
+    pub fn new(ends: [W; 2], radii: [f64; 2]) -> Self {
+        Self { ends, radii, axis: (ends[1] - ends[0]).direction().unwrap_or(W::AXES[1]) }
+    }
+
+    #[inline]
+    pub fn height(&self) -> f64 {
+        (self.ends[1] - self.ends[0]).dot(self.axis)
+    }
+
+    /// The unit direction away from the axis that is nearest to `direction`.
+    #[inline]
+    pub fn outward(&self, direction: W) -> W {
+        direction.across(self.axis).direction().unwrap_or_else(|| self.axis.any_perpendicular())
+    }
+
+    #[inline]
+    pub fn support(&self, direction: W) -> W {
+        let outward = self.outward(direction);
+        let [low, high] = [0, 1].map(|end| self.ends[end] + outward * self.radii[end]);
+        if (high - low).dot(direction) > 0.0 { high } else { low }
+    }
+
+    pub fn radius_about(&self, point: W) -> f64 {
+        let squared = |end: usize| {
+            let offset = point - self.ends[end];
+            let (along, out) = (offset.dot(self.axis), offset.across(self.axis).length());
+            along * along + (out + self.radii[end]) * (out + self.radii[end])
+        };
+        sqrt(max(squared(0), squared(1)))
+    }
+
+    #[inline]
+    pub fn placed(&self, frame: &Frame<W>) -> Self {
+        Self {
+            ends: self.ends.map(|end| frame.point(end)),
+            radii: self.radii.map(|radius| radius * frame.scale),
+            axis: frame.rotation.apply(self.axis),
+        }
+    }
+}

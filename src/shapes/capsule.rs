@@ -1,0 +1,57 @@
+//! Capsules.
+
+use super::{Core, Form, Formed, Geometry, Plain, convex_by_form};
+use crate::Error;
+use crate::math::{Scalar, Vector, approx_by_fields, check_point, check_size};
+
+/// Every point within a radius of a segment: the usual shape for a character.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// // 1.8 tall and 0.6 wide, standing on the origin.
+/// let player = Capsule::new(Vec3::Y * 0.3, Vec3::Y * 1.5, 0.3);
+/// assert!(contains_point(&player, Vec3::Y * 1.7));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Capsule<V: Vector> {
+    /// The centre of one cap.
+    pub a: V,
+    /// The centre of the other cap.
+    pub b: V,
+    /// The distance from the segment to the surface.
+    pub radius: V::Scalar,
+}
+
+impl<V: Vector> Capsule<V> {
+    /// Every point within `radius` of the segment from `a` to `b`.
+    #[inline]
+    pub const fn new(a: V, b: V, radius: V::Scalar) -> Self {
+        Self { a, b, radius }
+    }
+}
+
+impl<V: Vector> Formed<V> for Capsule<V> {
+    #[inline(always)]
+    fn form(&self) -> Form<'_, V::Wide> {
+        let ends = [self.a.widen(), self.b.widen()];
+        Form::convex_if(self.validate().is_ok(), Core::Segment(ends), self.radius.to_f64())
+    }
+
+    #[inline(always)]
+    fn plain(&self) -> Plain<'_, V> {
+        Plain::Capsule(self)
+    }
+}
+
+impl<V: Vector> Geometry<V> for Capsule<V> {
+    #[inline(always)]
+    fn validate(&self) -> Result<(), Error> {
+        check_point("capsule a", self.a)?;
+        check_point("capsule b", self.b)?;
+        check_size("capsule radius", self.radius)
+    }
+}
+
+convex_by_form!(Capsule);
+approx_by_fields!(Capsule { a, b; radius });

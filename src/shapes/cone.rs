@@ -1,0 +1,45 @@
+//! Cones.
+
+use super::{Core, Form, Formed, Geometry, Spindle, convex_by_form};
+use crate::Error;
+use crate::math::{Scalar, Vector, Vector3, approx_by_fields, check_point, check_size};
+
+/// A solid cone, in 3D. If the apex is on the base it is a disc that faces along y.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cone<V: Vector> {
+    /// The centre of the flat end.
+    pub base: V,
+    /// The tip.
+    pub apex: V,
+    /// The radius of the flat end.
+    pub radius: V::Scalar,
+}
+
+impl<V: Vector3> Cone<V> {
+    /// The cone from a disc around `base` to `apex`.
+    #[inline]
+    pub const fn new(base: V, apex: V, radius: V::Scalar) -> Self {
+        Self { base, apex, radius }
+    }
+}
+
+impl<V: Vector> Formed<V> for Cone<V> {
+    #[inline(always)]
+    fn form(&self) -> Form<'_, V::Wide> {
+        let spindle =
+            Spindle::new([self.base.widen(), self.apex.widen()], [self.radius.to_f64(), 0.0]);
+        Form::convex_if(self.validate().is_ok(), Core::Spindle(spindle), 0.0)
+    }
+}
+
+impl<V: Vector> Geometry<V> for Cone<V> {
+    #[inline(always)]
+    fn validate(&self) -> Result<(), Error> {
+        check_point("cone base", self.base)?;
+        check_point("cone apex", self.apex)?;
+        check_size("cone radius", self.radius)
+    }
+}
+
+convex_by_form!(Cone);
+approx_by_fields!(Cone { base, apex; radius });

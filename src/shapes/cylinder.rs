@@ -1,0 +1,44 @@
+//! Cylinders.
+
+use super::{Core, Form, Formed, Geometry, Spindle, convex_by_form};
+use crate::Error;
+use crate::math::{Scalar, Vector, Vector3, approx_by_fields, check_point, check_size};
+
+/// A solid cylinder with flat ends, in 3D. If the ends coincide it is a disc that faces along y.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cylinder<V: Vector> {
+    /// The centre of one end.
+    pub a: V,
+    /// The centre of the other end.
+    pub b: V,
+    /// The distance from the axis to the side.
+    pub radius: V::Scalar,
+}
+
+impl<V: Vector3> Cylinder<V> {
+    /// The cylinder around the axis from `a` to `b`.
+    #[inline]
+    pub const fn new(a: V, b: V, radius: V::Scalar) -> Self {
+        Self { a, b, radius }
+    }
+}
+
+impl<V: Vector> Formed<V> for Cylinder<V> {
+    #[inline(always)]
+    fn form(&self) -> Form<'_, V::Wide> {
+        let spindle = Spindle::new([self.a.widen(), self.b.widen()], [self.radius.to_f64(); 2]);
+        Form::convex_if(self.validate().is_ok(), Core::Spindle(spindle), 0.0)
+    }
+}
+
+impl<V: Vector> Geometry<V> for Cylinder<V> {
+    #[inline(always)]
+    fn validate(&self) -> Result<(), Error> {
+        check_point("cylinder a", self.a)?;
+        check_point("cylinder b", self.b)?;
+        check_size("cylinder radius", self.radius)
+    }
+}
+
+convex_by_form!(Cylinder);
+approx_by_fields!(Cylinder { a, b; radius });

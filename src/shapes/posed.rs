@@ -1,0 +1,60 @@
+//! Shapes under a pose.
+
+use super::{Form, Formed, Geometry, Pose, convex_by_form};
+use crate::Error;
+use crate::math::{Vector, approx_by_fields};
+
+/// Any shape, scaled, turned and moved without copying its data. `G` may be a reference.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let ball = Ball::new(Vec3::ZERO, 1.0);
+/// let moved = Posed::new(&ball, Pose::from_translation(Vec3::X * 5.0).with_scale(2.0));
+/// assert_eq!(distance(&ball, &moved), 2.0);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Posed<V: Vector, G> {
+    pub(crate) shape: G,
+    pub(crate) pose: Pose<V>,
+}
+
+impl<V: Vector, G> Posed<V, G> {
+    /// `shape`, put where `pose` says.
+    #[inline]
+    pub const fn new(shape: G, pose: Pose<V>) -> Self {
+        Self { shape, pose }
+    }
+
+    /// The shape before the pose.
+    pub fn shape(&self) -> &G {
+        &self.shape
+    }
+
+    /// Where the shape is put.
+    pub fn pose(&self) -> Pose<V> {
+        self.pose
+    }
+
+    /// Puts the shape somewhere else.
+    pub fn set_pose(&mut self, pose: Pose<V>) {
+        self.pose = pose;
+    }
+}
+
+impl<V: Vector, G: Geometry<V>> Formed<V> for Posed<V, G> {
+    #[inline]
+    fn form(&self) -> Form<'_, V::Wide> {
+        self.shape.form().placed(&self.pose.frame)
+    }
+}
+
+impl<V: Vector, G: Geometry<V>> Geometry<V> for Posed<V, G> {
+    fn validate(&self) -> Result<(), Error> {
+        self.shape.validate()?;
+        self.pose.validate()
+    }
+}
+
+convex_by_form!(Posed<G>);
+approx_by_fields!(Posed<G> { shape, pose });

@@ -1,0 +1,170 @@
+//! Rays.
+
+use crate::Error;
+use crate::math::{
+    Frame, Numbers, Scalar, Vector, Wide, approx_by_fields, check_point, check_size,
+};
+
+/// A half-line, or a stretch of one, to cast at shapes.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let ball = Ball::new(Vec3::X * 5.0, 1.0);
+/// let ray = Ray::new(Vec3::ZERO, Vec3::X);
+/// assert_eq!(cast_ray(&ray, &ball).unwrap().distance, 4.0);
+/// assert!(cast_ray(&ray.with_max_distance(3.0), &ball).is_none());
+///
+/// let from_inside = Ray::new(ball.center, Vec3::X);
+/// assert_eq!(cast_ray(&from_inside, &ball).unwrap().distance, 0.0);
+/// assert_eq!(cast_ray(&from_inside.finding_exits(), &ball).unwrap().distance, 1.0);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ray<V: Vector> {
+    pub(crate) beam: Beam<V::Wide>,
+}
+
+/// A ray as the queries see it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Beam<W> {
+    pub origin: W,
+    /// Unit, unless it was zero or not finite.
+    pub direction: W,
+    pub reach: f64,
+    pub ignores_back_faces: bool,
+    pub finds_exits: bool,
+}
+
+impl<V: Vector> Ray<V> {
+    /// An endless ray. The direction is normalised; if it is zero, the ray hits nothing.
+    #[inline]
+    pub fn new(origin: V, direction: V) -> Self {
+        Self { beam: Beam::new(origin.widen(), direction.widen(), f64::INFINITY) }
+    }
+
+    /// The ray that starts at `from` and ends at `to`.
+    #[inline]
+    pub fn between(from: V, to: V) -> Self {
+        let offset = to.widen() - from.widen();
+        Self { beam: Beam::new(from.widen(), offset, offset.length()) }
+    }
+
+    /// The same ray, ending `distance` from its origin.
+    #[inline]
+    #[must_use]
+    pub fn with_max_distance(mut self, distance: V::Scalar) -> Self {
+        self.beam.reach = distance.to_f64();
+        self
+    }
+
+    /// The same ray, passing through the back of a 3D triangle, a mesh or a polyline.
+    ///
+    /// A triangle's front is the side from which its corners run anticlockwise. An edge's front is
+    /// on its right, which is the outside of an anticlockwise outline.
+    #[inline]
+    #[must_use]
+    pub fn ignoring_back_faces(mut self) -> Self {
+        self.beam.ignores_back_faces = true;
+        self
+    }
+
+    /// The same ray, but from inside a solid it hits where it leaves, with the outward normal
+    /// there, and not at distance 0.
+    #[inline]
+    #[must_use]
+    pub fn finding_exits(mut self) -> Self {
+        self.beam.finds_exits = true;
+        self
+    }
+
+    /// Where the ray starts.
+    #[inline]
+    pub fn origin(&self) -> V {
+        V::narrow(self.beam.origin)
+    }
+
+    /// The unit direction.
+    #[inline]
+    pub fn direction(&self) -> V {
+        V::narrow(self.beam.direction)
+    }
+
+    /// How far the ray reaches; +∞ unless it was limited.
+    #[inline]
+    pub fn max_distance(&self) -> V::Scalar {
+        V::Scalar::from_f64(self.beam.reach)
+    }
+
+    /// Whether [`ignoring_back_faces`](Self::ignoring_back_faces) was called.
+    pub fn ignores_back_faces(&self) -> bool {
+        self.beam.ignores_back_faces
+    }
+
+    /// Whether [`finding_exits`](Self::finding_exits) was called.
+    pub fn finds_exits(&self) -> bool {
+        self.beam.finds_exits
+    }
+
+    /// The point that is `distance` along the ray.
+    #[inline]
+    pub fn point_at(&self, distance: V::Scalar) -> V {
+        V::narrow(self.beam.at(distance.to_f64()))
+    }
+
+    /// Checks the ray. One that fails hits nothing.
+    ///
+    /// # Errors
+    /// If the origin or direction is not finite, or the maximum distance is NaN or negative.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_point("ray origin", self.beam.origin)?;
+        check_point("ray direction", self.beam.direction)?;
+        if self.beam.reach == f64::INFINITY {
+            return Ok(());
+        }
+        check_size("ray max distance", self.beam.reach)
+    }
+}
+
+impl<W: Wide> Beam<W> {
+    #[inline]
+    pub fn new(origin: W, direction: W, reach: f64) -> Self {
+        let direction = direction.direction().unwrap_or(direction);
+        Self { origin, direction, reach, ignores_back_faces: false, finds_exits: false }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, distance: f64) -> W {
+        self.origin + self.direction * distance
+    }
+
+    /// Whether the ray is valid and has a direction.
+    #[inline(always)]
+    pub fn can_hit(&self) -> bool {
+        (self.origin + self.direction).is_finite()
+            & (self.direction != W::ZERO)
+            & (self.reach >= 0.0)
+    }
+
+    /// The same ray in `frame`'s own space, where distances are divided by its scale.
+    #[inline]
+    pub fn within(&self, frame: &Frame<W>) -> Self {
+        Self {
+            origin: frame.local_point(self.origin),
+            direction: frame.rotation.undo(self.direction),
+            reach: self.reach / frame.scale,
+            ..*self
+        }
+    }
+}
+
+impl<V: Vector> Numbers<V> for Ray<V> {
+    fn agree(&self, other: &Self, close: &dyn Fn(V::Scalar, V::Scalar) -> bool) -> bool {
+        self.origin().agree(&other.origin(), close)
+            && self.direction().agree(&other.direction(), close)
+            && close(self.max_distance(), other.max_distance())
+            && self.ignores_back_faces() == other.ignores_back_faces()
+            && self.finds_exits() == other.finds_exits()
+    }
+}
+
+approx_by_fields!(Ray by hand);

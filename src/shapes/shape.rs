@@ -1,0 +1,138 @@
+//! One type for every shape.
+
+use super::{Aabb, Ball, Capsule, Cone, ConvexHull, Custom, Cylinder, HalfSpace, Obb};
+use super::{Form, Formed, Geometry, Parallelogram, Plain, Posed, Rounded, Segment, Triangle};
+use crate::Error;
+use crate::math::Vector;
+use alloc::sync::Arc;
+use core::ops::Deref;
+
+/// Declares [`Shape`] from one list of the shapes that it holds as they are.
+macro_rules! shape {
+    ($($kind:ident),+ $(,)?) => {
+        /// Any shape, for keeping different kinds together. Every shape converts with `into()`.
+        ///
+        /// ```
+        /// use carom::{glam::Vec2, prelude::*};
+        ///
+        /// let shapes: [Shape<Vec2>; 2] =
+        ///     [Ball::new(Vec2::ZERO, 1.0).into(), Aabb::new(Vec2::X, Vec2::splat(2.0)).into()];
+        /// assert!(intersects(&shapes[0], &shapes[1]));
+        /// ```
+        #[derive(Debug, Clone)]
+        #[non_exhaustive]
+        pub enum Shape<V: Vector> {
+            $(
+                #[doc = concat!("See [`", stringify!($kind), "`].")]
+                $kind($kind<V>),
+            )+
+            /// See [`Rounded`].
+            Rounded(Nested<Rounded<V, Shape<V>>>),
+            /// See [`Posed`]. A pose of a pose becomes one pose.
+            Posed(Nested<Posed<V, Shape<V>>>),
+        }
+
+        $(
+            impl<V: Vector> From<$kind<V>> for Shape<V> {
+                #[inline]
+                fn from(shape: $kind<V>) -> Self {
+                    Self::$kind(shape)
+                }
+            }
+        )+
+
+        macro_rules! for_any_kind {
+            ($self:ident, $shape:ident => $work:expr) => {
+                match $self {
+                    $(Shape::$kind($shape) => $work,)+
+                    Shape::Rounded(Nested($shape)) => $work,
+                    Shape::Posed(Nested($shape)) => $work,
+                }
+            };
+        }
+    };
+}
+
+shape!(
+    Aabb,
+    Ball,
+    Obb,
+    Capsule,
+    Parallelogram,
+    Segment,
+    Triangle,
+    HalfSpace,
+    Cylinder,
+    Cone,
+    ConvexHull,
+    Custom,
+);
+
+/// A shape within a [`Shape`], which it dereferences to. Cloning shares it.
+///
+/// Only the conversions into `Shape` make one, which keeps nesting shallow.
+#[derive(Debug, Clone)]
+pub struct Nested<T>(Arc<T>);
+
+impl<T> Deref for Nested<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<V: Vector> Nested<Posed<V, Shape<V>>> {
+    /// The shape under the pose, to change in place.
+    pub(crate) fn shape_mut(&mut self) -> &mut Shape<V> {
+        &mut Arc::make_mut(&mut self.0).shape
+    }
+}
+
+impl<V: Vector, G: Into<Shape<V>>> From<Rounded<V, G>> for Shape<V> {
+    fn from(Rounded { shape, radius }: Rounded<V, G>) -> Self {
+        Self::Rounded(Nested(Arc::new(Rounded { shape: shape.into(), radius })))
+    }
+}
+
+impl<V: Vector, G: Into<Shape<V>>> From<Posed<V, G>> for Shape<V> {
+    fn from(Posed { shape, pose }: Posed<V, G>) -> Self {
+        let posed = match shape.into() {
+            // Two invalid poses may make a valid one, so an invalid one takes the place of both.
+            Self::Posed(inner) => match (inner.pose.validate(), pose.validate()) {
+                (Ok(()), Ok(())) => Posed::new(inner.shape.clone(), pose * inner.pose),
+                (Ok(()), Err(_)) => Posed::new(inner.shape.clone(), pose),
+                (Err(_), _) => return Self::Posed(inner),
+            },
+            shape => Posed::new(shape, pose),
+        };
+        Self::Posed(Nested(Arc::new(posed)))
+    }
+}
+
+impl<V: Vector> Formed<V> for Shape<V> {
+    #[inline]
+    fn form(&self) -> Form<'_, V::Wide> {
+        for_any_kind!(self, shape => shape.form())
+    }
+
+    #[inline(always)]
+    fn plain(&self) -> Plain<'_, V> {
+        for_any_kind!(self, shape => shape.plain())
+    }
+}
+
+impl<V: Vector> Geometry<V> for Shape<V> {
+    #[inline]
+    fn aabb(&self) -> Aabb<V> {
+        for_any_kind!(self, shape => shape.aabb())
+    }
+
+    fn bounding_ball(&self) -> Ball<V> {
+        for_any_kind!(self, shape => shape.bounding_ball())
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        for_any_kind!(self, shape => shape.validate())
+    }
+}

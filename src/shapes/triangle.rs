@@ -1,0 +1,44 @@
+//! Triangles.
+
+use super::{Core, Form, Formed, Geometry, convex_by_form};
+use crate::Error;
+use crate::math::{Vector, approx_by_fields, check_point};
+
+/// A filled triangle: a solid in 2D, a face with two sides in 3D.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Triangle<V: Vector> {
+    /// The first corner.
+    pub a: V,
+    /// The second corner.
+    pub b: V,
+    /// The third corner.
+    pub c: V,
+}
+
+impl<V: Vector> Triangle<V> {
+    /// The triangle with these corners, in either winding.
+    #[inline]
+    pub const fn new(a: V, b: V, c: V) -> Self {
+        Self { a, b, c }
+    }
+}
+
+impl<V: Vector> Formed<V> for Triangle<V> {
+    #[inline(always)]
+    fn form(&self) -> Form<'_, V::Wide> {
+        let corners = [self.a.widen(), self.b.widen(), self.c.widen()];
+        Form::convex_if(self.validate().is_ok(), Core::Triangle(corners), 0.0)
+    }
+}
+
+impl<V: Vector> Geometry<V> for Triangle<V> {
+    #[inline(always)]
+    fn validate(&self) -> Result<(), Error> {
+        check_point("triangle a", self.a)?;
+        check_point("triangle b", self.b)?;
+        check_point("triangle c", self.c)
+    }
+}
+
+convex_by_form!(Triangle);
+approx_by_fields!(Triangle { a, b, c });
