@@ -1,1 +1,81 @@
 //! The 8-wide bounding volume tree under meshes, compounds and `Bvh`.
+//!
+//! It holds numbered items, each with a box. Boxes are kept in `f32`, rounded outward, so a search
+//! never loses an item but may offer one that just misses: callers test what they are offered.
+//! Searches do not allocate, and their order is the same at every SIMD level.
+
+mod bounds;
+mod build;
+mod cast;
+mod nodes;
+mod overlap;
+mod pairs;
+mod ranked;
+mod split;
+#[cfg(test)]
+mod tests;
+
+use crate::math::{Aabb, Wide, max};
+use bounds::{Anchor, Bounds};
+use build::Builder;
+use nodes::{Child, Nodes, ROOT};
+
+/// The most items that a tree can hold.
+pub(crate) const MAX_ITEMS: usize = i32::MAX as usize;
+
+/// The most levels of nodes in a tree, and so the deepest that any recursion over one goes.
+const MAX_DEPTH: u32 = 68;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Tree<W> {
+    nodes: Nodes<W>,
+    anchor: Anchor<W>,
+    /// No stored coordinate is larger than this.
+    magnitude: f32,
+}
+
+impl<W: Wide> Tree<W> {
+    /// The tree of items `0..count`, at most [`MAX_ITEMS`]. It leaves out empty and NaN boxes.
+    ///
+    /// An infinite box is allowed, but makes every [`cast`](Self::cast) offer every item.
+    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb<W>) -> Self {
+        let anchor = Anchor::among(count, &bounds_of);
+        let mut builder = Builder::with_capacity(count);
+        for item in 0..count {
+            let bounds = bounds_of(item);
+            if bounds.is_ordered() {
+                builder.push(Child::item(item as u32), anchor.enclose(&bounds));
+            }
+        }
+        Self::from_builder(anchor, builder)
+    }
+
+    fn from_builder(anchor: Anchor<W>, builder: Builder) -> Self {
+        let nodes = builder.into_nodes();
+        Self { magnitude: nodes.bounds(ROOT).magnitude::<W>(), nodes, anchor }
+    }
+
+    /// Gives every item a new box, neither empty nor NaN, and keeps the shape of the tree.
+    pub fn refit(&mut self, bounds_of: impl Fn(usize) -> Aabb<W>) {
+        self.magnitude = self.refit_below(ROOT, &bounds_of).magnitude::<W>();
+    }
+
+    fn refit_below(&mut self, node: u32, bounds_of: &dyn Fn(usize) -> Aabb<W>) -> Bounds {
+        for lane in self.nodes.get(node).occupied() {
+            let child = self.nodes.get(node).child(lane);
+            let bounds = if child.is_item() {
+                self.anchor.enclose(&bounds_of(child.index() as usize))
+            } else {
+                self.refit_below(child.index(), bounds_of)
+            };
+            self.nodes.set_bounds(node, lane, &bounds);
+        }
+        self.nodes.bounds(node)
+    }
+
+    /// Notes that `bounds` is about to be stored.
+    #[inline]
+    fn admit(&mut self, bounds: &Bounds) {
+        self.magnitude = max(self.magnitude, bounds.magnitude::<W>());
+    }
+}

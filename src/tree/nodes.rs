@@ -1,0 +1,208 @@
+//! The layout of nodes: eight lanes, each a box with an item or another node in it.
+
+use super::Bounds;
+use crate::math::{Wide, max, min};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use fearless_simd::{f32x8, f32x16, i32x8, mask32x8, prelude::*};
+
+pub(super) const LANES: usize = 8;
+pub(super) const ROOT: u32 = 0;
+
+/// What is in a lane: an item if negative, a node if positive. The root is nobody's child.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Child(pub i32);
+
+impl Child {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn item(index: u32) -> Self {
+        Self(index as i32 | i32::MIN)
+    }
+
+    #[inline(always)]
+    pub fn node(index: u32) -> Self {
+        Self(index as i32)
+    }
+
+    #[inline(always)]
+    pub fn is_item(self) -> bool {
+        self.0 < 0
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        (self.0 & i32::MAX) as u32
+    }
+}
+
+/// A set of lanes, which yields them in rising order.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Lanes(pub u32);
+
+impl Iterator for Lanes {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % LANES);
+        self.0 &= self.0.wrapping_sub(1);
+        lane
+    }
+}
+
+/// One axis of a node, in one cache line: the lanes' low sides, then their negated high sides.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Slab(pub [[f32; LANES]; 2]);
+
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+struct Children([i32; LANES]);
+
+const EMPTY_SLAB: Slab = Slab([[f32::INFINITY; LANES]; 2]);
+const NO_CHILDREN: Children = Children([Child::NONE.0; LANES]);
+
+/// All the nodes of a tree. There is always a root.
+#[derive(Debug, Clone)]
+pub(super) struct Nodes<W> {
+    /// `W::DIM` for each node.
+    slabs: Vec<Slab>,
+    children: Vec<Children>,
+    spare: Vec<u32>,
+    dimension: PhantomData<W>,
+}
+
+impl<W: Wide> Nodes<W> {
+    pub fn with_capacity(count: usize) -> Self {
+        let (slabs, children) = (Vec::with_capacity(count * W::DIM), Vec::with_capacity(count));
+        let mut nodes = Self { slabs, children, spare: Vec::new(), dimension: PhantomData };
+        nodes.allocate();
+        nodes
+    }
+
+    /// A node with nothing in it.
+    #[inline]
+    pub fn allocate(&mut self) -> u32 {
+        self.spare.pop().unwrap_or_else(|| {
+            self.slabs.extend((0..W::DIM).map(|_| EMPTY_SLAB));
+            self.children.push(NO_CHILDREN);
+            self.children.len() as u32 - 1
+        })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, node: u32) -> Node<'_, W> {
+        let first = node as usize * W::DIM;
+        let children = &self.children[node as usize].0;
+        Node { slabs: &self.slabs[first..first + W::DIM], children, dimension: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, node: u32, lane: usize, child: Child, bounds: &Bounds) {
+        self.children[node as usize].0[lane] = child.0;
+        self.set_bounds(node, lane, bounds);
+    }
+
+    #[inline(always)]
+    pub fn set_bounds(&mut self, node: u32, lane: usize, bounds: &Bounds) {
+        let first = node as usize * W::DIM;
+        for (axis, slab) in self.slabs[first..first + W::DIM].iter_mut().enumerate() {
+            slab.0[0][lane] = bounds.low[axis];
+            slab.0[1][lane] = bounds.negated_high[axis];
+        }
+    }
+
+    /// The box around all of a node's lanes.
+    #[inline(always)]
+    pub fn bounds(&self, node: u32) -> Bounds {
+        let least = |row: &[f32; LANES]| {
+            let half: [f32; 4] = core::array::from_fn(|lane| min(row[lane], row[lane + 4]));
+            min(min(half[0], half[2]), min(half[1], half[3]))
+        };
+        let slabs = self.get(node).slabs;
+        Bounds::from_fn::<W>(|axis| (least(&slabs[axis].0[0]), least(&slabs[axis].0[1])))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a, W> {
+    pub slabs: &'a [Slab],
+    children: &'a [i32; LANES],
+    dimension: PhantomData<W>,
+}
+
+impl<W: Wide> Node<'_, W> {
+    #[inline(always)]
+    pub fn child(&self, lane: usize) -> Child {
+        Child(self.children[lane])
+    }
+
+    #[inline(always)]
+    pub fn children<S: Simd>(&self, simd: S) -> i32x8<S> {
+        i32x8::load_array_ref(simd, self.children)
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Lanes {
+        Lanes((0..LANES).fold(0, |set, lane| set | u32::from(self.children[lane] != 0) << lane))
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Bounds {
+        Bounds::from_fn::<W>(|axis| (self.slabs[axis].0[0][lane], self.slabs[axis].0[1][lane]))
+    }
+
+    /// The low sides (`side` 0) or the negated high sides (`side` 1) on an axis.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, axis: usize, side: usize) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.slabs[axis].0[side])
+    }
+
+    /// The lanes that overlap `probe`, which are never empty ones.
+    #[inline(always)]
+    pub fn overlaps<S: Simd>(&self, simd: S, probe: &Probe<S>) -> Lanes {
+        let within = |axis: usize| {
+            f32x16::from_slice(simd, self.slabs[axis].0.as_flattened()).simd_le(probe.0[axis])
+        };
+        let planar = within(0) & within(1);
+        let sides = if W::DIM == 2 { planar } else { planar & within(2) }.to_bitmask() as u32;
+        Lanes(sides & sides >> LANES)
+    }
+}
+
+/// A box to search with, laid out like the slabs that it is compared to.
+#[derive(Clone, Copy)]
+pub(super) struct Probe<S: Simd>([f32x16<S>; 3]);
+
+impl<S: Simd> Probe<S> {
+    #[inline(always)]
+    pub fn new(simd: S, bounds: &Bounds) -> Self {
+        Self([
+            Self::axis(simd, bounds, 0),
+            Self::axis(simd, bounds, 1),
+            Self::axis(simd, bounds, 2),
+        ])
+    }
+
+    #[inline(always)]
+    fn axis(simd: S, bounds: &Bounds, axis: usize) -> f32x16<S> {
+        // A finite limit keeps out the empty lanes, and no others.
+        let (high, negated_low) =
+            (-max(bounds.negated_high[axis], f32::MIN), -max(bounds.low[axis], f32::MIN));
+        f32x8::splat(simd, high).combine(f32x8::splat(simd, negated_low))
+    }
+}
+
+/// Writes the chosen lanes of `values`, in order, to the start of `out`, and anything after them.
+#[inline(always)]
+pub(super) fn pack<S: Simd>(values: i32x8<S>, chosen: Lanes, out: &mut [i32]) {
+    let out = &mut out[..LANES];
+    // Narrow instruction sets have no quick way to do it all at once.
+    if S::f32s::LEN < LANES {
+        out.iter_mut().zip(chosen).for_each(|(out, lane)| *out = values[lane]);
+    } else {
+        values.compress(mask32x8::from_bitmask(values.simd, chosen.0.into())).store_slice(out);
+    }
+}

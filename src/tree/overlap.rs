@@ -1,0 +1,101 @@
+//! The items in a box, or in any region that can tell which boxes it meets.
+
+use super::nodes::{LANES, Lanes, Probe, pack};
+use super::{Bounds, Child, ROOT, Tree};
+use crate::math::{Aabb, Wide, with_simd};
+use core::ops::ControlFlow;
+use fearless_simd::prelude::*;
+
+/// How many nodes, and how many items, a search lists before it deals with them.
+const BATCH: usize = 32;
+
+impl<W: Wide> Tree<W> {
+    /// Offers each item whose box overlaps `region`, which may be infinite, until `visit` breaks.
+    ///
+    /// If the items' boxes and the region came from `f32`, it offers exactly those.
+    #[inline]
+    pub fn overlapping(
+        &self,
+        region: &Aabb<W>,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.overlapping_batches(region, &mut |items| {
+            items.iter().try_for_each(|&item| visit(Child(item).index() as usize))
+        })
+    }
+
+    fn overlapping_batches(
+        &self,
+        region: &Aabb<W>,
+        visit: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if !region.is_ordered() {
+            return ControlFlow::Continue(());
+        }
+        let region = self.anchor.enclose(region);
+        with_simd!(simd => self.overlapping_below(simd, ROOT, &region, visit))
+    }
+
+    /// Goes breadth first and without a branch for each hit, so that the processor fetches several
+    /// nodes at once and seldom guesses wrong.
+    pub(super) fn overlapping_below<S: Simd>(
+        &self,
+        simd: S,
+        top: u32,
+        region: &Bounds,
+        visit: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let probe = Probe::new(simd, region);
+                let (mut queue, mut items) = ([0; BATCH + LANES], [0; BATCH + LANES]);
+                queue[0] = top as i32;
+                let (mut next, mut queued, mut found) = (0, 1, 0);
+                while next < queued && queued <= BATCH && found <= BATCH {
+                    let node = self.nodes.get(queue[next] as u32);
+                    next += 1;
+                    let (hits, children) = (node.overlaps(simd, &probe).0, node.children(simd));
+                    let are_items = children.simd_lt(0).to_bitmask() as u32;
+                    pack(children, Lanes(hits & !are_items), &mut queue[queued..]);
+                    pack(children, Lanes(hits & are_items), &mut items[found..]);
+                    queued += (hits & !are_items).count_ones() as usize;
+                    found += (hits & are_items).count_ones() as usize;
+                }
+                visit(&items[..found])?;
+                for &node in &queue[next..queued] {
+                    self.overlapping_below(simd, node as u32, region, visit)?;
+                }
+                ControlFlow::Continue(())
+            },
+        )
+    }
+
+    /// Offers each item whose box `meets` accepts, until `visit` breaks. It skips a node whose box
+    /// `meets` refuses.
+    pub fn matching(
+        &self,
+        mut meets: impl FnMut(&Aabb<W>) -> bool,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.matching_below(ROOT, &mut meets, &mut visit)
+    }
+
+    fn matching_below(
+        &self,
+        node: u32,
+        meets: &mut dyn FnMut(&Aabb<W>) -> bool,
+        visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let node = self.nodes.get(node);
+        for lane in node.occupied() {
+            if meets(&self.anchor.restore(&node.lane(lane))) {
+                match node.child(lane) {
+                    item if item.is_item() => visit(item.index() as usize)?,
+                    below => self.matching_below(below.index(), meets, visit)?,
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
