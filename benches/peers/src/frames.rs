@@ -1,0 +1,5 @@
+//! Frames of moving boxes.
+
+use carom_peers::Bench;
+
+pub fn run(_bench: &mut Bench) {}

@@ -1,0 +1,10 @@
+//! What the measuring programs share: scenes, the timing of contestants, and the report.
+
+mod chart;
+mod options;
+mod race;
+mod report;
+pub mod scenes;
+
+pub use options::Options;
+pub use race::{Bench, Race};

@@ -1,0 +1,5 @@
+//! Region queries.
+
+use carom_peers::Bench;
+
+pub fn run(_bench: &mut Bench) {}
