@@ -1,28 +1,86 @@
 //! Convex hulls.
 
+mod build;
+mod exact;
+mod incremental;
+mod merge;
+
+pub(crate) use build::hull_of;
+
 use super::{Core, Form, Formed, Geometry, Polytope, convex_by_form};
 use crate::Error;
-use crate::math::{Frame, Vector, check_points};
-use alloc::sync::Arc;
+use crate::math::{Frame, Vector, Wide, check_point, check_points};
+use alloc::{sync::Arc, vec::Vec};
+
+/// Building makes about six triangles for each point, and numbers them in 32 bits.
+const MOST_POINTS: usize = 1 << 28;
 
 /// The smallest convex shape around a set of points. Cloning shares its data.
+///
+/// ```
+/// use carom::{glam::vec2, prelude::*};
+///
+/// let points = [vec2(0.0, 0.0), vec2(0.0, 2.0), vec2(0.5, 0.5), vec2(1.0, 1.0), vec2(2.0, 0.0)];
+/// let hull = ConvexHull::from_points(&points)?;
+/// assert!(hull.points().eq([vec2(0.0, 0.0), vec2(2.0, 0.0), vec2(0.0, 2.0)]));
+/// assert_eq!(hull.measure(), 2.0);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct ConvexHull<V: Vector> {
     polytope: Arc<Polytope<V::Wide>>,
 }
 
 impl<V: Vector> ConvexHull<V> {
-    /// The hull of `points`.
+    /// The exact hull of `points`, in O(n log n) expected time.
+    ///
+    /// The points may repeat, or lie in one plane, on one line or in one place. Their order makes
+    /// no difference.
     ///
     /// # Errors
-    /// If there are no points, or one is not finite.
+    /// If there are no points, or more than 32-bit indices allow (2²⁸), or one is not finite.
     pub fn from_points(points: &[V]) -> Result<Self, Error> {
-        check_points("hull point", points)?;
-        if points.is_empty() {
-            return Err(Error::TooFew { name: "points", count: 0, least: 1 });
-        }
-        let points = points.iter().map(|point| point.widen()).collect();
-        Ok(Self { polytope: Arc::new(Polytope::new(points, &[])) })
+        Ok(Self { polytope: Arc::new(hull_of(&widen_points(points)?)) })
+    }
+
+    /// The corners: those of the given points that are not within the hull, a face or an edge.
+    ///
+    /// In 2D they run anticlockwise.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = V> + DoubleEndedIterator + Clone {
+        self.polytope.points().iter().map(|&point| V::narrow(point))
+    }
+
+    /// Each face's corners, as indices into [`points`](Self::points), anticlockwise from outside.
+    ///
+    /// In 2D a face is an edge. In 3D, corners that are exactly in one plane make one face. A flat
+    /// hull has two opposite faces; a point, or a segment in 3D, has none.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        (0..self.polytope.normals().len()).map(|face| self.polytope.corners_of(face))
+    }
+
+    /// The unit outward normal of each of the [`faces`](Self::faces); zero for one too thin to tell.
+    pub fn normals(&self) -> impl ExactSizeIterator<Item = V> + Clone {
+        self.polytope.normals().iter().map(|&normal| V::narrow(normal))
+    }
+
+    /// A copy that is stretched about the origin by a factor on each axis. A negative one mirrors.
+    ///
+    /// # Errors
+    /// If a factor or a stretched point is not finite.
+    pub fn scaled(&self, factors: V) -> Result<Self, Error> {
+        check_point("scale factor", factors)?;
+        let stretch = |point: V| V::narrow(point.widen().times(factors.widen()));
+        Self::from_points(&self.points().map(stretch).collect::<Vec<V>>())
+    }
+}
+
+/// Checks a set of points to fit a shape around.
+pub(crate) fn widen_points<V: Vector>(points: &[V]) -> Result<Vec<V::Wide>, Error> {
+    check_points("point", points)?;
+    match points.len() {
+        0 => Err(Error::TooFew { name: "points", count: 0, least: 1 }),
+        1..=MOST_POINTS => Ok(points.iter().map(|point| point.widen()).collect()),
+        _ => Err(Error::TooMany { name: "points", limit: MOST_POINTS }),
     }
 }
 

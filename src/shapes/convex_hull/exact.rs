@@ -1,0 +1,52 @@
+//! Exact orientation tests, on points of any size.
+
+use crate::math::{Wide, max};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use glam::{DVec2, DVec3};
+use robust::{Coord, Coord3D};
+
+/// Points are scaled to just under two to this power, where products of three cannot overflow.
+const TOP_EXPONENT: i32 = 300;
+/// Scaled coordinates below this could underflow in such products, so they count as zero. It is
+/// 10⁻¹⁶⁵ of the largest coordinate, which no `f32` can be.
+const NEGLIGIBLE: f64 = 2e-75;
+
+/// A point in the range where the tests are exact, and its place in the input.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub at: DVec3,
+    pub index: u32,
+}
+
+/// Scales finite `points` by a power of two.
+pub(super) fn sites<W: Wide>(points: &[W]) -> Vec<Site> {
+    let largest = points.iter().fold(0.0, |most, point| max(most, point.magnitude()));
+    let shift = TOP_EXPONENT - libm::frexp(largest).1;
+    // One factor alone might overflow.
+    let factors = [shift / 2, shift - shift / 2].map(|shift| libm::scalbn(1.0, shift));
+    let flush = |value: f64| if value.abs() < NEGLIGIBLE { 0.0 } else { value };
+    let scale = |point: &W| (point.to_3d() * factors[0] * factors[1]).map(flush);
+    points.iter().zip(0..).map(|(point, index)| Site { at: scale(point), index }).collect()
+}
+
+impl Site {
+    /// By x, then y, then z. Along any line, that is an order along it.
+    pub fn order(&self, other: &Self) -> Ordering {
+        self.at.to_array().partial_cmp(&other.at.to_array()).unwrap_or(Ordering::Equal)
+    }
+}
+
+/// Positive if the corners run anticlockwise as seen from far along `axis`; zero if in line.
+pub(super) fn turn(corners: [DVec3; 3], axis: usize) -> f64 {
+    let flat = |point: DVec3| DVec2::new(point[(axis + 1) % 3], point[(axis + 2) % 3]);
+    let [a, b, c] = corners.map(flat).map(|point| Coord { x: point.x, y: point.y });
+    robust::orient2d(a, b, c)
+}
+
+/// Positive if the corners run anticlockwise as seen from `point`; zero if it is in their plane.
+#[inline]
+pub(super) fn side([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
+    let coord = |point: DVec3| Coord3D { x: point.x, y: point.y, z: point.z };
+    -robust::orient3d(coord(a), coord(b), coord(c), coord(point))
+}
