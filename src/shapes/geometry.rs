@@ -1,5 +1,6 @@
 //! What all shapes have in common.
 
+use super::derived::{MassProperties, moments_of, outline_of};
 use super::{Aabb, Ball, Form, Plain};
 use crate::Error;
 use crate::math::{Real, Scalar, Vector, Wide};
@@ -28,6 +29,46 @@ pub trait Geometry<V: Vector>: Formed<V> {
     /// # Errors
     /// If a number is NaN or infinite, or a size is negative.
     fn validate(&self) -> Result<(), Error>;
+
+    /// The area in 2D, the volume in 3D.
+    ///
+    /// It is 0 for a surface, +∞ for a half-space and NaN for an invalid shape. A compound's is the
+    /// sum of its children's, overlaps and all. A [`Custom`](super::Custom) shape is sampled, which
+    /// takes milliseconds and comes out low by about 0.1% at most.
+    fn measure(&self) -> V::Scalar {
+        V::Scalar::from_f64(moments_of(&self.form()).measure)
+    }
+
+    /// The centre of the area or volume. For a shape with none, a point near its middle.
+    fn centroid(&self) -> V {
+        self.mass_properties(V::Scalar::ONE).centroid
+    }
+
+    /// The mass, centroid and inertia of the region that [`measure`](Self::measure) counts, filled
+    /// at `density`. A half-space's inertia is NaN.
+    fn mass_properties(&self, density: V::Scalar) -> MassProperties<V> {
+        MassProperties::new(&self.form(), density.to_f64())
+    }
+
+    /// Calls `line` with the ends of each segment of the shape's outline, for debug drawing.
+    ///
+    /// In 2D that is the boundary, and in 3D a wire frame on the surface. A circle has 32 segments,
+    /// and a point has one of no length. A half-space shows its unit normal, and its boundary for
+    /// one unit each way; an invalid shape shows nothing.
+    ///
+    /// ```
+    /// use carom::{glam::Vec3, prelude::*};
+    ///
+    /// let mut lines = Vec::new();
+    /// Aabb::new(Vec3::ZERO, Vec3::ONE).outline(|from, to| lines.push([from, to]));
+    /// assert_eq!(lines.len(), 12);
+    /// ```
+    fn outline(&self, mut line: impl FnMut(V, V))
+    where
+        Self: Sized,
+    {
+        outline_of(&self.form(), &mut |from, to| line(V::narrow(from), V::narrow(to)));
+    }
 }
 
 /// A convex shape, known by its farthest point in each direction.
