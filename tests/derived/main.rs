@@ -1,5 +1,9 @@
 //! Hulls, outlines, mass properties, fitting and turning sweeps, each against an oracle.
 
+mod fitting;
 mod hulls;
+mod mass;
+mod outlines;
 #[path = "../support/random.rs"]
 mod random;
+mod solids;
