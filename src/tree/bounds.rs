@@ -40,6 +40,20 @@ impl Bounds {
         -(f64::from(self.low[axis]) + f64::from(self.negated_high[axis]))
     }
 
+    #[inline(always)]
+    pub fn longest<W: Wide>(&self) -> f32 {
+        (0..W::DIM).fold(0.0, |most, axis| max(-(self.low[axis] + self.negated_high[axis]), most))
+    }
+
+    /// The farthest that any side goes when this box becomes `next`.
+    #[inline(always)]
+    pub fn distance_moved<W: Wide>(&self, next: &Self) -> f32 {
+        (0..W::DIM).fold(0.0, |most, axis| {
+            let low = (self.low[axis] - next.low[axis]).abs();
+            max(low, max((self.negated_high[axis] - next.negated_high[axis]).abs(), most))
+        })
+    }
+
     /// The largest coordinate, ignoring signs; zero for an empty box.
     #[inline(always)]
     pub fn magnitude<W: Wide>(&self) -> f32 {

@@ -48,6 +48,20 @@ impl Builder {
         self.entries.push(Entry::new(child, &bounds));
     }
 
+    /// Forgets the entries, and makes room for `count`.
+    pub fn reset(&mut self, count: usize) {
+        self.entries.clear();
+        self.forks.clear();
+        self.entries.reserve_exact(count.next_power_of_two());
+        self.forks.reserve_exact(count.next_power_of_two() / 2);
+    }
+
+    /// Fills `node`, which is empty, and new nodes below it.
+    pub fn build_into<W: Wide>(&mut self, nodes: &mut Nodes<W>, node: u32) {
+        let root = self.plan::<W>();
+        self.fill(nodes, node, root);
+    }
+
     /// The nodes of a whole tree.
     pub fn into_nodes<W: Wide>(mut self) -> Nodes<W> {
         let root = self.plan::<W>();
@@ -57,7 +71,6 @@ impl Builder {
     }
 
     fn plan<W: Wide>(&mut self) -> Run {
-        self.forks.clear();
         with_simd!(simd => plan::<_, W>(simd, &mut self.entries, &mut self.forks, 0));
         Run { fork: self.forks.len() - 1, start: 0 }
     }

@@ -7,15 +7,19 @@
 mod bounds;
 mod build;
 mod cast;
+mod dynamic;
 mod nodes;
 mod overlap;
 mod pairs;
+mod placement;
 mod ranked;
 mod split;
 #[cfg(test)]
 mod tests;
 
-use crate::math::{Aabb, Wide, max};
+pub(crate) use dynamic::DynamicTree;
+
+use crate::math::{Aabb, Wide};
 use bounds::{Anchor, Bounds};
 use build::Builder;
 use nodes::{Child, Nodes, ROOT};
@@ -73,9 +77,11 @@ impl<W: Wide> Tree<W> {
         self.nodes.bounds(node)
     }
 
-    /// Notes that `bounds` is about to be stored.
-    #[inline]
-    fn admit(&mut self, bounds: &Bounds) {
-        self.magnitude = max(self.magnitude, bounds.magnitude::<W>());
+    /// Visits the box of every node but the root.
+    pub fn for_each_node(&self, mut visit: impl FnMut(Aabb<W>)) {
+        for node in self.nodes.all() {
+            let lanes = node.occupied().filter(|&lane| !node.child(lane).is_item());
+            lanes.for_each(|lane| visit(self.anchor.restore(&node.lane(lane))));
+        }
     }
 }

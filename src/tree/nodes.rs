@@ -70,26 +70,61 @@ pub(super) struct Nodes<W> {
     /// `W::DIM` for each node.
     slabs: Vec<Slab>,
     children: Vec<Children>,
-    spare: Vec<u32>,
+    /// The first node that is not in use, or the root if there is none. Each holds the next in the
+    /// bits of a side that no search reads.
+    spare: u32,
     dimension: PhantomData<W>,
 }
 
 impl<W: Wide> Nodes<W> {
     pub fn with_capacity(count: usize) -> Self {
         let (slabs, children) = (Vec::with_capacity(count * W::DIM), Vec::with_capacity(count));
-        let mut nodes = Self { slabs, children, spare: Vec::new(), dimension: PhantomData };
+        let mut nodes = Self { slabs, children, spare: ROOT, dimension: PhantomData };
         nodes.allocate();
         nodes
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.children.capacity()
     }
 
     /// A node with nothing in it.
     #[inline]
     pub fn allocate(&mut self) -> u32 {
-        self.spare.pop().unwrap_or_else(|| {
-            self.slabs.extend((0..W::DIM).map(|_| EMPTY_SLAB));
-            self.children.push(NO_CHILDREN);
-            self.children.len() as u32 - 1
-        })
+        if self.spare != ROOT {
+            let node = self.spare;
+            let link = &mut self.slabs[node as usize * W::DIM].0[0][0];
+            self.spare = core::mem::replace(link, f32::INFINITY).to_bits();
+            return node;
+        }
+        let count = self.children.len();
+        if count == self.capacity() {
+            // Nodes are most of a tree's memory, so doubling would waste too much.
+            let more = count / 4 + LANES;
+            self.children.reserve_exact(more);
+            self.slabs.reserve_exact(more * W::DIM);
+        }
+        self.slabs.extend((0..W::DIM).map(|_| EMPTY_SLAB));
+        self.children.push(NO_CHILDREN);
+        count as u32
+    }
+
+    pub fn clear(&mut self, node: u32) {
+        self.slabs[node as usize * W::DIM..][..W::DIM].fill(EMPTY_SLAB);
+        self.children[node as usize] = NO_CHILDREN;
+    }
+
+    /// Hands back a node, which is not the root, for use elsewhere.
+    pub fn release(&mut self, node: u32) {
+        self.clear(node);
+        self.slabs[node as usize * W::DIM].0[0][0] = f32::from_bits(self.spare);
+        self.spare = node;
+    }
+
+    /// Every node. Those that are not in use have no occupied lanes.
+    #[inline(always)]
+    pub fn all(&self) -> impl Iterator<Item = Node<'_, W>> {
+        (0..self.children.len() as u32).map(|node| self.get(node))
     }
 
     #[inline(always)]

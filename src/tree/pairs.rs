@@ -27,6 +27,16 @@ impl<W: Wide> Tree<W> {
         self.pairs_with_dyn(other, frame, margin, &mut visit)
     }
 
+    /// Offers each two items whose boxes overlap, once; exactly those if they came from `f32`.
+    pub fn pairs(&self, visit: &mut dyn FnMut(usize, usize)) {
+        let visit = &mut |a, b| {
+            visit(a, b);
+            ControlFlow::Continue(())
+        };
+        let mut search = Search { trees: [self, self], ways: None, visit };
+        let _ = with_simd!(simd => search.within(simd));
+    }
+
     fn pairs_with_dyn(
         &self,
         other: &Self,
@@ -58,6 +68,25 @@ impl<W: Wide> Search<'_, W> {
             None => bounds,
             Some(ways) => carry(&bounds, self.trees[from], &ways[from], self.trees[1 - from]),
         }
+    }
+
+    /// Every pair has one lowest node above it, in two of whose lanes it lies.
+    #[inline(always)]
+    fn within<S: Simd>(&mut self, simd: S) -> ControlFlow<()> {
+        for node in self.trees[0].nodes.all() {
+            for lane in node.occupied() {
+                let bounds = node.lane(lane);
+                let later = node.overlaps(simd, &Probe::new(simd, &bounds)).0 & !1 << lane;
+                for hit in Lanes(later) {
+                    self.meet(
+                        simd,
+                        (node.child(lane), &bounds),
+                        (node.child(hit), &node.lane(hit)),
+                    )?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 
     /// Pairs some `lanes` of a node of the first tree with all of a node of the second.

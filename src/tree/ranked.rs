@@ -3,6 +3,8 @@
 use super::nodes::{LANES, Node};
 use super::{Child, ROOT, Tree};
 use crate::math::{Aabb, Wide, max, min, sqrt};
+use alloc::collections::BinaryHeap;
+use core::cmp::Reverse;
 
 /// Gaps are cut down to this, whose square does not overflow.
 const WIDEST_GAP: f64 = 1e150;
@@ -42,6 +44,40 @@ impl<W: Wide> Tree<W> {
         self.ranked_below(ROOT, reach, &mut ranks, &mut visit);
     }
 
+    /// Every item, by rising `distance_of`, which is at least the distance from `point` to its box.
+    ///
+    /// Unlike the other searches, this one allocates.
+    pub fn by_distance(
+        &self,
+        point: W,
+        distance_of: impl Fn(usize) -> f64,
+    ) -> impl Iterator<Item = (usize, f64)> {
+        // The bits of distances are in the same order as they are.
+        let mut waiting = BinaryHeap::with_capacity(8 * LANES);
+        if point.is_finite() {
+            waiting.push(Reverse((0, Child::node(ROOT))));
+        }
+        core::iter::from_fn(move || {
+            loop {
+                let Reverse((distance, child)) = waiting.pop()?;
+                if child.is_item() {
+                    return Some((child.index() as usize, f64::from_bits(distance)));
+                }
+                let node = self.nodes.get(child.index());
+                let gaps = self.gaps(node, &Aabb { min: point, max: point });
+                for lane in node.occupied() {
+                    let child = node.child(lane);
+                    let distance = if child.is_item() {
+                        distance_of(child.index() as usize)
+                    } else {
+                        gaps[lane]
+                    };
+                    waiting.push(Reverse((distance.abs().to_bits(), child)));
+                }
+            }
+        })
+    }
+
     /// Returns the new reach.
     fn ranked_below(
         &self,
@@ -58,7 +94,7 @@ impl<W: Wide> Tree<W> {
             && ranks[lane] <= reach
         {
             left.0 &= !(1 << lane);
-            let child: Child = node.child(lane);
+            let child = node.child(lane);
             reach = if child.is_item() {
                 visit(child.index() as usize)
             } else {

@@ -1,0 +1,264 @@
+//! The broadphase that keeps boxes in a bounding volume tree.
+
+use crate::Error;
+use crate::broadphase::store::check_count;
+use crate::broadphase::{Broadphase, Handle, Store, Structure};
+use crate::math::{Aabb, Frame, Scalar, Vector, Wide, min};
+use crate::shapes::Ray;
+use crate::tree::DynamicTree;
+use core::ops::ControlFlow;
+
+/// A bounding volume hierarchy: the structure to choose for queries, rays and nearest boxes.
+///
+/// Changes and queries take O(log n), whatever the sizes of the boxes and however they are spread.
+/// The tree rebuilds itself a small piece at a time, so it needs no upkeep.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let crate_at = |x| Aabb::from_center(Vec3::new(x, 0.0, 0.0), Vec3::ONE);
+/// let bvh = Bvh::from_boxes([(crate_at(3.0), "near"), (crate_at(9.0), "far")])?;
+///
+/// let by_distance: Vec<_> = bvh.nearest(Vec3::ZERO).collect();
+/// assert_eq!(by_distance, [(&"near", 2.0), (&"far", 8.0)]);
+/// # Ok::<(), carom::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Bvh<V: Vector, T> {
+    store: Store<V, T>,
+    index: DynamicTree<V::Wide>,
+}
+
+impl<V: Vector, T> Bvh<V, T> {
+    /// Whether the tree's `f32` boxes are the boxes themselves, so that what it offers needs no test.
+    const EXACT: bool = size_of::<V::Scalar>() == size_of::<f32>();
+
+    /// An empty tree.
+    pub fn new() -> Self {
+        Self::over(Store::new())
+    }
+
+    /// A tree of all of `boxes`: quicker to build, and to search, than one made by inserts.
+    ///
+    /// [`iter`](Broadphase::iter) gives their handles, in the same order.
+    ///
+    /// # Errors
+    /// If a box is NaN, infinite or inside out, with its index, or there are more than
+    /// [`MAX_BOXES`](crate::broadphase::MAX_BOXES).
+    pub fn from_boxes(boxes: impl IntoIterator<Item = (Aabb<V>, T)>) -> Result<Self, Error> {
+        let (boxes, mut store) = (boxes.into_iter(), Store::new());
+        check_count(boxes.size_hint().0)?;
+        store.reserve(boxes.size_hint().0);
+        for (index, (bounds, value)) in boxes.enumerate() {
+            store.insert(bounds, value).map_err(|error| error.at(index))?;
+        }
+        Ok(Self::over(store))
+    }
+
+    fn over(store: Store<V, T>) -> Self {
+        Self { index: index_of(store.boxes()), store }
+    }
+
+    /// Visits each box of this tree with each box of `other` that it overlaps or touches, once.
+    ///
+    /// ```
+    /// use carom::{glam::Vec2, prelude::*};
+    ///
+    /// let at = |x| Aabb::from_center(Vec2::new(x, 0.0), Vec2::ONE);
+    /// let bullets = Bvh::from_boxes([(at(0.0), 1), (at(10.0), 2)])?;
+    /// let ships = Bvh::from_boxes([(at(11.0), "frigate")])?;
+    ///
+    /// let mut hits = Vec::new();
+    /// bullets.for_each_pair_with(&ships, |bullet, ship| hits.push((*bullet, *ship)));
+    /// assert_eq!(hits, [(2, "frigate")]);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    pub fn for_each_pair_with<'a, 'b, U>(
+        &'a self,
+        other: &'b Bvh<V, U>,
+        mut visit: impl FnMut(&'a T, &'b U),
+    ) {
+        let _ = self.index.tree().pairs_with(other.index.tree(), &Frame::IDENTITY, 0.0, |a, b| {
+            if (Self::EXACT || self.store.boxes()[a].overlaps(&other.store.boxes()[b]))
+                && let (Some(a), Some(b)) =
+                    (self.store.value(a as u32), other.store.value(b as u32))
+            {
+                visit(a, b);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// The nearest value that `ray` hits, and how far along it is.
+    ///
+    /// `hit` gives the distance at which the ray hits the thing in a box, if it does. It is asked
+    /// about the boxes that the ray touches, roughly from near to far, until no other can be
+    /// nearer. Distances that are NaN, negative or beyond the ray's end count as misses.
+    ///
+    /// ```
+    /// use carom::{glam::Vec3, prelude::*};
+    ///
+    /// let balls = [3.0, 9.0].map(|x| Ball::new(Vec3::new(x, 0.0, 0.0), 1.0));
+    /// let bvh = Bvh::from_boxes(balls.map(|ball| (ball.aabb(), ball)))?;
+    ///
+    /// let ray = Ray::new(Vec3::ZERO, Vec3::X);
+    /// let first = bvh.cast_ray(&ray, |ball| Some(cast_ray(&ray, ball)?.distance));
+    /// assert_eq!(first, Some((&balls[0], 2.0)));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    pub fn cast_ray<'a>(
+        &'a self,
+        ray: &Ray<V>,
+        mut hit: impl FnMut(&'a T) -> Option<V::Scalar>,
+    ) -> Option<(&'a T, V::Scalar)> {
+        let beam = &ray.beam;
+        let (mut nearest, mut reach) = (None, beam.reach);
+        if beam.can_hit() {
+            let start = Aabb { min: beam.origin, max: beam.origin };
+            self.cast_box(&start, beam.direction, reach, |value| {
+                let limit = nearest.map_or(ray.max_distance(), |(_, distance)| distance);
+                if let Some(distance) = hit(value)
+                    && distance >= V::Scalar::ZERO
+                    && (distance < limit || distance == limit && nearest.is_none())
+                {
+                    (nearest, reach) = (Some((value, distance)), min(distance.to_f64(), reach));
+                }
+                reach
+            });
+        }
+        nearest
+    }
+
+    /// Every value with the distance from `point` to its box, nearest first.
+    ///
+    /// The search goes only as far as the iterator is taken. A point that is not finite finds nothing.
+    pub fn nearest(&self, point: V) -> impl Iterator<Item = (&T, V::Scalar)> {
+        let point = point.widen();
+        let distance_of = move |slot: usize| {
+            let Aabb { min, max } = self.store.boxes()[slot].widen();
+            let gap = (min - point).max(point - max).max(Vector::ZERO);
+            // Squares of `f64` gaps could overflow or vanish.
+            if Self::EXACT {
+                gap.length()
+            } else {
+                libm::hypot(libm::hypot(gap[0], gap[1]), gap.to_3d().z)
+            }
+        };
+        self.index.tree().by_distance(point, distance_of).filter_map(|(slot, distance)| {
+            Some((self.store.value(slot as u32)?, V::Scalar::from_f64(distance)))
+        })
+    }
+
+    /// Offers each value whose box is touched by `start` as it moves by `motion * t`, for `t` up to
+    /// `reach`, and some that are just missed. `visit` returns the new reach, or less than 0 to stop.
+    pub(crate) fn cast_box<'a>(
+        &'a self,
+        start: &Aabb<V::Wide>,
+        motion: V::Wide,
+        mut reach: f64,
+        mut visit: impl FnMut(&'a T) -> f64,
+    ) {
+        self.index.tree().cast(start, motion, reach, |slot| {
+            reach = self.store.value(slot as u32).map_or(reach, &mut visit);
+            reach
+        });
+    }
+
+    /// Offers each value whose box, rounded outward, `meets` accepts. Whatever `meets` refuses,
+    /// it must refuse all that lies within.
+    pub(crate) fn matching<'a>(
+        &'a self,
+        meets: impl FnMut(&Aabb<V::Wide>) -> bool,
+        mut visit: impl FnMut(&'a T) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.index.tree().matching(meets, |slot| {
+            self.store.value(slot as u32).map_or(ControlFlow::Continue(()), &mut visit)
+        })
+    }
+
+    /// Visits exactly the values whose boxes overlap `bounds`, which may be infinite.
+    pub(crate) fn overlapping<'a>(
+        &'a self,
+        bounds: &Aabb<V>,
+        mut visit: impl FnMut(&'a T) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.search(bounds, |slot| {
+            self.store.value(slot).map_or(ControlFlow::Continue(()), &mut visit)
+        })
+    }
+
+    #[inline]
+    fn renew_if_worn_out(&mut self) {
+        if self.index.is_worn_out() {
+            self.index = index_of(self.store.boxes());
+        }
+    }
+}
+
+fn index_of<V: Vector>(boxes: &[Aabb<V>]) -> DynamicTree<V::Wide> {
+    DynamicTree::new(boxes.len(), |slot| boxes[slot].widen())
+}
+
+impl<V: Vector, T> Default for Bvh<V, T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
+    fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
+        let handle = self.store.insert(bounds, value)?;
+        self.index.insert(handle.slot(), &bounds.widen());
+        self.renew_if_worn_out();
+        Ok(handle)
+    }
+
+    fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
+        if self.store.update(handle, bounds)? != bounds {
+            self.index.update(handle.slot(), &bounds.widen());
+            self.renew_if_worn_out();
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, handle: Handle) -> Option<T> {
+        let (_, value) = self.store.remove(handle)?;
+        self.index.remove(handle.slot());
+        self.renew_if_worn_out();
+        Some(value)
+    }
+
+    fn for_each_pair<'a>(&'a mut self, mut visit: impl FnMut(&'a T, &'a T))
+    where
+        T: 'a,
+    {
+        let store = &self.store;
+        self.index.tree().pairs(&mut |a, b| {
+            if Self::EXACT || store.boxes()[a].overlaps(&store.boxes()[b]) {
+                store.visit_pair(a as u32, b as u32, &mut visit);
+            }
+        });
+    }
+}
+
+impl<V: Vector, T> Structure<V, T> for Bvh<V, T> {
+    fn store(&self) -> &Store<V, T> {
+        &self.store
+    }
+
+    fn store_mut(&mut self) -> &mut Store<V, T> {
+        &mut self.store
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        bounds: &Aabb<V>,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.index.tree().overlapping(&bounds.widen(), |slot| {
+            let overlaps = Self::EXACT || self.store.boxes()[slot].overlaps(bounds);
+            if overlaps { visit(slot as u32) } else { ControlFlow::Continue(()) }
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! One structure lives through every scene in turn, so that it must undo all that it tuned.
+
+use crate::random::Random;
+use crate::scenes::{Scene, assert_pairs};
+use carom::Vector;
+use carom::broadphase::{Broadphase, Bvh, Grid, Octree, Quadtree};
+use carom::glam::{DVec2, DVec3, Vec2, Vec3};
+
+pub fn survives<V: Vector>(mut structure: impl Broadphase<V, usize>, count: usize) {
+    let mut random = Random(7);
+    let (mut boxes, mut handles) = (Vec::new(), Vec::new());
+    for scene in Scene::ALL {
+        for (bounds, &handle) in boxes.iter_mut().zip(&handles) {
+            *bounds = scene.aabb(&mut random);
+            structure.update(handle, *bounds).unwrap();
+        }
+        while boxes.len() < count {
+            let bounds = scene.aabb(&mut random);
+            handles.push(structure.insert(bounds, boxes.len()).unwrap());
+            boxes.push(bounds);
+        }
+        assert_pairs(&mut structure, &boxes, scene);
+
+        // Small steps, each towards the origin so that nothing overflows.
+        for _ in 0..4 * count {
+            let (index, axis) = (random.below(count), random.below(V::DIM));
+            let scale: V::Scalar = random.between(0.95, 1.0);
+            boxes[index].min[axis] *= scale;
+            boxes[index].max[axis] *= scale;
+            structure.update(handles[index], boxes[index]).unwrap();
+        }
+        assert_pairs(&mut structure, &boxes, scene);
+
+        boxes.truncate(random.pick(&[0, 3, count / 2, count - 1]));
+        for (index, handle) in handles.drain(..).enumerate().collect::<Vec<_>>() {
+            if index < boxes.len() {
+                handles.push(handle);
+            } else {
+                assert_eq!(structure.remove(handle), Some(index));
+            }
+        }
+        assert_pairs(&mut structure, &boxes, scene);
+    }
+}
+
+#[test]
+fn bvh() {
+    survives::<Vec3>(Bvh::new(), 700);
+    survives::<DVec2>(Bvh::new(), 700);
+}
+
+#[test]
+fn grid() {
+    survives::<Vec2>(Grid::new(), 300);
+    survives::<DVec3>(Grid::new(), 300);
+}
+
+#[test]
+fn quadtree_and_octree() {
+    survives::<DVec2>(Quadtree::new(), 500);
+    survives::<Vec3>(Octree::new(), 500);
+}
