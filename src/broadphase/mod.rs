@@ -1,14 +1,21 @@
 //! Which of many boxes overlap.
 
 mod brute_force;
+mod find;
 mod interface;
+mod runs;
 mod spatial;
 mod store;
+mod sweep;
+mod sweep_and_prune;
 
 pub use brute_force::BruteForce;
+pub use find::{find_pairs, find_pairs_between};
 pub use interface::Broadphase;
 pub use spatial::*;
 pub use store::{Handle, MAX_BOXES};
+pub use sweep_and_prune::SweepAndPrune;
 
 pub(crate) use interface::Structure;
 pub(crate) use store::Store;
+pub(crate) use sweep::PairFinder;

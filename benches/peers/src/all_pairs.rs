@@ -1,5 +1,96 @@
 //! All pairs from nothing.
 
-use carom_peers::Bench;
+use crate::libraries::{ParryTree, Space, pair_list, parry_pairs};
+use carom::broadphase::find_pairs;
+use carom::glam::{Vec2, Vec3};
+use carom::shapes::Aabb;
+use carom_peers::scenes::{self, SIZES, Scene};
+use carom_peers::{Bench, Race};
+use std::hint::black_box;
 
-pub fn run(_bench: &mut Bench) {}
+pub fn run(bench: &mut Bench) {
+    generated::<Vec3>(bench);
+    if let Some(race) = bench.race("pairs/3d/game") {
+        match scenes::game() {
+            Ok(boxes) => against_all(race, &boxes),
+            Err(reason) => race.fail(&reason),
+        }
+    }
+    if let Some(race) = bench.race("pairs/3d/box-pruning") {
+        against_all(race, &scenes::box_pruning());
+    }
+    generated::<Vec2>(bench);
+    small::<Vec3>(bench);
+    small::<Vec2>(bench);
+    #[cfg(feature = "parallel")]
+    {
+        threads::<Vec3>(bench);
+        threads::<Vec2>(bench);
+    }
+}
+
+pub fn count_pairs<V: Space>(boxes: &[Aabb<V>]) -> u64 {
+    black_box(find_pairs(boxes).expect("valid boxes")).len() as u64
+}
+
+fn generated<V: Space>(bench: &mut Bench) {
+    for scene in Scene::all::<V>() {
+        for (count, size) in SIZES {
+            if let Some(race) = bench.race(format!("pairs/{}d/{}/{size}", V::DIM, scene.name())) {
+                let boxes = scene.boxes::<V>(count, &mut race.random());
+                against_all(race, &boxes);
+            }
+        }
+    }
+}
+
+fn against_all<'a, V: Space>(race: Race<'a>, boxes: &'a [Aabb<V>]) {
+    let converted = V::Parry::convert_all(boxes);
+    let race = race
+        .target(if V::DIM == 3 { 8.0 } else { 4.0 })
+        .items(boxes.len())
+        .carom("find_pairs", || count_pairs(boxes))
+        .peer("parry", move || parry_pairs::<V>(&converted));
+    V::other_peers(race, boxes).run();
+}
+
+/// A round is many different scenes, so that the processor cannot learn one's branches.
+fn small<V: Space>(bench: &mut Bench) {
+    const BOXES: usize = 20_000;
+    for count in [10, 100, 1000] {
+        let Some(race) = bench.race(format!("small/{}d/{count}", V::DIM)) else { continue };
+        let mut random = race.random();
+        let scene = |_| Scene::Uniform.boxes::<V>(count, &mut random);
+        let boxes: Vec<_> = (0..BOXES / count).flat_map(scene).collect();
+        let converted = V::Parry::convert_all(&boxes);
+        race.target(1.0)
+            .items(BOXES)
+            .carom("find_pairs", || boxes.chunks(count).map(count_pairs).sum())
+            .peer("double loop", || boxes.chunks(count).map(double_loop).sum())
+            .peer("parry", || converted.chunks(count).map(parry_pairs::<V>).sum())
+            .run();
+    }
+}
+
+fn double_loop<V: Space>(boxes: &[Aabb<V>]) -> u64 {
+    let mut pairs = pair_list(boxes.len());
+    for (first, a) in (0..).zip(boxes) {
+        for (second, b) in (first + 1..).zip(&boxes[first as usize + 1..]) {
+            let meet = |axis| (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
+            if (0..V::DIM).fold(true, |all, axis| all & meet(axis)) {
+                pairs.push((first, second));
+            }
+        }
+    }
+    black_box(pairs).len() as u64
+}
+
+#[cfg(feature = "parallel")]
+fn threads<V: Space>(bench: &mut Bench) {
+    for (count, size) in &SIZES[1..] {
+        if let Some(race) = bench.race(format!("threads/find_pairs/{}d/{size}", V::DIM)) {
+            let boxes = &Scene::Uniform.boxes::<V>(*count, &mut race.random());
+            race.target(1.6).items(*count).threads(|| || count_pairs(boxes)).run();
+        }
+    }
+}

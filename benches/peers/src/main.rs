@@ -3,6 +3,7 @@
 mod all_pairs;
 mod cliffs;
 mod frames;
+mod libraries;
 mod pair_queries;
 mod rays;
 mod regions;

@@ -1,0 +1,179 @@
+//! Entering boxes in the cells of a plan.
+
+use super::couples::{Couples, FULL, Lanes};
+use super::plan::Plan;
+use super::rows::{dimension, scratch_rows, transpose};
+use super::source::Source;
+use super::{Entry, LANES, continues_on, scratch};
+use crate::math::with_simd;
+use alloc::vec::Vec;
+use fearless_simd::{prelude::*, u32x16};
+
+/// How many boxes are read at a time.
+pub(super) const BATCH: usize = 256;
+/// How many entries a page holds.
+const PAGE: usize = 64;
+
+/// The most entries to make of `count` boxes. Large boxes that a sample missed could make far more.
+pub(super) fn most_entries(count: usize, plan: &Plan) -> usize {
+    4 * count + PAGE * plan.cell_count()
+}
+
+/// The entries of each cell, in chains of pages, so that one pass with no counting fills them.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Cells {
+    /// Each cell's chain starts at the page of its own number.
+    pages: Vec<Entry>,
+    next_pages: Vec<u32>,
+    /// Where in `pages` each cell's next entry goes.
+    cursors: Vec<u32>,
+}
+
+impl Cells {
+    /// Enters the boxes and counts the entries, unless there are more than `limit`.
+    pub(super) fn fill<const W: usize>(
+        &mut self,
+        source: &dyn Source,
+        entries: &[Entry],
+        plan: &Plan,
+        limit: usize,
+        buffer: &mut Vec<f32>,
+    ) -> Option<usize> {
+        let count = plan.cell_count();
+        let expected = (entries.len() / 8 * 11).max(entries.len()) / PAGE + count;
+        scratch(&mut self.pages, expected * PAGE);
+        self.next_pages.clear();
+        self.next_pages.reserve(expected);
+        self.next_pages.resize(count, 0);
+        self.cursors.clear();
+        self.cursors.extend((0..count as u32).map(|cell| cell * PAGE as u32));
+        let rows = scratch_rows::<W>(buffer, BATCH);
+        let mut placed = Couples::EMPTY;
+        let in_full_pages = |cells: &Self| (cells.next_pages.len() - count) * PAGE;
+        for batch in entries.chunks(BATCH) {
+            source.gather(&plan.sorting.lens, batch, rows.as_flattened_mut());
+            with_simd!(simd => self.enter_batch(simd, batch, rows, plan, &mut placed));
+            if in_full_pages(self) > limit {
+                return None;
+            }
+        }
+        let in_last_pages: usize = self.cursors.iter().map(|&cursor| cursor as usize % PAGE).sum();
+        Some(in_full_pages(self) + in_last_pages).filter(|&entered| entered <= limit)
+    }
+
+    /// Adds the entries of `cell` to `members`.
+    pub(super) fn collect(&self, cell: usize, members: &mut Vec<Entry>) {
+        let (mut page, end) = (cell, self.cursors[cell] as usize);
+        while page != end / PAGE {
+            members.extend_from_slice(&self.pages[page * PAGE..][..PAGE]);
+            page = self.next_pages[page] as usize;
+        }
+        members.extend_from_slice(&self.pages[page * PAGE..end]);
+    }
+
+    #[inline(always)]
+    fn enter_batch<S: Simd, const W: usize>(
+        &mut self,
+        simd: S,
+        batch: &[Entry],
+        rows: &[[f32; W]],
+        plan: &Plan,
+        placed: &mut Couples,
+    ) {
+        let [across, down] = plan.cuts;
+        let (rulers, stride) = ([across.ruler(), down.ruler()], across.count as u32);
+        let flags = [continues_on(across.axis), continues_on(down.axis)];
+        let mut len = 0;
+        for (chunk, rows) in batch.chunks(LANES).zip(rows.as_chunks().0) {
+            let places = transpose(simd, rows);
+            let left = rulers[0].steps(places[across.axis]);
+            let width = rulers[0].steps(places[dimension(W) + across.axis]) - left;
+            let top = rulers[1].steps(places[down.axis]);
+            let height = rulers[1].steps(places[dimension(W) + down.axis]) - top;
+            let cells = top * stride + left;
+            let ids = match chunk.first_chunk() {
+                Some(whole) => u32x16::load_array_ref(simd, whole),
+                None => u32x16::from_fn(simd, |lane| *chunk.get(lane).unwrap_or(&0)),
+            };
+            let used = u32x16::from_fn(simd, |lane| lane as u32).simd_lt(chunk.len() as u32);
+
+            // Nearly every box is within two cells by two.
+            let (wide, tall) = (used & width.simd_ne(0), used & height.simd_ne(0));
+            len = placed.push_where(len, used, Lanes::Each(cells), ids);
+            len = placed.push_where(len, wide, Lanes::Each(cells + 1), ids | flags[0]);
+            if down.count > 1 {
+                let (cells, ids) = (cells + stride, ids | flags[1]);
+                len = placed.push_where(len, tall, Lanes::Each(cells), ids);
+                len = placed.push_where(len, wide & tall, Lanes::Each(cells + 1), ids | flags[0]);
+            }
+            let mut large = (used & (width | height).simd_gt(1)).to_bitmask();
+            while large != 0 {
+                let lane = large.trailing_zeros() as usize;
+                let size = [width[lane], height[lane]];
+                self.enter_rest(ids[lane], cells[lane], size, stride, flags);
+                large &= large - 1;
+            }
+            if len >= FULL - 4 * LANES {
+                self.enter_placed(placed, core::mem::take(&mut len));
+            }
+        }
+        self.enter_placed(placed, len);
+    }
+
+    /// Enters a large box in its cells beyond the first two by two.
+    #[inline(never)]
+    fn enter_rest(
+        &mut self,
+        entry: Entry,
+        cell: u32,
+        size: [u32; 2],
+        stride: u32,
+        flags: [u32; 2],
+    ) {
+        for y in 0..=size[1] {
+            let entry = if y > 0 { entry | flags[1] } else { entry };
+            for x in if y < 2 { 2 } else { 0 }..=size[0] {
+                let entry = if x > 0 { entry | flags[0] } else { entry };
+                let cell = cell + y * stride + x;
+                if !write(&mut self.pages, &mut self.cursors, cell, entry) {
+                    self.turn_page(cell);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn enter_placed(&mut self, placed: &Couples, len: usize) {
+        let mut placed = placed.firsts[..len].iter().zip(&placed.seconds[..len]);
+        loop {
+            let (pages, cursors) = (&mut self.pages[..], &mut self.cursors[..]);
+            match placed.find(|&(&cell, &entry)| !write(pages, cursors, cell, entry)) {
+                Some((&cell, _)) => self.turn_page(cell),
+                None => return,
+            }
+        }
+    }
+
+    #[inline]
+    fn turn_page(&mut self, cell: u32) {
+        let (cursor, page) = (&mut self.cursors[cell as usize], self.next_pages.len());
+        self.next_pages[*cursor as usize / PAGE - 1] = page as u32;
+        self.next_pages.push(0);
+        *cursor = (page * PAGE) as u32;
+        if self.pages.len() < (page + 1) * PAGE {
+            let len = (page + 1 + page / 4) * PAGE;
+            self.pages.reserve_exact(len - self.pages.len());
+            self.pages.resize(len, 0);
+        }
+    }
+}
+
+/// Adds an entry to a cell, and tells whether its page has room for another.
+#[inline(always)]
+fn write(pages: &mut [Entry], cursors: &mut [u32], cell: u32, entry: Entry) -> bool {
+    let cursor = &mut cursors[cell as usize];
+    let place = *cursor as usize;
+    *cursor += 1;
+    pages[place] = entry;
+    !(place + 1).is_multiple_of(PAGE)
+}

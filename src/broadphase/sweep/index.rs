@@ -1,0 +1,202 @@
+//! Sorted columns that are kept, to be searched for the boxes in a region.
+
+use super::column::Column;
+use super::plan::Plan;
+use super::rows::{dimension, row_width};
+use super::ruler::Ruler;
+use super::scan::{Lists, Probe};
+use super::source::{Lens, Lookup};
+use super::walk::{Job, Visitor, Walker};
+use super::{Entry, ID_MASK, LANES, Pairing, continues_on};
+use crate::math::{Aabb, Vector, max, min, with_simd};
+use alloc::{vec, vec::Vec};
+use core::ops::{ControlFlow, Range};
+use fearless_simd::{f32x16, prelude::*};
+
+/// Fills the last block of a column. It continues on every axis, so it is no box's first entry.
+const PADDING: Entry = Entry::MAX;
+
+/// Boxes as they were when it was built. Each column is stored in blocks of [`LANES`] boxes.
+#[derive(Debug)]
+pub(crate) struct Columns {
+    nodes: Vec<Node>,
+    /// For each block, a list for each place in a row.
+    places: Vec<[f32; LANES]>,
+    entries: Vec<[Entry; LANES]>,
+    /// For each [`LANES`] blocks of a column, where on its axis each begins, and where each ends.
+    spans: Vec<[[f32; LANES]; 2]>,
+    len: usize,
+}
+
+#[derive(Debug, Clone)]
+enum Node {
+    Empty,
+    Cut { lens: Lens, cuts: [(usize, Ruler); 2], stride: usize, first_cell: usize },
+    Column { lens: Lens, axis: usize, first_block: usize, spans: Range<usize> },
+}
+
+type Visit<'a> = dyn FnMut(u32) -> ControlFlow<()> + 'a;
+
+impl Columns {
+    /// Sorts the boxes that `ids` names, none of which is NaN or inside out.
+    pub(crate) fn new<V: Vector>(boxes: &[Aabb<V>], ids: &[u32]) -> Self {
+        let blocks = ids.len() * 3 / 2 / LANES + 1;
+        let mut columns = Self {
+            nodes: vec![Node::Empty],
+            places: Vec::with_capacity(blocks * 2 * V::DIM),
+            entries: Vec::with_capacity(blocks),
+            spans: Vec::new(),
+            len: ids.len(),
+        };
+        let job = Job { source: &Lookup(|id| &boxes[id]), pairing: Pairing::All, is_kept: true };
+        columns.build(job, ids);
+        columns
+    }
+
+    fn build(&mut self, job: Job, ids: &[u32]) {
+        if job.source.dimension() == 2 {
+            Walker::default().walk::<4>(job, ids, self);
+        } else {
+            Walker::default().walk::<8>(job, ids, self);
+        }
+        self.places.shrink_to_fit();
+        self.entries.shrink_to_fit();
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The id of each box, once.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = u32> {
+        self.entries.as_flattened().iter().copied().filter(|&entry| entry <= ID_MASK)
+    }
+
+    /// Visits each box that overlaps `bounds` once; in `f64`, also some that miss it narrowly.
+    pub(crate) fn search<V: Vector>(&self, bounds: &Aabb<V>, visit: &mut Visit) -> ControlFlow<()> {
+        self.search_node(0, bounds, 0, visit)
+    }
+
+    /// `flags` has the axes on which `bounds` began in an earlier cell. The depth is that of a walk.
+    fn search_node<V: Vector>(
+        &self,
+        node: usize,
+        bounds: &Aabb<V>,
+        flags: Entry,
+        visit: &mut Visit,
+    ) -> ControlFlow<()> {
+        let mut row = [0.0; row_width(3)];
+        match &self.nodes[node] {
+            Node::Empty => ControlFlow::Continue(()),
+            Node::Cut { lens, cuts, stride, first_cell } => {
+                lens.write_row(bounds, &mut row);
+                let [across, down] = cuts.map(|(axis, ruler)| {
+                    let first = ruler.step(row[axis]);
+                    let flag = move |step| if step > first { continues_on(axis) } else { 0 };
+                    (first..ruler.step(row[V::DIM + axis]) + 1).map(move |step| (step, flag(step)))
+                });
+                for (y, below) in down {
+                    for (x, beside) in across.clone() {
+                        let cell = first_cell + y * stride + x;
+                        self.search_node(cell, bounds, flags | below | beside, visit)?;
+                    }
+                }
+                ControlFlow::Continue(())
+            }
+            Node::Column { lens, axis, first_block, spans } => {
+                lens.write_row(bounds, &mut row);
+                let column = (*axis, *first_block, &self.spans[spans.clone()]);
+                self.search_column(V::DIM, column, (&row, flags), visit)
+            }
+        }
+    }
+
+    fn search_column(
+        &self,
+        dimension: usize,
+        column: (usize, usize, &[[[f32; LANES]; 2]]),
+        region: (&[f32; 8], Entry),
+        visit: &mut Visit,
+    ) -> ControlFlow<()> {
+        if dimension == 2 {
+            with_simd!(simd => self.search_blocks::<_, 4>(simd, column, region, visit))
+        } else {
+            with_simd!(simd => self.search_blocks::<_, 8>(simd, column, region, visit))
+        }
+    }
+
+    #[inline(always)]
+    fn search_blocks<S: Simd, const W: usize>(
+        &self,
+        simd: S,
+        (axis, first_block, spans): (usize, usize, &[[[f32; LANES]; 2]]),
+        (row, flags): (&[f32; 8], Entry),
+        visit: &mut Visit,
+    ) -> ControlFlow<()> {
+        let probe = Probe::<S, W>::new(simd, core::array::from_fn(|place| row[place]), flags);
+        let (low, high, place_count) = (row[axis], row[dimension(W) + axis], 2 * dimension(W));
+        for (index, [lows, highs]) in spans.iter().enumerate() {
+            let reached = f32x16::load_array_ref(simd, lows).simd_le(high)
+                & f32x16::load_array_ref(simd, highs).simd_ge(low);
+            for block in set_bits(reached.to_bitmask()) {
+                let block = first_block + index * LANES + block;
+                let places = &self.places[block * place_count..][..place_count];
+                let places = core::array::from_fn(|place| &places[place % place_count][..]);
+                let entries = &self.entries[block];
+                let (_, met) = Lists::new(places, entries).test(&probe, 0);
+                for lane in set_bits(met.to_bitmask()) {
+                    visit(entries[lane] & ID_MASK)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl<const W: usize> Visitor<W> for Columns {
+    fn cut(&mut self, node: usize, plan: &Plan) -> usize {
+        let (first_cell, stride) = (self.nodes.len(), plan.cuts[0].count);
+        let cuts = plan.cuts.map(|cut| (cut.axis, cut.ruler()));
+        self.nodes[node] = Node::Cut { lens: plan.sorting.lens, cuts, stride, first_cell };
+        self.nodes.resize(first_cell + plan.cell_count(), Node::Empty);
+        first_cell
+    }
+
+    fn column(&mut self, node: usize, column: &Column) {
+        let (first_block, blocks) = (self.entries.len(), column.len.div_ceil(LANES));
+        let spans = self.spans.len()..self.spans.len() + blocks.div_ceil(LANES);
+        self.spans.resize(spans.end, [[f32::NAN; LANES]; 2]);
+        let axis = column.sorting.axis;
+        for block in 0..blocks {
+            let places = &column.places[..2 * dimension(W)];
+            self.places.extend(places.iter().map(|list| list.as_chunks::<LANES>().0[block]));
+            self.entries.push(column.entries.as_chunks().0[block]);
+            let [lows, highs] = &mut self.spans[spans.start + block / LANES];
+            let values = |place: usize| places[place].as_chunks::<LANES>().0[block];
+            lows[block % LANES] = extreme(values(axis), min);
+            highs[block % LANES] = extreme(values(dimension(W) + axis), max);
+        }
+        self.entries.as_flattened_mut()[first_block * LANES + column.len..].fill(PADDING);
+        self.nodes[node] = Node::Column { lens: column.sorting.lens, axis, first_block, spans };
+    }
+}
+
+/// `choose` gives its second argument if the first is NaN, and NaN pads only the end.
+#[inline(always)]
+fn extreme(mut values: [f32; LANES], choose: impl Fn(f32, f32) -> f32) -> f32 {
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            values[lane] = choose(values[half + lane], values[lane]);
+        }
+    }
+    values[0]
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,270 @@
+//! Where to cut a group of boxes, judged from a sample of them.
+
+use super::rows::{dimension, scratch_rows};
+use super::ruler::Ruler;
+use super::source::{Lens, Source};
+use super::{Entry, sample_position};
+use crate::math::{clamp, max, min};
+use alloc::vec::Vec;
+
+// Rough costs in processor cycles. Only their ratios matter, and only to speed.
+/// Entering, sorting and starting to sweep one entry.
+const ENTRY_COST: f32 = 36.0;
+/// Testing one more box against an entry.
+const CANDIDATE_COST: f32 = 1.0;
+/// Setting up one column.
+const CELL_COST: f32 = 600.0;
+/// What each entry of a column adds to the cost of every other, by filling the cache.
+const CACHE_COST: f32 = 1.0 / 300.0;
+
+/// With more cells than this, entering boxes in them misses the cache.
+const MOST_CELLS: usize = 4096;
+/// The most entries that one cut may be expected to make of a box, which bounds the memory.
+const MOST_COPIES: f32 = 2.5;
+const MOST_SAMPLES: usize = 256;
+const LEAST_SAMPLES: usize = 32;
+/// How many of the samples are tested against all of them.
+const PROBES: usize = 16;
+
+/// How to sort a column.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sorting {
+    pub lens: Lens,
+    pub axis: usize,
+    /// Beyond these, a box is an outlier that the buckets need not cover.
+    pub fences: [f32; 2],
+}
+
+/// The slices that one axis is cut into.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Cut {
+    pub axis: usize,
+    pub count: usize,
+    range: [f32; 2],
+}
+
+impl Cut {
+    pub(super) fn ruler(&self) -> Ruler {
+        Ruler::new(self.range, self.count)
+    }
+}
+
+/// A grid of cells over two axes, and how to sweep each cell.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Plan {
+    pub sorting: Sorting,
+    pub cuts: [Cut; 2],
+    /// How many entries a cell should get.
+    pub cell_len: f32,
+    /// How many boxes an entry should be tested against.
+    pub candidates: f32,
+}
+
+impl Plan {
+    /// `pairs` is how many pairs are possible, and `crowding` how many candidates an entry was seen
+    /// to have without a cut, or 0.
+    pub(super) fn new<const W: usize>(
+        source: &dyn Source,
+        entries: &[Entry],
+        pairs: f64,
+        crowding: f32,
+        buffer: &mut Vec<f32>,
+    ) -> Self {
+        let count = (entries.len() / 64).clamp(LEAST_SAMPLES, MOST_SAMPLES).min(entries.len());
+        let mut chosen = [0; MOST_SAMPLES];
+        for (index, entry) in chosen[..count].iter_mut().enumerate() {
+            *entry = entries[sample_position(index, count, entries.len())];
+        }
+        let lens = source.focus(&chosen[..count]);
+        let sample = scratch_rows::<W>(buffer, count);
+        source.gather(&lens, &chosen[..count], sample.as_flattened_mut());
+
+        let mut axes = [Axis::UNUSED; 3];
+        for (index, axis) in axes[..dimension(W)].iter_mut().enumerate() {
+            axis.measure(sample.iter().map(|row| [row[index], row[dimension(W) + index]]));
+        }
+        let sweep = (1..dimension(W)).fold(0, |best, index| {
+            if axes[index].overlap < axes[best].overlap { index } else { best }
+        });
+        let len = entries.len() as f32;
+        // Crowding that the sample does not explain is in clumps, which smaller cells separate.
+        let cache_cost = max(CACHE_COST, 0.25 * CANDIDATE_COST * crowding / len);
+        let together = |a: usize, b: usize| mean_product(&axes[a], &axes[b], count);
+        let together = [together(1, 2), together(0, 2), together(0, 1)];
+        let model = Model { axes: &axes, together, sweep, len, pairs: pairs as f32, cache_cost };
+        let (counts, forecast) = model.cheapest(dimension(W));
+
+        let mut order = [0, 1, 2];
+        order[..dimension(W)].sort_unstable_by_key(|&axis| (counts[axis] == 1, axis));
+        let cut = |axis: usize| Cut { axis, count: counts[axis], range: axes[axis].range };
+        Self {
+            sorting: Sorting { lens, axis: sweep, fences: axes[sweep].fences },
+            cuts: [cut(order[0]), cut(order[1])],
+            cell_len: forecast.cell_len,
+            candidates: forecast.candidates,
+        }
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.cuts[0].count * self.cuts[1].count
+    }
+
+    /// Halves the cuts, when the sample hid large boxes that fill too many cells.
+    pub(super) fn coarsen(&mut self) {
+        self.cuts.iter_mut().for_each(|cut| cut.count = cut.count.div_ceil(2));
+    }
+}
+
+/// What the sample shows along one axis.
+struct Axis {
+    /// Where most boxes are.
+    range: [f32; 2],
+    fences: [f32; 2],
+    /// The share of the range that each sample covers.
+    lengths: [f32; MOST_SAMPLES],
+    mean_length: f32,
+    /// The chance that two boxes overlap.
+    overlap: f32,
+}
+
+impl Axis {
+    const UNUSED: Self = Self {
+        range: [0.0; 2],
+        fences: [0.0; 2],
+        lengths: [0.0; _],
+        mean_length: 0.0,
+        overlap: 1.0,
+    };
+
+    fn measure(&mut self, spans: impl ExactSizeIterator<Item = [f32; 2]>) {
+        /// Small enough that no sum or difference below overflows.
+        const REACH: f32 = f32::MAX / 16.0;
+        let count = spans.len();
+        let (mut lows, mut highs) = ([0.0; MOST_SAMPLES], [0.0; MOST_SAMPLES]);
+        for (index, span) in spans.enumerate() {
+            [lows[index], highs[index]] = span.map(|end| clamp(end, -REACH, REACH));
+        }
+        let (lows, highs) = (&lows[..count], &highs[..count]);
+        let spans = || lows.iter().zip(highs);
+
+        // Tukey's fences, which far outliers do not move.
+        let mut centers = [0.0; LEAST_SAMPLES];
+        let centers = &mut centers[..count.min(LEAST_SAMPLES)];
+        for index in 0..centers.len() {
+            let chosen = index * count / centers.len();
+            centers[index] = 0.5 * (lows[chosen] + highs[chosen]);
+        }
+        let (lower, upper) = quartiles(centers);
+        let margin = if upper > lower { 1.5 * (upper - lower) } else { 2.0 * REACH };
+        self.fences = [lower - margin, upper + margin];
+        self.range = spans().fold([upper, lower], |[least, most], (low, high)| {
+            [min(0.5 * (low + high), least), max(0.5 * (low + high), most)]
+        });
+        let [low, high] = [max(self.range[0], self.fences[0]), min(self.range[1], self.fences[1])];
+        // The boxes that were not sampled reach a little farther.
+        let unseen = (high - low) / count as f32;
+        self.range = [low - unseen, high + unseen];
+        if high <= low {
+            return;
+        }
+
+        let [start, end] = self.range;
+        for (length, (&low, &high)) in self.lengths.iter_mut().zip(spans()) {
+            *length = (clamp(high, start, end) - clamp(low, start, end)) / (end - start);
+        }
+        self.mean_length = self.lengths[..count].iter().sum::<f32>() / count as f32;
+        let probes = count.min(PROBES);
+        let met = |probe: usize| -> u32 {
+            let (start, end) = (lows[probe * count / probes], highs[probe * count / probes]);
+            spans().map(|(&low, &high)| u32::from((low <= end) & (start <= high))).sum::<u32>() - 1
+        };
+        let seen = (0..probes).map(met).sum::<u32>() as f32 / (probes * count) as f32;
+        // A sample is too small to see a rare overlap, which an even spread predicts well.
+        self.overlap = max(seen, self.mean_length * (2.0 - self.mean_length));
+    }
+
+    /// The chance that two boxes overlap or share one of `count` slices, counting each slice.
+    fn sharing(&self, count: f32) -> f32 {
+        let share = 1.0 / count;
+        share + self.overlap * (1.0 - share) + self.mean_length * self.mean_length * (count - 1.0)
+    }
+}
+
+/// Found by counting, which has no branch to mispredict.
+fn quartiles(values: &[f32]) -> (f32, f32) {
+    let quarter = values.len() as u32 / 4;
+    let mut found = (f32::MIN, f32::MIN);
+    for &value in values {
+        let below: u32 = values.iter().map(|&other| u32::from(other < value)).sum();
+        let up_to = |rank: u32| if below <= rank { value } else { f32::MIN };
+        let upper_rank = values.len() as u32 - 1 - quarter;
+        found = (max(up_to(quarter), found.0), max(up_to(upper_rank), found.1));
+    }
+    found
+}
+
+fn mean_product(a: &Axis, b: &Axis, count: usize) -> f32 {
+    a.lengths[..count].iter().zip(&b.lengths).map(|(a, b)| a * b).sum::<f32>() / count as f32
+}
+
+/// Predicts the cost of a grid.
+struct Model<'a> {
+    axes: &'a [Axis; 3],
+    /// For each axis, the mean product of a box's lengths on the other two.
+    together: [f32; 3],
+    sweep: usize,
+    len: f32,
+    pairs: f32,
+    cache_cost: f32,
+}
+
+struct Forecast {
+    cost: f32,
+    copies: f32,
+    cell_len: f32,
+    candidates: f32,
+}
+
+impl Model<'_> {
+    /// Goes on cutting whichever axis gains most.
+    fn cheapest(&self, dimension: usize) -> ([usize; 3], Forecast) {
+        let mut best = ([1usize; 3], self.forecast([1; 3]));
+        loop {
+            let from = best.0;
+            for axis in 0..dimension {
+                let mut counts = from;
+                counts[axis] += counts[axis].div_ceil(4);
+                if counts.contains(&1) && counts.iter().product::<usize>() <= MOST_CELLS {
+                    let forecast = self.forecast(counts);
+                    if forecast.cost < best.1.cost && forecast.copies <= MOST_COPIES {
+                        best = (counts, forecast);
+                    }
+                }
+            }
+            if best.0 == from {
+                return best;
+            }
+        }
+    }
+
+    #[inline]
+    fn forecast(&self, counts: [usize; 3]) -> Forecast {
+        let counts = counts.map(|count| count as u32 as f32);
+        let (mut copies, mut tests) = (1.0, self.pairs);
+        for (index, axis) in self.axes.iter().enumerate() {
+            let cuts = |turn: usize| counts[(index + turn) % 3] - 1.0;
+            copies += cuts(0) * axis.mean_length + cuts(1) * cuts(2) * self.together[index];
+            tests *= if index == self.sweep {
+                axis.overlap * (1.0 + cuts(0) * axis.mean_length)
+            } else {
+                axis.sharing(counts[index])
+            };
+        }
+        let (cells, entries) = (counts[0] * counts[1] * counts[2], copies * self.len);
+        let cell_len = entries / cells;
+        let cost = entries * (ENTRY_COST + cell_len * self.cache_cost)
+            + tests * CANDIDATE_COST
+            + cells * CELL_COST;
+        Forecast { cost, copies, cell_len, candidates: tests / entries }
+    }
+}
