@@ -1,1 +1,15 @@
-//! Everything that most programs need.
+//! Everything that most programs need: `use carom::prelude::*;`.
+//!
+//! It leaves out [`Error`](crate::Error), glam's types, and the names that Bevy's prelude has too.
+//! Take `Circle`, `Sphere`, `Cylinder`, `Cone`, `Polygon` and `HalfSpace` from
+//! [`shapes`](crate::shapes).
+
+pub use crate::broadphase::*;
+pub use crate::queries::*;
+pub use crate::shapes::{
+    Aabb, Aabb2, Aabb3, Ball, Capsule, Convex, ConvexHull, Custom, DAabb2, DAabb3, DCircle, DObb2,
+    DObb3, DSphere, Geometry, MassProperties, Obb, Obb2, Obb3, Parallelogram, Part, Pose, Posed,
+    Ray, Rounded, Segment, Shape, Triangle,
+};
+pub use crate::world::*;
+pub use crate::{Scalar, Vector, Vector2, Vector3};

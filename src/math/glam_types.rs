@@ -34,7 +34,7 @@ macro_rules! vector {
 }
 
 macro_rules! precision {
-    ($glam:ident, $scalar:ty, $vec2:ident, $vec3:ident, $quat:ident, $mat4:ident) => {
+    ($glam:ident, $scalar:ty, $vec2:ident, $vec3:ident, $quat:ident) => {
         vector!($glam::$vec2, $scalar, $glam::IVec2, glam::DVec2, 2, 0, 1);
         vector!($glam::$vec3, $scalar, $glam::IVec3, glam::DVec3, 3, 0, 1, 2);
 
@@ -42,7 +42,6 @@ macro_rules! precision {
 
         impl Vector3 for $glam::$vec3 {
             type Quat = $glam::$quat;
-            type Mat4 = $glam::$mat4;
         }
 
         impl FromComponents<$scalar> for $glam::$quat {
@@ -56,8 +55,8 @@ macro_rules! precision {
 
 macro_rules! version {
     ($glam:ident) => {
-        precision!($glam, f32, Vec2, Vec3, Quat, Mat4);
-        precision!($glam, f64, DVec2, DVec3, DQuat, DMat4);
+        precision!($glam, f32, Vec2, Vec3, Quat);
+        precision!($glam, f64, DVec2, DVec3, DQuat);
     };
 }
 

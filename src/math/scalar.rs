@@ -79,6 +79,9 @@ pub trait Scalar:
 
 /// The working methods of [`Scalar`].
 pub(crate) trait Real: Sized {
+    /// A relative error that covers `f64` arithmetic but that this type cannot show; 0 for `f64`.
+    const WIDE_SLACK: f64;
+
     /// The largest finite number that is at most `value`, if there is one; infinities stay.
     fn round_down(value: f64) -> Self;
     /// The smallest finite number that is at least `value`, if there is one; infinities stay.
@@ -86,7 +89,7 @@ pub(crate) trait Real: Sized {
 }
 
 macro_rules! scalar {
-    ($float:ident) => {
+    ($float:ident, $slack:expr) => {
         impl Scalar for $float {
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
@@ -105,6 +108,8 @@ macro_rules! scalar {
         }
 
         impl Real for $float {
+            const WIDE_SLACK: f64 = $slack;
+
             #[inline]
             fn round_down(value: f64) -> Self {
                 // Without a branch, which would go either way at random.
@@ -121,8 +126,8 @@ macro_rules! scalar {
         }
     };
 }
-scalar!(f32);
-scalar!(f64);
+scalar!(f32, 1024.0 * f64::EPSILON);
+scalar!(f64, 0.0);
 
 /// The smaller value, or `b` on a tie or a NaN: one instruction, and the same on every platform.
 #[inline(always)]

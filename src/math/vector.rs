@@ -156,8 +156,6 @@ pub trait Vector3: Vector + Widen<Wide = DVec3> {
         + 'static
         + Into<[Self::Scalar; 4]>
         + FromComponents<Self::Scalar>;
-    /// `Mat4` or `DMat4`.
-    type Mat4: Copy + Debug + PartialEq + Send + Sync + 'static + AsRef<[Self::Scalar; 16]>;
 }
 
 /// The way between a user's vector and the `f64` one that queries work in.

@@ -67,6 +67,14 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
         self.abs().max_element()
     }
 
+    /// Whether this comes before `other`, by x, then y, then z.
+    #[inline(always)]
+    fn precedes(self, other: Self) -> bool {
+        (0..Self::DIM)
+            .rev()
+            .fold(false, |later, i| (self[i] < other[i]) | (self[i] == other[i]) & later)
+    }
+
     /// The unit vector this way, for any finite vector but zero, however short or long.
     #[inline]
     fn direction(self) -> Option<Self> {

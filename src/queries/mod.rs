@@ -1,1 +1,29 @@
-//! Questions about one or two shapes.
+//! Questions about one or two shapes. Every pair of shapes answers every one.
+//!
+//! A normal is the unit outward normal of the last shape argument. A shape that fails
+//! [`validate`](crate::shapes::Geometry::validate) touches nothing.
+
+mod contact;
+mod contains;
+pub(crate) mod convex;
+mod distance;
+pub(crate) mod forms;
+mod intersects;
+mod manifold;
+mod point;
+mod ray;
+mod region;
+mod response;
+mod sweep;
+
+pub use contact::{Contact, contact, contact_within, contacts};
+pub use contains::contains;
+pub use distance::distance;
+pub use intersects::intersects;
+pub use manifold::{Manifold, ManifoldPoint, manifold, manifolds};
+pub use point::{SurfacePoint, closest_point, closest_surface, contains_point};
+pub use ray::{RayHit, cast_ray, ray_hits};
+pub use response::{bounce, reflect};
+pub use sweep::{SweepHit, sweep};
+
+pub(crate) use region::Region;

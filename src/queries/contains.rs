@@ -1,0 +1,30 @@
+//! Whether one shape is inside another.
+
+use super::forms;
+use crate::math::Vector;
+use crate::shapes::{Form, Geometry, Plain};
+
+/// Whether `inner` is wholly inside `outer`. It may touch the boundary.
+///
+/// A surface contains no solid. A compound contains `inner` when each convex piece of `inner` lies
+/// within one child. Where a cylinder, cone or custom shape is inside a curved one, it may stick
+/// out by up to 1/4096 of its radius; all other pairs are exact to rounding.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let outer = Obb::from_angle(Vec2::ZERO, Vec2::new(4.0, 2.0), 0.3);
+/// assert!(contains(&outer, &Obb::from_angle(Vec2::ZERO, Vec2::new(3.0, 1.0), 0.4)));
+/// assert!(!contains(&outer, &Obb::from_angle(Vec2::ZERO, Vec2::new(3.0, 1.0), 1.4)));
+/// ```
+#[inline]
+pub fn contains<V: Vector>(outer: &impl Geometry<V>, inner: &impl Geometry<V>) -> bool {
+    match (outer.plain(), inner.plain(), inner.form()) {
+        // Comparing bounds is exact, also for a box with infinite sides.
+        (Plain::Aabb(outer), Plain::Aabb(inner), _) => inner.is_ordered() && outer.encloses(inner),
+        (Plain::Aabb(outer), _, inner @ (Form::Convex(_) | Form::HalfSpace(_))) => {
+            outer.widen().encloses(&inner.bounds())
+        }
+        (.., inner) => forms::contains(&outer.form(), &inner),
+    }
+}

@@ -1,0 +1,86 @@
+//! Whether a convex body lies wholly within another, or within a half-space.
+
+use super::gap::{TOUCH, gap};
+use crate::math::Wide;
+use crate::shapes::{Body, Core, Plane};
+use smallvec::SmallVec;
+
+/// How far a curved body may stick out of a curved one, as a share of its own radius.
+const CURVED_TOLERANCE: f64 = 1.0 / 4096.0;
+/// Cones of directions to look at, at most. Equal shapes, the worst case, take a tenth of this.
+const MOST_CONES: usize = 1 << 21;
+
+pub(crate) fn plane_contains<W: Wide>(outer: &Plane<W>, inner: &Body<W>) -> bool {
+    let tolerance = TOUCH * (outer.point.magnitude() + inner.magnitude()) + inner.core.noise();
+    outer.height(inner.support(outer.normal)) <= tolerance
+}
+
+pub(crate) fn body_contains<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
+    let tolerance =
+        TOUCH * (outer.magnitude() + inner.magnitude()) + outer.core.noise() + inner.core.noise();
+    let behind = |point: W, normal: W| (inner.support(normal) - point).dot(normal) <= tolerance;
+    match (&outer.core, &inner.core) {
+        (Core::Cuboid(cuboid), _) if outer.radius == 0.0 => (0..W::DIM).all(|i| {
+            let normals = [cuboid.rotation.axes[i], -cuboid.rotation.axes[i]];
+            normals
+                .iter()
+                .all(|&normal| behind(cuboid.center + normal * cuboid.half_extents[i], normal))
+        }),
+        (Core::Point(center), core) if !matches!(core, Core::Custom(..)) => {
+            core.radius_about(*center) + inner.radius <= outer.radius + tolerance
+        }
+        (_, core) if !core.is_curved() => core.all_corners(|corner| {
+            let gap = gap(&Body::sharp(Core::Point(corner)), outer, tolerance);
+            gap.is_some_and(|gap| gap.distance + inner.radius <= tolerance)
+        }),
+        (Core::Hull(hull, frame), _) if outer.radius == 0.0 && hull.normals().len() > W::DIM => {
+            hull.normals().iter().enumerate().all(|(face, &normal)| {
+                let corner = hull.points()[hull.corners_of(face)[0] as usize];
+                behind(frame.point(corner), frame.rotation.apply(normal))
+            })
+        }
+        _ => {
+            let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
+            reaches_no_farther(outer, inner, tolerance + radius * CURVED_TOLERANCE)
+        }
+    }
+}
+
+/// Whether `inner` reaches no farther than `outer` in any direction.
+///
+/// If one point of `outer` is beyond `inner` along each edge of a cone of directions, it is beyond
+/// it throughout the cone. Cones that no such point settles are halved.
+fn reaches_no_farther<W: Wide>(outer: &Body<W>, inner: &Body<W>, tolerance: f64) -> bool {
+    let edge = |direction: W| (direction, inner.support(direction));
+    let orthant = |signs: usize| -> [(W, W); 3] {
+        core::array::from_fn(|i| {
+            edge(W::AXES[i % W::DIM] * if signs >> i & 1 == 1 { -1.0 } else { 1.0 })
+        })
+    };
+    let mut cones: SmallVec<[_; 64]> = (0..1 << W::DIM).map(orthant).collect();
+    for _ in 0..MOST_CONES {
+        let Some(cone) = cones.pop() else { break };
+        let apart = |i: usize| cone[i].0.distance(cone[(i + 1) % W::DIM].0);
+        let first =
+            (1..W::DIM).fold(0, |widest, i| if apart(i) > apart(widest) { i } else { widest });
+        let second = (first + 1) % W::DIM;
+        let Some(middle) = (cone[first].0 + cone[second].0).direction() else { continue };
+        let point = outer.support(middle);
+        let excess = |(direction, farthest): (W, W)| (farthest - point).dot(direction);
+        if cone[..W::DIM].iter().all(|&edge| excess(edge) <= tolerance) {
+            continue;
+        }
+        let middle = edge(middle);
+        if excess(middle) > tolerance * 0.5 {
+            return false;
+        }
+        if apart(first) > TOUCH {
+            for replaced in [first, second] {
+                let mut half = cone;
+                half[replaced] = middle;
+                cones.push(half);
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,181 @@
+//! The least move that parts two overlapping cores, by the expanding polytope (van den Bergen,
+//! 2001).
+//!
+//! The answer is the best direction tried, with the cores' true overlap along it. So it parts them
+//! even when rounding or the step limit ends the search early.
+
+use super::gap::Gap;
+use super::gjk;
+use super::simplex::{Simplex, Vertex, triangle_normal};
+use crate::math::{Wide, max, min};
+use crate::shapes::Core;
+use smallvec::SmallVec;
+
+/// Only nearly concentric round shapes use them all, and there any direction is nearly the best.
+const MOST_CURVED_STEPS: usize = 192;
+/// Flat-sided cores end by themselves, long before this.
+const MOST_STEPS: usize = 4096;
+/// A curved surface is never reached exactly: stop within this share of the thinnest overlap seen.
+const CURVED_ACCURACY: f64 = 1.0 / (1u64 << 34) as f64;
+/// A weight that is further out of its facet than this is not just rounded.
+const WEIGHT_ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
+
+/// A triangle, or an edge in 2D, with its outward plane.
+#[derive(Clone, Copy)]
+struct Facet<W> {
+    normal: W,
+    height: f64,
+    corners: [u16; 3],
+}
+
+struct Search<'a, W: Wide> {
+    a: &'a Core<'a, W>,
+    b: &'a Core<'a, W>,
+    tolerance: f64,
+    /// The least overlap so far, and the direction in `a − b` that has it.
+    depth: f64,
+    direction: W,
+    vertices: SmallVec<[Vertex<W>; 64]>,
+    facets: SmallVec<[Facet<W>; 128]>,
+}
+
+pub(super) fn expand<W: Wide>(
+    a: &Core<W>,
+    b: &Core<W>,
+    start: Simplex<W>,
+    tolerance: f64,
+) -> Gap<W> {
+    let (vertices, facets) = (SmallVec::new(), SmallVec::new());
+    let mut search =
+        Search { a, b, tolerance, depth: f64::INFINITY, direction: W::AXES[1], vertices, facets };
+    let last = search.enclose(start).and_then(|()| search.grow());
+    let normal = W::ZERO - search.direction;
+    let point = match last.map(|simplex| simplex.point_on_b()) {
+        Some((point, outside)) if outside <= WEIGHT_ROUNDING => point,
+        _ if search.depth <= tolerance => start.point_on_b().0,
+        _ => gjk::meeting_point(a, b, normal * search.depth, tolerance),
+    };
+    // The cores were found to meet, so this must not say otherwise.
+    Gap { distance: min(-search.depth, 0.0), normal, point }
+}
+
+impl<W: Wide> Search<'_, W> {
+    /// The farthest vertex along a unit direction, and how far it is.
+    #[inline]
+    fn probe(&mut self, direction: W) -> (Vertex<W>, f64) {
+        let vertex = Vertex::farthest(self.a, self.b, direction);
+        let height = vertex.at.dot(direction);
+        if height < self.depth {
+            (self.depth, self.direction) = (height, direction);
+        }
+        (vertex, height)
+    }
+
+    /// Makes the first solid. `None` if on the way the cores turn out only to touch.
+    fn enclose(&mut self, mut simplex: Simplex<W>) -> Option<()> {
+        while simplex.vertices().len() <= W::DIM {
+            let across = match simplex.vertices() {
+                [a, b] => (b.at - a.at).any_perpendicular(),
+                [a, b, c] => triangle_normal(a.at, b.at, c.at).direction().unwrap_or(W::AXES[1]),
+                _ => -W::AXES[1],
+            };
+            let (front, back) = (self.probe(across), self.probe(-across));
+            if self.depth <= self.tolerance {
+                return None;
+            }
+            simplex.push(if front.1 >= back.1 { front.0 } else { back.0 });
+        }
+        self.vertices.extend_from_slice(simplex.vertices());
+        let corners: &[[u16; 3]] = if W::DIM == 2 {
+            &[[0, 1, 0], [1, 2, 0], [2, 0, 0]]
+        } else {
+            &[[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]]
+        };
+        if self.area(corners[0]).dot(self.vertices[W::DIM].at - self.vertices[0].at) > 0.0 {
+            self.vertices.swap(0, 1);
+        }
+        let solid = corners.iter().try_for_each(|&corners| self.add_facet(corners));
+        if solid.is_none() {
+            self.probe(W::AXES[1]);
+        }
+        solid
+    }
+
+    /// Pushes the nearest facet out until it is on the surface, and returns that facet.
+    fn grow(&mut self) -> Option<Simplex<W>> {
+        let curved = self.a.is_curved() || self.b.is_curved();
+        let (steps, accuracy) =
+            if curved { (MOST_CURVED_STEPS, CURVED_ACCURACY) } else { (MOST_STEPS, 0.0) };
+        for _ in 0..steps {
+            let facet = self.nearest_facet();
+            let (vertex, height) = self.probe(facet.normal);
+            let enough = max(self.tolerance, self.depth * accuracy);
+            if height - facet.height <= enough {
+                (self.depth, self.direction) = (height, facet.normal);
+                let vertex = |i: usize| self.vertices[usize::from(facet.corners[i])];
+                let mut simplex = Simplex::new(vertex(0));
+                (1..W::DIM).for_each(|i| simplex.push(vertex(i)));
+                return Some(simplex);
+            }
+            if self.depth - facet.height <= self.tolerance {
+                return None;
+            }
+            self.add_vertex(vertex)?;
+        }
+        None
+    }
+
+    #[inline]
+    fn nearest_facet(&self) -> Facet<W> {
+        let (mut nearest, mut height) = (0, f64::INFINITY);
+        for (index, facet) in self.facets.iter().enumerate() {
+            nearest = core::hint::select_unpredictable(facet.height < height, index, nearest);
+            height = min(facet.height, height);
+        }
+        self.facets[nearest]
+    }
+
+    /// Replaces the facets that `vertex` sees with a fan to their rim.
+    #[inline]
+    fn add_vertex(&mut self, vertex: Vertex<W>) -> Option<()> {
+        let new = self.vertices.len() as u16;
+        self.vertices.push(vertex);
+        // Each entry is the first two corners of a new facet. Between two seen facets they cancel.
+        let mut rim = SmallVec::<[[u16; 2]; 32]>::new();
+        let mut index = 0;
+        while let Some(facet) = self.facets.get(index) {
+            if facet.normal.dot(vertex.at) - facet.height <= self.tolerance * 0.5 {
+                index += 1;
+                continue;
+            }
+            let [a, b, c] = self.facets.swap_remove(index).corners;
+            let sides =
+                if W::DIM == 2 { [[a, new], [new, b], [0, 0]] } else { [[a, b], [b, c], [c, a]] };
+            for &[from, to] in &sides[..W::DIM] {
+                match rim.iter().position(|&side| side == [to, from]) {
+                    Some(twin) => drop(rim.swap_remove(twin)),
+                    None => rim.push([from, to]),
+                }
+            }
+        }
+        // More facets than a closed surface has would mean that rounding has torn it.
+        let closed =
+            rim.len() >= W::DIM && self.facets.len() + rim.len() <= 2 * self.vertices.len();
+        closed.then_some(())?;
+        rim.iter().try_for_each(|&[from, to]| self.add_facet([from, to, new]))
+    }
+
+    #[inline(always)]
+    fn area(&self, corners: [u16; 3]) -> W {
+        let at = |i: usize| self.vertices[usize::from(corners[i])].at;
+        if W::DIM == 2 { (at(0) - at(1)).perp() } else { triangle_normal(at(0), at(1), at(2)) }
+    }
+
+    #[inline(always)]
+    fn add_facet(&mut self, corners: [u16; 3]) -> Option<()> {
+        let normal = self.area(corners).direction()?;
+        let height = normal.dot(self.vertices[usize::from(corners[0])].at);
+        self.facets.push(Facet { normal, height, corners });
+        Some(())
+    }
+}

@@ -1,0 +1,134 @@
+//! The face, edge or corner that a core turns towards a direction.
+
+use super::simplex::triangle_normal;
+use crate::math::{Frame, Wide};
+use crate::shapes::{Core, Cuboid, Polytope, Spindle};
+use core::f64::consts::FRAC_1_SQRT_2 as DIAGONAL;
+use smallvec::SmallVec;
+
+/// The corners that stand in for a round face.
+const OCTAGON: [(f64, f64); 8] = [
+    (1.0, 0.0),
+    (DIAGONAL, DIAGONAL),
+    (0.0, 1.0),
+    (-DIAGONAL, DIAGONAL),
+    (-1.0, 0.0),
+    (-DIAGONAL, -DIAGONAL),
+    (0.0, -1.0),
+    (DIAGONAL, -DIAGONAL),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Corner<W> {
+    pub at: W,
+    /// The same for this corner of the core, wherever the core is put.
+    pub id: u32,
+}
+
+/// The flattest-lying feature that holds the core's farthest point.
+pub(super) struct Feature<W> {
+    /// At least one, in order around the feature.
+    pub corners: SmallVec<[Corner<W>; 16]>,
+    /// The unit normal of a face in 3D, pointing either way.
+    pub normal: Option<W>,
+    /// The radius with which the surface falls away beside an edge.
+    pub roundness: f64,
+}
+
+impl<W: Wide> Feature<W> {
+    pub fn of(core: &Core<W>, outward: W) -> Self {
+        match core {
+            Core::Cuboid(cuboid) => Self::of_cuboid(cuboid, outward),
+            Core::Spindle(spindle) => Self::of_spindle(spindle, outward),
+            Core::Hull(hull, frame) => Self::of_hull(hull, frame, outward),
+            Core::Custom(..) => Self::new([(core.support(outward), 0)], None),
+            Core::Triangle([a, b, c]) if W::DIM == 3 => Self::new(
+                [*a, *b, *c].into_iter().zip(0..),
+                triangle_normal(*a, *b, *c).direction(),
+            ),
+            Core::Triangle(_) | Core::Parallelogram(_) => {
+                Self::of_outline(core.listed_corners(), outward)
+            }
+            Core::Point(_) | Core::Segment(_) => {
+                Self::new(core.listed_corners().iter().copied().zip(0..), None)
+            }
+        }
+    }
+
+    fn new(corners: impl IntoIterator<Item = (W, u32)>, normal: Option<W>) -> Self {
+        let mut corners: SmallVec<[Corner<W>; 16]> =
+            corners.into_iter().map(|(at, id)| Corner { at, id }).collect();
+        // A collapsed face is the edge or point that it has become.
+        corners.dedup_by_key(|corner| corner.at);
+        if corners.len() > 1 && corners[0].at == corners[corners.len() - 1].at {
+            corners.pop();
+        }
+        let normal = normal.filter(|&normal| corners.len() > 2 && normal != W::ZERO);
+        Self { corners, normal, roundness: 0.0 }
+    }
+
+    fn of_cuboid(cuboid: &Cuboid<W>, outward: W) -> Self {
+        let local = cuboid.rotation.undo(outward);
+        let axis = (1..W::DIM)
+            .fold(0, |best, i| if local[i].abs() > local[best].abs() { i } else { best });
+        let side = u32::from(local[axis] > 0.0) << axis;
+        let (next, last) = (1 << ((axis + 1) % W::DIM), 1 << ((axis + 2) % W::DIM));
+        let around = [0, next, next | last, last].into_iter().take(2 * (W::DIM - 1));
+        Self::new(
+            around.map(|bits| (cuboid.corner(side | bits), side | bits)),
+            Some(cuboid.rotation.axes[axis]),
+        )
+    }
+
+    fn of_spindle(spindle: &Spindle<W>, outward: W) -> Self {
+        let Spindle { ends, radii, axis } = *spindle;
+        let radial = spindle.outward(outward);
+        let side = [0, 1].map(|end| ends[end] + radial * radii[end]);
+        let slant = (side[1] - side[0]).direction();
+        let side_fit = slant.map_or(0.0, |slant| outward.across(slant).length());
+        let end = usize::from((side[1] - side[0]).dot(outward) > 0.0);
+        let cap_fit = if slant.is_none() { 1.0 } else { outward.dot(axis) * [-1.0, 1.0][end] };
+        if radii[end] == 0.0 || cap_fit <= side_fit {
+            let side = Self::new(side.into_iter().zip(2 * OCTAGON.len() as u32..), None);
+            return Self { roundness: radii[1], ..side };
+        }
+        let across = axis.any_perpendicular() * radii[end];
+        let rim = OCTAGON.map(|(cos, sin)| ends[end] + across * cos + axis.cross(across) * sin);
+        Self::new(rim.into_iter().zip((end * OCTAGON.len()) as u32..), Some(axis))
+    }
+
+    fn of_hull(hull: &Polytope<W>, frame: &Frame<W>, outward: W) -> Self {
+        let local = frame.rotation.undo(outward);
+        let fit = |face: u32| hull.normals()[face as usize].dot(local);
+        let faces = hull.faces_at(hull.farthest(local)).iter().copied();
+        let place = |corner: u32| (frame.point(hull.points()[corner as usize]), corner);
+        match faces.reduce(|best, face| if fit(face) > fit(best) { face } else { best }) {
+            Some(face) => {
+                let normal = frame.rotation.apply(hull.normals()[face as usize]);
+                Self::new(hull.corners_of(face as usize).iter().copied().map(place), Some(normal))
+            }
+            None => Self::new((0..hull.points().len() as u32).map(place), None),
+        }
+    }
+
+    /// The better of the two edges at the farthest corner of a 2D polygon.
+    fn of_outline(corners: &[W], outward: W) -> Self {
+        let count = corners.len();
+        let top = (1..count)
+            .fold(0, |top, i| if (corners[i] - corners[top]).dot(outward) > 0.0 { i } else { top });
+        let rise =
+            |i: usize| (corners[i] - corners[top]).direction().map_or(-2.0, |way| way.dot(outward));
+        let (next, last) = ((top + 1) % count, (top + count - 1) % count);
+        let edge = if rise(next) >= rise(last) { [top, next] } else { [last, top] };
+        Self::new(edge.map(|i| (corners[i], i as u32)), None)
+    }
+
+    /// Each edge's first corner and the way from it to the next.
+    pub fn edges(&self) -> impl Iterator<Item = (Corner<W>, W)> + '_ {
+        let count = self.corners.len();
+        let edge = move |i: usize| {
+            (self.corners[i], self.corners[(i + 1) % count].at - self.corners[i].at)
+        };
+        (0..if count > 2 { count } else { count - 1 }).map(edge)
+    }
+}

@@ -1,0 +1,160 @@
+//! The signed distance between two convex bodies, and the choice of routine for each pair.
+
+use super::{boxes, epa, gjk, point, polish, segment};
+use crate::math::{Wide, max, min};
+use crate::shapes::{Body, Core};
+
+/// Shapes nearer than this share of their coordinates touch: 16 units of `f64`'s last place, which
+/// is more than the routines' own rounding.
+pub(crate) const TOUCH: f64 = 16.0 * f64::EPSILON;
+
+/// Nearer than this share of their coordinates, the line between two points is too short to give a
+/// good normal.
+pub(super) const CLOSE: f64 = 1.0 / (1u64 << 26) as f64;
+
+/// How shape `a` stands to shape `b`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Gap<W> {
+    /// Negative by the least move that parts them.
+    pub distance: f64,
+    /// Unit, out of `b`.
+    pub normal: W,
+    /// On `b`.
+    pub point: W,
+}
+
+impl<W: Wide> Gap<W> {
+    #[inline(always)]
+    pub fn point_on_a(&self) -> W {
+        // Only two half-spaces overlap without end, and then the point is in both.
+        self.point + self.normal * if self.distance.is_finite() { self.distance } else { 0.0 }
+    }
+
+    /// How `b` stands to `a`.
+    #[inline(always)]
+    pub fn swapped(self) -> Self {
+        Self { distance: self.distance, normal: W::ZERO - self.normal, point: self.point_on_a() }
+    }
+
+    /// The gap between bodies, from the gap between their cores.
+    #[inline(always)]
+    pub fn with_radii(self, a: f64, b: f64) -> Self {
+        Self { distance: self.distance - (a + b), point: self.point + self.normal * b, ..self }
+    }
+}
+
+/// How much a caller needs to know about two cores.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    /// Cores that are known to be farther apart than this need no answer.
+    pub reach: f64,
+    /// Whether it is enough to know that they are within reach; the rest may then be anything.
+    pub verdict_only: bool,
+    /// [`TOUCH`], as a length.
+    pub tolerance: f64,
+}
+
+impl Question {
+    /// [`CLOSE`], as a length.
+    #[inline(always)]
+    pub fn close(&self) -> f64 {
+        self.tolerance * (CLOSE / TOUCH)
+    }
+}
+
+/// The gap, if it is at most `margin`. It is at most zero exactly when the bodies [touch](touches).
+pub(crate) fn gap<W: Wide>(a: &Body<W>, b: &Body<W>, margin: f64) -> Option<Gap<W>> {
+    solve(a, b, margin, false)
+}
+
+pub(crate) fn touches<W: Wide>(a: &Body<W>, b: &Body<W>) -> bool {
+    solve(a, b, 0.0, true).is_some()
+}
+
+#[inline(never)]
+fn solve<W: Wide>(a: &Body<W>, b: &Body<W>, margin: f64, verdict_only: bool) -> Option<Gap<W>> {
+    let tolerance = TOUCH * (a.magnitude() + b.magnitude());
+    let reach = max(margin, 0.0) + (a.radius + b.radius) + tolerance;
+    let question = Question { reach, verdict_only, tolerance };
+    // One order for each pair, so that swapping the arguments changes no bit of the verdict.
+    let cores = if comes_first(&b.core, &a.core) {
+        core_gap(&b.core, &a.core, question)?.swapped()
+    } else {
+        core_gap(&a.core, &b.core, question)?
+    };
+    let mut gap = cores.with_radii(a.radius, b.radius);
+    let blur = tolerance + a.core.noise() + b.core.noise();
+    if gap.distance.abs() <= blur {
+        gap.distance = settle(gap.distance, tolerance, a, b);
+    }
+    (gap.distance <= if margin > 0.0 { margin + tolerance } else { margin }).then_some(gap)
+}
+
+/// Decides a distance that is zero to within rounding. Bodies touch only if their bounds do.
+#[cold]
+fn settle<W: Wide>(distance: f64, tolerance: f64, a: &Body<W>, b: &Body<W>) -> f64 {
+    let (a, b) = (a.bounds(), b.bounds());
+    match (a.min - b.max).max(b.min - a.max).max_element() {
+        apart if apart > 0.0 => max(distance, apart),
+        _ if distance > tolerance => distance,
+        _ => min(distance, 0.0),
+    }
+}
+
+#[inline(always)]
+fn comes_first<W: Wide>(a: &Core<W>, b: &Core<W>) -> bool {
+    let rank = |core: &Core<W>| match core {
+        Core::Point(_) => 0,
+        Core::Segment(_) => 1,
+        Core::Triangle(_) => 2,
+        Core::Parallelogram(_) => 3,
+        Core::Cuboid(_) => 4,
+        Core::Spindle(_) => 5,
+        Core::Hull(..) => 6,
+        Core::Custom(..) => 7,
+    };
+    if rank(a) == rank(b) { a.center().precedes(b.center()) } else { rank(a) < rank(b) }
+}
+
+#[inline(always)]
+fn core_gap<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> Option<Gap<W>> {
+    let tolerance = question.tolerance;
+    match (a, b) {
+        (Core::Point(a), Core::Point(b)) => Some(point::to_point(*a, *b)),
+        (Core::Point(a), Core::Segment(b)) => Some(point::to_segment(*a, *b)),
+        (Core::Point(a), Core::Triangle(b)) => Some(point::to_polygon(*a, b, tolerance)),
+        (Core::Point(a), Core::Parallelogram(b)) => Some(point::to_polygon(*a, b, tolerance)),
+        (Core::Point(a), Core::Cuboid(b)) => point::to_cuboid(*a, b, question.reach),
+        (Core::Point(a), Core::Spindle(b)) => Some(point::to_spindle(*a, b, tolerance)),
+        (Core::Segment(ends_a), Core::Segment(ends_b)) => {
+            segment::to_segment(*ends_a, *ends_b, question).or_else(|| general(a, b, question))
+        }
+        (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, question),
+        (Core::Cuboid(a), Core::Cuboid(b)) => boxes::gap(a, b, question),
+        _ => general(a, b, question),
+    }
+}
+
+/// The solver for any two cores, from their support points alone.
+#[inline(never)]
+pub(super) fn general<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> Option<Gap<W>> {
+    let gap = match gjk::search(a, b, question)? {
+        gjk::Outcome::Apart(gap) => gap,
+        gjk::Outcome::Meeting(_) if question.verdict_only => {
+            return Some(Gap { distance: 0.0, normal: W::ZERO, point: W::ZERO });
+        }
+        gjk::Outcome::Meeting(simplex) => epa::expand(a, b, simplex, question.tolerance),
+    };
+    let curved = a.is_curved() || b.is_curved();
+    Some(if curved && !question.verdict_only {
+        polish::straighten(a, b, gap, question)
+    } else {
+        gap
+    })
+}
+
+/// How far `a` is beyond `b` along a unit `normal`; negative where they overlap that way.
+#[inline]
+pub(super) fn clearance<W: Wide>(a: &Core<W>, b: &Core<W>, normal: W) -> f64 {
+    (a.support(-normal) - b.support(normal)).dot(normal)
+}

@@ -1,0 +1,260 @@
+//! The area over which two convex shapes touch, as up to four points with lasting ids.
+//!
+//! One shape's feature is clipped to the other's. A point is named for where it ends up (at a
+//! corner of either feature, or where two edges cross) and not for how clipping made it. So the ids
+//! hold when edges that lie on each other, as in a stack of equal boxes, shift a little.
+
+use super::feature::Feature;
+use super::gap::{Gap, TOUCH};
+use super::point::offset_from_segment;
+use crate::math::{Wide, max, min};
+use crate::shapes::{Body, Plane};
+use smallvec::SmallVec;
+
+/// A feature that is tilted further than this cosine from the contact plane cannot be clipped to.
+const LEAST_FIT: f64 = 0.7;
+/// Points within this share of the shortest edge are one point, and edges within this sine are
+/// parallel.
+const SNAP: f64 = 1.0 / 32.0;
+/// Four points may fall short of the full depth by this share of the shortest edge before one is
+/// moved to the deepest place. Below it, they stay still under jitter.
+const DEPTH_SHORTFALL: f64 = 1.0 / 4096.0;
+/// A point must beat an earlier one by this factor to be kept instead, so that ties do not flicker.
+const INCUMBENCY: f64 = 1.05;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PatchPoint<W> {
+    pub gap: Gap<W>,
+    pub id: u32,
+}
+
+/// One to four points that share a normal, in order of id.
+pub(crate) type Patch<W> = SmallVec<[PatchPoint<W>; 16]>;
+
+/// The points around `deepest`, the bodies' gap, that are at most `margin` apart.
+pub(crate) fn patch<W: Wide>(a: &Body<W>, b: &Body<W>, deepest: Gap<W>, margin: f64) -> Patch<W> {
+    let normal = deepest.normal;
+    let features = [Feature::of(&a.core, -normal), Feature::of(&b.core, normal)];
+    let tolerance = TOUCH * (a.magnitude() + b.magnitude());
+    let namer = Namer::new(&features, normal);
+    let fits = [fit(&features[0], normal), fit(&features[1], normal)];
+    let clip_to_b = fits[1] >= fits[0];
+    let (base, subject) =
+        if clip_to_b { (&features[1], &features[0]) } else { (&features[0], &features[1]) };
+
+    let mut points = Patch::new();
+    if max(fits[0], fits[1]) >= LEAST_FIT {
+        let sideways =
+            tolerance + SNAP * SNAP * (a.radius + b.radius + base.roundness + subject.roundness);
+        for point in clip(subject, base, normal, tolerance) {
+            let Some(height) = height_over(base, point, normal, sideways) else { continue };
+            let cores = if clip_to_b {
+                Gap { distance: height, normal, point: point - normal * height }
+            } else {
+                Gap { distance: -height, normal, point }
+            };
+            let gap = cores.with_radii(a.radius, b.radius);
+            if let (id, false) = namer.name(point)
+                && gap.distance <= margin + tolerance
+            {
+                points.push(PatchPoint { gap, id });
+            }
+        }
+    }
+    finish(
+        points,
+        PatchPoint { gap: deepest, id: namer.name(deepest.point).0 },
+        namer.size,
+        tolerance,
+    )
+}
+
+pub(crate) fn plane_patch<W: Wide>(
+    body: &Body<W>,
+    plane: &Plane<W>,
+    deepest: Gap<W>,
+    margin: f64,
+) -> Patch<W> {
+    let normal = plane.normal;
+    let features = [Feature::of(&body.core, -normal)];
+    let tolerance = TOUCH * (body.magnitude() + plane.point.magnitude());
+    let namer = Namer::new(&features, normal);
+    let points = features[0].corners.iter().map(|corner| {
+        let height = plane.height(corner.at);
+        let gap =
+            Gap { distance: height - body.radius, normal, point: corner.at - normal * height };
+        PatchPoint { gap, id: corner_code(corner.id) }
+    });
+    let points = points.filter(|point| point.gap.distance <= margin + tolerance).collect();
+    finish(
+        points,
+        PatchPoint { gap: deepest, id: namer.name(deepest.point).0 },
+        namer.size,
+        tolerance,
+    )
+}
+
+/// How well a feature serves to clip to. A face that is flat enough beats any edge.
+fn fit<W: Wide>(feature: &Feature<W>, normal: W) -> f64 {
+    match (feature.normal, &feature.corners[..]) {
+        (Some(face), _) if face.dot(normal).abs() >= LEAST_FIT => 1.0 + face.dot(normal).abs(),
+        (None, [start, end]) => {
+            (end.at - start.at).direction().map_or(0.0, |way| way.across(normal).length())
+        }
+        _ => 0.0,
+    }
+}
+
+/// The part of `subject` that is over `base`, looking along `normal` (Sutherland and Hodgman, 1974).
+fn clip<W: Wide>(
+    subject: &Feature<W>,
+    base: &Feature<W>,
+    normal: W,
+    tolerance: f64,
+) -> SmallVec<[W; 16]> {
+    let mut points: SmallVec<[W; 16]> = subject.corners.iter().map(|corner| corner.at).collect();
+    let count = base.corners.len();
+    let middle = base.corners.iter().fold(W::ZERO, |sum, corner| sum + corner.at) / count as f64;
+    for (i, corner) in base.corners.iter().enumerate() {
+        let way = base.corners[(i + 1) % count].at - corner.at;
+        let side = if count == 2 { way.across(normal) } else { way.cross(normal) };
+        let Some(side) = side.direction() else { continue };
+        let outward = side * 1f64.copysign(side.dot(corner.at - middle));
+        let mut kept = SmallVec::new();
+        for (j, &from) in points.iter().enumerate() {
+            let to = points[(j + 1) % points.len()];
+            let [start, end] = [from, to].map(|point| (point - corner.at).dot(outward));
+            if start <= tolerance {
+                kept.push(from);
+            }
+            if min(start, end) < 0.0 && max(start, end) > tolerance {
+                kept.push(from + (to - from) * (start / (start - end)));
+            }
+        }
+        points = kept;
+    }
+    points
+}
+
+/// How far along `normal` a point is from the feature; `None` if it passes beside an edge.
+fn height_over<W: Wide>(base: &Feature<W>, point: W, normal: W, sideways: f64) -> Option<f64> {
+    let offset = point - base.corners[0].at;
+    if let Some(face) = base.normal {
+        return Some(offset.dot(face) / normal.dot(face));
+    }
+    let edge = base.corners[1].at - base.corners[0].at;
+    let level = edge.across(normal);
+    let offset = offset - edge * (offset.dot(level) / edge.dot(level));
+    (W::DIM == 2 || offset.across(normal).length() <= sideways).then(|| offset.dot(normal))
+}
+
+/// Each shape has 16 bits of an id: 0 for no feature, odd for a corner and even for an edge.
+fn corner_code(corner: u32) -> u32 {
+    corner % 0x7fff * 2 + 1
+}
+
+struct Namer<'a, W> {
+    features: &'a [Feature<W>],
+    normal: W,
+    /// The shortest edge, or zero if there is none.
+    size: f64,
+}
+
+impl<'a, W: Wide> Namer<'a, W> {
+    fn new(features: &'a [Feature<W>], normal: W) -> Self {
+        let lengths = features.iter().flat_map(Feature::edges).map(|(_, way)| way.length());
+        Self { features, normal, size: lengths.reduce(min).unwrap_or(0.0) }
+    }
+
+    /// The id of a place, and whether it is only where two parallel edges happen to cross.
+    fn name(&self, point: W) -> (u32, bool) {
+        let flat = |vector: W| vector - self.normal * vector.dot(self.normal);
+        for (feature, shift) in self.features.iter().zip([0, 16]) {
+            let near =
+                |at: W| feature.corners.len() == 1 || flat(at - point).length() <= self.size * SNAP;
+            let corners = feature.corners.iter().filter(|corner| near(corner.at));
+            let away = |at: W| (at - point).length_squared();
+            if let Some(corner) =
+                corners.reduce(|best, next| if away(next.at) < away(best.at) { next } else { best })
+            {
+                return (corner_code(corner.id) << shift, false);
+            }
+        }
+        let (mut id, mut ways) = (0, [W::ZERO; 2]);
+        for (side, feature) in self.features.iter().enumerate() {
+            let edges = feature.edges().map(|(corner, way)| {
+                let offset = offset_from_segment(flat(point - corner.at), [W::ZERO, flat(way)]);
+                (offset.length_squared(), corner.id, flat(way))
+            });
+            if let Some((_, corner, way)) =
+                edges.reduce(|best, next| if next.0 < best.0 { next } else { best })
+            {
+                id |= (corner_code(corner) + 1) << (16 * side);
+                ways[side] = way.direction().unwrap_or(W::ZERO);
+            }
+        }
+        (id, ways[0].dot(ways[1]).abs() > 1.0 - 0.5 * SNAP * SNAP)
+    }
+}
+
+/// Merges points of one id, keeps the few that span the most, and makes sure of the deepest.
+fn finish<W: Wide>(
+    mut points: Patch<W>,
+    deepest: PatchPoint<W>,
+    size: f64,
+    tolerance: f64,
+) -> Patch<W> {
+    let most = 2 * (W::DIM - 1);
+    points.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(a.gap.distance.total_cmp(&b.gap.distance)));
+    points.dedup_by_key(|point| point.id);
+    if points.len() > most {
+        points = widest(&points, deepest.gap.normal);
+    }
+    for point in &mut points {
+        // Rounding must not make a point deeper than the whole, nor part shapes that touch.
+        let touching = point.gap.distance <= tolerance && deepest.gap.distance <= 0.0;
+        let distance = if touching { min(point.gap.distance, 0.0) } else { point.gap.distance };
+        point.gap.distance = max(distance, deepest.gap.distance);
+    }
+
+    let least = points.iter().fold(f64::INFINITY, |least, point| min(point.gap.distance, least));
+    let shortfall = if points.len() == most { size * DEPTH_SHORTFALL } else { 0.0 };
+    if least - deepest.gap.distance > shortfall + tolerance || points.is_empty() {
+        let away = |i: usize| points[i].gap.point.distance(deepest.gap.point);
+        let nearest =
+            (0..points.len()).reduce(|best, i| if away(i) < away(best) { i } else { best });
+        let full = nearest.filter(|&i| points.len() == most || away(i) <= size * SNAP);
+        match points.iter().position(|point| point.id == deepest.id).or(full) {
+            Some(i) => points[i].gap = deepest.gap,
+            None => points.push(deepest),
+        }
+    }
+    points.sort_unstable_by_key(|point| point.id);
+    points
+}
+
+/// The first point, the farthest from it and, in 3D, the farthest to each side of those two.
+fn widest<W: Wide>(points: &[PatchPoint<W>], normal: W) -> Patch<W> {
+    let spoke = |i: usize| points[i].gap.point - points[0].gap.point;
+    let best = |score: &dyn Fn(usize) -> f64| {
+        (1..points.len())
+            .fold(0, |best, i| if score(i) > score(best) * INCUMBENCY { i } else { best })
+    };
+    let far = best(&|i| spoke(i).length_squared());
+    let mut chosen = [0, far, 0, 0];
+    if W::DIM == 3 {
+        let left = normal.cross(spoke(far));
+        chosen[2] = best(&|i| spoke(i).dot(left));
+        chosen[3] = best(&|i| -spoke(i).dot(left));
+        if chosen[2] == 0 || chosen[3] == 0 {
+            // All the points are to one side, so widen the triangle at one of its other edges.
+            let third = chosen[2] + chosen[3];
+            let area = |from: usize, to: usize, i: usize| {
+                (spoke(to) - spoke(from)).cross(spoke(i) - spoke(from)).dot(normal).abs()
+            };
+            let fourth = best(&|i| area(0, far, i) + area(far, third, i) + area(third, 0, i));
+            chosen[2..].copy_from_slice(&[third, fourth]);
+        }
+    }
+    (0..points.len()).filter(|i| chosen.contains(i)).map(|i| points[i]).collect()
+}

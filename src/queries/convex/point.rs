@@ -1,0 +1,143 @@
+//! Closed forms for a point against a core.
+
+use super::gap::Gap;
+use super::simplex::triangle_normal;
+use crate::math::{Wide, max, sqrt};
+use crate::shapes::{Cuboid, Spindle};
+use core::hint::select_unpredictable;
+use glam::DVec2;
+
+#[inline(always)]
+pub(super) fn to_point<W: Wide>(a: W, b: W) -> Gap<W> {
+    along(a - b, b, || W::AXES[1])
+}
+
+/// The gap of a point that is `offset` from its nearest `point`.
+#[inline(always)]
+fn along<W: Wide>(offset: W, point: W, any_normal: impl FnOnce() -> W) -> Gap<W> {
+    Gap { distance: offset.length(), normal: offset.direction().unwrap_or_else(any_normal), point }
+}
+
+#[inline(always)]
+pub(super) fn to_segment<W: Wide>(point: W, [start, end]: [W; 2]) -> Gap<W> {
+    let offset = offset_from_segment(point, [start, end]);
+    along(offset, point - offset, || (end - start).any_perpendicular())
+}
+
+/// The way to `point` from the nearest point of a segment.
+#[inline(always)]
+pub(super) fn offset_from_segment<W: Wide>(point: W, [start, end]: [W; 2]) -> W {
+    let (edge, from_start, from_end) = (end - start, point - start, point - end);
+    if from_start.dot(edge) <= 0.0 {
+        from_start
+    } else if from_end.dot(edge) >= 0.0 {
+        from_end
+    } else {
+        from_start.across(edge) / edge.length_squared()
+    }
+}
+
+/// A convex polygon in 2D, or a triangle in 3D.
+pub(super) fn to_polygon<W: Wide, const N: usize>(
+    point: W,
+    corners: &[W; N],
+    tolerance: f64,
+) -> Gap<W> {
+    let edge = |i: usize| [corners[i], corners[(i + 1) % N]];
+    let way = |i: usize| corners[(i + 1) % N] - corners[i];
+    let longest =
+        (1..N).fold(
+            0,
+            |best, i| {
+                if way(i).length_squared() > way(best).length_squared() { i } else { best }
+            },
+        );
+    // Twice the area, out of the page in 2D.
+    let area = if W::DIM == 3 {
+        triangle_normal(corners[0], corners[1], corners[2]).to_3d()
+    } else {
+        (corners[2] - corners[0]).to_3d().cross((corners[N - 1] - corners[1]).to_3d())
+    };
+    if area.length_squared() <= tolerance * tolerance * way(longest).length_squared() {
+        return to_segment(point, extent(corners, way(longest)));
+    }
+    let outward = |i: usize| W::from_3d(way(i).to_3d().cross(area));
+    let within = (0..N).all(|i| (point - corners[i]).dot(outward(i)) <= 0.0);
+    let face = || {
+        let normal = W::from_3d(area / area.length());
+        let height = (point - corners[0]).dot(normal);
+        Gap {
+            distance: height.abs(),
+            normal: normal * 1f64.copysign(height),
+            point: point - normal * height,
+        }
+    };
+    if W::DIM == 3 && within {
+        return face();
+    }
+
+    let (mut nearest, mut offset) = (longest, offset_from_segment(point, edge(longest)));
+    for i in (0..N).filter(|&i| i != longest && way(i) != W::ZERO) {
+        let candidate = offset_from_segment(point, edge(i));
+        if candidate.length_squared() < offset.length_squared() {
+            (nearest, offset) = (i, candidate);
+        }
+    }
+    let mut gap = along(offset, point - offset, || W::AXES[1]);
+    if within || gap.distance <= tolerance {
+        gap.normal = if W::DIM == 3 {
+            face().normal
+        } else {
+            outward(nearest).direction().unwrap_or(gap.normal)
+        };
+        gap.distance = if within { -gap.distance } else { gap.distance };
+    }
+    gap
+}
+
+/// The first and last of `points` along `direction`.
+fn extent<W: Wide>(points: &[W], direction: W) -> [W; 2] {
+    [-direction, direction].map(|way| {
+        points.iter().fold(points[0], |best, &p| if (p - best).dot(way) > 0.0 { p } else { best })
+    })
+}
+
+/// Clamps the point on each of the box's axes; from inside, leaves by the nearest face.
+#[inline(always)]
+pub(super) fn to_cuboid<W: Wide>(point: W, cuboid: &Cuboid<W>, reach: f64) -> Option<Gap<W>> {
+    let local = cuboid.local_point(point);
+    let excess = local.abs() - cuboid.half_extents;
+    let outside = excess.max(W::ZERO);
+    let squared = outside.length_squared();
+    if squared > reach * reach {
+        return None;
+    }
+    let (distance, way) = if squared > 0.0 {
+        let distance = sqrt(squared);
+        (distance, outside / distance)
+    } else {
+        let (mut face, mut height) = (0, excess[0]);
+        for axis in 1..W::DIM {
+            face = select_unpredictable(excess[axis] > height, axis, face);
+            height = max(excess[axis], height);
+        }
+        (height, W::AXES[face])
+    };
+    let normal = cuboid.rotation.apply(W::from_fn(|axis| way[axis].copysign(local[axis])));
+    Some(Gap { distance, normal, point: point - normal * distance })
+}
+
+/// Cuts the solid through its axis and the point, which leaves a trapezium.
+pub(super) fn to_spindle<W: Wide>(point: W, spindle: &Spindle<W>, tolerance: f64) -> Gap<W> {
+    let offset = point - spindle.ends[0];
+    let (outward, height, [low, high]) = (spindle.outward(offset), spindle.height(), spindle.radii);
+    let section = [(low, 0.0), (high, height), (-high, height), (-low, 0.0)].map(DVec2::from);
+    let flat =
+        to_polygon(DVec2::new(offset.dot(outward), offset.dot(spindle.axis)), &section, tolerance);
+    let lift = |flat: DVec2| outward * flat.x + spindle.axis * flat.y;
+    Gap {
+        distance: flat.distance,
+        normal: lift(flat.normal),
+        point: spindle.ends[0] + lift(flat.point),
+    }
+}

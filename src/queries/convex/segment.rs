@@ -1,0 +1,116 @@
+//! Closed forms for a segment against a segment or a box.
+
+use super::boxes;
+use super::gap::{Gap, Question};
+use super::point::offset_from_segment;
+use crate::math::{Rotation, Wide, clamp, max, min, sqrt};
+use crate::shapes::Cuboid;
+
+/// Below this squared sine, where two lines pass each other is too uncertain to use.
+const NEARLY_PARALLEL: f64 = 1.0 / (1u64 << 32) as f64;
+
+/// `None` for segments that nearly meet or are nearly parallel, which need the general solver.
+pub(super) fn to_segment<W: Wide>(a: [W; 2], b: [W; 2], question: Question) -> Option<Gap<W>> {
+    let (way_a, way_b, between) =
+        ((a[1] - a[0]).to_3d(), (b[1] - b[0]).to_3d(), (b[0] - a[0]).to_3d());
+    let cross = way_a.cross(way_b);
+    let squared = cross.length_squared();
+    let (on_a, on_b) = (between.cross(way_b).dot(cross), between.cross(way_a).dot(cross));
+    if squared > 0.0 && min(on_a, on_b) >= 0.0 && max(on_a, on_b) <= squared {
+        if W::DIM == 2
+            || squared < NEARLY_PARALLEL * way_a.length_squared() * way_b.length_squared()
+        {
+            return None;
+        }
+        let normal = cross.across(way_a).direction()?;
+        let height = -between.dot(normal);
+        let (normal, point) =
+            (normal * 1f64.copysign(height), b[0].to_3d() + way_b * (on_b / squared));
+        return Some(Gap {
+            distance: height.abs(),
+            normal: W::from_3d(normal),
+            point: W::from_3d(point),
+        });
+    }
+
+    let from_b = a.map(|end| offset_from_segment(end, b));
+    let from_a = b.map(|end| -offset_from_segment(end, a));
+    let (offset, point) = [(from_b[1], a[1] - from_b[1]), (from_a[0], b[0]), (from_a[1], b[1])]
+        .into_iter()
+        .fold((from_b[0], a[0] - from_b[0]), |best, next| {
+            if next.0.length_squared() < best.0.length_squared() { next } else { best }
+        });
+    let distance = offset.length();
+    (distance > question.close()).then(|| Gap { distance, normal: offset / distance, point })
+}
+
+#[inline(always)]
+pub(super) fn to_cuboid<W: Wide>(
+    ends: [W; 2],
+    cuboid: &Cuboid<W>,
+    question: Question,
+) -> Option<Gap<W>> {
+    let (start, end, half) =
+        (cuboid.local_point(ends[0]), cuboid.local_point(ends[1]), cuboid.half_extents);
+    let reach_squared = question.reach * question.reach;
+    let beyond = (start.min(end).max(-start.max(end)) - half).max(W::ZERO);
+    if beyond.length_squared() > reach_squared {
+        return None;
+    }
+    let way = end - start;
+    let point = start + way * nearest_fraction(start, way, half);
+    let offset = point - point.max(-half).min(half);
+    let squared = offset.length_squared();
+    if squared <= question.close() * question.close() {
+        return boxes::gap(&as_cuboid(ends), cuboid, question);
+    }
+    if squared > reach_squared {
+        return None;
+    }
+    let distance = sqrt(squared);
+    Some(Gap {
+        distance,
+        normal: cuboid.rotation.apply(offset / distance),
+        point: cuboid.point(point - offset),
+    })
+}
+
+/// The `t` in 0..=1 at which `start + t·way` is nearest to the box of these half extents.
+///
+/// The squared distance is convex, and its slope is straight between the places where the segment
+/// crosses a face's plane. So the least lies between two neighbouring such places.
+#[inline(always)]
+pub(super) fn nearest_fraction<W: Wide>(start: W, way: W, half: W) -> f64 {
+    let slope = |t: f64| {
+        let point = start + way * t;
+        (point - point.max(-half).min(half)).dot(way)
+    };
+    let (mut low, mut high) = (0.0, 1.0);
+    let (mut falling, mut rising) = (slope(0.0), slope(1.0));
+    for axis in 0..W::DIM {
+        let per_unit = 1.0 / way[axis];
+        for face in [-half[axis], half[axis]] {
+            let t = clamp((face - start[axis]) * per_unit, 0.0, 1.0);
+            let slope = slope(t);
+            let before = slope <= 0.0;
+            low = max(if before { t } else { 0.0 }, low);
+            falling = max(if before { slope } else { falling }, falling);
+            high = min(if before { 1.0 } else { t }, high);
+            rising = min(if before { rising } else { slope }, rising);
+        }
+    }
+    let share = if rising <= 0.0 { 1.0 } else { clamp(falling / (falling - rising), 0.0, 1.0) };
+    low + (high - low) * share
+}
+
+/// The segment as a box of no width.
+fn as_cuboid<W: Wide>([start, end]: [W; 2]) -> Cuboid<W> {
+    let along = (end - start).direction().unwrap_or(W::AXES[0]);
+    let side = along.any_perpendicular().across(along);
+    let axes = [along, side, along.cross(side)];
+    Cuboid {
+        center: (start + end) * 0.5,
+        half_extents: W::AXES[0] * (start.distance(end) * 0.5),
+        rotation: Rotation { axes: W::axes_from_fn(|axis| axes[axis]) },
+    }
+}

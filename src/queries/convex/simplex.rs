@@ -1,0 +1,171 @@
+//! Up to four points of a Minkowski difference, and their nearest point to the origin.
+
+use crate::math::{Wide, max};
+use crate::shapes::Core;
+
+/// With a squared sine below this at its corner, a triangle's cross product has lost digits.
+const SLIVER: f64 = 1.0 / 64.0;
+
+/// A point of `a − b`, and the point of `b` that it came from.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Vertex<W> {
+    pub at: W,
+    pub on_b: W,
+}
+
+impl<W: Wide> Vertex<W> {
+    /// The point of `a − b` that is farthest along `direction`.
+    #[inline]
+    pub fn farthest(a: &Core<W>, b: &Core<W>, direction: W) -> Self {
+        let on_b = b.support(-direction);
+        Self { at: a.support(direction) - on_b, on_b }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Simplex<W> {
+    vertices: [Vertex<W>; 4],
+    len: usize,
+}
+
+/// The nearest point of a simplex, and a bit for each vertex that it depends on.
+type Nearest<W> = (W, u8);
+
+impl<W: Wide> Simplex<W> {
+    #[inline]
+    pub fn new(vertex: Vertex<W>) -> Self {
+        Self { vertices: [vertex; 4], len: 1 }
+    }
+
+    #[inline]
+    pub fn vertices(&self) -> &[Vertex<W>] {
+        &self.vertices[..self.len]
+    }
+
+    #[inline]
+    pub fn push(&mut self, vertex: Vertex<W>) {
+        self.vertices[self.len] = vertex;
+        self.len += 1;
+    }
+
+    /// Adds a vertex that is nearer the origin than the simplex's own plane, drops the vertices
+    /// that are then not needed, and returns the nearest point. It declines, with `None`, if that
+    /// point's squared length would exceed `limit`.
+    #[inline]
+    pub fn advance(&mut self, vertex: Vertex<W>, limit: f64) -> Option<W> {
+        self.vertices[self.len] = vertex;
+        let (nearest, needed) = match self.len {
+            1 => self.nearest_on_edge(0, 1),
+            2 => self.nearest_on_triangle(0, 1, 2),
+            _ => self.nearest_in_tetrahedron(),
+        };
+        (nearest.length_squared() <= limit).then(|| {
+            self.len = 0;
+            for i in 0..=W::DIM {
+                self.vertices[self.len] = self.vertices[i];
+                self.len += usize::from(needed >> i & 1);
+            }
+            nearest
+        })
+    }
+
+    #[inline(always)]
+    fn nearest_on_edge(&self, i: usize, j: usize) -> Nearest<W> {
+        let (start, end) = (self.vertices[i].at, self.vertices[j].at);
+        let edge = end - start;
+        if end.dot(edge) <= 0.0 {
+            (end, 1 << j)
+        } else if start.dot(edge) >= 0.0 {
+            (start, 1 << i)
+        } else {
+            (end.across(edge) / edge.length_squared(), 1 << i | 1 << j)
+        }
+    }
+
+    /// `k` is the newest vertex, which the nearest point depends on.
+    #[inline]
+    fn nearest_on_triangle(&self, i: usize, j: usize, k: usize) -> Nearest<W> {
+        let [a, b, c] = [i, j, k].map(|index| self.vertices[index].at);
+        let (beyond_ac, beyond_bc, normal) = if W::DIM == 2 {
+            let turn = (a - c).perp().dot(b - c);
+            ((a - c).perp().dot(c) * turn > 0.0, (b - c).perp().dot(c) * turn < 0.0, W::ZERO)
+        } else {
+            let normal = triangle_normal(c, a, b);
+            let spin = c.cross(normal);
+            ((a - c).dot(spin) > 0.0, (b - c).dot(spin) < 0.0, normal)
+        };
+        let all = 1 << i | 1 << j | 1 << k;
+        match (beyond_ac, beyond_bc) {
+            (true, false) => self.nearest_on_edge(i, k),
+            (false, true) => self.nearest_on_edge(j, k),
+            (true, true) => nearer(self.nearest_on_edge(i, k), self.nearest_on_edge(j, k)),
+            _ if W::DIM == 2 => (W::ZERO, all),
+            _ => (normal * (normal.dot(c) / normal.length_squared()), all),
+        }
+    }
+
+    #[inline]
+    fn nearest_in_tetrahedron(&self) -> Nearest<W> {
+        let top = self.vertices[3].at;
+        let mut nearest = None;
+        for [i, j, opposite] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            let normal = triangle_normal(top, self.vertices[i].at, self.vertices[j].at);
+            if normal.dot(top) * normal.dot(self.vertices[opposite].at - top) > 0.0 {
+                let candidate = self.nearest_on_triangle(i, j, 3);
+                nearest = Some(nearest.map_or(candidate, |nearest| nearer(nearest, candidate)));
+            }
+        }
+        nearest.unwrap_or((W::ZERO, 0b1111))
+    }
+
+    /// The point of `b` behind the simplex's nearest point to the origin, and the most that a
+    /// weight had to be raised to keep it within the simplex.
+    pub fn point_on_b(&self) -> (W, f64) {
+        let [first, rest @ ..] = &self.vertices;
+        let rest = &rest[..self.len - 1];
+        // Gram-Schmidt and back substitution leave a small residual even in a sliver.
+        let mut across = [W::ZERO; 3];
+        for (i, vertex) in rest.iter().enumerate() {
+            let edge = vertex.at - first.at;
+            across[i] = match i {
+                0 => edge,
+                1 => edge.across(across[0]),
+                _ => across[0].cross(across[1]),
+            };
+        }
+        let (mut target, mut point, mut total, mut raised) = (-first.at, W::ZERO, 0.0, 0.0);
+        for (vertex, across) in rest.iter().zip(across).rev() {
+            let edge = vertex.at - first.at;
+            let exact = target.dot(across) / edge.dot(across);
+            let weight = if exact.is_finite() { max(exact, 0.0) } else { 0.0 };
+            raised = max(-exact, raised);
+            target -= edge * weight;
+            point += (vertex.on_b - first.on_b) * weight;
+            total += weight;
+        }
+        (first.on_b + point / max(total, 1.0), max(total - 1.0, raised))
+    }
+}
+
+#[inline(always)]
+fn nearer<W: Wide>(a: Nearest<W>, b: Nearest<W>) -> Nearest<W> {
+    if b.0.length_squared() < a.0.length_squared() { b } else { a }
+}
+
+/// `(b − a) × (c − a)`, at right angles to the triangle to full precision even for a sliver.
+#[inline(always)]
+pub(crate) fn triangle_normal<W: Wide>(a: W, b: W, c: W) -> W {
+    let (first, second) = (b - a, c - a);
+    let normal = first.cross(second);
+    let (first_squared, second_squared) = (first.length_squared(), second.length_squared());
+    if normal.length_squared() >= SLIVER * first_squared * second_squared {
+        return normal;
+    }
+    // Any error is then a turn about the long edge, which moves the plane little at the corners.
+    let (long, squared) = if first_squared > second_squared {
+        (first, first_squared)
+    } else {
+        (second, second_squared)
+    };
+    normal - long * (normal.dot(long) / squared)
+}

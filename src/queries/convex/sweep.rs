@@ -1,0 +1,187 @@
+//! The first touch of a moving convex body.
+//!
+//! The gap is a convex function of the distance travelled, so Newton's method reaches its first
+//! zero from the near side and can never step through a shape (Mirtich's conservative advancement).
+
+use super::gap::{CLOSE, Gap, TOUCH, clearance, gap};
+use crate::math::{Scalar, Wide, max, min};
+use crate::shapes::Body;
+
+/// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
+const MOST_STEPS: usize = 64;
+/// How far a user's coordinates are off after being moved and rounded, in units of the last place.
+const POSITION_ULPS: f64 = 2.0;
+/// Motion that heads into a surface by more than this sine pushes into it, however short it is.
+const SLIDING_SINE: f64 = 1.0 / 1024.0;
+/// Shapes that are together thinner than this many rounding errors could be rounded through each
+/// other.
+const THIN: f64 = 16.0;
+
+/// A motion, and how exactly its user could state it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Travel<W> {
+    /// Unit.
+    pub direction: W,
+    pub length: f64,
+    /// The relative error of a position.
+    pub rounding: f64,
+}
+
+impl<W: Wide> Travel<W> {
+    /// `None` for a motion that is zero or not finite. `S` is the user's precision.
+    #[inline]
+    pub fn new<S: Scalar>(motion: W) -> Option<Self> {
+        let direction = motion.direction()?;
+        let rounding = max(POSITION_ULPS * S::EPSILON.to_f64(), 4.0 * TOUCH);
+        Some(Self { direction, length: direction.dot(motion), rounding })
+    }
+
+    #[inline]
+    pub fn reversed(&self) -> Self {
+        Self { direction: -self.direction, ..*self }
+    }
+
+    /// Whether the rest of the motion, from `travelled`, only runs along or away from a plane.
+    #[inline]
+    fn slides(&self, normal: W, travelled: f64, slop: f64) -> bool {
+        let approach = -normal.dot(self.direction);
+        approach <= SLIDING_SINE
+            && approach * (self.length - travelled) <= slop + self.rounding * self.length
+    }
+}
+
+/// Where a moving shape first touches another.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Impact<W> {
+    /// The distance along the motion.
+    pub travelled: f64,
+    /// Out of the still shape, and against the motion.
+    pub normal: W,
+    /// On the still shape.
+    pub point: W,
+    /// If the motion only skims the shape, within rounding: the normal of the surface it skims. For
+    /// a lone convex shape that is no hit.
+    pub graze: Option<W>,
+}
+
+impl<W: Wide> Impact<W> {
+    /// The same event when the other shape is the one that moves, by `travel`.
+    #[inline]
+    pub fn swapped(self, travel: &Travel<W>) -> Self {
+        Self {
+            normal: W::ZERO - self.normal,
+            point: self.point + travel.direction * self.travelled,
+            graze: self.graze.map(|normal| -normal),
+            ..self
+        }
+    }
+}
+
+/// Moves `a` along a unit direction from where its gap to `b` is `start`, until they touch.
+/// Returns the distance and the gap there.
+#[inline]
+pub(super) fn advance<W: Wide>(
+    a: &Body<W>,
+    direction: W,
+    reach: f64,
+    b: &Body<W>,
+    start: Gap<W>,
+    accuracy: f64,
+) -> Option<(f64, Gap<W>)> {
+    let magnitude = a.magnitude() + b.magnitude();
+    let (tolerance, radii) = (2.0 * TOUCH * magnitude, a.radius + b.radius);
+    let (mut travelled, mut now) = (0.0, start);
+    for _ in 0..MOST_STEPS {
+        if now.distance <= tolerance {
+            break;
+        }
+        let approach = -now.normal.dot(direction);
+        if approach <= 0.0 || now.distance - tolerance > approach * (reach - travelled) {
+            return None;
+        }
+        let step = now.distance / approach;
+        travelled = min(travelled + step, reach);
+        if step <= accuracy {
+            break;
+        }
+        let next = gap(&a.moved(direction * travelled), b, reach - travelled + tolerance)?;
+        // The step ends on the last plane, so only rounding can put the shape behind it.
+        let overshot = next.normal.dot(now.normal) < -0.5;
+        if overshot || next.distance <= tolerance {
+            // Where sharp shapes touch, many normals fit. The last plane's faces the motion.
+            let sharp = overshot || radii <= CLOSE * magnitude;
+            now =
+                Gap { distance: 0.0, normal: if sharp { now.normal } else { next.normal }, ..next };
+            break;
+        }
+        now = next;
+    }
+    Some((travelled, now))
+}
+
+pub(crate) fn sweep_body<W: Wide>(
+    a: &Body<W>,
+    travel: &Travel<W>,
+    b: &Body<W>,
+) -> Option<Impact<W>> {
+    let Travel { direction, length, rounding } = *travel;
+    let radii = a.radius + b.radius;
+    // The shapes meet within the one of smaller coordinates, however large the other is.
+    let magnitude = min(a.magnitude(), b.magnitude());
+    let noise = a.core.noise() + b.core.noise() + TOUCH * max(a.magnitude(), b.magnitude());
+    let start_slop = rounding * magnitude + noise;
+    let start = gap(a, b, length + start_slop)?;
+    let (travelled, at) = if start.distance <= start_slop {
+        (0.0, start)
+    } else {
+        advance(a, direction, length, b, start, start_slop / THIN)?
+    };
+    let slop = start_slop + rounding * travelled;
+    if travel.slides(at.normal, travelled, slop) {
+        return None;
+    }
+    let impact = Impact { travelled, normal: at.normal, point: at.point, graze: None };
+    let (overlap, approach) = (min(start.distance, 0.0), -at.normal.dot(direction));
+    // A line into a ball sinks by at least this, so most hits on round shapes are settled here.
+    if (radii + overlap) * approach * approach > THIN * slop {
+        return Some(impact);
+    }
+
+    let moved = a.moved(direction * travelled);
+    let clear = |normal: W| clearance(&moved.core, &b.core, normal) - radii;
+    let is_thin = |normal: W| -clear(normal) - clear(-normal) <= THIN * slop;
+    if is_thin(at.normal) {
+        // Stop short, so that the next sweep knows which side it is on. From within, it cannot.
+        let within = start.distance <= 0.0 && clear(-at.normal) >= overlap - noise;
+        return (!within)
+            .then(|| Impact { travelled: max(travelled - slop / approach, 0.0), ..impact });
+    }
+    let skims = |&normal: &W| {
+        travel.slides(normal, travelled, slop)
+            && clear(normal) >= overlap - slop
+            && !is_thin(normal)
+    };
+    // A round shape skims along its own tangent. A sharp one shows the way a little further in.
+    let further_in = || gap(&moved.moved(direction * (4.0 * slop / approach)), b, f64::INFINITY);
+    let graze = (at.normal.across(direction).direction().filter(skims))
+        .or_else(|| further_in().map(|gap| gap.normal).filter(skims));
+    Some(Impact { graze, ..impact })
+}
+
+/// `start` is the gap to a half-space, of a shape whose coordinates reach `magnitude`.
+pub(crate) fn sweep_to_plane<W: Wide>(
+    start: Gap<W>,
+    magnitude: f64,
+    travel: &Travel<W>,
+) -> Option<Impact<W>> {
+    let (approach, slop) = (-start.normal.dot(travel.direction), travel.rounding * magnitude);
+    let rounding = TOUCH * (magnitude + travel.length);
+    if approach <= 0.0 || start.distance > max(approach * travel.length + rounding, slop) {
+        return None;
+    }
+    let travelled =
+        if start.distance <= slop { 0.0 } else { min(start.distance / approach, travel.length) };
+    let point = start.point + travel.direction.across(start.normal) * travelled;
+    let impact = Impact { travelled, normal: start.normal, point, graze: None };
+    (!travel.slides(start.normal, travelled, slop)).then_some(impact)
+}

@@ -1,0 +1,20 @@
+//! How far apart two shapes are.
+
+use super::forms;
+use crate::math::{Scalar, Vector};
+use crate::shapes::Geometry;
+
+/// The shortest distance between the shapes: 0 if they intersect, +∞ if one is empty or invalid.
+///
+/// For the nearest points as well, use [`contact_within`](super::contact_within).
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let square = Aabb::new(Vec2::NEG_ONE, Vec2::ZERO);
+/// assert_eq!(distance(&Ball::new(Vec2::new(3.0, 4.0), 1.0), &square), 4.0);
+/// ```
+#[inline]
+pub fn distance<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> V::Scalar {
+    V::Scalar::from_f64(forms::distance(&a.form(), &b.form()))
+}

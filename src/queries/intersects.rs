@@ -1,0 +1,22 @@
+//! Whether two shapes touch.
+
+use super::forms;
+use crate::math::Vector;
+use crate::shapes::{Geometry, Plain};
+
+/// Whether the shapes share a point. Touching counts.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let cube = Aabb::new(Vec3::ZERO, Vec3::ONE);
+/// assert!(intersects(&cube, &Ball::new(Vec3::new(2.0, 0.5, 0.5), 1.0)));
+/// assert!(!intersects(&cube, &Ball::new(Vec3::splat(2.0), 1.0)));
+/// ```
+#[inline]
+pub fn intersects<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> bool {
+    match (a.plain(), b.plain()) {
+        (Plain::Aabb(a), Plain::Aabb(b)) => a.overlaps(b) & a.is_ordered() & b.is_ordered(),
+        _ => forms::intersects(&a.form(), &b.form()),
+    }
+}
