@@ -1,0 +1,18 @@
+//! The shapes and queries, from the outside: known answers, and properties of every pair of kinds.
+
+mod oracle;
+mod runner;
+mod scene;
+mod subject;
+
+mod accuracy;
+mod cases;
+mod contacts;
+mod conventions;
+mod oracle_checks;
+mod points;
+mod rays;
+mod resting;
+mod study;
+mod sweeps;
+mod worked;

@@ -1,0 +1,132 @@
+//! Rays, against the oracle.
+
+use crate::oracle::{Model, Piece};
+use crate::runner::{Case, Checked, ensure, for_every_kind};
+use crate::scene::Random;
+use crate::subject::{Beam, Hit};
+use carom::glam::DVec3;
+
+fn any_beam(case: &Case, random: &mut Random) -> Beam {
+    let (start, target) = (case.a.any_point(random), case.b.any_point(random));
+    let beam = match random.below(6) {
+        0 => Beam::new(start, random.compass_point()),
+        1 => Beam::new(start, random.direction()),
+        2 => Beam::new(target, random.direction()),
+        3 => {
+            let way = random.direction() * (case.size() * random.power_of_ten(0.5, 4.0));
+            Beam::new(start - way, way)
+        }
+        _ if start == target => Beam::new(start, random.axis()),
+        _ => Beam::new(start, target - start),
+    };
+    let reach =
+        if random.one_in(4) { case.size() * random.between(0.0, 3.0) } else { f64::INFINITY };
+    let [origin, direction] = [beam.origin, beam.direction].map(|v| case.space.round_vector(v));
+    Beam { reach: case.space.round(reach), ..Beam::new(origin, direction) }
+}
+
+#[test]
+fn rays_hit_the_first_surface() {
+    for_every_kind(100, |case @ Case { b, .. }, random| {
+        let beam = any_beam(case, random);
+        let (hit, way) = (b.cast_ray(beam), beam.direction.normalize_or_zero());
+        let past_the_shape = 16.0 * (case.magnitude() + beam.origin.length());
+        let free = hit.map_or(beam.reach.min(past_the_shape), |hit| hit.at);
+        let slack = case.slack(0.0) + case.space.rounding() * beam.origin.length();
+        if way != DVec3::ZERO && (hit.is_none() || free > 0.0) {
+            let path = Model::point(case.space.dim(), beam.origin).swept(way * free);
+            let slack = slack + hit.map_or(0.0, |hit| case.space.rounding() * hit.at);
+            ensure!(
+                !path.is_deeper(&b.model, 0.0, slack),
+                "a ray passes through nothing",
+                beam,
+                hit
+            );
+        }
+        if b.contains_point(beam.origin) && case.is_convex() && way != DVec3::ZERO {
+            ensure!(
+                hit.is_some_and(|hit| hit.at == 0.0),
+                "from inside, a ray hits at 0",
+                beam,
+                hit
+            );
+        }
+        let Some(hit) = hit else { return Ok(()) };
+        ensure!((0.0..=beam.reach).contains(&hit.at), "a hit is within reach", beam, hit);
+        if hit.at == 0.0 && case.is_convex() {
+            let faces_back = hit.normal.distance(-way) <= case.space.rounding();
+            let is_inside = b.contains_point(beam.origin);
+            ensure!(faces_back || !is_inside, "from inside, the normal is -direction", beam, hit);
+        }
+        ensure!(
+            hit.normal.dot(way) <= case.space.rounding(),
+            "the normal faces the ray",
+            beam,
+            hit
+        );
+        check_hit(case, beam, hit)
+    });
+}
+
+#[test]
+fn rays_find_exits() {
+    for_every_kind(20, |case @ Case { b, .. }, random| {
+        let [origin, way] =
+            [b.any_point(random), random.direction()].map(|v| case.space.round_vector(v));
+        let (dim, slack) = (case.space.dim(), case.slack(0.0));
+        if !b.recipe.is_bounded() || !Model::point(dim, origin).is_deeper(&b.model, 0.0, slack) {
+            return Ok(());
+        }
+        let beam = Beam { finds_exits: true, ..Beam::new(origin, way) };
+        let hit = b.cast_ray(beam);
+        ensure!(hit.is_some_and(|hit| hit.at > 0.0), "a ray from inside leaves", beam, hit);
+        let hit = hit.unwrap();
+        ensure!(hit.normal.dot(way) >= 0.0, "an exit's normal points out", beam, hit);
+        let is_inside = Model::point(dim, hit.point).is_deeper(&b.model, 0.0, case.slack(hit.at));
+        ensure!(!is_inside || !case.is_convex(), "an exit is on the surface", beam, hit);
+        check_hit(case, beam, hit)
+    });
+}
+
+fn check_hit(case: &Case, beam: Beam, hit: Hit) -> Checked {
+    let slack = case.slack(0.0) + case.space.rounding() * (beam.origin.length() + hit.at);
+    ensure!(case.is_unit(hit.normal), "a normal has length 1", beam, hit);
+    let error = hit.point.distance(beam.origin + beam.direction.normalize() * hit.at);
+    ensure!(error <= slack, "the hit is on the ray", beam, hit, error);
+    ensure!(case.b.model.holds(hit.point, slack), "the hit is on the shape", beam, hit);
+    if hit.at > 0.0 {
+        let normal = hit.normal.normalize();
+        let allowed = 10.0 * slack * case.placement.ratio;
+        let is_behind = |piece: &Piece| match piece {
+            Piece::Hull(_) => piece.extent(normal) - hit.point.dot(normal) <= allowed,
+            Piece::HalfSpace { normal: own, .. } => own.distance(normal) <= case.space.rounding(),
+        };
+        let is_touched = |piece: &Piece| {
+            Model { dim: case.space.dim(), pieces: vec![piece.clone()] }.holds(hit.point, slack)
+        };
+        let points_out =
+            case.b.model.pieces.iter().any(|piece| is_behind(piece) && is_touched(piece));
+        ensure!(points_out, "the normal points out of the shape", beam, hit);
+    }
+    Ok(())
+}
+
+#[test]
+fn rays_along_faces_and_through_edges_hit() {
+    for_every_kind(150, |case @ Case { a, b, .. }, random| {
+        let Some(exact) = case.exact_slack() else { return Ok(()) };
+        let targets = [a.any_point(random), b.any_point(random)];
+        for target in targets.map(|point| (point * 64.0).round() / 64.0) {
+            if case.space.round_vector(target) != target || !b.model.holds(target, exact) {
+                continue;
+            }
+            let step = random.compass_point();
+            let beam =
+                Beam::new(target - step * (case.size() * random.pick(&[0.5, 4.0, 64.0])), step);
+            let (hit, most) = (b.cast_ray(beam), beam.origin.distance(target));
+            let is_in_time = hit.is_some_and(|hit| hit.at <= most + case.slack(most));
+            ensure!(is_in_time, "a ray through a point of the shape hits", beam, target, hit);
+        }
+        Ok(())
+    });
+}

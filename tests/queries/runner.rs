@@ -1,0 +1,181 @@
+//! Runs a check on seeded shapes of every kind or pair of kinds, and sums up the faults.
+//!
+//! `CAROM_CASES=100` runs a hundred times as many cases. `CAROM_KINDS=obb,cone` keeps to those
+//! kinds. `CAROM_SEED=…` runs only the case that a report names.
+
+use crate::scene::{KINDS, Kind, Placement, Random, Recipe, Role};
+use crate::subject::{Space, Subject};
+use carom::glam::DVec3;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// The error allowed beyond rounding, as a share of the smaller shape's half size, where exact
+/// methods exist,
+const FLAT_SLACK: f64 = 1e-6;
+/// and with a cylinder, cone or ellipsoid, where the same share of the value is allowed too.
+const CURVED_SLACK: f64 = 1e-4;
+/// On the lattice, a gap below this share of the largest coordinate is the oracle's own rounding.
+const EXACT_SLACK: f64 = 1e-13;
+const REPORTS_PER_RULE: usize = 3;
+
+/// A broken rule, and the values that show it.
+pub struct Fault(pub &'static str, pub String);
+
+pub type Checked = Result<(), Fault>;
+
+/// Returns a [`Fault`] with the rule and the listed values unless the condition holds.
+macro_rules! ensure {
+    ($holds:expr, $rule:literal $(, $value:expr)* $(,)?) => {
+        let holds: bool = $holds;
+        if !holds {
+            let values: &[String] = &[$(format!("{} = {:?}", stringify!($value), $value)),*];
+            return Err($crate::runner::Fault($rule, values.join("\n    ")));
+        }
+    };
+}
+pub(crate) use ensure;
+
+/// Two shapes, and the errors that are allowed for them.
+#[derive(Debug)]
+pub struct Case {
+    pub space: Space,
+    pub placement: Placement,
+    pub a: Subject,
+    pub b: Subject,
+}
+
+impl Case {
+    pub fn new(space: Space, placement: Placement, [a, b]: &[Recipe; 2]) -> Self {
+        Self { space, placement, a: Subject::new(space, a), b: Subject::new(space, b) }
+    }
+
+    pub fn with_a(&self, a: &Recipe) -> Self {
+        Self::new(self.space, self.placement, &[a.clone(), self.b.recipe.clone()])
+    }
+
+    /// About half the size of the smaller shape.
+    pub fn size(&self) -> f64 {
+        self.placement.scale
+    }
+
+    /// About the largest coordinate.
+    pub fn magnitude(&self) -> f64 {
+        let of = |shape: &Subject| {
+            let numbers = shape.recipe.numbers(self.space.dim()).into_iter();
+            numbers
+                .filter(|(role, _)| *role != Role::Unitless)
+                .fold(0.0, |most, (_, x)| x.abs().max(most))
+        };
+        of(&self.a).max(of(&self.b)) + self.size() * self.placement.ratio
+    }
+
+    pub fn rounding(&self) -> f64 {
+        self.space.rounding() * self.magnitude()
+    }
+
+    /// The error allowed in a length that should be `value`.
+    pub fn slack(&self, value: f64) -> f64 {
+        let value = if value.is_finite() { value.abs() } else { 0.0 };
+        let method = match self.a.recipe.is_curved() || self.b.recipe.is_curved() {
+            true => CURVED_SLACK * (self.size() + value),
+            false => FLAT_SLACK * self.size(),
+        };
+        method + self.rounding() + self.space.rounding() * value
+    }
+
+    /// If both shapes are on the lattice, the gap below which they touch exactly.
+    pub fn exact_slack(&self) -> Option<f64> {
+        let is_exact = |shape: &Subject| shape.recipe.is_exact(self.space.dim());
+        (is_exact(&self.a) && is_exact(&self.b)).then(|| EXACT_SLACK * self.magnitude())
+    }
+
+    pub fn is_convex(&self) -> bool {
+        self.a.model.pieces.len() == 1 && self.b.model.pieces.len() == 1
+    }
+
+    pub fn is_unit(&self, normal: DVec3) -> bool {
+        (normal.length() - 1.0).abs() <= self.space.rounding()
+    }
+}
+
+pub type Check = fn(&Case, &mut Random) -> Checked;
+
+/// Runs `check` on `count` cases of each ordered pair of kinds, in each space.
+pub fn for_every_pair(count: u64, check: Check) {
+    run(count, check, |_, _| true);
+}
+
+/// Runs `check` on `count` cases of each kind as `b`, in each space, with a point as `a`.
+pub fn for_every_kind(count: u64, check: Check) {
+    run(count, check, |a, _| a.name == "point");
+}
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().expect("a whole number"))
+}
+
+fn run(count: u64, check: Check, wanted: fn(&Kind, &Kind) -> bool) {
+    let (only_kinds, only_seed) = (std::env::var("CAROM_KINDS").ok(), setting("CAROM_SEED"));
+    let is_chosen = |kind: &Kind| {
+        only_kinds.as_ref().is_none_or(|names| names.split(',').any(|name| name == kind.name))
+    };
+    let rounds = match only_seed {
+        Some(seed) => seed / 100_000..seed / 100_000 + 1,
+        None => 0..count * setting("CAROM_CASES").unwrap_or(1),
+    };
+    let (mut faults, mut total) = (BTreeMap::<_, Vec<_>>::new(), 0);
+    for (space, s) in Space::ALL.into_iter().zip(0..) {
+        let kinds = KINDS.iter().zip(0..);
+        let kinds = kinds.filter(|(kind, _)| kind.dims.contains(&space.dim()) && is_chosen(kind));
+        let pairs = kinds.clone().flat_map(|a| kinds.clone().map(move |b| (a, b)));
+        for ((a, i), (b, j)) in pairs.filter(|(a, b)| wanted(a.0, b.0)) {
+            let seeds = rounds.clone().map(|round| round * 100_000 + s * 10_000 + i * 100 + j);
+            for seed in seeds.filter(|&seed| only_seed.is_none_or(|only| only == seed)) {
+                total += 1;
+                if let Some((rule, report)) = run_case(space, [*a, *b], seed, check) {
+                    faults
+                        .entry(rule)
+                        .or_default()
+                        .push((format!("{}/{}", a.name, b.name), report));
+                }
+            }
+        }
+    }
+    assert!(total > 0, "the settings leave no case to run");
+    assert!(faults.is_empty(), "of {total} cases:\n{}", summary(faults));
+}
+
+fn run_case(
+    space: Space,
+    kinds: [Kind; 2],
+    seed: u64,
+    check: Check,
+) -> Option<(&'static str, String)> {
+    let mut random = Random::new(seed, space.dim());
+    let placement = Placement::any(&mut random);
+    let pair = placement.pair(kinds, &mut random);
+    let checked =
+        catch_unwind(AssertUnwindSafe(|| check(&Case::new(space, placement, &pair), &mut random)));
+    let Fault(rule, values) =
+        checked.unwrap_or(Err(Fault("nothing panics", String::new()))).err()?;
+    let [a, b] = pair.map(|recipe| recipe.map(space.dim(), |_, number| space.round(number)));
+    let inputs = format!("CAROM_SEED={seed} {space:?} {placement:?}\n    a = {a:?}\n    b = {b:?}");
+    Some((rule, format!("  {inputs}\n    {values}\n")))
+}
+
+/// For each rule, the kinds that broke it and the cases that are shortest to write down.
+fn summary(faults: BTreeMap<&str, Vec<(String, String)>>) -> String {
+    let mut text = String::new();
+    for (rule, mut cases) in faults {
+        let mut counts = BTreeMap::<_, usize>::new();
+        cases.iter().for_each(|(kinds, _)| *counts.entry(kinds.clone()).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts.truncate(8);
+        writeln!(text, "{} break \"{rule}\", most of all {counts:?}", cases.len()).unwrap();
+        cases.sort_by_key(|(_, report)| report.len());
+        text.extend(cases.into_iter().take(REPORTS_PER_RULE).map(|(_, report)| report));
+    }
+    text
+}

@@ -1,0 +1,190 @@
+//! A shape as plain numbers, from which the library's shape and the oracle's model are each made.
+
+use carom::glam::{DQuat, DVec3};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Turn {
+    Angle(f64),
+    Quat([f64; 4]),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Recipe {
+    Aabb([DVec3; 2]),
+    Ball(DVec3, f64),
+    Obb {
+        center: DVec3,
+        half_extents: DVec3,
+        turn: Turn,
+    },
+    /// The origin and the two corners next to it.
+    Parallelogram([DVec3; 3]),
+    Segment([DVec3; 2]),
+    Capsule([DVec3; 2], f64),
+    Triangle([DVec3; 3]),
+    HalfSpace {
+        point: DVec3,
+        normal: DVec3,
+    },
+    Cylinder([DVec3; 2], f64),
+    Cone([DVec3; 2], f64),
+    ConvexHull(Vec<DVec3>),
+    /// A `Custom` shape, as is the next.
+    Ellipsoid {
+        center: DVec3,
+        axes: [DVec3; 3],
+    },
+    PointCloud(Vec<DVec3>),
+    Rounded(Box<Recipe>, f64),
+    Posed {
+        shape: Box<Recipe>,
+        translation: DVec3,
+        turn: Turn,
+        scale: f64,
+    },
+}
+
+/// What a number in a recipe stands for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A coordinate on this axis of the world.
+    Position(usize),
+    /// A length that stays when the shape moves.
+    Length,
+    Unitless,
+}
+
+impl Turn {
+    pub fn new(dim: usize, turn: DQuat) -> Self {
+        if dim == 2 { Self::Angle(2.0 * turn.z.atan2(turn.w)) } else { Self::Quat(turn.to_array()) }
+    }
+
+    pub fn quat(self) -> DQuat {
+        match self {
+            Self::Angle(radians) => DQuat::from_rotation_z(radians),
+            Self::Quat(xyzw) => DQuat::from_array(xyzw).normalize(),
+        }
+    }
+}
+
+struct Visitor<'a> {
+    dim: usize,
+    under_pose: bool,
+    visit: &'a mut dyn FnMut(Role, &mut f64),
+}
+
+impl Visitor<'_> {
+    fn vectors(&mut self, role: fn(usize) -> Role, vectors: &mut [DVec3]) {
+        for vector in vectors {
+            for axis in 0..self.dim {
+                let is_local = self.under_pose && role(axis) != Role::Unitless;
+                (self.visit)(if is_local { Role::Length } else { role(axis) }, &mut vector[axis]);
+            }
+        }
+    }
+
+    fn vector(&mut self, role: fn(usize) -> Role, vector: &mut DVec3) {
+        self.vectors(role, std::slice::from_mut(vector));
+    }
+
+    fn turn(&mut self, turn: &mut Turn) {
+        match turn {
+            Turn::Angle(radians) => (self.visit)(Role::Unitless, radians),
+            Turn::Quat(xyzw) => xyzw.iter_mut().for_each(|x| (self.visit)(Role::Unitless, x)),
+        }
+    }
+
+    fn recipe(&mut self, recipe: &mut Recipe) {
+        use Recipe::*;
+        use Role::{Length, Position, Unitless};
+        match recipe {
+            Aabb(points) | Segment(points) => self.vectors(Position, points),
+            Parallelogram(points) | Triangle(points) => self.vectors(Position, points),
+            ConvexHull(points) | PointCloud(points) => self.vectors(Position, points),
+            Ball(center, radius) => {
+                self.vector(Position, center);
+                (self.visit)(Length, radius);
+            }
+            Capsule(ends, radius) | Cylinder(ends, radius) | Cone(ends, radius) => {
+                self.vectors(Position, ends);
+                (self.visit)(Length, radius);
+            }
+            Obb { center, half_extents, turn } => {
+                self.vector(Position, center);
+                self.vector(|_| Length, half_extents);
+                self.turn(turn);
+            }
+            HalfSpace { point, normal } => {
+                self.vector(Position, point);
+                self.vector(|_| Unitless, normal);
+            }
+            Ellipsoid { center, axes } => {
+                self.vector(Position, center);
+                self.vectors(|_| Length, &mut axes[..self.dim]);
+            }
+            Rounded(shape, radius) => {
+                self.recipe(shape);
+                (self.visit)(Length, radius);
+            }
+            Posed { shape, translation, turn, scale } => {
+                self.vector(Position, translation);
+                self.turn(turn);
+                (self.visit)(Unitless, scale);
+                Visitor { dim: self.dim, under_pose: true, visit: self.visit }.recipe(shape);
+            }
+        }
+    }
+}
+
+impl Recipe {
+    /// The recipe with each of its numbers replaced.
+    pub fn map(&self, dim: usize, mut change: impl FnMut(Role, f64) -> f64) -> Self {
+        let mut recipe = self.clone();
+        let visit = &mut |role, number: &mut f64| *number = change(role, *number);
+        Visitor { dim, under_pose: false, visit }.recipe(&mut recipe);
+        recipe
+    }
+
+    pub fn numbers(&self, dim: usize) -> Vec<(Role, f64)> {
+        let mut numbers = Vec::new();
+        self.map(dim, |role, number| {
+            numbers.push((role, number));
+            number
+        });
+        numbers
+    }
+
+    pub fn moved(&self, dim: usize, shift: DVec3) -> Self {
+        self.map(dim, |role, x| if let Role::Position(axis) = role { x + shift[axis] } else { x })
+    }
+
+    pub fn scaled(&self, dim: usize, factor: f64) -> Self {
+        self.map(dim, |role, number| if role == Role::Unitless { number } else { number * factor })
+    }
+
+    /// Whether `test` holds for this recipe or one within it.
+    pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Rounded(shape, _) | Self::Posed { shape, .. } => shape.any(test),
+                _ => false,
+            }
+    }
+
+    /// Whether no closed form or finite search is to be expected.
+    pub fn is_curved(&self) -> bool {
+        self.any(&|shape| {
+            matches!(shape, Self::Cylinder(..) | Self::Cone(..) | Self::Ellipsoid { .. })
+        })
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        !self.any(&|shape| matches!(shape, Self::HalfSpace { .. }))
+    }
+
+    /// Whether every number is a multiple of 1/64, so that what touches does so exactly.
+    pub fn is_exact(&self, dim: usize) -> bool {
+        self.numbers(dim).iter().all(|(_, number)| (number * 64.0).fract() == 0.0)
+            && !self.any(&|shape| matches!(shape, Self::Ellipsoid { .. }))
+    }
+}

@@ -1,0 +1,141 @@
+//! Sweeps, against the oracle's view of all that the moving shape passes through.
+
+use crate::oracle::Goal;
+use crate::runner::{Case, Checked, Fault, ensure, for_every_pair};
+use crate::scene::Random;
+use crate::subject::Hit;
+use carom::glam::DVec3;
+
+/// A motion of any length that mostly takes `a` to `b`.
+fn any_motion(case: &Case, random: &mut Random) -> DVec3 {
+    let aimed = case.b.any_point(random) - case.a.any_point(random);
+    case.space.round_vector(match random.below(8) {
+        0 => random.compass_point() * (4.0 * case.size()),
+        1 => random.direction() * (case.size() * random.power_of_ten(-3.0, 1.0)),
+        2 => aimed * random.power_of_ten(1.0, 6.0),
+        3 => aimed * random.between(0.0, 1.0),
+        _ => aimed * 2.0,
+    })
+}
+
+/// Sweeps `a`, and checks that it neither passes into `b` nor stops short of it.
+fn checked_sweep(case: &Case, motion: DVec3) -> Result<Option<Hit>, Fault> {
+    let (a, b, hit) = (&case.a, &case.b, case.a.sweep(motion, &case.b));
+    // Beyond this, two bounded shapes have passed each other.
+    let is_bounded = a.recipe.is_bounded() && b.recipe.is_bounded();
+    let reach = if is_bounded { 16.0 * case.magnitude() } else { f64::INFINITY };
+    let travel = hit.map_or(motion.clamp_length_max(reach), |hit| motion * hit.at);
+    let slack = case.slack(0.0) + case.space.rounding() * travel.length();
+    let start = a.model.depth(&b.model, Goal { floor: -slack, ..Goal::within(slack / 4.0) });
+    let (overlap, moved) = (start.high.max(0.0), a.model.moved(travel));
+
+    if overlap <= slack {
+        let tunnels = a.model.swept(travel).is_deeper(&b.model, overlap, slack);
+        ensure!(!tunnels, "a sweep passes through nothing", a, motion, hit, start);
+    } else if case.is_convex() && overlap.is_finite() {
+        for share in [1.0, 0.1, 0.01] {
+            let step = travel.clamp_length_max(4.0 * case.size()) * share;
+            let sinks =
+                a.model.moved(step).is_deeper(&b.model, overlap, case.slack(overlap) + slack);
+            ensure!(!sinks, "a sweep goes no deeper than it starts", a, motion, hit, start, share);
+        }
+    }
+    let Some(hit) = hit else { return Ok(None) };
+
+    ensure!((0.0..=1.0).contains(&hit.at), "the fraction is from 0 to 1", a, motion, hit);
+    ensure!(case.is_unit(hit.normal), "a normal has length 1", a, motion, hit);
+    let opposes = hit.normal.dot(motion) < case.space.rounding() * motion.length();
+    ensure!(opposes && motion != DVec3::ZERO, "a hit opposes the motion", a, motion, hit);
+    ensure!(!moved.is_shallower(&b.model, 0.0, slack), "a sweep stops no sooner", a, motion, hit);
+    if overlap.is_finite() {
+        let slack = slack + case.slack(overlap) + case.space.rounding() * hit.point.length();
+        ensure!(b.model.holds(hit.point, slack), "the hit is on b", a, motion, hit);
+        ensure!(moved.holds(hit.point, slack + overlap), "the hit is on a", a, motion, hit);
+    }
+    if case.is_convex() && is_bounded {
+        let normal = hit.normal.normalize();
+        let excess = moved.extent(-normal) + b.model.extent(normal) - overlap;
+        let allowed = 10.0 * (slack + case.slack(overlap)) * case.placement.ratio;
+        ensure!(excess <= allowed, "the hit's normal points out of b", a, motion, hit, excess);
+    }
+    Ok(Some(hit))
+}
+
+#[test]
+fn sweeps_neither_tunnel_nor_stop_early() {
+    for_every_pair(4, |case, random| checked_sweep(case, any_motion(case, random)).map(drop));
+}
+
+#[test]
+fn from_where_a_sweep_stopped_only_pushing_in_hits() {
+    for_every_pair(3, |case, random| {
+        // Backing off first makes most cases start clear, and from far off in some.
+        let back = random.direction() * (case.size() * random.pick(&[0.0, 3.0, 3.0, 50.0]));
+        let case = &case.with_a(&case.a.moved(back).recipe);
+        let motion = any_motion(case, random);
+        match case.a.sweep(motion, &case.b) {
+            Some(hit) if !case.a.intersects(&case.b) => {
+                let stopped = case.a.moved(case.space.round_vector(motion * hit.at));
+                let rounding = case.rounding() + case.space.rounding() * motion.length() * hit.at;
+                check_restart(&case.with_a(&stopped.recipe), hit.normal, rounding, random)
+            }
+            _ => Ok(()),
+        }
+    });
+}
+
+fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random) -> Checked {
+    let (a, b) = (&case.a, &case.b);
+    let length = case.size() * random.power_of_ten(-2.0, 1.0);
+    let tangent = random.tangent(normal.normalize());
+    let [slide, leave, push] =
+        [tangent, tangent + normal * random.power_of_ten(-3.0, 1.0), -normal]
+            .map(|way| case.space.round_vector(way * length));
+
+    if case.is_convex() {
+        let hit = a.sweep(slide, b);
+        ensure!(hit.is_none(), "sliding on is no hit", a, normal, slide, hit);
+        let hit = a.sweep(leave, b);
+        ensure!(hit.is_none(), "leaving is no hit", a, normal, leave, hit);
+    } else {
+        checked_sweep(case, slide)?;
+    }
+    if let Some(hit) = checked_sweep(case, push)? {
+        let is_at_once = hit.at * length <= rounding + case.slack(0.0);
+        let is_glancing = hit.normal.dot(normal) < 0.999;
+        ensure!(is_at_once || is_glancing, "pushing in hits at once", a, push, hit);
+        ensure!(
+            hit.at == 0.0 || is_glancing || !a.intersects(b),
+            "from touching, at 0",
+            a,
+            push,
+            hit
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sweep_that_starts_in_contact_hits_only_if_it_goes_deeper() {
+    for_every_pair(4, |case @ Case { a, b, .. }, random| {
+        ensure!(a.sweep(DVec3::ZERO, b).is_none(), "standing still is no hit");
+        let contact = a.contact(b).filter(|contact| case.is_convex() && contact.depth.is_finite());
+        let Some(contact) = contact else { return Ok(()) };
+        let way =
+            random.tangent(contact.normal.normalize()) + contact.normal * random.pick(&[0.0, 0.5]);
+        let motion = case.space.round_vector(way * case.size());
+        let hit = a.sweep(motion, b);
+        ensure!(hit.is_none(), "moving along or out of a contact is no hit", contact, motion, hit);
+
+        // On the lattice, a plane between the shapes that the motion does not cross is exact.
+        let motion = random.compass_point() * case.size();
+        if let (Some(exact), 0.0) = (case.exact_slack(), contact.depth) {
+            let axes =
+                DVec3::AXES.into_iter().take(case.space.dim()).flat_map(|axis| [axis, -axis]);
+            let mut planes = axes.filter(|&n| a.model.extent(-n) + b.model.extent(n) <= exact);
+            let (is_free, hit) = (planes.any(|n| n.dot(motion) >= 0.0), a.sweep(motion, b));
+            ensure!(!is_free || hit.is_none(), "sliding past an edge is no hit", motion, hit);
+        }
+        Ok(())
+    });
+}

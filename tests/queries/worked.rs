@@ -1,0 +1,57 @@
+//! Examples that can be worked out on paper.
+
+use carom::glam::{Vec2, Vec3, vec2};
+use carom::prelude::*;
+
+#[test]
+fn the_l_test_of_a_parallelogram() {
+    let shape = Parallelogram::from_corners(vec2(-6.0, -5.0), vec2(1.0, 6.0), vec2(2.0, -9.0));
+    assert_eq!(shape.signed_area(), -116.0);
+    assert_eq!(shape.corners()[2], vec2(9.0, 2.0));
+    // The coordinates are the two dot products over |L|.
+    let (inside, outside) = (vec2(3.0, 3.0), vec2(12.0, 16.0));
+    assert_eq!(shape.coordinates(inside), vec2(100.0, 43.0) / 116.0);
+    assert_eq!(shape.coordinates(outside), vec2(240.0, 51.0) / 116.0);
+    assert!(contains_point(&shape, inside));
+    assert!(!contains_point(&shape, outside));
+    let points = [inside, outside, Vec2::NAN].repeat(7);
+    assert_eq!(shape.contains_points(&points), [true, false, false].repeat(7));
+}
+
+#[test]
+fn a_flat_parallelogram_is_its_segment_and_not_a_line() {
+    let flat = Parallelogram::new(Vec2::ZERO, vec2(2.0, 2.0), vec2(-1.0, -1.0));
+    let along = [-1.5, -1.0, 0.5, 2.0, 2.5].map(|at| contains_point(&flat, Vec2::splat(at)));
+    assert_eq!(along, [false, true, true, true, false]);
+    assert!(!contains_point(&flat, Vec2::X));
+}
+
+#[test]
+fn boxes_meet() {
+    let cube = |low: f32, high: f32| Aabb::new(Vec3::splat(low), Vec3::splat(high));
+    assert!(intersects(&cube(0.0, 1.0), &cube(0.5, 1.5)));
+    assert!(!intersects(&cube(0.0, 1.0), &cube(2.0, 3.0)));
+}
+
+#[test]
+fn spheres_meet() {
+    let sphere = |at: f32| Ball::new(Vec3::splat(at), 1.0);
+    assert!(intersects(&sphere(0.0), &sphere(1.0)));
+    assert!(!intersects(&sphere(0.0), &sphere(3.0)));
+}
+
+#[test]
+fn inside_is_not_the_same_as_touching() {
+    let outer = Obb::from_angle(Vec2::ZERO, vec2(2.0, 1.0), 0.3);
+    let turned = |radians| Obb::from_angle(Vec2::ZERO, vec2(1.5, 0.2), radians);
+    assert!(contains(&outer, &turned(0.3)) && !contains(&turned(0.3), &outer));
+    assert!(intersects(&outer, &turned(1.8)) && !contains(&outer, &turned(1.8)));
+}
+
+#[test]
+fn reflecting_and_bouncing() {
+    assert_eq!(reflect(vec2(3.0, -4.0), Vec2::Y), vec2(3.0, 4.0));
+    assert_eq!(reflect(vec2(3.0, 4.0), Vec2::Y), vec2(3.0, -4.0));
+    assert_eq!(bounce(vec2(3.0, -4.0), Vec2::Y, 0.5), vec2(3.0, 2.0));
+    assert_eq!(bounce(vec2(3.0, 4.0), Vec2::Y, 0.5), vec2(3.0, 4.0));
+}
