@@ -15,6 +15,7 @@ mod ray;
 mod region;
 mod response;
 mod sweep;
+mod sweep_posed;
 
 pub use contact::{Contact, contact, contact_within, contacts};
 pub use contains::contains;
@@ -25,5 +26,6 @@ pub use point::{SurfacePoint, closest_point, closest_surface, contains_point};
 pub use ray::{RayHit, cast_ray, ray_hits};
 pub use response::{bounce, reflect};
 pub use sweep::{SweepHit, sweep};
+pub use sweep_posed::sweep_posed;
 
 pub(crate) use region::Region;

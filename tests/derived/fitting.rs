@@ -114,8 +114,8 @@ fn every_point_is_held_after_rounding() {
         for point in points {
             let squared = |i: usize| (point[i].to_f64() - ball.center[i].to_f64()).powi(2);
             assert!((0..V::DIM).map(squared).sum::<f64>() <= ball.radius.to_f64().powi(2));
-            //assert!(carom::queries::contains_point(&ball, point));
-            //assert!(carom::queries::contains_point(&obb, point));
+            assert!(carom::queries::contains_point(&ball, point));
+            assert!(carom::queries::contains_point(&obb, point));
         }
     }
     let mut random = Random(12);

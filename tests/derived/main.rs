@@ -7,3 +7,4 @@ mod outlines;
 #[path = "../support/random.rs"]
 mod random;
 mod solids;
+mod turning;

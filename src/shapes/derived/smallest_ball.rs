@@ -1,7 +1,7 @@
 //! The smallest ball around points, by pivoting on the farthest (Gärtner, 1999).
 
 use crate::Error;
-use crate::math::{Aabb, Real, Scalar, Vector, Wide, max, sqrt};
+use crate::math::{Aabb, Real, Vector, Wide, max, sqrt};
 use crate::shapes::{Ball, Geometry, convex_hull::widen_points};
 use alloc::{vec, vec::Vec};
 

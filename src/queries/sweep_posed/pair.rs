@@ -1,0 +1,175 @@
+//! The first hit between two convex pieces, by conservative advancement (Mirtich, 1996).
+
+use super::path::Path;
+use super::step::Approach;
+use crate::math::{Wide, min};
+use crate::queries::convex::{Gap, Impact, TOUCH};
+use crate::queries::forms;
+use crate::shapes::{Body, Core, Form};
+
+/// Going this much deeper, as a share of the distance from the pivot, is only skimming.
+const SKIM: f64 = 1.0 / (1u32 << 22) as f64;
+/// The slowest case, rolling in touch through half a turn, takes a few thousand steps.
+const MOST_STEPS: usize = 1 << 15;
+/// Enough halvings to find a time to `f64`'s precision.
+const HALVINGS: usize = 52;
+
+/// A moving piece `a`, in its own space, and a still piece `b`. Each is convex or a half-space.
+pub(super) struct Pair<'a, W: Wide> {
+    a: Form<'a, W>,
+    b: Form<'a, W>,
+    path: &'a Path<W>,
+    /// Bounds on the first and the fourth derivative of any point's height above a plane.
+    speed: f64,
+    wobble: f64,
+    /// The error of a gap.
+    noise: f64,
+    /// How much deeper a skim may go.
+    slack: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Sample<W> {
+    time: f64,
+    gap: Gap<W>,
+}
+
+impl<W: Wide> Sample<W> {
+    fn impact(self) -> Impact<W> {
+        Impact { travelled: self.time, normal: self.gap.normal, point: self.gap.point, graze: None }
+    }
+}
+
+impl<'a, W: Wide> Pair<'a, W> {
+    /// `rounding` is the relative error of a user's position.
+    pub fn new(a: Form<'a, W>, path: &'a Path<W>, b: Form<'a, W>, rounding: f64) -> Self {
+        let (scale, growth, motion) =
+            (path.largest_scale(), path.growth().abs(), path.motion().length());
+        let (lever, drift) = match a {
+            Form::HalfSpace(_) => (b.radius_about(path.from.translation) + motion, motion),
+            _ => (a.radius_about(W::ZERO) * scale, a.radius_about(W::ZERO) * growth),
+        };
+        let errors = |form: &Form<W>| match form {
+            Form::Convex(body) => body.core.noise() + body.magnitude() * TOUCH,
+            _ => form.center().magnitude() * TOUCH,
+        };
+        let magnitude = path.from.translation.magnitude() + motion + lever;
+        let noise = errors(&a) * scale + errors(&b) + magnitude * TOUCH;
+        let (speed, cubed) =
+            (motion + drift + lever * path.angle, path.angle * path.angle * path.angle);
+        let wobble = (lever * path.angle + 4.0 * drift) * cubed;
+        let slack = lever * SKIM + magnitude * rounding + 4.0 * noise;
+        Self { a, b, path, speed, wobble, noise, slack }
+    }
+
+    /// The impact's `travelled` is its time, at most `until`. A piece that is clear at the start may
+    /// sink to the distance `overlap`, as far as the whole shape has sunk already.
+    pub fn first_hit(&self, overlap: f64, until: f64) -> Option<Impact<W>> {
+        let start = self.sample(0.0)?;
+        if let (Form::HalfSpace(plane), Form::HalfSpace(_)) = (self.a, self.b) {
+            let tilts = self.path.spin(start.gap.normal).magnitude() > TOUCH;
+            let a = Form::Convex(Body::sharp(Core::Point(plane.point)));
+            // The least tilt makes the overlap endless, and an endless one gets no deeper.
+            return match start.gap.distance.is_finite() {
+                false => None,
+                true if tilts => Some(start.impact()),
+                true => Self::new(a, self.path, self.b, 0.0).first_hit(overlap, until),
+            };
+        }
+        let starts_clear = start.gap.distance > self.slack;
+        let level = if starts_clear { overlap } else { start.gap.distance };
+        let (mut now, mut step, mut no_deeper, mut sided) = (start, until, start, start);
+        for _ in 0..MOST_STEPS {
+            let room = now.gap.distance - (level - 2.0 * self.slack);
+            step = self.safe_step(now, min(step * 4.0, until - now.time), room);
+            let was_clear = now.gap.distance > level + self.slack;
+            now = self.sample(if step >= until - now.time { until } else { now.time + step })?;
+
+            if self.has_crossed(sided, now) {
+                // Stop short, so that the next sweep knows which side it is on.
+                let short =
+                    |at: Sample<W>| self.clearance(at.time, sided.gap.normal) > self.slack / 2.0;
+                return Some(self.last_where(sided, now, short).impact());
+            }
+            if now.gap.distance < level - self.slack {
+                let touch =
+                    self.last_where(no_deeper, now, |at| at.gap.distance >= level - self.noise);
+                let at_once = !starts_clear && touch.time * self.speed <= 4.0 * self.slack;
+                return Some(facing_like(now, if at_once { start } else { touch }));
+            }
+            if now.time == until {
+                return (was_clear && now.gap.distance <= level + self.noise).then(|| now.impact());
+            }
+            if step == 0.0 {
+                break;
+            }
+            no_deeper = if now.gap.distance >= level - self.noise { now } else { no_deeper };
+            sided = if self.has_a_side(now) { now } else { sided };
+        }
+        // Stopping early is safe, and going on unchecked is not.
+        Some(now.impact())
+    }
+
+    fn sample(&self, time: f64) -> Option<Sample<W>> {
+        let found = forms::gap(&self.a.placed(&self.path.at(time)), &self.b, f64::INFINITY)?;
+        Some(Sample { time, gap: found.answer })
+    }
+
+    fn safe_step(&self, from: Sample<W>, trial: f64, room: f64) -> f64 {
+        let approach = match (&self.a, &self.b) {
+            (Form::Convex(body), _) => Approach::Body(body, from.gap.normal),
+            (Form::HalfSpace(plane), Form::Convex(body)) => Approach::Plane(plane, body),
+            _ => return 0.0,
+        };
+        approach.safe_step(self.path, from.time, trial, room, self.wobble)
+    }
+
+    /// How far `a` is beyond `b` along `normal`.
+    fn clearance(&self, time: f64, normal: W) -> f64 {
+        match (self.a.placed(&self.path.at(time)), self.b) {
+            (Form::Convex(a), Form::Convex(b)) => {
+                (a.support(-normal) - b.support(normal)).dot(normal)
+            }
+            _ => f64::NEG_INFINITY,
+        }
+    }
+
+    /// Whether the normal's sign means anything: it does not for a point on a segment.
+    fn has_a_side(&self, at: Sample<W>) -> bool {
+        at.gap.distance > self.noise
+            || self.clearance(at.time, -at.gap.normal) < at.gap.distance - self.noise
+    }
+
+    /// Whether pieces that are too thin to overlap deeply have changed sides.
+    fn has_crossed(&self, before: Sample<W>, after: Sample<W>) -> bool {
+        before.gap.normal.dot(after.gap.normal) < -0.5
+            && self.clearance(after.time, before.gap.normal) >= -4.0 * self.slack
+            && self.has_a_side(before)
+            && self.has_a_side(after)
+    }
+
+    /// By bisection, the last sample from `early` to `late` that `holds`; else `early`.
+    fn last_where(
+        &self,
+        mut early: Sample<W>,
+        late: Sample<W>,
+        holds: impl Fn(Sample<W>) -> bool,
+    ) -> Sample<W> {
+        let mut late = late.time;
+        for _ in 0..HALVINGS {
+            let middle = (early.time + late) / 2.0;
+            match self.sample(middle) {
+                _ if (late - early.time) * self.speed <= self.noise => break,
+                Some(sample) if holds(sample) => early = sample,
+                _ => late = middle,
+            }
+        }
+        early
+    }
+}
+
+/// Where sharp shapes just `touch`, many normals fit. One from `deeper` in faces the motion.
+fn facing_like<W: Wide>(deeper: Sample<W>, touch: Sample<W>) -> Impact<W> {
+    let agrees = touch.gap.normal.dot(deeper.gap.normal) > 0.9;
+    Impact { normal: if agrees { touch.gap.normal } else { deeper.gap.normal }, ..touch.impact() }
+}
