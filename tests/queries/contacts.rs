@@ -7,6 +7,8 @@ use crate::subject::Touch;
 /// A manifold may prefer a face's normal to the true one, for steady stacking, if that adds no more
 /// than this share of the smaller shape's half size and of the depth.
 const MANIFOLD_BIAS: f64 = 4e-3;
+/// Its points share one normal, so it takes a surface for flat that is within this share of flat.
+const MANIFOLD_FLATNESS: f64 = 1e-3;
 
 #[test]
 fn intersects_and_distance_match_the_oracle() {
@@ -33,7 +35,7 @@ fn depth_is_the_shortest_move_that_separates() {
         let contact = a.contact_within(b, f64::INFINITY);
         ensure!(contact.is_some(), "every pair is within an endless margin");
         let contact = contact.unwrap();
-        check_points(case, &contact)?;
+        check_points(case, &contact, 0.0)?;
         if !case.is_convex() {
             return Ok(());
         }
@@ -100,7 +102,7 @@ fn check_manifold(case: &Case, points: &[Touch], margin: f64) -> Checked {
         ensure!(is_new, "manifold ids differ", margin, points);
         let is_close = point.depth >= -margin - case.slack(margin);
         ensure!(is_close, "manifold points are within the margin", margin, points);
-        check_points(case, point)?;
+        check_points(case, point, MANIFOLD_FLATNESS * case.size())?;
     }
     Ok(())
 }
@@ -111,7 +113,7 @@ fn overlap_along(case: &Case, touch: &Touch) -> f64 {
     case.a.model.extent(-normal) + case.b.model.extent(normal)
 }
 
-pub fn check_points(case: &Case, touch: &Touch) -> Checked {
+fn check_points(case: &Case, touch: &Touch, extra_slack: f64) -> Checked {
     let &Touch { normal, depth, point_a, point_b, .. } = touch;
     ensure!(case.is_unit(normal), "a normal has length 1", touch);
     ensure!(point_a.is_finite() && point_b.is_finite(), "contact points are finite", touch);
@@ -120,7 +122,7 @@ pub fn check_points(case: &Case, touch: &Touch) -> Checked {
         ensure!(are_endless, "only half-spaces are endlessly deep", touch);
         return Ok(());
     }
-    let slack = case.slack(depth) + case.space.rounding() * point_a.length();
+    let slack = extra_slack + case.slack(depth) + case.space.rounding() * point_a.length();
     ensure!(case.a.model.holds(point_a, slack), "point_a is on a", touch, slack);
     ensure!(case.b.model.holds(point_b, slack), "point_b is on b", touch, slack);
     let error = point_b.distance(point_a + normal * depth);

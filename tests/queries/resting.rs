@@ -18,7 +18,8 @@ fn obb(dim: usize, center: DVec3, turn: DQuat) -> Recipe {
 
 fn hull(dim: usize, center: DVec3, turn: DQuat) -> Recipe {
     let half = dvec3(0.5, 0.5, if dim == 3 { 0.5 } else { 0.0 });
-    Recipe::ConvexHull(box_corners(dim, -half, half).map(|corner| center + turn * corner).collect())
+    let shape = Recipe::ConvexHull(box_corners(dim, -half, half).collect()).into();
+    Recipe::Posed { shape, translation: center, turn: Turn::new(dim, turn), scale: 1.0 }
 }
 
 fn cylinder(_: usize, center: DVec3, turn: DQuat) -> Recipe {
@@ -77,9 +78,11 @@ fn check_resting(upper: Upright, dims: &[usize], width: f64) {
                     );
 
                     let first: &Vec<Touch> = first_ids.get_or_insert_with(|| points.clone());
+                    // A rim has no corners: its deepest point may be anywhere in an id's quarter.
+                    let drift = if shape.recipe.is_curved() { 0.32 } else { 0.05 };
                     let is_kept = |point: &Touch| {
                         first.iter().any(|old| {
-                            old.id == point.id && old.point_a.distance(point.point_a) < 0.05
+                            old.id == point.id && old.point_a.distance(point.point_a) < drift
                         })
                     };
                     assert!(
