@@ -28,4 +28,5 @@ pub use response::{bounce, reflect};
 pub use sweep::{SweepHit, sweep};
 pub use sweep_posed::sweep_posed;
 
+pub(crate) use ray::beam_of;
 pub(crate) use region::Region;

@@ -1,0 +1,295 @@
+//! The world itself: keys, changes and updates.
+
+use super::hasher::KeyHashing;
+use super::pairing::Pairing;
+use super::scene::{Entry, Scene};
+use super::{ContactEvent, Layers};
+use crate::Error;
+use crate::math::{Pose, Vector};
+use crate::queries::Contact;
+use crate::shapes::{Geometry, Posed, Shape};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::Hash;
+use hashbrown::HashMap;
+
+/// Shapes under your own keys, such as indices or entity ids. It has no dynamics.
+///
+/// Queries see every change at once. [`contacts`](Self::contacts) and [`events`](Self::events)
+/// report the last [`update`](Self::update).
+///
+/// The same calls give the same answers in the same order, whatever the keys are, and a clone
+/// carries on exactly as the original would.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let mut world = CollisionWorld::new();
+/// world.insert("player", Ball::new(Vec2::ZERO, 0.5))?;
+/// world.insert_static("coin", Ball::new(Vec2::new(3.0, 0.0), 0.25))?;
+///
+/// world.set_pose("player", Pose::from_translation(Vec2::new(2.5, 0.0)))?;
+/// world.update();
+/// for event in world.events() {
+///     if let ContactEvent::Started("player", item) = event {
+///         world.remove(item);
+///     }
+/// }
+/// assert!(!world.contains_key("coin"));
+/// # Ok::<(), carom::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct CollisionWorld<V: Vector, K> {
+    pub(super) scene: Scene<V>,
+    /// The key in each slot, or the last one that was.
+    pub(super) keys: Vec<K>,
+    /// A removed key stays until its pairs are stopped, so that putting it back continues them.
+    slots: HashMap<K, u32, KeyHashing>,
+    len: usize,
+    pub(super) pairing: Pairing<V>,
+    /// Shared with the iterators over them, which therefore do not borrow the world.
+    pub(super) events: Arc<Vec<ContactEvent<K>>>,
+}
+
+impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self {
+            scene: Scene::new(),
+            keys: Vec::new(),
+            slots: HashMap::default(),
+            len: 0,
+            pairing: Pairing::new(),
+            events: Arc::default(),
+        }
+    }
+
+    /// Adds a shape. If the key has one, it is replaced: the layers stay, and the pose is reset.
+    ///
+    /// # Errors
+    /// If the shape is invalid, or there are already [`MAX_BOXES`](crate::broadphase::MAX_BOXES).
+    pub fn insert(&mut self, key: K, shape: impl Into<Shape<V>>) -> Result<(), Error> {
+        self.put(key, shape.into(), false)
+    }
+
+    /// Like [`insert`](Self::insert), for scenery: two static shapes never pair.
+    ///
+    /// A static shape can still be moved and edited.
+    ///
+    /// # Errors
+    /// As for `insert`.
+    pub fn insert_static(&mut self, key: K, shape: impl Into<Shape<V>>) -> Result<(), Error> {
+        self.put(key, shape.into(), true)
+    }
+
+    pub(super) fn put(&mut self, key: K, shape: Shape<V>, is_static: bool) -> Result<(), Error> {
+        shape.validate()?;
+        let slot = if let Some(&slot) = self.slots.get(&key) {
+            slot
+        } else {
+            let slot = self.scene.claim()?;
+            self.keys.resize(self.scene.entries.len(), key);
+            self.keys[slot as usize] = key;
+            self.slots.insert(key, slot);
+            slot
+        };
+        self.len += usize::from(self.scene.entries[slot as usize].shape.is_none());
+        self.scene.fill(slot, shape, is_static);
+        Ok(())
+    }
+
+    /// Puts a shape somewhere. The pose applies to the shape as it was inserted, not to where it is.
+    ///
+    /// Setting the pose that it already has does not count as moving it.
+    ///
+    /// # Errors
+    /// If the key is unknown or the pose is invalid.
+    #[inline]
+    pub fn set_pose(&mut self, key: K, pose: Pose<V>) -> Result<(), Error> {
+        let slot = self.slot(key).ok_or(Error::UnknownKey)?;
+        pose.validate()?;
+        let entry = &mut self.scene.entries[slot as usize];
+        if entry.pose != pose {
+            entry.pose = pose;
+            self.scene.refresh(slot);
+        }
+        Ok(())
+    }
+
+    /// Changes a shape, keeping its pose and layers, and returns what `change` does.
+    ///
+    /// ```
+    /// use carom::{glam::Vec2, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert(1, Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.edit(1, |shape| {
+    ///     if let Shape::Ball(ball) = shape {
+    ///         ball.radius = 2.0;
+    ///     }
+    /// })?;
+    /// assert_eq!(world.nearest(Vec2::X * 5.0, Filter::all()).next(), Some((1, 3.0)));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the key is unknown, or the shape is left invalid. The world then keeps the old one.
+    pub fn edit<R>(&mut self, key: K, change: impl FnOnce(&mut Shape<V>) -> R) -> Result<R, Error> {
+        let (Some(slot), Some(shape)) = (self.slot(key), self.get(key)) else {
+            return Err(Error::UnknownKey);
+        };
+        let mut shape = shape.clone();
+        let result = change(&mut shape);
+        shape.validate()?;
+        self.scene.entries[slot as usize].shape = Some(shape);
+        self.scene.refresh(slot);
+        Ok(result)
+    }
+
+    /// Sets the layers that a shape is on and collides with.
+    ///
+    /// # Errors
+    /// If the key is unknown.
+    pub fn set_layers(&mut self, key: K, layers: Layers) -> Result<(), Error> {
+        let slot = self.slot(key).ok_or(Error::UnknownKey)?;
+        if core::mem::replace(&mut self.scene.tags[slot as usize].layers, layers) != layers {
+            self.scene.mark(slot);
+        }
+        Ok(())
+    }
+
+    /// Takes a shape out, and returns it without its pose. The next update stops its pairs.
+    ///
+    /// If the key is inserted again before then, the pairs that still touch carry on.
+    pub fn remove(&mut self, key: K) -> Option<Shape<V>> {
+        let slot = self.slot(key)?;
+        let shape = self.scene.take(slot);
+        if !self.scene.tags[slot as usize].is_leaving {
+            self.slots.remove(&key);
+        }
+        self.len -= 1;
+        shape
+    }
+
+    /// Removes every shape. The next update stops their pairs.
+    pub fn clear(&mut self) {
+        for slot in 0..self.keys.len() {
+            if self.scene.entries[slot].shape.is_some() {
+                self.remove(self.keys[slot]);
+            }
+        }
+    }
+
+    /// Finds the contacts and events. Call it once a frame, after moving things.
+    ///
+    /// It takes time in proportion to what has changed since the last call, and allocates only
+    /// when there is markedly more to hold than ever before.
+    pub fn update(&mut self) {
+        self.pairing.update(&self.scene);
+
+        if Arc::get_mut(&mut self.events).is_none() {
+            self.events = Arc::default();
+        }
+        let events = Arc::make_mut(&mut self.events);
+        events.clear();
+        events.reserve(self.pairing.events.capacity());
+        let key = |slot: u32| self.keys[slot as usize];
+        events.extend(self.pairing.events.iter().map(|event| event.map(key)));
+
+        self.pairing.events.iter().for_each(|&event| self.scene.count(event));
+        self.scene.settle(&mut |slot| _ = self.slots.remove(&key(slot)));
+    }
+
+    /// Each pair that touched at the last update, as `(a, b, contact(a, b))`.
+    pub fn contacts(&self) -> impl Iterator<Item = (K, K, Contact<V>)> + Clone {
+        self.pairing.touches.iter().map(|touch| {
+            let [a, b] = touch.pair.slots().map(|slot| self.keys[slot as usize]);
+            (a, b, touch.contact)
+        })
+    }
+
+    /// The pairs that started or stopped touching at the last update.
+    ///
+    /// The iterator does not borrow the world, so a loop over it can remove shapes.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = ContactEvent<K>> + Clone + use<V, K> {
+        let events = Arc::clone(&self.events);
+        (0..events.len()).map(move |index| events[index])
+    }
+
+    /// A shape as it was inserted or edited, without its pose.
+    pub fn get(&self, key: K) -> Option<&Shape<V>> {
+        self.entry(key)?.shape.as_ref()
+    }
+
+    /// A shape where it is now, to pass to any query.
+    pub fn posed(&self, key: K) -> Option<Posed<V, &Shape<V>>> {
+        let entry = self.entry(key)?;
+        Some(Posed::new(entry.shape.as_ref()?, entry.pose))
+    }
+
+    /// A shape's pose.
+    pub fn pose(&self, key: K) -> Option<Pose<V>> {
+        Some(self.entry(key)?.pose)
+    }
+
+    /// A shape's layers.
+    pub fn layers(&self, key: K) -> Option<Layers> {
+        Some(self.scene.tags[self.slot(key)? as usize].layers)
+    }
+
+    /// Whether the key has a shape that was inserted as static.
+    pub fn is_static(&self, key: K) -> bool {
+        self.slot(key).is_some_and(|slot| self.scene.tags[slot as usize].is_static)
+    }
+
+    /// Whether the key has a shape.
+    pub fn contains_key(&self, key: K) -> bool {
+        self.slot(key).is_some()
+    }
+
+    /// How many shapes there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no shapes.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Every key.
+    pub fn keys(&self) -> impl Iterator<Item = K> + Clone {
+        self.iter().map(|(key, _)| key)
+    }
+
+    /// Every key, with its shape where it is now.
+    pub fn iter(&self) -> impl Iterator<Item = (K, Posed<V, &Shape<V>>)> + Clone {
+        let all = self.keys.iter().zip(&self.scene.entries);
+        all.filter_map(|(&key, entry)| Some((key, Posed::new(entry.shape.as_ref()?, entry.pose))))
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, key: K) -> Option<u32> {
+        self.slots.get(&key).copied().filter(|&slot| !self.scene.tags[slot as usize].is_leaving)
+    }
+
+    fn entry(&self, key: K) -> Option<&Entry<V>> {
+        Some(&self.scene.entries[self.slot(key)? as usize])
+    }
+}
+
+impl<V: Vector, K: Copy + Eq + Hash> Default for CollisionWorld<V, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<V: Vector, K> fmt::Debug for CollisionWorld<V, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CollisionWorld")
+            .field("shapes", &self.len)
+            .field("contacts", &self.pairing.touches.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! `move_and_bounce` and its result.
+
+use super::MoveHit;
+use super::glide::{Path, Response};
+use super::hit::Hits;
+use super::mover::Mover;
+use crate::math::{Scalar, Vector, Wide, max, min};
+use crate::queries::bounce;
+use crate::shapes::Geometry;
+use crate::world::limits::{Limit, nearest_allowed};
+use crate::world::{CollisionWorld, KeyFilter};
+use core::hash::Hash;
+
+/// The most bounces in one call. The rest of the time is then spent sliding.
+const MOST_BOUNCES: u32 = 4096;
+
+/// So many bounces in a row without moving mean that the shape is pinched. Leaving a wedge takes
+/// 180° divided by its angle.
+const MOST_IN_PLACE: u32 = 128;
+
+/// A long move thickens the skin, but not past this share of the width.
+const MOST_SKIN_SHARE: f64 = 1.0 / 256.0;
+
+/// A shape that has kept less than this share of its speed has come to rest.
+const AT_REST: f64 = 1e-9;
+
+/// The result of [`CollisionWorld::move_and_bounce`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Bounced<V: Vector> {
+    /// What to add to the shape's position.
+    pub translation: V,
+    /// Its velocity afterwards.
+    pub velocity: V,
+    /// How many times it bounced.
+    pub bounces: u32,
+    hits: Hits<MoveHit<V>>,
+}
+
+impl<V: Vector> Bounced<V> {
+    /// The surface of each bounce, in order.
+    pub fn hits(&self) -> &[MoveHit<V>] {
+        &self.hits
+    }
+}
+
+impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
+    /// Where a shape gets to in the time `dt`, bouncing off all that it meets, at any speed.
+    ///
+    /// `restitution` is the share of the approach speed that a bounce keeps: 1 mirrors, 0 slides.
+    /// If the shape starts in something, it is freed first. The world does not change, and its
+    /// shapes are taken to be still. If the shape is in the world too, exclude it with the filter.
+    ///
+    /// A shape that is pinched, or has bounced 4,096 times, slides for the rest of the time. A
+    /// velocity that is not finite counts as zero, as does a `dt` that is that or negative.
+    ///
+    /// ```
+    /// use carom::{glam::Vec2, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static(0, Segment::new(Vec2::new(4.0, -9.0), Vec2::new(4.0, 9.0)))?;
+    ///
+    /// let ball = Ball::new(Vec2::ZERO, 1.0);
+    /// let after = world.move_and_bounce(&ball, Vec2::X * 10.0, 0.5, 1.0, Filter::all());
+    /// assert_eq!((after.bounces, after.velocity), (1, Vec2::X * -10.0));
+    /// assert!(after.translation.abs_diff_eq(Vec2::X, 1e-4));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    #[must_use = "nothing moves until the translation is applied"]
+    pub fn move_and_bounce(
+        &self,
+        shape: &impl Geometry<V>,
+        velocity: V,
+        dt: V::Scalar,
+        restitution: V::Scalar,
+        filter: impl KeyFilter<K>,
+    ) -> Bounced<V> {
+        let amount =
+            |given: V::Scalar| if given.is_finite() { max(given.to_f64(), 0.0) } else { 0.0 };
+        let velocity = if velocity.is_finite() { velocity } else { V::ZERO }.widen();
+        let dt = amount(dt);
+        let (path, velocity) = self.view(&filter, |view| {
+            let mut mover = Mover::new::<V::Scalar>(view, shape.form());
+            let most = if mover.width > 0.0 { mover.width * MOST_SKIN_SHARE } else { f64::MAX };
+            let at_end = min(mover.rounding_skin(velocity.length() * dt), most);
+            mover.skin = max(mover.rounding_skin(0.0), at_end);
+            fly(mover, velocity, dt, amount(restitution))
+        });
+        Bounced {
+            translation: V::narrow(path.offset),
+            velocity: V::narrow(velocity),
+            bounces: path.hits.len() as u32,
+            hits: path.hits.iter().map(|hit| self.report(hit)).collect(),
+        }
+    }
+}
+
+/// The path, with a hit for each bounce, and the velocity at its end.
+fn fly<W: Wide>(mut mover: Mover<'_, W>, launch: W, dt: f64, restitution: f64) -> (Path<W>, W) {
+    let mut path = Path::starting_at(mover.free(W::ZERO));
+    let (mut velocity, mut left, mut in_place) = (launch, dt, 0);
+    for _ in 0..MOST_BOUNCES {
+        let motion = velocity * left;
+        if !motion.is_finite() {
+            return (path, velocity);
+        }
+        let Some(block) = mover.block(path.offset, motion) else {
+            path.offset += motion;
+            return (path, velocity);
+        };
+        path.offset += motion * block.share;
+        path.hits.push(block);
+        left *= 1.0 - block.share;
+        velocity = bounce(velocity, block.normal, restitution);
+        if velocity.magnitude() < launch.magnitude() * AT_REST {
+            return (path, W::ZERO);
+        }
+        in_place = if block.share > 0.0 { 0 } else { in_place + 1 };
+        if in_place == MOST_IN_PLACE {
+            break;
+        }
+    }
+
+    let mut rest = Path::starting_at(path.offset);
+    mover.glide(&mut rest, velocity * left, 0.0, &|_, _| Response::Deflect);
+    path.offset = rest.offset;
+    if restitution < 1.0 {
+        // Endless bounces that each lose speed end with none left towards any of the surfaces.
+        let walls: Hits<_> =
+            rest.hits.iter().map(|hit| Limit { normal: hit.normal, least: 0.0 }).collect();
+        velocity = nearest_allowed(velocity, &walls).unwrap_or(W::ZERO);
+    }
+    (path, velocity)
+}

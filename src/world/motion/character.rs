@@ -1,0 +1,270 @@
+//! A character's move: walking, stepping, jumping, falling and keeping to the ground.
+
+use super::glide::{Ending, Path, Response};
+use super::mover::{Block, Mover};
+use crate::math::{Wide, clamp, max, min, sqrt};
+use crate::shapes::Beam;
+
+/// The default step height and snap distance, as a share of the height.
+const STEP_SHARE: f64 = 0.25;
+
+/// Ground within this share of the width is underfoot, if snapping reaches as far.
+const UNDERFOOT: f64 = 1.0 / 32.0;
+
+/// A share of the motion below this is the rounding of `up`, not a wish to go that way.
+const STRAY_SHARE: f64 = 1e-5;
+
+/// Added to the slope limit, in radians, so that a slope built at the limit is within it.
+const SLOPE_SLACK: f64 = 1e-3;
+
+/// The steepest limit, in radians, short of making walls walkable.
+const STEEPEST: f64 = 1.56;
+
+/// An edge is a foothold only if its normal faces up by more than this.
+const LEAST_LIFT: f64 = 1e-3;
+
+/// A walk is cut into strides of half the width, each of which can take a step; so many at most.
+const MOST_STRIDES: f64 = 16.0;
+
+/// A step is taken only if it gains this share of the stride.
+const LEAST_GAIN: f64 = 1e-3;
+
+/// A [`Slide`](super::Slide) in `f64`.
+pub(super) struct Gait<W> {
+    pub up: W,
+    pub max_slope: f64,
+    pub step_height: Option<f64>,
+    pub snap_distance: Option<f64>,
+}
+
+pub(super) struct Outcome<W> {
+    pub path: Path<W>,
+    pub ground: Option<Block<W>>,
+    pub hit_ceiling: bool,
+}
+
+struct Character<'a, W: Wide> {
+    mover: Mover<'a, W>,
+    /// A unit vector; or zero, which makes every surface a wall.
+    up: W,
+    /// The sine and cosine of the steepest slope that can be stood on.
+    slope_sin: f64,
+    slope_cos: f64,
+    /// How far the feet are below the middle.
+    leg: f64,
+    step_height: f64,
+    snap_distance: f64,
+    /// The part of the motion that is at right angles to `up`.
+    walk: W,
+}
+
+pub(super) fn slide<W: Wide>(mut mover: Mover<'_, W>, motion: W, gait: &Gait<W>) -> Outcome<W> {
+    let up = gait.up.direction().unwrap_or(W::ZERO);
+    let start = mover.free(up);
+
+    let stray = motion.length() * STRAY_SHARE;
+    let rise = Some(motion.dot(up)).filter(|rise| rise.abs() > stray).unwrap_or(0.0);
+    let walk = motion - up * motion.dot(up);
+    let walk = if walk.length() > stray { walk } else { W::ZERO };
+
+    let slope_cos = libm::cos(clamp(gait.max_slope, 0.0, STEEPEST) + SLOPE_SLACK);
+    let slope_sin = sqrt(1.0 - slope_cos * slope_cos);
+    let leg = mover.reach(-up);
+    let height = leg + mover.reach(up);
+    let length = |given: f64| clamp(given, 0.0, f64::from(f32::MAX));
+    let step_height = gait.step_height.map_or(height * STEP_SHARE, length);
+    // By default, a run down the steepest slope keeps to it.
+    let descent = min(walk.length() * slope_sin / slope_cos, height);
+    let snap_distance =
+        gait.snap_distance.map_or(max(max(step_height, height * STEP_SHARE), descent), length);
+    let character =
+        Character { mover, up, slope_sin, slope_cos, leg, step_height, snap_distance, walk };
+    character.travel(start, rise)
+}
+
+impl<W: Wide> Character<'_, W> {
+    fn travel(&self, start: W, rise: f64) -> Outcome<W> {
+        let mut path = Path::starting_at(start);
+        let motion = self.walk + self.up * rise;
+        // The straight line comes first, as the two legs below might meet what it misses.
+        let first = self.mover.block(start, motion);
+        path.offset += motion * first.map_or(1.0, |block| block.share);
+
+        let (mut ground, mut climbed) = (None, 0.0);
+        if let Some(first) = first {
+            path.note(&first);
+            let left = 1.0 - first.share;
+            if rise > 0.0 {
+                self.mover
+                    .glide(&mut path, self.up * (rise * left), 0.0, &|_, _| Response::Deflect);
+            }
+            let before = path.offset;
+            self.walk(&mut path, self.walk * left, rise <= 0.0);
+            climbed = max((path.offset - before).dot(self.up), 0.0);
+            if rise < 0.0 {
+                ground = self.fall(&mut path, -rise * left);
+            }
+        }
+
+        if rise > 0.0 {
+            let stays = |ground: &Block<W>| {
+                ground.normal.dot(motion) <= motion.length() * SLOPE_SLACK
+                    && self.is_walkable(ground.normal)
+            };
+            ground = self.ground_at(path.offset).filter(stays);
+        } else if ground.is_none() {
+            ground = self.snap(&mut path, start, climbed);
+        }
+        ground.inspect(|ground| path.note(ground));
+        let hit_ceiling = path.hits.iter().any(|hit| self.is_walkable(-hit.normal));
+        Outcome { path, ground, hit_ceiling }
+    }
+
+    fn is_walkable(&self, normal: W) -> bool {
+        normal.dot(self.up) >= self.slope_cos
+    }
+
+    /// The height of `point` above the feet, when the shape is at `offset`.
+    fn above_feet(&self, point: W, offset: W) -> f64 {
+        (point - self.mover.center - offset).dot(self.up) + self.leg
+    }
+
+    /// How far below `from` there is walkable ground, if that is the first thing there.
+    fn ray_down(&self, from: W, reach: f64) -> Option<f64> {
+        let hit = self.mover.obstacles.cast_ray(&Beam::new(from, -self.up, reach))?.1.answer;
+        (hit.distance > 0.0 && self.is_walkable(hit.normal)).then_some(hit.distance)
+    }
+
+    /// The way along the ground into the surface of `block`.
+    fn inward(&self, block: &Block<W>) -> Option<W> {
+        (self.up * block.normal.dot(self.up) - block.normal).direction()
+    }
+
+    /// Whether the shape can stand at `offset` on what it has come down on.
+    ///
+    /// A round foot meets the edge of a step at a steep angle, and must not slip off it for that.
+    fn supports(&self, block: &Block<W>, offset: W) -> bool {
+        if self.is_walkable(block.normal) {
+            return true;
+        }
+        let skin = self.mover.skin;
+        let is_low_edge = block.normal.dot(self.up) > LEAST_LIFT
+            && self.above_feet(block.point, offset) <= self.step_height;
+        let Some(inward) = self.inward(block).filter(|_| is_low_edge) else { return false };
+        // Look over the edge, and then down at what is behind it.
+        let over = block.point + self.up * (2.0 * skin);
+        let look = Beam::new(over - inward * skin, inward, 2.0 * skin);
+        let has_top = self.mover.obstacles.cast_ray(&look).is_none()
+            && self.ray_down(over + inward * skin, 4.0 * skin).is_some();
+        // At the top of a cliff it does slip off, unless it is walking on to it.
+        let floor = self.leg + self.step_height + 2.0 * skin;
+        has_top
+            && (self.walk.dot(inward) > 0.0
+                || self.ray_down(self.mover.center + offset, floor).is_some())
+    }
+
+    /// Falls by `distance`, sliding down what is steep, and returns the ground if it lands.
+    fn fall(&self, path: &mut Path<W>, distance: f64) -> Option<Block<W>> {
+        let respond = |block: &Block<W>, offset: W| {
+            if self.supports(block, offset) { Response::Stop } else { Response::Deflect }
+        };
+        // The crease between two steep slopes is ground too, if it is level enough itself.
+        match self.mover.glide(path, -self.up * distance, self.slope_sin, &respond) {
+            Ending::Held(block) => Some(block),
+            Ending::Arrived { .. } => None,
+        }
+    }
+
+    fn underfoot(&self) -> f64 {
+        max(min(self.mover.width * UNDERFOOT, self.snap_distance), self.mover.skin)
+    }
+
+    fn ground_at(&self, offset: W) -> Option<Block<W>> {
+        self.fall(&mut Path::starting_at(offset), self.underfoot())
+    }
+
+    /// Comes down on ground that is near, if the move began on the ground at `start`.
+    fn snap(&self, path: &mut Path<W>, start: W, climbed: f64) -> Option<Block<W>> {
+        // A ramp flings the shape past its crest, so what was climbed can be given back.
+        let reach = if self.snap_distance > 0.0 { self.snap_distance + climbed } else { 0.0 };
+        let reach = max(reach, self.underfoot());
+        let block = self.mover.block(path.offset, -self.up * reach)?;
+        let drop = reach * block.share;
+        let landing = path.offset - self.up * drop;
+        let is_near = drop <= self.underfoot();
+        if self.supports(&block, landing) && (is_near || self.ground_at(start).is_some()) {
+            path.offset = landing;
+            return Some(block);
+        }
+        if is_near { self.ground_at(path.offset) } else { None }
+    }
+
+    fn walk(&self, path: &mut Path<W>, walk: W, may_step: bool) {
+        if walk == W::ZERO {
+            return;
+        }
+        let may_step = may_step && self.step_height > 0.0 && self.up != W::ZERO;
+        let strides = libm::ceil(walk.length() / (self.mover.width / 2.0));
+        let strides = if may_step { clamp(strides, 1.0, MOST_STRIDES) } else { 1.0 };
+        let (stride, start) = (walk / strides, path.offset);
+        for _ in 0..strides as u32 {
+            let (from, known) = (path.offset, path.hits.len());
+            if self.stride(path, stride) || !may_step {
+                continue;
+            }
+            let to_beat = (path.offset - from).dot(stride) + stride.length_squared() * LEAST_GAIN;
+            let is_better = |step: &Path<W>| (step.offset - from).dot(stride) > to_beat;
+            // Under a low ceiling, only a step of no more than the height that is needed fits.
+            let step = self.step(from, stride, self.step_height).filter(is_better).or_else(|| {
+                let mut heights = path.hits.iter().filter_map(|hit| self.top_of(hit, from));
+                self.step(from, stride, heights.next_back()?).filter(is_better)
+            });
+            if let Some(step) = step
+                && self.ground_at(from).or_else(|| self.ground_at(start)).is_some()
+            {
+                path.offset = step.offset;
+                path.hits.truncate(known);
+                step.hits.iter().for_each(|hit| path.note(hit));
+            }
+        }
+    }
+
+    /// Moves along the ground, and says whether nothing turned it aside.
+    fn stride(&self, path: &mut Path<W>, stride: W) -> bool {
+        let up = self.up;
+        let respond = |block: &Block<W>, _| {
+            if self.is_walkable(block.normal) {
+                Response::Climb { up }
+            } else {
+                Response::Skirt { up }
+            }
+        };
+        matches!(self.mover.glide(path, stride, 0.0, &respond), Ending::Arrived { turned: false })
+    }
+
+    /// The lift that would clear the wall of `block` from `offset`, if it is no more than a step.
+    fn top_of(&self, block: &Block<W>, offset: W) -> Option<f64> {
+        let inward = self.inward(block).filter(|_| !self.is_walkable(block.normal))?;
+        let lift = self.step_height - self.above_feet(block.point, offset);
+        let above = block.point + inward * self.mover.skin + self.up * lift;
+        let top = self.ray_down(above, lift + self.mover.skin)?;
+        Some(self.step_height - top + self.mover.skin)
+    }
+
+    /// Goes up by `lift`, along by `stride` and down again, unless that ends on no foothold.
+    fn step(&self, from: W, stride: W, lift: f64) -> Option<Path<W>> {
+        let lift = self.up * lift;
+        let room = self.mover.block(from, lift).map_or(1.0, |block| block.share);
+        let mut path = Path::starting_at(from + lift * room);
+        self.stride(&mut path, stride);
+        let drop = self.up * (from - path.offset).dot(self.up);
+        let Some(block) = self.mover.block(path.offset, drop) else {
+            path.offset += drop;
+            return Some(path);
+        };
+        path.offset += drop * block.share;
+        path.note(&block);
+        let is_low = self.above_feet(block.point, from) <= self.step_height;
+        (is_low && self.supports(&block, path.offset)).then_some(path)
+    }
+}

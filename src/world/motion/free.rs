@@ -1,0 +1,134 @@
+//! Getting a shape out of whatever it starts in or against.
+
+use super::mover::Mover;
+use crate::math::{Wide, max, min};
+use crate::shapes::Beam;
+use crate::world::limits::{Limit, nearest_allowed};
+use smallvec::SmallVec;
+
+/// The gaps to try for in turn, in skins: a tight place gets as much as it has room for.
+const GAPS: [f64; 4] = [1.0, 1.0 / 3.0, 1.0 / 16.0, 0.0];
+
+/// A gap of this many skins is left alone. It is below what any move leaves, or rest would jitter.
+const ENOUGH: f64 = 0.25;
+
+/// The most surfaces that one push takes into account.
+const MOST_LIMITS: usize = 12;
+
+/// A push may be this many times the overlap. More means that the surfaces are all but opposed.
+const MOST_LEVERAGE: f64 = 16.0;
+
+/// The search for a free place tries distances that grow by this factor, up to so many times.
+const ESCAPE_GROWTH: f64 = 1.5;
+const ESCAPE_STEPS: usize = 32;
+const ESCAPE_HALVINGS: usize = 10;
+
+/// A shape leaves a surface that faces up by more than this (60°) straight upward.
+const LIFTABLE: f64 = 0.5;
+
+impl<W: Wide> Mover<'_, W> {
+    /// The offset at which the shape is clear of everything, as far as there is room, and the
+    /// padding is set to suit. `up` is a unit vector or zero.
+    pub(super) fn free(&mut self, up: W) -> W {
+        let (mut offset, mut clearance) = self.loosen(W::ZERO, self.clearance(W::ZERO), up);
+        if clearance < -self.skin
+            && let Some(escape) = self.escape(-clearance, up)
+        {
+            (offset, clearance) = self.loosen(escape, self.clearance(escape), up);
+        }
+        self.fit_padding(clearance);
+        offset
+    }
+
+    /// The gap to the nearest obstacle, up to the skin; below zero in an overlap.
+    fn clearance(&self, offset: W) -> f64 {
+        let deepest = self.obstacles.deepest(&self.at(offset, 0.0), self.skin);
+        deepest.map_or(self.skin, |gap| gap.distance)
+    }
+
+    /// The offset and the clearance after the best push that there is room for.
+    fn loosen(&self, from: W, clearance: f64, up: W) -> (W, f64) {
+        let gaps = GAPS.iter().map(|gap| gap * self.skin);
+        gaps.take_while(|&gap| clearance < self.enough(gap))
+            .find_map(|gap| self.push(from, gap, up))
+            .unwrap_or((from, clearance))
+    }
+
+    fn enough(&self, gap: f64) -> f64 {
+        min(gap * 0.75, self.skin * ENOUGH)
+    }
+
+    /// The shortest push to `gap` from everything, found by adding the deepest surface each time.
+    fn push(&self, from: W, gap: f64, up: W) -> Option<(W, f64)> {
+        let mut limits = SmallVec::<[Limit<W>; MOST_LIMITS]>::new();
+        let (mut push, mut target, mut most) = (W::ZERO, W::ZERO, 0.0);
+        for _ in 0..MOST_LIMITS {
+            let limit = if let Some(limit) = self.crossing(from, push, gap) {
+                limit
+            } else {
+                let deepest = self.obstacles.deepest(&self.at(from + push, 0.0), self.skin);
+                let Some(contact) = deepest else { return Some((from + push, self.skin)) };
+                if contact.distance >= self.enough(gap) - self.skin / 1024.0 {
+                    return Some((from + push, contact.distance));
+                }
+                most = max(most, (gap - contact.distance) * MOST_LEVERAGE);
+                let least = contact.normal.dot(push) + gap - contact.distance;
+                Limit { normal: contact.normal, least }
+            };
+            // Along the normal of a slope, a character would end up a little way down it.
+            if limits.is_empty() && limit.normal.dot(up) > LIFTABLE {
+                target = up * (limit.least / limit.normal.dot(up));
+            }
+            limits.push(limit);
+            push = nearest_allowed(target, &limits).filter(|push| push.is_finite())?;
+            if push.length() > most {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// If `push` takes the shape's middle through a surface, the limit that keeps it on this side.
+    fn crossing(&self, from: W, push: W, gap: f64) -> Option<Limit<W>> {
+        let beam = Beam::new(self.center + from, push, push.length());
+        let hit = self.obstacles.entry(&beam)?;
+        let to_surface = hit.distance * beam.direction.dot(hit.normal);
+        Some(Limit { normal: hit.normal, least: to_surface + self.reach(-hit.normal) + gap })
+    }
+
+    /// The nearest free place along `up` or an axis, for when each obstacle pushes into another.
+    fn escape(&self, depth: f64, up: W) -> Option<W> {
+        // Only a shape that is buried may pass through surfaces, or go far.
+        let is_buried = self.is_sunk();
+        let axes = (0..W::DIM).flat_map(|axis| [W::AXES[axis], -W::AXES[axis]]);
+        let directions = up.direction().into_iter().chain(axes);
+        let is_free = |offset: W| self.clearance(offset) >= 0.0;
+        let (mut near, mut far) = (0.0, max(depth, self.width / 4.0));
+        for _ in 0..ESCAPE_STEPS {
+            if !far.is_finite() || (!is_buried && near > self.length + depth) {
+                break;
+            }
+            let mut ways = directions.clone();
+            if let Some(way) = ways.find(|&way| {
+                (is_buried || self.crossing(W::ZERO, way * far, 0.0).is_none())
+                    && is_free(way * far)
+            }) {
+                for _ in 0..ESCAPE_HALVINGS {
+                    let middle = (near + far) / 2.0;
+                    *(if is_free(way * middle) { &mut far } else { &mut near }) = middle;
+                }
+                return Some(way * far);
+            }
+            (near, far) = (far, far * ESCAPE_GROWTH);
+        }
+        None
+    }
+
+    /// Whether the shape's middle and the middle of each side of its bounds are all in solids.
+    fn is_sunk(&self) -> bool {
+        let sides = (0..W::DIM).flat_map(|axis| [W::AXES[axis], -W::AXES[axis]]);
+        sides.map(|side| side * self.reach(side)).chain([W::ZERO]).all(|offset| {
+            self.obstacles.cast_ray(&Beam::new(self.center + offset, W::AXES[0], 0.0)).is_some()
+        })
+    }
+}

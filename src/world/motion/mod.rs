@@ -1,0 +1,13 @@
+//! Moving a shape through a world, sliding or bouncing.
+
+mod bounce;
+mod character;
+mod free;
+mod glide;
+mod hit;
+mod mover;
+mod slide;
+
+pub use bounce::Bounced;
+pub use hit::MoveHit;
+pub use slide::{Moved, Slide};

@@ -1,0 +1,127 @@
+//! A shape on the move, which keeps a thin gap, its skin, from all that it meets.
+//!
+//! The shape is swept with half of the skin added, and then set back until the gap is the whole
+//! skin. So neither the rounding of the caller's position nor a seam in a floor comes within reach
+//! of the next sweep. It is never set back past where it began, so at rest it stays exactly still.
+
+use crate::math::{Frame, Scalar, Wide, clamp, max, min};
+use crate::queries::convex::Travel;
+use crate::shapes::{Body, Form, Part};
+use crate::world::search::Obstacles;
+
+/// The skin that outlasts the rounding of a position, in units of its last place.
+const SKIN_ULPS: f64 = 8.0;
+
+/// The least relative precision assumed, since the solvers are not exact to `f64`'s last place.
+const FINEST_PRECISION: f64 = 1e-10;
+
+/// How far past its end a sweep looks, and the most that it is set back, in skins.
+const LOOK_AHEAD: f64 = 2.0;
+
+/// A blocked move of less than this, in skins, is only rounding and is not made.
+const LEAST_ADVANCE: f64 = 0.25;
+
+/// The least gap between the swept shape and what it starts beside, in skins.
+pub(super) const LEAST_GAP: f64 = 1.0 / 64.0;
+
+/// What cut a move short.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Block<W> {
+    /// The share of the move that can be made.
+    pub share: f64,
+    pub slot: u32,
+    pub part: Part,
+    pub point: W,
+    pub normal: W,
+}
+
+pub(super) struct Mover<'a, W: Wide> {
+    pub obstacles: &'a dyn Obstacles<W>,
+    form: Form<'a, W>,
+    /// The middle of the shape's bounds before it moves.
+    pub center: W,
+    /// The narrowest side of the shape's bounds, or a share of the longest if they are nearly flat.
+    pub width: f64,
+    /// The longest side of the shape's bounds.
+    pub length: f64,
+    pub skin: f64,
+    /// The radius that is added to the shape in a sweep.
+    pub padding: f64,
+    /// The gap between 1 and the next larger number, in the caller's precision.
+    epsilon: f64,
+}
+
+impl<'a, W: Wide> Mover<'a, W> {
+    /// A mover with no skin as yet. A shape without finite bounds has no size. `S` is the
+    /// caller's precision.
+    pub fn new<S: Scalar>(obstacles: &'a dyn Obstacles<W>, form: Form<'a, W>) -> Self {
+        let bounds = form.bounds();
+        let (center, size) = match (bounds.center(), bounds.size()) {
+            (center, size) if size.is_finite() => (center, size),
+            _ => (W::ZERO, W::ZERO),
+        };
+        let length = size.max_element();
+        let width = max(size.min_element(), length / 16.0);
+        Self {
+            obstacles,
+            form,
+            center,
+            width,
+            length,
+            skin: 0.0,
+            padding: 0.0,
+            epsilon: S::EPSILON.to_f64(),
+        }
+    }
+
+    /// The skin that is safe from rounding, up to `distance` from the start.
+    pub fn rounding_skin(&self, distance: f64) -> f64 {
+        let magnitude = self.center.magnitude() + self.length + distance;
+        magnitude * max(self.epsilon, FINEST_PRECISION) * SKIN_ULPS
+    }
+
+    /// The shape moved by `offset`. Only a convex one can be padded.
+    pub fn at(&self, offset: W, padding: f64) -> Form<'a, W> {
+        match &self.form {
+            Form::Convex(body) => {
+                Form::Convex(Body { radius: body.radius + padding, ..body.moved(offset) })
+            }
+            form => form.placed(&Frame::from_translation(offset)),
+        }
+    }
+
+    /// How far the shape reaches from its middle along a unit direction.
+    pub fn reach(&self, direction: W) -> f64 {
+        match &self.form {
+            Form::Convex(body) => (body.support(direction) - self.center).dot(direction),
+            _ if self.length == 0.0 => 0.0,
+            form => form.bounds().half_extents().dot(direction.abs()),
+        }
+    }
+
+    /// What is in the way of moving by `motion` from the offset `from`.
+    pub fn block(&self, from: W, motion: W) -> Option<Block<W>> {
+        let mut travel = Travel::new::<f64>(motion)?;
+        let (Travel { direction, length, .. }, look_ahead) = (travel, self.skin * LOOK_AHEAD);
+        travel.length += look_ahead;
+        if self.padding == 0.0 {
+            // With no room for a gap, seams are passed only by forgiving the caller's rounding.
+            travel.rounding = max(travel.rounding, 2.0 * self.epsilon);
+        }
+        let (slot, found) = self.obstacles.sweep(&self.at(from, self.padding), &travel)?;
+        let (hit, [_, part]) = (found.answer, found.parts);
+
+        let approach = -hit.normal.dot(direction);
+        let set_back = min((self.skin - self.padding) / max(approach, 0.0), look_ahead);
+        let advance = hit.travelled - set_back;
+        let share = if advance < self.skin * LEAST_ADVANCE { 0.0 } else { advance / length };
+        let block = Block { share, slot, part, point: hit.point, normal: hit.normal };
+        (advance < length).then_some(block)
+    }
+
+    /// Pads the shape as much as a start that is `clearance` from everything has room for.
+    pub fn fit_padding(&mut self, clearance: f64) {
+        let room = clamp(clearance - self.skin * LEAST_GAP, 0.0, self.skin / 2.0);
+        self.padding = if matches!(self.form, Form::Convex(_)) { room } else { 0.0 };
+    }
+}

@@ -1,0 +1,45 @@
+//! Shapes by rising distance, worked out as they are asked for.
+
+use super::scene::Scene;
+use crate::math::{Scalar, Vector};
+use crate::queries::forms;
+use crate::shapes::Form;
+use alloc::collections::BinaryHeap;
+use core::cmp::Reverse;
+
+/// How much farther than its shape rounding may make a box seem, in units of the last place.
+const BOX_ULPS: f64 = 8.0;
+
+impl<V: Vector> Scene<V> {
+    /// The slots that `sees` lets through, with their distances from `point`.
+    pub(super) fn nearest(
+        &self,
+        point: V,
+        sees: impl Fn(u32) -> bool,
+    ) -> impl Iterator<Item = (u32, V::Scalar)> {
+        let mut trees = [&self.statics, &self.movers].map(|tree| tree.nearest(point).peekable());
+        let mut unbounded = self.unbounded.iter();
+        // Distances are never negative, so their bits sort as they do.
+        let mut measured = BinaryHeap::<Reverse<(u64, u32)>>::new();
+        let shrink = 1.0 - BOX_ULPS * V::Scalar::EPSILON.to_f64();
+        core::iter::from_fn(move || {
+            while let Some(&slot) = unbounded.next().or_else(|| {
+                // A shape is next only once every box that could hold a nearer one is opened.
+                let best = measured.peek().map_or(f64::INFINITY, |best| f64::from_bits(best.0.0));
+                trees.iter_mut().find_map(|tree| {
+                    tree.next_if(|(_, distance)| distance.to_f64() * shrink <= best).map(|b| b.0)
+                })
+            }) {
+                if sees(slot) {
+                    let form = self.entries[slot as usize].form();
+                    let distance = forms::distance(&Form::point(point.widen()), &form);
+                    if distance.is_finite() {
+                        measured.push(Reverse((distance.abs().to_bits(), slot)));
+                    }
+                }
+            }
+            let Reverse((distance, slot)) = measured.pop()?;
+            Some((slot, V::Scalar::from_f64(f64::from_bits(distance))))
+        })
+    }
+}

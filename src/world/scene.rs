@@ -1,0 +1,194 @@
+//! The world's shapes in numbered slots, and the trees over them. Nothing here knows of keys.
+
+use super::{ContactEvent, Layers};
+use crate::Error;
+use crate::broadphase::{Broadphase, Bvh, Handle, MAX_BOXES};
+use crate::math::{Aabb, Pose, Vector};
+use crate::shapes::{Form, Formed, Shape};
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+/// A shape as it was inserted, and where it has been put since.
+#[derive(Debug, Clone)]
+pub(super) struct Entry<V: Vector> {
+    /// `None` once it is removed.
+    pub shape: Option<Shape<V>>,
+    pub pose: Pose<V>,
+}
+
+impl<V: Vector> Entry<V> {
+    #[inline(always)]
+    pub fn form(&self) -> Form<'_, V::Wide> {
+        self.shape.as_ref().map_or(Form::Empty, |shape| shape.form().placed(&self.pose.frame))
+    }
+}
+
+/// Where searches find a shape.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// It is empty or removed, so they do not.
+    Nowhere,
+    Tree(Handle),
+    /// Its bounds are infinite, so every search tries it.
+    Unbounded,
+}
+
+/// The small facts about a slot, kept apart from its shape so that many fit in the cache.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Tag {
+    pub layers: Layers,
+    pub place: Place,
+    /// Counts the keys that have left the slot.
+    pub generation: u32,
+    /// How many shapes it touched at the last update.
+    pub touches: u32,
+    pub is_static: bool,
+    pub is_changed: bool,
+    /// Whether the shape is removed, and the slot is held until an update has stopped its pairs.
+    pub is_leaving: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Scene<V: Vector> {
+    pub entries: Vec<Entry<V>>,
+    pub tags: Vec<Tag>,
+    pub movers: Bvh<V, u32>,
+    pub statics: Bvh<V, u32>,
+    pub unbounded: Vec<u32>,
+    /// The slots whose pairs may differ from the last update's, each once.
+    pub changed: Vec<u32>,
+    /// The lowest is filled first, so the order of the shapes needs no history to go on from.
+    vacant: BinaryHeap<Reverse<u32>>,
+}
+
+impl<V: Vector> Scene<V> {
+    pub fn new() -> Self {
+        Self {
+            entries: Vec::new(),
+            tags: Vec::new(),
+            movers: Bvh::new(),
+            statics: Bvh::new(),
+            unbounded: Vec::new(),
+            changed: Vec::new(),
+            vacant: BinaryHeap::new(),
+        }
+    }
+
+    /// A slot that holds nothing.
+    pub fn claim(&mut self) -> Result<u32, Error> {
+        if let Some(Reverse(slot)) = self.vacant.pop() {
+            return Ok(slot);
+        }
+        if self.entries.len() == MAX_BOXES {
+            return Err(Error::TooMany { name: "shapes", limit: MAX_BOXES });
+        }
+        self.entries.push(Entry { shape: None, pose: Pose::IDENTITY });
+        self.tags.push(Tag {
+            layers: Layers::ALL,
+            place: Place::Nowhere,
+            generation: 0,
+            touches: 0,
+            is_static: false,
+            is_changed: false,
+            is_leaving: false,
+        });
+        Ok(self.entries.len() as u32 - 1)
+    }
+
+    /// Puts a valid shape in `slot`, in place of any that is there.
+    pub fn fill(&mut self, slot: u32, shape: Shape<V>, is_static: bool) {
+        if self.tags[slot as usize].is_static != is_static {
+            self.unplace(slot);
+        }
+        let tag = &mut self.tags[slot as usize];
+        (tag.is_static, tag.is_leaving) = (is_static, false);
+        self.entries[slot as usize] = Entry { shape: Some(shape), pose: Pose::IDENTITY };
+        self.refresh(slot);
+    }
+
+    /// Takes the shape out. Unless the slot is then leaving, it is vacant at once.
+    pub fn take(&mut self, slot: u32) -> Option<Shape<V>> {
+        self.unplace(slot);
+        self.mark(slot);
+        let tag = &mut self.tags[slot as usize];
+        (tag.layers, tag.is_leaving) = (Layers::ALL, tag.touches > 0);
+        if !tag.is_leaving {
+            self.vacate(slot);
+        }
+        self.entries[slot as usize].shape.take()
+    }
+
+    pub fn vacate(&mut self, slot: u32) {
+        let tag = &mut self.tags[slot as usize];
+        (tag.is_leaving, tag.generation) = (false, tag.generation.wrapping_add(1));
+        self.vacant.push(Reverse(slot));
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: u32) {
+        if !core::mem::replace(&mut self.tags[slot as usize].is_changed, true) {
+            self.changed.push(slot);
+        }
+    }
+
+    /// Brings the searches up to date with the slot's shape and pose.
+    #[inline]
+    pub fn refresh(&mut self, slot: u32) {
+        self.mark(slot);
+        let bounds = Aabb::enclosing(&self.entries[slot as usize].form().bounds());
+        if let Place::Tree(handle) = self.tags[slot as usize].place
+            && self.tree_of(slot).update(handle, bounds).is_ok()
+        {
+            return;
+        }
+        self.place(slot, bounds);
+    }
+
+    fn place(&mut self, slot: u32, bounds: Aabb<V>) {
+        self.unplace(slot);
+        self.tags[slot as usize].place = match self.tree_of(slot).insert(bounds, slot) {
+            Ok(handle) => Place::Tree(handle),
+            Err(_) if bounds.is_ordered() => {
+                self.unbounded.push(slot);
+                Place::Unbounded
+            }
+            Err(_) => Place::Nowhere,
+        };
+    }
+
+    fn unplace(&mut self, slot: u32) {
+        match core::mem::replace(&mut self.tags[slot as usize].place, Place::Nowhere) {
+            Place::Nowhere => {}
+            Place::Tree(handle) => _ = self.tree_of(slot).remove(handle),
+            Place::Unbounded => self.unbounded.retain(|&other| other != slot),
+        }
+    }
+
+    #[inline]
+    fn tree_of(&mut self, slot: u32) -> &mut Bvh<V, u32> {
+        if self.tags[slot as usize].is_static { &mut self.statics } else { &mut self.movers }
+    }
+
+    /// Keeps the counts of touches in step with an event.
+    #[inline]
+    pub fn count(&mut self, event: ContactEvent<u32>) {
+        let change = if matches!(event, ContactEvent::Started(..)) { 1 } else { -1 };
+        for slot in <[u32; 2]>::from(event.keys()) {
+            let touches = &mut self.tags[slot as usize].touches;
+            *touches = touches.wrapping_add_signed(change);
+        }
+    }
+
+    /// Ends an update: nothing is changed any more, and each slot that was leaving is `released`.
+    pub fn settle(&mut self, released: &mut dyn FnMut(u32)) {
+        while let Some(slot) = self.changed.pop() {
+            let tag = &mut self.tags[slot as usize];
+            tag.is_changed = false;
+            if tag.is_leaving {
+                self.vacate(slot);
+                released(slot);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A world as plain data, from which one that carries on identically can be made.
+
+use super::touches::{Pair, Touch};
+use super::{CollisionWorld, ContactEvent, Layers};
+use crate::Error;
+use crate::math::{Pose, Vector};
+use crate::queries::Contact;
+use crate::shapes::{Ball, Shape};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+pub(crate) struct Snapshot<V: Vector, K> {
+    /// In the world's order. `None` is a gap, which the next new key fills.
+    pub members: Vec<Option<Member<V, K>>>,
+    pub contacts: Vec<(K, K, Contact<V>)>,
+    pub events: Vec<ContactEvent<K>>,
+}
+
+pub(crate) struct Member<V: Vector, K> {
+    pub key: K,
+    /// `None` if it was removed since the last update, and has pairs that are yet to be stopped.
+    pub shape: Option<Shape<V>>,
+    pub pose: Pose<V>,
+    pub layers: Layers,
+    pub is_static: bool,
+}
+
+impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
+    pub(crate) fn snapshot(&self) -> Snapshot<V, K> {
+        let slots = self.keys.iter().zip(&self.scene.entries).zip(&self.scene.tags);
+        let members = slots.map(|((&key, entry), tag)| {
+            (entry.shape.is_some() || tag.is_leaving).then(|| Member {
+                key,
+                shape: entry.shape.clone(),
+                pose: entry.pose,
+                layers: tag.layers,
+                is_static: tag.is_static,
+            })
+        });
+        let mut members: Vec<_> = members.collect();
+        trim(&mut members);
+        Snapshot { members, contacts: self.contacts().collect(), events: self.events().collect() }
+    }
+
+    pub(crate) fn restore(mut snapshot: Snapshot<V, K>) -> Result<Self, Error> {
+        trim(&mut snapshot.members);
+        let malformed = |reason, index| Error::Malformed { reason, index: Some(index) };
+        let mut world = Self::new();
+        let (mut gaps, mut removed) = (Vec::new(), Vec::new());
+        for (index, member) in snapshot.members.into_iter().enumerate() {
+            let Some(Member { key, shape, pose, layers, is_static }) = member else {
+                gaps.push(world.scene.claim()?);
+                continue;
+            };
+            if world.contains_key(key) {
+                return Err(malformed("two shapes have the same key", index));
+            }
+            removed.extend(shape.is_none().then_some(key));
+            let shape = shape.unwrap_or_else(|| Ball::new(V::ZERO, Default::default()).into());
+            (world.put(key, shape, is_static).and_then(|()| world.set_pose(key, pose)))
+                .and_then(|()| world.set_layers(key, layers))
+                .map_err(|error| error.at(index))?;
+        }
+
+        let mut touches: Vec<Touch<V>> = Vec::new();
+        for (index, (a, b, contact)) in snapshot.contacts.into_iter().enumerate() {
+            let (Some(a), Some(b)) = (world.slot(a), world.slot(b)) else {
+                return Err(malformed("a contact names a key that the world lacks", index));
+            };
+            let pair = Pair::new(a, b);
+            if a >= b || touches.last().is_some_and(|last| last.pair >= pair) {
+                return Err(malformed("the contacts are not in the order of their shapes", index));
+            }
+            touches.push(Touch { pair, contact });
+            world.scene.count(ContactEvent::Started(a, b));
+        }
+        world.pairing.touches.add(&mut touches, world.keys.len());
+        world.events = Arc::new(snapshot.events);
+        gaps.into_iter().for_each(|slot| world.scene.vacate(slot));
+        removed.into_iter().for_each(|key| _ = world.remove(key));
+        Ok(world)
+    }
+}
+
+/// Drops the gaps at the end, which change nothing.
+fn trim<T>(members: &mut Vec<Option<T>>) {
+    members.truncate(members.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+}

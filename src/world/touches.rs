@@ -1,0 +1,151 @@
+//! The pairs that touch, in order, kept so that those at rest cost nothing in an update.
+
+use crate::math::Vector;
+use crate::queries::Contact;
+use alloc::vec::Vec;
+
+/// The least room in a list, so that a small world's first contacts allocate nothing.
+const LEAST_ROOM: usize = 32;
+
+/// Two slots, the lower one first. Pairs sort by their first slot and then their second.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pair(u64);
+
+impl Pair {
+    #[inline]
+    pub fn new(a: u32, b: u32) -> Self {
+        Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
+    }
+
+    #[inline]
+    pub fn slots(self) -> [u32; 2] {
+        [(self.0 >> 32) as u32, self.0 as u32]
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Touch<V: Vector> {
+    pub pair: Pair,
+    pub contact: Contact<V>,
+}
+
+/// What goes with each settled touch.
+#[derive(Debug, Clone, Copy)]
+struct Note {
+    /// The next settled touch at each of its two slots.
+    next: [usize; 2],
+    is_taken: bool,
+}
+
+const NO_TOUCH: usize = usize::MAX;
+
+/// Two sorted lists. Every update reads the recent one, and only looks things up in the settled
+/// one. They are merged once reading has wasted as much time as merging takes.
+#[derive(Debug, Clone)]
+pub(super) struct Touches<V: Vector> {
+    recent: Vec<Touch<V>>,
+    settled: Vec<Touch<V>>,
+    notes: Vec<Note>,
+    /// The first settled touch at each slot.
+    heads: Vec<usize>,
+    /// How many settled touches are taken.
+    taken: usize,
+    /// How many recent touches were read and left, since the last merge.
+    waste: usize,
+}
+
+impl<V: Vector> Touches<V> {
+    pub fn new() -> Self {
+        let (recent, settled, notes, heads) = Default::default();
+        Self { recent, settled, notes, heads, taken: 0, waste: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.recent.len() + self.settled.len() - self.taken
+    }
+
+    /// Every touch, by rising pair.
+    pub fn iter(&self) -> impl Iterator<Item = &Touch<V>> + Clone {
+        let settled = self.settled.iter().zip(&self.notes).filter(|(_, note)| !note.is_taken);
+        let mut settled = settled.map(|(touch, _)| touch).peekable();
+        let mut recent = self.recent.iter().peekable();
+        core::iter::from_fn(move || match recent.peek() {
+            Some(new) => settled.next_if(|old| old.pair < new.pair).or_else(|| recent.next()),
+            None => settled.next(),
+        })
+    }
+
+    /// Moves the pairs at `slots`, which are those that are `stale`, to `taken`.
+    pub fn take(&mut self, slots: &[u32], stale: impl Fn(Pair) -> bool, taken: &mut Vec<Pair>) {
+        taken.extend(self.recent.extract_if(.., |touch| stale(touch.pair)).map(|touch| touch.pair));
+        self.waste += self.recent.len();
+        if self.settled.is_empty() {
+            return;
+        }
+        for &slot in slots {
+            let Some(head) = self.heads.get_mut(slot as usize) else { continue };
+            let mut index = core::mem::replace(head, NO_TOUCH);
+            while let Some(note) = self.notes.get_mut(index) {
+                let pair = self.settled[index].pair;
+                if !core::mem::replace(&mut note.is_taken, true) {
+                    taken.push(pair);
+                    self.taken += 1;
+                }
+                index = note.next[usize::from(pair.slots()[1] == slot)];
+            }
+        }
+    }
+
+    /// Takes in the sorted list `fresh`, in a scene of `slot_count` slots.
+    pub fn add(&mut self, fresh: &mut Vec<Touch<V>>, slot_count: usize) {
+        self.heads.resize(slot_count, NO_TOUCH);
+        if self.waste + 2 * self.taken > self.settled.len() {
+            self.settle();
+        }
+        merge(&mut self.recent, fresh);
+        let count = self.len();
+        for list in [&mut self.recent, &mut self.settled, fresh] {
+            keep_room(list, count);
+        }
+        keep_room(&mut self.notes, count);
+    }
+
+    fn settle(&mut self) {
+        for slot in self.settled.iter().flat_map(|touch| touch.pair.slots()) {
+            self.heads[slot as usize] = NO_TOUCH;
+        }
+        let mut notes = self.notes.iter();
+        self.settled.retain(|_| notes.next().is_some_and(|note| !note.is_taken));
+        merge(&mut self.settled, &mut self.recent);
+
+        self.notes.clear();
+        self.notes.extend(self.settled.iter().enumerate().map(|(index, touch)| {
+            let link = |slot: u32| core::mem::replace(&mut self.heads[slot as usize], index);
+            Note { next: touch.pair.slots().map(link), is_taken: false }
+        }));
+        (self.taken, self.waste) = (0, 0);
+    }
+}
+
+/// Moves one sorted list into another.
+fn merge<V: Vector>(into: &mut Vec<Touch<V>>, from: &mut Vec<Touch<V>>) {
+    if into.is_empty() {
+        return core::mem::swap(into, from);
+    }
+    let mut unmoved = into.len();
+    into.extend_from_slice(from);
+    while let Some(touch) = from.pop() {
+        while unmoved > 0 && into[unmoved - 1].pair > touch.pair {
+            unmoved -= 1;
+            into[unmoved + from.len() + 1] = into[unmoved];
+        }
+        into[unmoved + from.len()] = touch;
+    }
+}
+
+/// Keeps room for `count` items. It grows generously, since counts wobble from frame to frame.
+pub(super) fn keep_room<T>(list: &mut Vec<T>, count: usize) {
+    if list.capacity() < count.max(LEAST_ROOM) {
+        list.reserve((3 * count + LEAST_ROOM).saturating_sub(list.len()));
+    }
+}
