@@ -44,7 +44,7 @@ pub use segment::Segment;
 pub use shape::{Nested, Shape};
 pub use triangle::Triangle;
 
-pub(crate) use body::{Body, Core, Cuboid, Polytope, Spindle, Support};
+pub(crate) use body::{Body, Core, Cuboid, Polytope, Spindle, Support, farthest};
 pub(crate) use form::{Form, Plain};
 pub(crate) use geometry::{Formed, convex_by_form};
 pub(crate) use half_space::Plane;
