@@ -1,9 +1,9 @@
 //! Pairs in one call, with nothing kept.
 
 use super::PairFinder;
-use super::store::check_count;
+use super::store::{check_count, is_plain};
 use crate::Error;
-use crate::math::{Aabb, Scalar, Vector};
+use crate::math::{Aabb, Vector, with_simd};
 use alloc::vec::Vec;
 
 /// Up to this many boxes, testing every pair beats setting up a sweep.
@@ -71,15 +71,7 @@ pub fn find_pairs_between<V: Vector>(
 
 fn check_boxes<V: Vector>(boxes: &[Aabb<V>]) -> Result<(), Error> {
     check_count(boxes.len())?;
-    // A finite size that is not negative has finite ends in order. This is the quicker test, and
-    // the rare box that fails it only by overflow passes the full one.
-    let is_plain = |bounds: &Aabb<V>| {
-        let size = bounds.size();
-        (0..V::DIM).fold(true, |all, axis| {
-            all & (size[axis] >= V::Scalar::ZERO) & (size[axis] < V::Scalar::INFINITY)
-        })
-    };
-    if crate::math::with_simd!(_ => boxes.iter().fold(true, |all, bounds| all & is_plain(bounds))) {
+    if with_simd!(_ => boxes.iter().fold(true, |all, bounds| all & is_plain(bounds))) {
         return Ok(());
     }
     (boxes.iter().enumerate())

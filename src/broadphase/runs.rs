@@ -13,7 +13,7 @@ use once_cell::race::OnceBox;
 /// Up to this many pending boxes, a search tests each.
 const FEW_PENDING: usize = 48;
 /// Each run is at least this many times as long as the next.
-const GROWTH: usize = 8;
+const GROWTH: usize = 4;
 const PENDING: u8 = u8::MAX;
 
 #[derive(Debug, Clone, Default)]
@@ -72,25 +72,21 @@ impl Runs {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut test = |slot: u32| {
-            if boxes[slot as usize].overlaps(bounds) {
-                visit(slot)
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
         let kept = if self.pending.len() <= FEW_PENDING {
-            self.pending.iter().try_for_each(|&slot| test(slot))?;
+            let pending = self.pending.iter().copied();
+            pending
+                .filter(|&slot| boxes[slot as usize].overlaps(bounds))
+                .try_for_each(&mut visit)?;
             self.runs.len()
         } else {
             let merge = self.merge.get_or_init(|| Box::new(self.merged(boxes)));
-            merge.run.search(bounds, &mut test)?;
+            merge.run.search(boxes, bounds, &mut visit)?;
             merge.kept
         };
         for (home, run) in (0..).zip(&self.runs[..kept]) {
-            run.search(bounds, &mut |slot| {
+            run.search(boxes, bounds, |slot| {
                 if self.homes[slot as usize] == home {
-                    test(slot)
+                    visit(slot)
                 } else {
                     ControlFlow::Continue(())
                 }

@@ -1,7 +1,7 @@
 //! The boxes and values of a broadphase, in numbered slots behind handles.
 
 use crate::Error;
-use crate::math::{Aabb, Vector};
+use crate::math::{Aabb, Scalar, Vector};
 use alloc::vec::Vec;
 
 /// The most boxes that a broadphase holds or a search takes: 2²⁸. More is an [`Error::TooMany`].
@@ -13,6 +13,19 @@ pub(crate) fn check_count(count: usize) -> Result<(), Error> {
     } else {
         Err(Error::TooMany { name: "boxes", limit: MAX_BOXES })
     }
+}
+
+/// A quick test that every valid box passes, unless its size overflows, and that no other does.
+#[inline(always)]
+pub(super) fn is_plain<V: Vector>(bounds: &Aabb<V>) -> bool {
+    let size = bounds.size();
+    bounds.is_ordered()
+        & ((1..V::DIM).fold(size[0], |sum, axis| sum + size[axis]) < V::Scalar::INFINITY)
+}
+
+#[inline(always)]
+fn check_box<V: Vector>(bounds: &Aabb<V>) -> Result<(), Error> {
+    if is_plain(bounds) { Ok(()) } else { bounds.check() }
 }
 
 /// Names one box in the broadphase that gave it out, and in that broadphase's later clones.
@@ -60,7 +73,7 @@ impl<V: Vector, T> Store<V, T> {
     /// Checks the box and the count, and gives the box a slot.
     #[inline]
     pub(crate) fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
-        bounds.check()?;
+        check_box(&bounds)?;
         let slot = if let Some(slot) = self.vacant.pop() {
             self.bounds[slot as usize] = bounds;
             self.generations[slot as usize] += 1;
@@ -81,7 +94,7 @@ impl<V: Vector, T> Store<V, T> {
     #[inline]
     pub(crate) fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<Aabb<V>, Error> {
         let Some(slot) = self.find(handle) else { return Err(Error::StaleHandle) };
-        bounds.check()?;
+        check_box(&bounds)?;
         Ok(core::mem::replace(&mut self.bounds[slot], bounds))
     }
 

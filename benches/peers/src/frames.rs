@@ -56,6 +56,7 @@ fn row<V: Space>(bench: &mut Bench, movers: Movers, scene: Scene, (count, size):
     let frames = there_and_back(&boxes, movers, frames_out, &mut random);
     let race = race.target(target).items(count * frames.len());
     let race = race.carom("SweepAndPrune", player(SweepAndPrune::new(), &boxes, &frames));
+    let race = race.carom("Bvh", player(Bvh::new(), &boxes, &frames));
     with_parry(race, &boxes, &frames).run();
 }
 

@@ -1,7 +1,8 @@
 //! Entering boxes in the cells of a plan.
 
-use super::couples::{Couples, FULL, Lanes};
+use super::lists::set_bits;
 use super::plan::Plan;
+use super::records::{FULL, Records};
 use super::rows::{dimension, scratch_rows, transpose};
 use super::source::Source;
 use super::{Entry, LANES, continues_on, scratch};
@@ -48,7 +49,7 @@ impl Cells {
         self.cursors.clear();
         self.cursors.extend((0..count as u32).map(|cell| cell * PAGE as u32));
         let rows = scratch_rows::<W>(buffer, BATCH);
-        let mut placed = Couples::EMPTY;
+        let mut placed = Records::EMPTY;
         let in_full_pages = |cells: &Self| (cells.next_pages.len() - count) * PAGE;
         for batch in entries.chunks(BATCH) {
             source.gather(&plan.sorting.lens, batch, rows.as_flattened_mut());
@@ -78,7 +79,7 @@ impl Cells {
         batch: &[Entry],
         rows: &[[f32; W]],
         plan: &Plan,
-        placed: &mut Couples,
+        placed: &mut Records<2>,
     ) {
         let [across, down] = plan.cuts;
         let (rulers, stride) = ([across.ruler(), down.ruler()], across.count as u32);
@@ -99,19 +100,16 @@ impl Cells {
 
             // Nearly every box is within two cells by two.
             let (wide, tall) = (used & width.simd_ne(0), used & height.simd_ne(0));
-            len = placed.push_where(len, used, Lanes::Each(cells), ids);
-            len = placed.push_where(len, wide, Lanes::Each(cells + 1), ids | flags[0]);
+            len = placed.push(len, chunk.len(), [cells, ids]);
+            len = placed.push_where(len, wide, [cells + 1, ids | flags[0]]);
             if down.count > 1 {
                 let (cells, ids) = (cells + stride, ids | flags[1]);
-                len = placed.push_where(len, tall, Lanes::Each(cells), ids);
-                len = placed.push_where(len, wide & tall, Lanes::Each(cells + 1), ids | flags[0]);
+                len = placed.push_where(len, tall, [cells, ids]);
+                len = placed.push_where(len, wide & tall, [cells + 1, ids | flags[0]]);
             }
-            let mut large = (used & (width | height).simd_gt(1)).to_bitmask();
-            while large != 0 {
-                let lane = large.trailing_zeros() as usize;
+            for lane in set_bits((used & (width | height).simd_gt(1)).to_bitmask() as u32) {
                 let size = [width[lane], height[lane]];
                 self.enter_rest(ids[lane], cells[lane], size, stride, flags);
-                large &= large - 1;
             }
             if len >= FULL - 4 * LANES {
                 self.enter_placed(placed, core::mem::take(&mut len));
@@ -135,22 +133,34 @@ impl Cells {
             for x in if y < 2 { 2 } else { 0 }..=size[0] {
                 let entry = if x > 0 { entry | flags[0] } else { entry };
                 let cell = cell + y * stride + x;
-                if !write(&mut self.pages, &mut self.cursors, cell, entry) {
+                let (place, is_last) = advance(&mut self.cursors[cell as usize]);
+                self.pages[place as usize] = entry;
+                if is_last {
                     self.turn_page(cell);
                 }
             }
         }
     }
 
+    /// In two loops, because a load waits for every earlier store whose address is not yet known.
     #[inline(never)]
-    fn enter_placed(&mut self, placed: &Couples, len: usize) {
-        let mut placed = placed.firsts[..len].iter().zip(&placed.seconds[..len]);
+    fn enter_placed(&mut self, placed: &mut Records<2>, len: usize) {
+        let [places, entries] = &mut placed.0;
+        let mut cells = places[..len].iter_mut();
         loop {
-            let (pages, cursors) = (&mut self.pages[..], &mut self.cursors[..]);
-            match placed.find(|&(&cell, &entry)| !write(pages, cursors, cell, entry)) {
-                Some((&cell, _)) => self.turn_page(cell),
-                None => return,
-            }
+            let cursors = &mut self.cursors[..];
+            let filled = cells.find_map(|cell| {
+                let number = *cell;
+                let (place, is_last) = advance(&mut cursors[number as usize]);
+                *cell = place;
+                is_last.then_some(number)
+            });
+            let Some(cell) = filled else { break };
+            self.turn_page(cell);
+        }
+        let pages = &mut self.pages[..];
+        for (&place, &entry) in places[..len].iter().zip(&*entries) {
+            pages[place as usize] = entry;
         }
     }
 
@@ -168,12 +178,9 @@ impl Cells {
     }
 }
 
-/// Adds an entry to a cell, and tells whether its page has room for another.
+/// Takes a cell's next place, and tells whether that was the last in its page.
 #[inline(always)]
-fn write(pages: &mut [Entry], cursors: &mut [u32], cell: u32, entry: Entry) -> bool {
-    let cursor = &mut cursors[cell as usize];
-    let place = *cursor as usize;
+fn advance(cursor: &mut u32) -> (u32, bool) {
     *cursor += 1;
-    pages[place] = entry;
-    !(place + 1).is_multiple_of(PAGE)
+    (*cursor - 1, cursor.is_multiple_of(PAGE as u32))
 }

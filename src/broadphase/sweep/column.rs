@@ -12,14 +12,19 @@ use crate::math::{clamp, with_simd};
 use alloc::vec::Vec;
 use fearless_simd::{f32x16, prelude::*};
 
-/// Sorted boxes. Each list runs on for [`LANES`] or more boxes that meet nothing.
+/// How far past a box the sweep may look without a check: the bits in a mask.
+pub(super) const OVERRUN: usize = 32;
+
+/// Sorted boxes. Each list runs on for over [`OVERRUN`] boxes that meet nothing.
 pub(super) struct Column<'a> {
     pub len: usize,
     pub sorting: Sorting,
-    pub ruler: Ruler,
+
     /// For each place in a row, its value in every box.
     pub places: [&'a [f32]; 6],
     pub entries: &'a [Entry],
+    /// The bucket in which each box begins.
+    pub first_buckets: &'a [u32],
     /// The bucket in which each box ends.
     pub reaches: &'a [u32],
     /// Where each bucket starts, and then the end. For a search across two lists, the second's
@@ -48,7 +53,7 @@ impl Sorter {
         most_candidates: f32,
     ) -> Result<Column<'_>, f32> {
         let len = entries.len();
-        let padded = len.next_multiple_of(LANES) + LANES;
+        let padded = len.next_multiple_of(LANES) + OVERRUN + LANES;
         let buckets = len.next_multiple_of(LANES).min(Ruler::MOST_STEPS);
         let all_buckets = if let Pairing::All = pairing { buckets } else { 2 * buckets };
         let rows = scratch_rows::<W>(&mut self.rows, len + 1);
@@ -91,16 +96,23 @@ impl Sorter {
         }
 
         place(entries, keys, ranks, starts, order, sorted);
+        let (order, stride) = (&mut order[..len.next_multiple_of(LANES)], padded / LANES);
         order[len..].fill(len as u32);
-        let reaches = keys;
-        with_simd!(simd => arrange(simd, rows, order, (axis, &ruler), places, reaches));
+        let (first_buckets, reaches) = (keys, ranks);
+        with_simd!(simd => {
+            arrange(simd, rows, order, places);
+            find_steps(simd, &ruler, &places[axis * stride..][..stride], first_buckets);
+            find_steps(simd, &ruler, &places[(dimension(W) + axis) * stride..][..stride], reaches);
+        });
+        first_buckets[len..].fill(buckets as u32);
+        reaches[len..].fill(0);
         let places = places.as_flattened();
         let places =
             core::array::from_fn(|at| &places[at % (2 * dimension(W)) * padded..][..padded]);
         Ok(Column {
             len,
             sorting: *sorting,
-            ruler,
+            first_buckets,
             places,
             entries: sorted,
             reaches,
@@ -128,10 +140,16 @@ fn find_keys<S: Simd>(
     let range = [least.reduce_min(), most.reduce_max()];
     let fenced = range.map(|end| clamp(end, fences[0], fences[1]));
     let ruler = Ruler::new(if fenced[0] < fenced[1] { fenced } else { range }, buckets);
-    for (lows, keys) in lows.as_chunks().0.iter().zip(keys.as_chunks_mut().0) {
-        ruler.steps(f32x16::load_array_ref(simd, lows)).store_array(keys);
-    }
+    find_steps(simd, &ruler, lows.as_chunks().0, keys);
     ruler
+}
+
+/// What this gives for the padding, which is NaN, means nothing.
+#[inline(always)]
+fn find_steps<S: Simd>(simd: S, ruler: &Ruler, values: &[[f32; LANES]], steps: &mut [u32]) {
+    for (values, steps) in values.iter().zip(steps.as_chunks_mut().0) {
+        ruler.steps(f32x16::load_array_ref(simd, values)).store_array(steps);
+    }
 }
 
 /// Counts the boxes in each bucket, and ranks each box within its own.
@@ -176,26 +194,22 @@ fn place(
     }
 }
 
-/// Copies the rows in `order` into a list for each place.
+/// Copies the rows in `order` into a list for each place, and pads the lists.
 #[inline(always)]
 fn arrange<S: Simd, const W: usize>(
     simd: S,
     rows: &[[f32; W]],
     order: &[u32],
-    (axis, ruler): (usize, &Ruler),
     places: &mut [[f32; LANES]],
-    reaches: &mut [u32],
 ) {
-    let stride = order.len() / LANES;
+    let stride = places.len() / (2 * dimension(W));
     for (index, order) in order.as_chunks().0.iter().enumerate() {
         let vectors = transpose_in_order(simd, rows, order);
         for place in 0..2 * dimension(W) {
             vectors[place].store_array(&mut places[place * stride + index]);
         }
     }
-    // The padding is NaN, and what it gives here is never read.
-    let highs = &places[(dimension(W) + axis) * stride..];
-    for (highs, reaches) in highs.iter().zip(reaches.as_chunks_mut().0) {
-        ruler.steps(f32x16::load_array_ref(simd, highs)).store_array(reaches);
+    for list in places.chunks_exact_mut(stride) {
+        list[order.len() / LANES..].fill([f32::NAN; LANES]);
     }
 }

@@ -1,17 +1,17 @@
 //! Sorted columns that are kept, to be searched for the boxes in a region.
 
 use super::column::Column;
+use super::lists::{Lists, set_bits};
 use super::plan::Plan;
-use super::rows::{dimension, row_width};
+use super::rows::dimension;
 use super::ruler::Ruler;
-use super::scan::{Lists, Probe};
 use super::source::{Lens, Lookup};
 use super::walk::{Job, Visitor, Walker};
 use super::{Entry, ID_MASK, LANES, Pairing, continues_on};
 use crate::math::{Aabb, Vector, max, min, with_simd};
 use alloc::{vec, vec::Vec};
 use core::ops::{ControlFlow, Range};
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 
 /// Fills the last block of a column. It continues on every axis, so it is no box's first entry.
 const PADDING: Entry = Entry::MAX;
@@ -72,9 +72,18 @@ impl Columns {
         self.entries.as_flattened().iter().copied().filter(|&entry| entry <= ID_MASK)
     }
 
-    /// Visits each box that overlaps `bounds` once; in `f64`, also some that miss it narrowly.
-    pub(crate) fn search<V: Vector>(&self, bounds: &Aabb<V>, visit: &mut Visit) -> ControlFlow<()> {
-        self.search_node(0, bounds, 0, visit)
+    /// Visits each box that overlaps `bounds`, once. For ids whose box in `boxes` has changed since, the
+    /// answer means nothing.
+    pub(crate) fn search<V: Vector>(
+        &self,
+        boxes: &[Aabb<V>],
+        bounds: &Aabb<V>,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.search_node(0, bounds, 0, &mut |id| {
+            let is_sure = Lens::is_needless::<V>() || boxes[id as usize].overlaps(bounds);
+            if is_sure { visit(id) } else { ControlFlow::Continue(()) }
+        })
     }
 
     /// `flags` has the axes on which `bounds` began in an earlier cell. The depth is that of a walk.
@@ -85,18 +94,18 @@ impl Columns {
         flags: Entry,
         visit: &mut Visit,
     ) -> ControlFlow<()> {
-        let mut row = [0.0; row_width(3)];
+        let mut row = [0.0; 6];
         match &self.nodes[node] {
             Node::Empty => ControlFlow::Continue(()),
             Node::Cut { lens, cuts, stride, first_cell } => {
                 lens.write_row(bounds, &mut row);
-                let [across, down] = cuts.map(|(axis, ruler)| {
+                let steps = |(axis, ruler): (usize, Ruler)| {
                     let first = ruler.step(row[axis]);
                     let flag = move |step| if step > first { continues_on(axis) } else { 0 };
                     (first..ruler.step(row[V::DIM + axis]) + 1).map(move |step| (step, flag(step)))
-                });
-                for (y, below) in down {
-                    for (x, beside) in across.clone() {
+                };
+                for (y, below) in steps(cuts[1]) {
+                    for (x, beside) in steps(cuts[0]) {
                         let cell = first_cell + y * stride + x;
                         self.search_node(cell, bounds, flags | below | beside, visit)?;
                     }
@@ -115,7 +124,7 @@ impl Columns {
         &self,
         dimension: usize,
         column: (usize, usize, &[[[f32; LANES]; 2]]),
-        region: (&[f32; 8], Entry),
+        region: (&[f32; 6], Entry),
         visit: &mut Visit,
     ) -> ControlFlow<()> {
         if dimension == 2 {
@@ -130,21 +139,21 @@ impl Columns {
         &self,
         simd: S,
         (axis, first_block, spans): (usize, usize, &[[[f32; LANES]; 2]]),
-        (row, flags): (&[f32; 8], Entry),
+        (row, flags): (&[f32; 6], Entry),
         visit: &mut Visit,
     ) -> ControlFlow<()> {
-        let probe = Probe::<S, W>::new(simd, core::array::from_fn(|place| row[place]), flags);
         let (low, high, place_count) = (row[axis], row[dimension(W) + axis], 2 * dimension(W));
         for (index, [lows, highs]) in spans.iter().enumerate() {
             let reached = f32x16::load_array_ref(simd, lows).simd_le(high)
                 & f32x16::load_array_ref(simd, highs).simd_ge(low);
-            for block in set_bits(reached.to_bitmask()) {
+            for block in set_bits(reached.to_bitmask() as u32) {
                 let block = first_block + index * LANES + block;
                 let places = &self.places[block * place_count..][..place_count];
                 let places = core::array::from_fn(|place| &places[place % place_count][..]);
                 let entries = &self.entries[block];
-                let (_, met) = Lists::new(places, entries).test(&probe, 0);
-                for lane in set_bits(met.to_bitmask()) {
+                let owned =
+                    (u32x16::load_array_ref(simd, entries) & flags).simd_eq(0).to_bitmask() as u32;
+                for lane in set_bits(owned & Lists::new(places, LANES).test::<S, W>(simd, row, 0)) {
                     visit(entries[lane] & ID_MASK)?;
                 }
             }
@@ -190,13 +199,4 @@ fn extreme(mut values: [f32; LANES], choose: impl Fn(f32, f32) -> f32) -> f32 {
         }
     }
     values[0]
-}
-
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

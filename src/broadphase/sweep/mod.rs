@@ -13,10 +13,11 @@
 
 mod cells;
 mod column;
-mod couples;
 mod finder;
 mod index;
+mod lists;
 mod plan;
+mod records;
 mod rows;
 mod ruler;
 mod scan;

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 /// Entering, sorting and starting to sweep one entry.
 const ENTRY_COST: f32 = 36.0;
 /// Testing one more box against an entry.
-const CANDIDATE_COST: f32 = 1.0;
+const CANDIDATE_COST: f32 = 0.7;
 /// Setting up one column.
 const CELL_COST: f32 = 600.0;
 /// What each entry of a column adds to the cost of every other, by filling the cache.
@@ -165,6 +165,8 @@ impl Axis {
         let unseen = (high - low) / count as f32;
         self.range = [low - unseen, high + unseen];
         if high <= low {
+            // Every cut would go through every box.
+            (self.lengths, self.mean_length) = ([1.0; _], 1.0);
             return;
         }
 

@@ -1,91 +1,160 @@
 //! The sweep itself: each box of a column against those that begin before it ends.
+//!
+//! One loop tests boxes and notes the masks, and a second turns masks into pairs. Neither branches
+//! on a hit, and apart they have short chains of dependence, which the processor can overlap.
 
-use super::column::Column;
-use super::couples::{Couples, FULL, Lanes};
-use super::rows::dimension;
+use super::column::{Column, OVERRUN};
+use super::lists::{Lists, set_bits};
+use super::records::{FULL, Records};
 use super::source::Source;
 use super::walk::Visitor;
 use super::{Entry, ID_MASK, LANES, Pairing};
 use crate::math::with_simd;
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use core::ops::Range;
+use fearless_simd::{i32x16, prelude::*, u32x16};
 
 /// Takes some pairs: the smaller id of each, and the larger.
 pub(super) type Sink<'a> = dyn FnMut(&[u32], &[u32]) + 'a;
+
+/// How many pairs the sink gets at a time, at most.
+const MOST_PAIRS: usize = 2 * FULL;
+/// How many neighbours are tested between looks at whether any box reaches farther.
+const STRIDE: usize = 4;
+
+/// An entry, a position in the column, and a bit for each box from there on that the entry overlaps.
+type Hits = Records<3>;
 
 /// Sweeps each column that it is shown. Call `flush` after the last.
 pub(super) struct Scanner<'a, 'b> {
     source: &'a dyn Source,
     pairing: Pairing,
     sink: &'a mut Sink<'b>,
-    found: Couples,
+    hits: Hits,
+    firsts: [Entry; MOST_PAIRS],
+    seconds: [Entry; MOST_PAIRS],
     len: usize,
 }
 
 impl<'a, 'b> Scanner<'a, 'b> {
+    #[inline]
     pub(super) fn new(source: &'a dyn Source, pairing: Pairing, sink: &'a mut Sink<'b>) -> Self {
-        Self { source, pairing, sink, found: Couples::EMPTY, len: 0 }
+        Self { source, pairing, sink, hits: Hits::EMPTY, firsts: [0; _], seconds: [0; _], len: 0 }
     }
 
-    #[inline(never)]
     pub(super) fn flush(&mut self) {
         let len = core::mem::take(&mut self.len);
-        with_simd!(simd => tidy(simd, &mut self.found, len));
-        let (firsts, seconds) = (&mut self.found.firsts[..len], &mut self.found.seconds[..len]);
+        let (firsts, seconds) = (&mut self.firsts[..len], &mut self.seconds[..len]);
+        with_simd!(_ => tidy(firsts, seconds));
         let len = self.source.confirm(firsts, seconds);
         (self.sink)(&firsts[..len], &seconds[..len]);
     }
 
+    /// Tests [`LANES`] boxes at once, each against its next neighbour, then the one after, and so on
+    /// while most still reach that far. Those that reach farther go on alone.
     #[inline(always)]
     fn sweep<S: Simd, const W: usize>(&mut self, simd: S, column: &Column) {
-        let lists = Lists::of(column);
-        let (reaches, starts) = (&column.reaches[..column.len], &column.starts[1..]);
-        let mut len = self.len;
-        for (index, &reach) in reaches.iter().enumerate() {
-            let (probe, end) = (lists.probe::<S, W>(simd, index), starts[reach as usize] as usize);
-            // Lanes past the end fail the test on the sweep's axis, so they need no mask.
-            let mut next = index + 1;
-            loop {
-                let (entries, met) = lists.test(&probe, next);
-                len = self.record(len, probe.entry, entries, met);
-                next += LANES;
-                if next >= end {
-                    break;
+        let lists = Lists::new(column.places, column.entries.len());
+        let lanes = u32x16::from_fn(simd, |lane| lane as u32);
+        let mut count = 0;
+        for first in (0..column.len).step_by(LANES) {
+            let reaches: i32x16<S> =
+                u32x16::from_slice(simd, &column.reaches[first..][..LANES]).bitcast();
+            let buckets = &column.first_buckets[first + 1..][..OVERRUN + LANES];
+            let mut depth = 0;
+            let farther = loop {
+                depth += STRIDE;
+                let next: i32x16<S> =
+                    u32x16::from_slice(simd, &buckets[depth..][..LANES]).bitcast();
+                let farther = next.simd_le(reaches).to_bitmask() as u32;
+                if farther & farther.wrapping_sub(1) == 0 || depth == OVERRUN {
+                    break farther;
                 }
+            };
+            let masks = lists.test_neighbours::<S, W>(simd, first, depth);
+            let entries = u32x16::from_slice(simd, &column.entries[first..][..LANES]);
+            let starts = lanes + (first as u32 + 1);
+            count = self.hits.push_where(count, masks.simd_ne(0), [entries, starts, masks]);
+            count = self.make_room(simd, column, count);
+            for index in set_bits(farther).map(|lane| first + lane) {
+                let end = column.starts[column.reaches[index] as usize + 1] as usize;
+                count = self.sweep_one::<S, W>(simd, column, index, index + 1 + depth..end, count);
             }
         }
-        self.len = len;
+        self.expand(simd, column, count);
     }
 
-    /// Two boxes that begin in one bucket are tested from the first list's side.
+    /// Sweeps two lists. Boxes that begin in one bucket are tested from the first's side.
     #[inline(always)]
     fn sweep_across<S: Simd, const W: usize>(&mut self, simd: S, column: &Column) {
-        let lists = Lists::of(column);
-        let lanes = u32x16::from_fn(simd, |lane| lane as u32);
-        let mut len = self.len;
+        let mut count = 0;
         for index in 0..column.len {
             let in_first = index < column.starts[column.buckets] as usize;
             let others = &column.starts[if in_first { column.buckets } else { 0 }..];
-            let bucket = column.ruler.step(column.places[column.sorting.axis][index]);
-            let start = others[bucket + usize::from(!in_first)];
+            let start = others[column.first_buckets[index] as usize + usize::from(!in_first)];
             let end = others[column.reaches[index] as usize + 1];
-            let probe = lists.probe::<S, W>(simd, index);
-            for next in (start..end).step_by(LANES) {
-                let (entries, met) = lists.test(&probe, next as usize);
-                len = self.record(len, probe.entry, entries, met & lanes.simd_lt(end - next));
-            }
+            count =
+                self.sweep_one::<S, W>(simd, column, index, start as usize..end as usize, count);
         }
-        self.len = len;
+        self.expand(simd, column, count);
     }
 
     #[inline(always)]
-    fn record<S: Simd>(&mut self, len: usize, a: Entry, b: u32x16<S>, met: mask32x16<S>) -> usize {
-        let len = self.found.push_where(len, met, Lanes::Same(a), b);
-        if len < FULL {
-            return len;
+    fn sweep_one<S: Simd, const W: usize>(
+        &mut self,
+        simd: S,
+        column: &Column,
+        index: usize,
+        others: Range<usize>,
+        mut count: usize,
+    ) -> usize {
+        let lists = Lists::new(column.places, column.entries.len());
+        let (entry, row) = (column.entries[index], lists.row(index));
+        for next in others.clone().step_by(LANES) {
+            let in_reach = (1 << (others.end - next).min(LANES)) - 1;
+            let mask = lists.test::<S, W>(simd, &row, next) & in_reach;
+            count = self.hits.push_if(count, mask != 0, [entry, next as u32, mask]);
+            count = self.make_room(simd, column, count);
         }
-        self.len = len;
-        self.flush();
+        count
+    }
+
+    #[inline(always)]
+    fn make_room<S: Simd>(&mut self, simd: S, column: &Column, count: usize) -> usize {
+        if count < FULL - LANES {
+            return count;
+        }
+        self.expand(simd, column, count);
         0
+    }
+
+    #[inline(never)]
+    fn expand<S: Simd>(&mut self, simd: S, column: &Column, count: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.take_pairs(column.entries, count),
+        );
+    }
+
+    /// Takes one pair from each of the first `count` hits, round after round.
+    #[inline(always)]
+    fn take_pairs(&mut self, entries: &[Entry], mut count: usize) {
+        while count > 0 {
+            if self.len + count > MOST_PAIRS {
+                self.flush();
+            }
+            let (mut len, mut unfinished) = (self.len, 0);
+            for index in 0..count.min(FULL) {
+                let [owners, starts, masks] = &self.hits.0;
+                let (entry, start, mask) = (owners[index], starts[index], masks[index]);
+                let other = entries[(start + mask.trailing_zeros()) as usize];
+                (self.firsts[len % MOST_PAIRS], self.seconds[len % MOST_PAIRS]) = (entry, other);
+                // If both began in an earlier cell along one axis, the pair is that cell's.
+                len += usize::from(entry & other <= ID_MASK);
+                let mask = mask & mask.wrapping_sub(1);
+                unfinished = self.hits.push_if(unfinished, mask != 0, [entry, start, mask]);
+            }
+            (self.len, count) = (len, unfinished);
+        }
     }
 }
 
@@ -100,79 +169,9 @@ impl<const W: usize> Visitor<W> for Scanner<'_, '_> {
 
 /// Turns entries into ids, the smaller first.
 #[inline(always)]
-fn tidy<S: Simd>(simd: S, found: &mut Couples, len: usize) {
-    let couples = found.firsts.as_chunks_mut().0.iter_mut().zip(found.seconds.as_chunks_mut().0);
-    for (firsts, seconds) in couples.take(len.div_ceil(LANES)) {
-        let a = u32x16::load_array_ref(simd, firsts) & ID_MASK;
-        let b = u32x16::load_array_ref(simd, seconds) & ID_MASK;
-        a.min(b).store_array(firsts);
-        a.max(b).store_array(seconds);
-    }
-}
-
-/// One box, in every lane.
-pub(super) struct Probe<S: Simd, const W: usize> {
-    places: [f32x16<S>; W],
-    entry: Entry,
-}
-
-impl<S: Simd, const W: usize> Probe<S, W> {
-    #[inline(always)]
-    pub(super) fn new(simd: S, row: [f32; W], entry: Entry) -> Self {
-        let mut places = [f32x16::splat(simd, 0.0); W];
-        for place in 0..2 * dimension(W) {
-            places[place] = f32x16::splat(simd, row[place]);
-        }
-        Self { places, entry }
-    }
-}
-
-/// Boxes as a list for each place. All have one length, so one check covers them.
-pub(super) struct Lists<'a> {
-    places: [&'a [f32]; 6],
-    entries: &'a [Entry],
-}
-
-impl<'a> Lists<'a> {
-    #[inline(always)]
-    pub(super) fn new(mut places: [&'a [f32]; 6], entries: &'a [Entry]) -> Self {
-        for list in &mut places {
-            *list = &list[..entries.len()];
-        }
-        Self { places, entries }
-    }
-
-    #[inline(always)]
-    fn of(column: &Column<'a>) -> Self {
-        Self::new(column.places, column.entries)
-    }
-
-    #[inline(always)]
-    fn probe<S: Simd, const W: usize>(&self, simd: S, index: usize) -> Probe<S, W> {
-        let (entry, mut row) = (self.entries[index], [0.0; W]);
-        for (value, list) in row.iter_mut().zip(&self.places) {
-            *value = list[index];
-        }
-        Probe::new(simd, row, entry)
-    }
-
-    /// The entries from `start` on, and which of them make a pair with `probe` in this cell.
-    #[inline(always)]
-    pub(super) fn test<S: Simd, const W: usize>(
-        &self,
-        probe: &Probe<S, W>,
-        start: usize,
-    ) -> (u32x16<S>, mask32x16<S>) {
-        let (simd, end) = (probe.places[0].simd, start + LANES);
-        let entries = u32x16::from_slice(simd, &self.entries[start..end]);
-        let mut met = (entries & (probe.entry & !ID_MASK)).simd_eq(0);
-        for low in 0..dimension(W) {
-            let high = dimension(W) + low;
-            met &=
-                probe.places[high].simd_ge(f32x16::from_slice(simd, &self.places[low][start..end]));
-            met &=
-                probe.places[low].simd_le(f32x16::from_slice(simd, &self.places[high][start..end]));
-        }
-        (entries, met)
+fn tidy(firsts: &mut [Entry], seconds: &mut [Entry]) {
+    for (first, second) in firsts.iter_mut().zip(seconds) {
+        let (a, b) = (*first & ID_MASK, *second & ID_MASK);
+        (*first, *second) = (a.min(b), a.max(b));
     }
 }

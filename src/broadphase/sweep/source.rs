@@ -28,7 +28,7 @@ pub(super) struct Lens {
 impl Lens {
     /// Whether `V` is used as it is.
     #[inline(always)]
-    fn is_needless<V: Vector>() -> bool {
+    pub(super) fn is_needless<V: Vector>() -> bool {
         size_of::<V::Scalar>() == size_of::<f32>()
     }
 
