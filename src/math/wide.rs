@@ -61,6 +61,12 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
         Self::from_fn(|axis| self[axis] * other[axis])
     }
 
+    /// The sum of the components.
+    #[inline(always)]
+    fn sum(self) -> f64 {
+        (1..Self::DIM).fold(self[0], |sum, axis| sum + self[axis])
+    }
+
     /// The largest component, ignoring signs: the size that rounding errors go by.
     #[inline(always)]
     fn magnitude(self) -> f64 {

@@ -1,9 +1,9 @@
 //! Where two shapes touch, and how to part them.
 
-use super::convex::Gap;
+use super::convex::{Gap, clear_cut_gap};
 use super::forms::{self, Found};
 use crate::math::{Scalar, Vector, approx_by_fields};
-use crate::shapes::{Geometry, Part};
+use crate::shapes::{Form, Formed, Geometry, Part, Plain};
 
 /// How shape `a` touches shape `b`. Moving `a` by `normal * depth` parts them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,7 +87,38 @@ pub fn contact_within<V: Vector>(
     b: &impl Geometry<V>,
     margin: V::Scalar,
 ) -> Option<Contact<V>> {
-    forms::gap(&a.form(), &b.form(), widen_limit(margin)).map(Contact::new)
+    let margin = widen_limit(margin);
+    match (a.plain(), b.plain()) {
+        (Plain::Ball(a), Plain::Ball(b)) => of_known_kinds(a, b, margin),
+        (Plain::Ball(a), Plain::Obb(b)) => of_known_kinds(a, b, margin),
+        (Plain::Obb(a), Plain::Ball(b)) => of_known_kinds(a, b, margin),
+        (Plain::Ball(a), Plain::Aabb(b)) => of_known_kinds(a, b, margin),
+        (Plain::Aabb(a), Plain::Ball(b)) => of_known_kinds(a, b, margin),
+        _ => of_any_kinds(a, b, margin),
+    }
+}
+
+/// For pairs so quick that passing their forms around would be most of the work.
+#[inline]
+fn of_known_kinds<V: Vector>(
+    a: &impl Geometry<V>,
+    b: &impl Geometry<V>,
+    margin: f64,
+) -> Option<Contact<V>> {
+    let (Form::Convex(body_a), Form::Convex(body_b)) = (a.form(), b.form()) else { return None };
+    match clear_cut_gap(&body_a, &body_b, margin) {
+        Some(gap) => gap.map(|gap| Contact::new(Found::whole(gap))),
+        None => of_any_kinds(a, b, margin),
+    }
+}
+
+#[inline(never)]
+fn of_any_kinds<V: Vector>(
+    a: &dyn Formed<V>,
+    b: &dyn Formed<V>,
+    margin: f64,
+) -> Option<Contact<V>> {
+    forms::gap(&a.form(), &b.form(), margin).map(Contact::new)
 }
 
 /// Visits one contact for each pair of parts that touch or are at most `margin` apart.

@@ -2,7 +2,7 @@
 
 use super::{Core, Form, Formed, Geometry, Plain, convex_by_form};
 use crate::Error;
-use crate::math::{Scalar, Vector, approx_by_fields, check_point, check_size};
+use crate::math::{Scalar, Vector, Wide, approx_by_fields, check_point, check_size};
 
 /// A disc in 2D, a solid sphere in 3D. With radius zero it is a point.
 ///
@@ -31,10 +31,11 @@ impl<V: Vector> Ball<V> {
 impl<V: Vector> Formed<V> for Ball<V> {
     #[inline(always)]
     fn form(&self) -> Form<'_, V::Wide> {
+        let (center, radius) = (self.center.widen(), self.radius.to_f64());
         Form::convex_if(
-            self.validate().is_ok(),
-            Core::Point(self.center.widen()),
-            self.radius.to_f64(),
+            (center.sum() + radius).is_finite() & (radius >= 0.0),
+            Core::Point(center),
+            radius,
         )
     }
 

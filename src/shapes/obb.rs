@@ -163,7 +163,11 @@ impl<V: Vector> From<Aabb<V>> for Obb<V> {
 impl<V: Vector> Formed<V> for Obb<V> {
     #[inline(always)]
     fn form(&self) -> Form<'_, V::Wide> {
-        Form::convex_if(self.validate().is_ok(), Core::Cuboid(self.cuboid()), 0.0)
+        let cuboid = self.cuboid();
+        // A sum is finite only if each term is, which is quicker to test than `validate`.
+        let sum = cuboid.center + cuboid.half_extents + self.rotation.witness();
+        let valid = sum.sum().is_finite() & (cuboid.half_extents.min_element() >= 0.0);
+        Form::convex_if(valid, Core::Cuboid(cuboid), 0.0)
     }
 
     #[inline(always)]

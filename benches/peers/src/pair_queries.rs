@@ -8,6 +8,8 @@ use std::hint::black_box;
 
 /// Too many for a branch predictor to learn, and few enough to stay in cache.
 const PAIRS: usize = 8192;
+/// Different hulls, which the pairs share.
+const HULLS: usize = 256;
 /// parry's iterations decide a few near misses differently.
 const COUNT_TOLERANCE: f64 = 0.002;
 
@@ -34,8 +36,18 @@ macro_rules! dimension {
                 ParryVector::from_array(vector.to_array())
             }
 
+            type Hull = (ConvexHull<V>, SharedShape);
+
+            /// Its points are on an ellipsoid, so each is a corner.
+            fn hull(random: &mut Random) -> Hull {
+                let half: V = random.vector(0.25, 0.75);
+                let points = [(); $hull_points].map(|()| random.vector::<V>(-1.0, 1.0).normalize() * half);
+                let theirs = SharedShape::convex_hull(&points.map(convert)).unwrap();
+                (ConvexHull::from_points(&points).unwrap(), theirs)
+            }
+
             /// The same shape for both libraries. Hulls are posed, as moving ones would be.
-            fn shape(kind: Kind, center: V, random: &mut Random) -> (Shape<V>, (ParryPose, SharedShape)) {
+            fn shape(kind: Kind, center: V, hulls: &[Hull], random: &mut Random) -> (Shape<V>, (ParryPose, SharedShape)) {
                 let half: V = random.vector(0.25, 0.75);
                 let (obb, pose): (Obb<V>, ParryPose) = $turn(center, half, random);
                 let (ours, theirs) = match kind {
@@ -46,10 +58,8 @@ macro_rules! dimension {
                         (Capsule::new(a, b, half.x / 2.0).into(), SharedShape::capsule_y(half.y, half.x / 2.0))
                     }
                     Kind::Hull => {
-                        let on_ellipsoid = |_| random.vector::<V>(-1.0, 1.0).normalize() * half;
-                        let points = [(); $hull_points].map(on_ellipsoid);
-                        let hull = Posed::new(ConvexHull::from_points(&points).unwrap(), obb.pose());
-                        (hull.into(), SharedShape::convex_hull(&points.map(convert)).unwrap())
+                        let (ours, theirs) = hulls[random.below(HULLS)].clone();
+                        (Posed::new(ours, obb.pose()).into(), theirs)
                     }
                 };
                 (ours, (pose, theirs))
@@ -63,13 +73,15 @@ macro_rules! dimension {
             /// Random poses and motions, of which every other one, in random order, is a `hit`.
             fn pairs([a, b]: [Kind; 2], spread: f32, mut random: Random, hit: fn(&Shape<V>, &Shape<V>, V) -> bool) -> Pairs {
                 let mut pairs = Pairs { ours: Vec::new(), theirs: Vec::new() };
+                let hulls: Vec<Hull> = (0..HULLS).map(|_| hull(&mut random)).collect();
                 for _ in 0..PAIRS {
                     let wanted = random.below(2) == 0;
                     loop {
                         let center: V = random.vector(-10.0, 10.0);
                         let offset: V = random.vector(-spread, spread);
                         let motion = random.vector::<V>(-1.5, 1.5) - offset;
-                        let (a, b) = (shape(a, center + offset, &mut random), shape(b, center, &mut random));
+                        let a = shape(a, center + offset, &hulls, &mut random);
+                        let b = shape(b, center, &hulls, &mut random);
                         if hit(&a.0, &b.0, motion) == wanted {
                             pairs.ours.push((a.0, b.0, motion));
                             pairs.theirs.push((a.1, b.1, convert(motion)));

@@ -1,20 +1,19 @@
 //! Box against box, by separating axes (Gottschalk, Lin and Manocha, "OBBTree", 1996).
 
-use super::gap::{Gap, Question, TOUCH, general};
-use super::gjk;
+use super::gap::{Axis, Gap, Question, TOUCH};
 use crate::math::{Rotation, Wide, clamp, max, min, sqrt};
 use crate::shapes::{Core, Cuboid};
 use core::hint::select_unpredictable;
 
 /// One box in the frame of another, `fixed`, which is then centred and axis-aligned.
-pub(super) struct Relative<W: Wide> {
+struct Relative<W: Wide> {
     other: Cuboid<W>,
     fixed: W,
 }
 
 impl<W: Wide> Relative<W> {
     #[inline(always)]
-    pub fn new(other: &Cuboid<W>, fixed: &Cuboid<W>) -> Self {
+    fn new(other: &Cuboid<W>, fixed: &Cuboid<W>) -> Self {
         let axes = W::axes_from_fn(|i| fixed.rotation.undo(other.rotation.axes[i]));
         let other = Cuboid {
             center: fixed.local_point(other.center),
@@ -26,7 +25,7 @@ impl<W: Wide> Relative<W> {
 
     /// The same two boxes with their parts exchanged.
     #[inline(always)]
-    pub fn reversed(&self) -> Self {
+    fn reversed(&self) -> Self {
         let Cuboid { center, half_extents, rotation } = &self.other;
         let other = Cuboid {
             center: -rotation.undo(*center),
@@ -38,14 +37,14 @@ impl<W: Wide> Relative<W> {
 
     /// The clearance along each axis of the fixed box.
     #[inline(always)]
-    pub fn face_clearances(&self) -> W {
+    fn face_clearances(&self) -> W {
         self.other.center.abs() - self.fixed - self.other.rotation.extents(self.other.half_extents)
     }
 
     /// The clearance along the cross product of the other box's axis `i` with each fixed axis,
     /// times that product's length. 3D only.
     #[inline(always)]
-    pub fn edge_clearances(&self, i: usize) -> W {
+    fn edge_clearances(&self, i: usize) -> W {
         let Cuboid { center, half_extents, rotation: Rotation { axes } } = &self.other;
         let (next, last) = ((i + 1) % 3, (i + 2) % 3);
         let own = axes[last].abs() * half_extents[next] + axes[next].abs() * half_extents[last];
@@ -162,30 +161,25 @@ pub(super) fn gap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>, question: Question) -> 
         let normal = a.rotation.apply(normal);
         (face.0, W::ZERO - normal, point.map(|point| a.point(point) + normal * face.0))
     };
-    match point {
-        Some(point) => Some(Gap { distance, normal, point }),
-        None => without_a_point(a, b, distance, normal, question),
-    }
+    Axis { distance, normal, point }.into_gap(|| (Core::Cuboid(*a), Core::Cuboid(*b)), question)
 }
 
-/// Finishes when the best axis does not show where the boxes are nearest.
-#[cold]
-fn without_a_point<W: Wide>(
-    a: &Cuboid<W>,
-    b: &Cuboid<W>,
-    distance: f64,
-    normal: W,
-    question: Question,
-) -> Option<Gap<W>> {
-    let (a, b) = (Core::Cuboid(*a), Core::Cuboid(*b));
-    if distance > question.tolerance {
-        // Corners may be nearest, and then no axis gives the whole distance.
-        return general(&a, &b, question)
-            .map(|gap| Gap { distance: max(gap.distance, distance), ..gap });
+/// Whether two sharp boxes overlap; `None` if they touch to within rounding.
+#[inline(always)]
+pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<bool> {
+    // Twice the usual, since `gap` may take the boxes in the other order and round differently.
+    let blur = 2.0 * TOUCH * (Core::Cuboid(*a).magnitude() + Core::Cuboid(*b).magnitude());
+    let in_b = Relative::new(a, b);
+    let faces = in_b.face_clearances().max(in_b.reversed().face_clearances()).max_element();
+    if W::DIM == 2 || faces > blur {
+        return (faces.abs() > blur).then_some(faces < 0.0);
     }
-    Some(Gap {
-        distance,
-        normal,
-        point: gjk::meeting_point(&a, &b, normal * -distance, question.tolerance),
-    })
+    let edges = in_b
+        .edge_clearances(0)
+        .max(in_b.edge_clearances(1))
+        .max(in_b.edge_clearances(2))
+        .max_element();
+    // Parallel edges have no clearance either way, so they cannot count as touching.
+    let (apart, overlapping) = (edges > blur, (edges <= 0.0) & (faces < -blur));
+    (apart | overlapping).then_some(overlapping)
 }

@@ -1,6 +1,6 @@
 //! The signed distance between two convex bodies, and the choice of routine for each pair.
 
-use super::{boxes, epa, gjk, point, polish, segment};
+use super::{boxes, epa, gjk, outlines, point, polish, segment};
 use crate::math::{Wide, max, min};
 use crate::shapes::{Body, Core};
 
@@ -43,6 +43,39 @@ impl<W: Wide> Gap<W> {
     }
 }
 
+/// The axis along which two cores overlap least, or are farthest apart.
+pub(super) struct Axis<W> {
+    pub distance: f64,
+    pub normal: W,
+    /// The nearest point of `b`, if the axis shows it.
+    pub point: Option<W>,
+}
+
+impl<W: Wide> Axis<W> {
+    #[inline(always)]
+    pub fn into_gap<'a>(
+        self,
+        cores: impl FnOnce() -> (Core<'a, W>, Core<'a, W>),
+        question: Question,
+    ) -> Option<Gap<W>> {
+        let Self { distance, normal, point } = self;
+        if let Some(point) = point {
+            return Some(Gap { distance, normal, point });
+        }
+        let (a, b) = cores();
+        if distance > question.tolerance {
+            // Corners may be nearest, and then no axis gives the whole distance.
+            return general(&a, &b, question)
+                .map(|gap| Gap { distance: max(gap.distance, distance), ..gap });
+        }
+        Some(Gap {
+            distance,
+            normal,
+            point: gjk::meeting_point(&a, &b, normal * -distance, question.tolerance),
+        })
+    }
+}
+
 /// How much a caller needs to know about two cores.
 #[derive(Clone, Copy)]
 pub(super) struct Question {
@@ -55,6 +88,21 @@ pub(super) struct Question {
 }
 
 impl Question {
+    #[inline(always)]
+    fn new<W: Wide>(a: &Body<W>, b: &Body<W>, margin: f64, verdict_only: bool) -> Self {
+        let tolerance = TOUCH * (a.magnitude() + b.magnitude());
+        Self {
+            reach: max(margin, 0.0) + (a.radius + b.radius) + tolerance,
+            verdict_only,
+            tolerance,
+        }
+    }
+
+    #[inline(always)]
+    fn admits<W>(&self, gap: &Gap<W>, margin: f64) -> bool {
+        gap.distance <= if margin > 0.0 { margin + self.tolerance } else { margin }
+    }
+
     /// [`CLOSE`], as a length.
     #[inline(always)]
     pub fn close(&self) -> f64 {
@@ -71,23 +119,38 @@ pub(crate) fn touches<W: Wide>(a: &Body<W>, b: &Body<W>) -> bool {
     solve(a, b, 0.0, true).is_some()
 }
 
+/// [`gap`], for inlining where the cores' kinds are known. `None` if the bodies touch to within
+/// rounding, which is left to that function.
+#[inline(always)]
+pub(crate) fn clear_cut_gap<W: Wide>(
+    a: &Body<W>,
+    b: &Body<W>,
+    margin: f64,
+) -> Option<Option<Gap<W>>> {
+    let question = Question::new(a, b, margin, false);
+    match unsettled_gap(a, b, question) {
+        Some(gap) if gap.distance.abs() <= question.tolerance => None,
+        gap => Some(gap.filter(|gap| question.admits(gap, margin))),
+    }
+}
+
 #[inline(never)]
 fn solve<W: Wide>(a: &Body<W>, b: &Body<W>, margin: f64, verdict_only: bool) -> Option<Gap<W>> {
-    let tolerance = TOUCH * (a.magnitude() + b.magnitude());
-    let reach = max(margin, 0.0) + (a.radius + b.radius) + tolerance;
-    let question = Question { reach, verdict_only, tolerance };
-    // One order for each pair, so that swapping the arguments changes no bit of the verdict.
-    let cores = if comes_first(&b.core, &a.core) {
-        core_gap(&b.core, &a.core, question)?.swapped()
-    } else {
-        core_gap(&a.core, &b.core, question)?
-    };
-    let mut gap = cores.with_radii(a.radius, b.radius);
-    let blur = tolerance + a.core.noise() + b.core.noise();
-    if gap.distance.abs() <= blur {
-        gap.distance = settle(gap.distance, tolerance, a, b);
+    let question = Question::new(a, b, margin, verdict_only);
+    let mut gap = unsettled_gap(a, b, question)?;
+    if gap.distance.abs() <= question.tolerance + a.core.noise() + b.core.noise() {
+        gap.distance = settle(gap.distance, question.tolerance, a, b);
     }
-    (gap.distance <= if margin > 0.0 { margin + tolerance } else { margin }).then_some(gap)
+    question.admits(&gap, margin).then_some(gap)
+}
+
+#[inline(always)]
+fn unsettled_gap<W: Wide>(a: &Body<W>, b: &Body<W>, question: Question) -> Option<Gap<W>> {
+    // One order for each pair, so that swapping the arguments changes no bit of the verdict.
+    let swap = comes_first(&b.core, &a.core);
+    let (first, second) = if swap { (&b.core, &a.core) } else { (&a.core, &b.core) };
+    let cores = core_gap(first, second, question)?;
+    Some(if swap { cores.swapped() } else { cores }.with_radii(a.radius, b.radius))
 }
 
 /// Decides a distance that is zero to within rounding. Bodies touch only if their bounds do.
@@ -131,6 +194,12 @@ fn core_gap<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> Option<Gap
         }
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, question),
         (Core::Cuboid(a), Core::Cuboid(b)) => boxes::gap(a, b, question),
+        (Core::Hull(hull_a, frame_a), Core::Hull(hull_b, frame_b))
+            if outlines::suit(hull_a, hull_b) =>
+        {
+            let axis = outlines::best_axis((hull_a, frame_a), (hull_b, frame_b), question)?;
+            axis.into_gap(|| (*a, *b), question)
+        }
         _ => general(a, b, question),
     }
 }

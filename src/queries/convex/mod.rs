@@ -9,6 +9,7 @@ mod epa;
 mod feature;
 mod gap;
 mod gjk;
+mod outlines;
 mod patch;
 mod plane;
 mod point;
@@ -18,8 +19,9 @@ mod segment;
 mod simplex;
 mod sweep;
 
+pub(crate) use boxes::clearly_overlap;
 pub(crate) use containment::{body_contains, plane_contains};
-pub(crate) use gap::{Gap, TOUCH, gap, touches};
+pub(crate) use gap::{Gap, TOUCH, clear_cut_gap, gap, touches};
 pub(crate) use patch::{Patch, PatchPoint, patch, plane_patch};
 pub(crate) use plane::{plane_gap, planes_gap};
 pub(crate) use ray::{Strike, cast_at_body, cast_at_plane};

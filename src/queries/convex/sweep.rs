@@ -5,7 +5,8 @@
 
 use super::gap::{CLOSE, Gap, TOUCH, clearance, gap};
 use crate::math::{Scalar, Wide, max, min};
-use crate::shapes::Body;
+use crate::shapes::{Body, Core};
+use core::hint::select_unpredictable;
 
 /// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
 const MOST_STEPS: usize = 64;
@@ -119,6 +120,36 @@ pub(super) fn advance<W: Wide>(
     Some((travelled, now))
 }
 
+/// Sweeps a capsule's bounds against a box, in the box's frame, which saves a step or all of them.
+///
+/// `None` is a miss. Otherwise it may give a face that the capsule is clear of and must cross.
+#[inline]
+fn head_start<W: Wide>(
+    a: &Body<W>,
+    travel: &Travel<W>,
+    b: &Body<W>,
+    slop: f64,
+) -> Option<Option<Gap<W>>> {
+    let (&Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) else {
+        return Some(None);
+    };
+    let ([from, to], way) =
+        (ends.map(|end| cuboid.local_point(end)), cuboid.rotation.undo(travel.direction));
+    let half = cuboid.half_extents + (to - from).abs() * 0.5 + W::splat(a.radius + b.radius);
+    let (mut enter, mut leave, mut face) = (0.0, travel.length, (0.0, 0));
+    for axis in 0..W::DIM {
+        let (behind, per_unit) =
+            ((from[axis] + to[axis]) * -0.5f64.copysign(way[axis]), 1.0 / way[axis].abs());
+        let near = (behind - half[axis] - slop) * per_unit;
+        face = select_unpredictable(near > enter, (behind - half[axis], axis), face);
+        enter = max(near, enter);
+        leave = min((behind + half[axis] + slop) * per_unit, leave);
+    }
+    let normal = cuboid.rotation.axes[face.1] * -1f64.copysign(way.dot(W::AXES[face.1])) + W::ZERO;
+    (enter <= leave)
+        .then(|| (enter > 0.0).then_some(Gap { distance: face.0, normal, point: cuboid.center }))
+}
+
 pub(crate) fn sweep_body<W: Wide>(
     a: &Body<W>,
     travel: &Travel<W>,
@@ -130,7 +161,7 @@ pub(crate) fn sweep_body<W: Wide>(
     let magnitude = min(a.magnitude(), b.magnitude());
     let noise = a.core.noise() + b.core.noise() + TOUCH * max(a.magnitude(), b.magnitude());
     let start_slop = rounding * magnitude + noise;
-    let start = gap(a, b, length + start_slop)?;
+    let start = head_start(a, travel, b, start_slop)?.or_else(|| gap(a, b, length + start_slop))?;
     let (travelled, at) = if start.distance <= start_slop {
         (0.0, start)
     } else {

@@ -3,14 +3,16 @@
 use super::farthest;
 use crate::math::{Aabb, Wide};
 use alloc::{vec, vec::Vec};
+use smallvec::SmallVec;
 
 /// With more corners than this, walking uphill along edges beats looking at them all.
 const MOST_TO_SCAN: usize = 48;
 
 #[derive(Debug)]
 pub(crate) struct Polytope<W> {
-    points: Vec<W>,
-    normals: Vec<W>,
+    /// A small hull keeps these two in place, which saves a query two cache misses.
+    points: SmallVec<[W; 8]>,
+    normals: SmallVec<[W; 8]>,
     face_corners: Lists,
     corner_faces: Lists,
     neighbours: Lists,
@@ -22,7 +24,7 @@ pub(crate) struct Polytope<W> {
 
 impl<W: Wide> Polytope<W> {
     /// `points` are the hull's corners, at least one. Each face lists its corners anticlockwise, as
-    /// seen from outside; in 2D a face is an edge of the anticlockwise outline. A flat hull has two
+    /// seen from outside; in 2D the corners run anticlockwise, and face i goes from corner i to the next. A flat hull has two
     /// opposite faces, and one with less to it has none.
     pub fn new(points: Vec<W>, faces: &[Vec<u32>]) -> Self {
         let mut corner_faces = vec![Vec::new(); points.len()];
@@ -46,7 +48,7 @@ impl<W: Wide> Polytope<W> {
             landmarks,
             bounds: Aabb::around(points.iter().copied()),
             center: points[0] + offsets / points.len() as f64,
-            points,
+            points: SmallVec::from_slice(&points),
         }
     }
 
