@@ -1,6 +1,6 @@
 //! Boxes as the tree stores them, and the way to and from users' boxes.
 
-use crate::math::{Aabb, Real, Wide, max, min};
+use crate::math::{Aabb, Real, Scalar, Vector, Wide, max, min};
 
 /// A box in `f32`, measured from the tree's [`Anchor`]. Axes that are not in use hold zeros.
 ///
@@ -113,7 +113,14 @@ impl<W: Wide> Anchor<W> {
 
     /// Rounding never reverses an order, so boxes that overlap still do afterwards.
     #[inline(always)]
-    pub fn enclose(&self, world: &Aabb<W>) -> Bounds {
+    pub fn enclose<V: Vector<Wide = W>>(&self, world: &Aabb<V>) -> Bounds {
+        if size_of::<V::Scalar>() == size_of::<f32>() && self.0 == W::ZERO {
+            let exact = |value: V::Scalar| value.to_f64() as f32;
+            return Bounds::from_fn::<W>(|axis| {
+                (exact(world.min[axis]) + 0.0, 0.0 - exact(world.max[axis]))
+            });
+        }
+        let world = world.widen();
         let (low, negated_high) = (world.min - self.0, self.0 - world.max);
         // Adding zero turns -0.0 into 0.0.
         let round = |value: f64| f32::round_down(value) + 0.0;

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use fearless_simd::Simd;
 
 /// Below this depth lists are only halved, which ends within [`MAX_DEPTH`] for any count.
-const FREE_DEPTH: u32 = MAX_DEPTH - MAX_ITEMS.ilog2() - 1;
+pub(super) const FREE_DEPTH: u32 = MAX_DEPTH - MAX_ITEMS.ilog2() - 1;
 
 /// A run of entries: either few enough for one node, or cut into two forks.
 ///
@@ -44,22 +44,22 @@ impl Builder {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, child: Child, bounds: Bounds) {
-        self.entries.push(Entry::new(child, &bounds));
+    pub fn push(&mut self, entry: Entry) {
+        self.entries.push(entry);
     }
 
-    /// Forgets the entries, and makes room for `count`.
-    pub fn reset(&mut self, count: usize) {
-        self.entries.clear();
-        self.forks.clear();
-        self.entries.reserve_exact(count.next_power_of_two());
-        self.forks.reserve_exact(count.next_power_of_two() / 2);
+    /// Makes room for `count` entries in all.
+    pub fn reserve(&mut self, count: usize) {
+        self.entries.reserve_exact(count.saturating_sub(self.entries.len()));
+        self.forks.reserve_exact(count / 2);
     }
 
-    /// Fills `node`, which is empty, and new nodes below it.
+    /// Moves the entries into `node`, which is empty, and into new nodes below it.
     pub fn build_into<W: Wide>(&mut self, nodes: &mut Nodes<W>, node: u32) {
         let root = self.plan::<W>();
         self.fill(nodes, node, root);
+        self.entries.clear();
+        self.forks.clear();
     }
 
     /// The nodes of a whole tree.
@@ -157,10 +157,11 @@ fn plan<S: Simd, W: Wide>(
                     *cost = if room + 1 < count { exposure } else { 0.0 };
                 }
             } else {
-                let middle = if depth < FREE_DEPTH {
-                    survey.split::<W>(simd, entries)
-                } else {
-                    survey.halve(simd, entries)
+                let cut =
+                    if depth < FREE_DEPTH { survey.best_cut::<W>(simd, entries) } else { None };
+                let middle = match cut {
+                    Some(cut) => cut.partition(simd, entries, |entry| *entry),
+                    None => survey.halve(simd, entries),
                 };
                 let halves = plan_halves::<S, W>(simd, entries, middle, forks, depth + 1);
                 (costs, shares) = share_lanes(&halves);

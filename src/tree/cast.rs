@@ -1,6 +1,6 @@
 //! The items along a ray or in the way of a moving box.
 
-use super::nodes::{LANES, Lanes, pack};
+use super::nodes::{LANES, pack};
 use super::{Child, ROOT, Tree};
 use crate::math::{Aabb, Wide, max, min, with_simd};
 use fearless_simd::{f32x8, i32x8, prelude::*};
@@ -157,10 +157,9 @@ impl<W: Wide> Tree<W> {
                             let keys =
                                 hits.select(entry & !7 | numbers, i32x8::splat(simd, i32::MAX));
                             let nearest = keys.reduce_min() as usize % LANES;
-                            let others = Lanes(lanes & !(1 << nearest));
+                            let others = hits & numbers.simd_ne(nearest as i32);
                             pack(children, others, &mut waiting[count..]);
-                            pack(entry, others, &mut times[count..]);
-                            count += others.0.count_ones() as usize;
+                            count += pack(entry, others, &mut times[count..]);
                             child = node.child(nearest);
                             continue;
                         }

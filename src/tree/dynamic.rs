@@ -1,23 +1,30 @@
 //! A tree that takes inserts, moves and removals, and stays tight and well shaped under them.
 //!
-//! Inserts split full nodes upward, as in an R-tree (Guttman, 1984). A move refits the boxes above
-//! the item, and reinserts it once it has strayed. A subtree that has seen about as many changes as
-//! it has items gets its top few levels built anew, which bounds the work of any one call.
+//! A move refits the boxes above the item, and reinserts it once it has strayed. An insert goes
+//! down to the nearest leaf and never reshapes the levels above, which therefore stay as well
+//! parted as a build left them. A subtree is built anew when it has doubled or seen many changes,
+//! as in a scapegoat tree (Galperin and Rivest, 1993).
 
 use super::nodes::LANES;
 use super::placement::{best_node, halves};
-use super::{Bounds, Builder, Child, MAX_DEPTH, ROOT, Tree};
-use crate::math::{Aabb, Wide, max, with_simd};
+use super::rebuild::{CHUNK, Rebuilder};
+use super::{Anchor, Bounds, Child, MAX_DEPTH, ROOT, Tree};
+use crate::math::{Aabb, Vector, Wide, max, with_simd};
 use alloc::vec::Vec;
 
 /// An item is reinserted once it has moved by this share of its node's longest side.
 const STRAY: f32 = 0.25;
 
-/// A subtree with at most this many items is rebuilt whole.
-const WHOLE_REBUILD: u32 = 512;
+/// How many inserts and removals a subtree takes for each of its items before it is rebuilt. Small
+/// ones suffer most from them, and cost least to rebuild.
+const SMALL_PATIENCE: u32 = 4;
+const LARGE_PATIENCE: u32 = 12;
 
-/// In a larger one, subtrees with at most one in this many of its items are moved as they are.
-const PIECES: u32 = 64;
+/// Subtrees are taken to have this many more items, so that the smallest wait for their parents.
+const HEAD_START: u32 = 24;
+
+/// A tree is rebuilt at this height, which a rebuild, being two builds, cannot reach.
+const TOO_HIGH: u32 = 2 * MAX_DEPTH + 1;
 
 /// A node that is only this many `f32` steps wide cannot tell its items apart.
 const BLURRED_STEPS: f32 = 16.0;
@@ -48,8 +55,10 @@ struct ItemNote {
 #[derive(Debug, Clone, Copy, Default)]
 struct NodeNote {
     place: Place,
-    /// The items below; zero for a node that was just built.
+    /// The items below.
     items: u32,
+    /// The count of items that calls for a rebuild.
+    crowd: u32,
     /// The inserts and removals below that are left before a rebuild.
     patience: u32,
     /// At least the number of levels from here down.
@@ -61,19 +70,20 @@ pub(crate) struct DynamicTree<W> {
     tree: Tree<W>,
     items: Vec<ItemNote>,
     notes: Vec<NodeNote>,
-    builder: Builder,
+    rebuilder: Rebuilder,
     /// How many inserts were too far from the anchor for `f32`.
     blurred: u32,
 }
 
 impl<W: Wide> DynamicTree<W> {
-    /// Like [`Tree::new`], for at most 2²⁸ finite boxes.
-    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb<W> + Sync) -> Self {
-        let tree = Tree::new(count, bounds_of);
+    /// The tree of at most 2²⁸ finite boxes. Every change is given the boxes as they then are.
+    pub fn new<V: Vector<Wide = W>>(boxes: &[Aabb<V>]) -> Self {
+        let count = boxes.len();
+        let tree = Tree::new(count, |item| boxes[item].widen());
         let items = alloc::vec![ItemNote::default(); count];
         let notes = alloc::vec![NodeNote::default(); tree.nodes.capacity()];
-        let mut this = Self { tree, items, notes, builder: Builder::default(), blurred: 0 };
-        this.annotate(ROOT);
+        let mut this = Self { tree, items, notes, rebuilder: Rebuilder::default(), blurred: 0 };
+        this.annotate(ROOT, true);
         this
     }
 
@@ -82,16 +92,33 @@ impl<W: Wide> DynamicTree<W> {
         &self.tree
     }
 
-    /// Whether the tree must be made anew from the exact boxes: it has grown too deep, or the
-    /// boxes have moved far from its anchor. Ordinary use never comes to this.
+    /// Adds an item that is not in the tree.
     #[inline]
-    pub fn is_worn_out(&self) -> bool {
-        let root = &self.notes[ROOT as usize];
-        root.height > MAX_DEPTH || self.blurred > root.items / 2 + LANES as u32
+    pub fn insert<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], item: u32) {
+        if let Some(due) = self.attach(item, &boxes[item as usize].widen()) {
+            self.rebuild(boxes, due);
+        }
     }
 
-    /// Adds an item that is not in the tree.
-    pub fn insert(&mut self, item: u32, exact: &Aabb<W>) {
+    /// Takes out an item that is in the tree.
+    #[inline]
+    pub fn remove<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], item: u32) {
+        if let Some(due) = self.detach(item) {
+            self.rebuild(boxes, due);
+        }
+    }
+
+    /// Takes up the new box of an item that is in the tree.
+    #[inline]
+    pub fn update<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], item: u32) {
+        if !self.nudge(item, &self.tree.anchor.enclose(&boxes[item as usize])) {
+            self.remove(boxes, item);
+            self.insert(boxes, item);
+        }
+    }
+
+    /// Returns a node that is due for a rebuild.
+    fn attach(&mut self, item: u32, exact: &Aabb<W>) -> Option<u32> {
         let bounds = self.tree.anchor.enclose(exact);
         let node = with_simd!(simd => best_node(simd, &self.tree.nodes, &bounds));
         let blur = bounds.magnitude::<W>() * (BLURRED_STEPS * f32::EPSILON);
@@ -101,13 +128,19 @@ impl<W: Wide> DynamicTree<W> {
         if self.items.len() <= item as usize {
             self.items.resize(item as usize + 1, ItemNote::default());
         }
+        self.rebuilder.reserve(self.items.len());
         self.items[item as usize].travelled = 0.0;
         let top = self.add(node, Child::item(item), bounds);
-        self.settle(top, 1);
+        let (due, root) = (self.settle(top, 1), &self.notes[ROOT as usize]);
+        if root.height >= TOO_HIGH || self.blurred > root.items / 2 + HEAD_START {
+            Some(ROOT)
+        } else {
+            due
+        }
     }
 
-    /// Takes out an item that is in the tree.
-    pub fn remove(&mut self, item: u32) {
+    /// Returns a node that is due for a rebuild.
+    fn detach(&mut self, item: u32) -> Option<u32> {
         let (mut node, lane) = self.items[item as usize].place.split();
         self.tree.nodes.set(node, lane, Child::NONE, &Bounds::EMPTY);
         let view = self.tree.nodes.get(node);
@@ -116,26 +149,23 @@ impl<W: Wide> DynamicTree<W> {
             let (child, bounds) = (view.child(only), view.lane(only));
             let (parent, lane) = self.notes[node as usize].place.split();
             self.put(parent, lane, child, &bounds);
-            self.release(node);
+            self.tree.nodes.release(node);
             node = parent;
         }
-        self.settle(node, -1);
+        self.settle(node, -1)
     }
 
-    /// Gives a new box to an item that is in the tree.
-    pub fn update(&mut self, item: u32, exact: &Aabb<W>) {
-        let bounds = self.tree.anchor.enclose(exact);
+    /// Moves an item within its node, unless it has strayed too far for that.
+    fn nudge(&mut self, item: u32, bounds: &Bounds) -> bool {
         let note = &mut self.items[item as usize];
         let (node, lane) = note.place.split();
-        note.travelled += self.tree.nodes.get(node).lane(lane).distance_moved::<W>(&bounds);
-        let before = self.tree.nodes.bounds(node);
-        if note.travelled <= STRAY * before.longest::<W>() {
-            self.tree.nodes.set_bounds(node, lane, &bounds);
+        note.travelled += self.tree.nodes.get(node).lane(lane).distance_moved::<W>(bounds);
+        let stays = note.travelled <= STRAY * self.tree.nodes.bounds(node).longest::<W>();
+        if stays {
+            self.tree.nodes.set_bounds(node, lane, bounds);
             self.refit(node);
-        } else {
-            self.remove(item);
-            self.insert(item, exact);
         }
+        stays
     }
 
     /// Makes the boxes above `node` tight again.
@@ -156,19 +186,17 @@ impl<W: Wide> DynamicTree<W> {
         }
     }
 
-    /// Tells `node` and those above it that they hold `gained` more items, and rebuilds the
+    /// Tells `node` and those above it that they hold `gained` more items, and returns the
     /// highest of them that is due.
-    fn settle(&mut self, node: u32, gained: i32) {
+    fn settle(&mut self, node: u32, gained: i32) -> Option<u32> {
         self.refit(node);
         let mut due = None;
         self.climb(node, |node, note| {
             note.items = note.items.wrapping_add_signed(gained);
             note.patience = note.patience.saturating_sub(1);
-            due = if note.patience == 0 { Some(node) } else { due };
+            due = if note.patience == 0 || note.items > note.crowd { Some(node) } else { due };
         });
-        if let Some(node) = due {
-            self.rebuild(node);
-        }
+        due
     }
 
     /// Visits `node` and each node above it, and keeps their heights true.
@@ -199,48 +227,38 @@ impl<W: Wide> DynamicTree<W> {
         if child.is_item() { &mut self.items[index].place } else { &mut self.notes[index].place }
     }
 
-    /// Puts a new item in `node`, splitting full nodes upward. Returns the lowest node whose count
-    /// of items does not include it yet.
-    fn add(&mut self, mut node: u32, mut child: Child, mut bounds: Bounds) -> u32 {
-        loop {
-            let view = self.tree.nodes.get(node);
-            let free = view.occupied().0.trailing_ones() as usize;
-            if free < LANES {
-                self.put(node, free, child, &bounds);
-                let height = self.measure(child).1 + 1;
-                let note = &mut self.notes[node as usize];
-                note.height = max(note.height, height);
-                return node;
-            }
-            let mut entries = [(child, bounds); LANES + 1];
-            for (lane, entry) in entries[..LANES].iter_mut().enumerate() {
-                *entry = (view.child(lane), view.lane(lane));
-            }
-            let (first, second) = halves::<W>(&mut entries);
-            let note = self.notes[node as usize];
-            // The root stays where it is, so both of its halves move down.
-            let (parent, lane) = if node == ROOT { (ROOT, 0) } else { note.place.split() };
-            self.tree.nodes.clear(node);
-            let kept = if node == ROOT { self.allocate() } else { node };
-            let kept_bounds = self.fill(kept, first, note.patience);
-            self.put(parent, lane, Child::node(kept), &kept_bounds);
-            let height = self.notes[kept as usize].height + 1;
-            self.notes[parent as usize].height = max(self.notes[parent as usize].height, height);
-            let sibling = self.allocate();
-            (node, child, bounds) =
-                (parent, Child::node(sibling), self.fill(sibling, second, note.patience));
+    /// Puts a new item in `node`, and divides the node if it is full. Returns the lowest node whose
+    /// count of items does not include the new one yet.
+    fn add(&mut self, node: u32, item: Child, bounds: Bounds) -> u32 {
+        let view = self.tree.nodes.get(node);
+        if let Some(lane) = view.free_lane() {
+            self.put(node, lane, item, &bounds);
+            return node;
         }
-    }
-
-    fn allocate(&mut self) -> u32 {
-        let node = self.tree.nodes.allocate();
+        let mut entries = [(item, bounds); LANES + 1];
+        for (lane, entry) in entries[..LANES].iter_mut().enumerate() {
+            *entry = (view.child(lane), view.lane(lane));
+        }
+        let (kept, moved) = halves::<W>(&mut entries);
+        let other = self.tree.nodes.allocate();
         self.match_capacity();
-        node
-    }
+        let moved = self.fill(other, moved);
 
-    fn release(&mut self, node: u32) {
-        self.tree.nodes.release(node);
-        self.notes[node as usize] = NodeNote::default();
+        // The half that moves out goes beside the node if there is room, or else below it.
+        let note = self.notes[node as usize];
+        let (parent, own_lane) = note.place.split();
+        let beside = self.tree.nodes.get(parent).free_lane().filter(|_| node != ROOT);
+        self.tree.nodes.clear(node);
+        let kept_bounds = self.fill(node, kept);
+        if let Some(lane) = beside {
+            self.tree.nodes.set_bounds(parent, own_lane, &kept_bounds);
+            self.put(parent, lane, Child::node(other), &moved);
+            parent
+        } else {
+            self.put(node, kept.len(), Child::node(other), &moved);
+            self.notes[node as usize] = NodeNote { height: note.height + 1, ..note };
+            node
+        }
     }
 
     fn match_capacity(&mut self) {
@@ -252,13 +270,11 @@ impl<W: Wide> DynamicTree<W> {
     }
 
     /// Puts `entries` in an empty node, and returns their bounds.
-    fn fill(&mut self, node: u32, entries: &[(Child, Bounds)], patience: u32) -> Bounds {
+    fn fill(&mut self, node: u32, entries: &[(Child, Bounds)]) -> Bounds {
         for (lane, (child, bounds)) in entries.iter().enumerate() {
             self.tree.nodes.set(node, lane, *child, bounds);
         }
-        self.annotate(node);
-        let note = &mut self.notes[node as usize];
-        note.patience = note.patience.min(patience);
+        self.annotate(node, false);
         self.tree.nodes.bounds(node)
     }
 
@@ -272,46 +288,40 @@ impl<W: Wide> DynamicTree<W> {
         (note.items, note.height)
     }
 
-    /// Writes the notes of `node` and of the newly built nodes below it.
-    fn annotate(&mut self, node: u32) {
+    /// Writes the notes of `node`, and if `deep`, of all the nodes below it.
+    fn annotate(&mut self, node: u32, deep: bool) {
         let (mut items, mut height) = (0, 0);
         for lane in self.tree.nodes.get(node).occupied() {
             let child = self.tree.nodes.get(node).child(lane);
             *self.place_of(child) = Place::new(node, lane);
-            if self.measure(child).0 == 0 {
-                self.annotate(child.index());
+            if deep && !child.is_item() {
+                self.annotate(child.index(), true);
             }
             let below = self.measure(child);
             (items, height) = (items + below.0, max(height, below.1));
         }
         let note = &mut self.notes[node as usize];
-        // The constant leaves small subtrees to be rebuilt together, by a node above them.
-        let patience = 2 * items + WHOLE_REBUILD / 2;
-        *note = NodeNote { place: note.place, items, patience, height: height + 1 };
+        let weight = items + HEAD_START;
+        let patience = weight * if items <= CHUNK as u32 { SMALL_PATIENCE } else { LARGE_PATIENCE };
+        *note = NodeNote {
+            place: note.place,
+            items,
+            crowd: items + weight,
+            patience,
+            height: height + 1,
+        };
     }
 
-    fn rebuild(&mut self, node: u32) {
-        let items = self.notes[node as usize].items;
-        self.builder.reset(items.min(2 * WHOLE_REBUILD) as usize);
-        self.take_apart(node, if items <= WHOLE_REBUILD { 0 } else { items / PIECES });
-        self.builder.build_into(&mut self.tree.nodes, node);
-        self.match_capacity();
-        self.annotate(node);
-        self.climb(node, |_, _| ());
-    }
-
-    /// Empties `node` into the builder, and with it every node below of more than `piece` items.
-    fn take_apart(&mut self, node: u32, piece: u32) {
-        for lane in self.tree.nodes.get(node).occupied() {
-            let view = self.tree.nodes.get(node);
-            let child = view.child(lane);
-            if child.is_item() || self.measure(child).0 <= piece {
-                self.builder.push(child, view.lane(lane));
-            } else {
-                self.take_apart(child.index(), piece);
-                self.release(child.index());
-            }
+    #[inline(never)]
+    fn rebuild<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], node: u32) {
+        if node == ROOT {
+            self.tree.anchor = Anchor::among(boxes.len(), &|item| boxes[item].widen());
+            self.blurred = 0;
         }
-        self.tree.nodes.clear(node);
+        self.rebuilder.rebuild(&mut self.tree, boxes, node);
+        self.match_capacity();
+        self.annotate(node, true);
+        self.refit(node);
+        self.climb(node, |_, _| ());
     }
 }

@@ -13,6 +13,7 @@ mod overlap;
 mod pairs;
 mod placement;
 mod ranked;
+mod rebuild;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -23,11 +24,12 @@ use crate::math::{Aabb, Wide};
 use bounds::{Anchor, Bounds};
 use build::Builder;
 use nodes::{Child, Nodes, ROOT};
+use split::Entry;
 
 /// The most items that a tree can hold.
 pub(crate) const MAX_ITEMS: usize = i32::MAX as usize;
 
-/// The most levels of nodes in a tree, and so the deepest that any recursion over one goes.
+/// The most levels of nodes that one build makes. It bounds every recursion over a tree.
 const MAX_DEPTH: u32 = 68;
 
 #[derive(Debug, Clone)]
@@ -48,7 +50,7 @@ impl<W: Wide> Tree<W> {
         for item in 0..count {
             let bounds = bounds_of(item);
             if bounds.is_ordered() {
-                builder.push(Child::item(item as u32), anchor.enclose(&bounds));
+                builder.push(Entry::new(Child::item(item as u32), &anchor.enclose(&bounds)));
             }
         }
         Self::from_builder(anchor, builder)

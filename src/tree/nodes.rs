@@ -1,10 +1,10 @@
 //! The layout of nodes: eight lanes, each a box with an item or another node in it.
 
 use super::Bounds;
-use crate::math::{Wide, max, min};
+use crate::math::{Wide, min};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-use fearless_simd::{f32x8, f32x16, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 pub(super) const LANES: usize = 8;
 pub(super) const ROOT: u32 = 0;
@@ -40,6 +40,13 @@ impl Child {
 /// A set of lanes, which yields them in rising order.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Lanes(pub u32);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn of<S: Simd>(mask: mask32x8<S>) -> Self {
+        Self(mask.to_bitmask() as u32)
+    }
+}
 
 impl Iterator for Lanes {
     type Item = usize;
@@ -107,6 +114,14 @@ impl<W: Wide> Nodes<W> {
         self.slabs.extend((0..W::DIM).map(|_| EMPTY_SLAB));
         self.children.push(NO_CHILDREN);
         count as u32
+    }
+
+    /// Leaves only an empty root.
+    pub fn clear_all(&mut self) {
+        self.slabs.clear();
+        self.children.clear();
+        self.spare = ROOT;
+        self.allocate();
     }
 
     pub fn clear(&mut self, node: u32) {
@@ -185,6 +200,11 @@ impl<W: Wide> Node<'_, W> {
     }
 
     #[inline(always)]
+    pub fn free_lane(&self) -> Option<usize> {
+        Lanes(self.occupied().0 ^ ((1 << LANES) - 1)).next()
+    }
+
+    #[inline(always)]
     pub fn lane(&self, lane: usize) -> Bounds {
         Bounds::from_fn::<W>(|axis| (self.slabs[axis].0[0][lane], self.slabs[axis].0[1][lane]))
     }
@@ -197,47 +217,45 @@ impl<W: Wide> Node<'_, W> {
 
     /// The lanes that overlap `probe`, which are never empty ones.
     #[inline(always)]
-    pub fn overlaps<S: Simd>(&self, simd: S, probe: &Probe<S>) -> Lanes {
-        let within = |axis: usize| {
-            f32x16::from_slice(simd, self.slabs[axis].0.as_flattened()).simd_le(probe.0[axis])
-        };
-        let planar = within(0) & within(1);
-        let sides = if W::DIM == 2 { planar } else { planar & within(2) }.to_bitmask() as u32;
-        Lanes(sides & sides >> LANES)
+    pub fn overlaps<S: Simd>(&self, simd: S, probe: &Probe<S>) -> mask32x8<S> {
+        let planar = self.overlaps_on(simd, probe, 0) & self.overlaps_on(simd, probe, 1);
+        if W::DIM == 2 { planar } else { planar & self.overlaps_on(simd, probe, 2) }
+    }
+
+    #[inline(always)]
+    fn overlaps_on<S: Simd>(&self, simd: S, probe: &Probe<S>, axis: usize) -> mask32x8<S> {
+        let [high, negated_low] = probe.0[axis];
+        self.row(simd, axis, 0).simd_le(high) & self.row(simd, axis, 1).simd_le(negated_low)
     }
 }
 
-/// A box to search with, laid out like the slabs that it is compared to.
+/// A box to search with: on each axis, the most that each row of a slab may be.
 #[derive(Clone, Copy)]
-pub(super) struct Probe<S: Simd>([f32x16<S>; 3]);
+pub(super) struct Probe<S: Simd>([[f32x8<S>; 2]; 3]);
 
 impl<S: Simd> Probe<S> {
     #[inline(always)]
     pub fn new(simd: S, bounds: &Bounds) -> Self {
-        Self([
-            Self::axis(simd, bounds, 0),
-            Self::axis(simd, bounds, 1),
-            Self::axis(simd, bounds, 2),
-        ])
-    }
-
-    #[inline(always)]
-    fn axis(simd: S, bounds: &Bounds, axis: usize) -> f32x16<S> {
-        // A finite limit keeps out the empty lanes, and no others.
-        let (high, negated_low) =
-            (-max(bounds.negated_high[axis], f32::MIN), -max(bounds.low[axis], f32::MIN));
-        f32x8::splat(simd, high).combine(f32x8::splat(simd, negated_low))
+        let mut limits = [[f32x8::splat(simd, 0.0); 2]; 3];
+        for (axis, limits) in limits.iter_mut().enumerate() {
+            // A finite limit keeps out the empty lanes, and no others.
+            limits[0] = (-f32x8::splat(simd, bounds.negated_high[axis])).min(f32::MAX);
+            limits[1] = (-f32x8::splat(simd, bounds.low[axis])).min(f32::MAX);
+        }
+        Self(limits)
     }
 }
 
 /// Writes the chosen lanes of `values`, in order, to the start of `out`, and anything after them.
+/// Returns how many they are.
 #[inline(always)]
-pub(super) fn pack<S: Simd>(values: i32x8<S>, chosen: Lanes, out: &mut [i32]) {
-    let out = &mut out[..LANES];
+pub(super) fn pack<S: Simd>(values: i32x8<S>, chosen: mask32x8<S>, out: &mut [i32]) -> usize {
+    let (out, lanes) = (&mut out[..LANES], Lanes::of(chosen));
     // Narrow instruction sets have no quick way to do it all at once.
     if S::f32s::LEN < LANES {
-        out.iter_mut().zip(chosen).for_each(|(out, lane)| *out = values[lane]);
+        lanes.zip(out).map(|(lane, out)| *out = values[lane]).count()
     } else {
-        values.compress(mask32x8::from_bitmask(values.simd, chosen.0.into())).store_slice(out);
+        values.compress(chosen).store_slice(out);
+        lanes.0.count_ones() as usize
     }
 }

@@ -76,7 +76,8 @@ impl<W: Wide> Search<'_, W> {
         for node in self.trees[0].nodes.all() {
             for lane in node.occupied() {
                 let bounds = node.lane(lane);
-                let later = node.overlaps(simd, &Probe::new(simd, &bounds)).0 & !1 << lane;
+                let later =
+                    Lanes::of(node.overlaps(simd, &Probe::new(simd, &bounds))).0 & !1 << lane;
                 for hit in Lanes(later) {
                     self.meet(
                         simd,
@@ -104,7 +105,7 @@ impl<W: Wide> Search<'_, W> {
                     (self.trees[0].nodes.get(first), self.trees[1].nodes.get(second));
                 for lane in lanes {
                     let bounds = self.carry(0, first.lane(lane));
-                    for hit in second.overlaps(simd, &Probe::new(simd, &bounds)) {
+                    for hit in Lanes::of(second.overlaps(simd, &Probe::new(simd, &bounds))) {
                         self.meet(
                             simd,
                             (first.child(lane), &bounds),
@@ -140,7 +141,12 @@ impl<W: Wide> Search<'_, W> {
             }
             (false, false) => {
                 let probe = Probe::new(simd, &self.carry(1, *second_bounds));
-                self.between(simd, a, self.trees[0].nodes.get(a).overlaps(simd, &probe), b)
+                self.between(
+                    simd,
+                    a,
+                    Lanes::of(self.trees[0].nodes.get(a).overlaps(simd, &probe)),
+                    b,
+                )
             }
         }
     }

@@ -24,14 +24,21 @@ pub(super) fn best_node<S: Simd, W: Wide>(simd: S, nodes: &Nodes<W>, bounds: &Bo
             (before[axis], after[axis]) = (before[axis] * unit, after[axis] * unit);
         }
         let (before, after) = (exposure::<S, W>(before), exposure::<S, W>(after));
-        let fits = view.children(simd).simd_gt(0) & after.simd_le(before * 2.0);
-        if !fits.any_true() {
+        let children = view.children(simd);
+        let (nodes, items) =
+            (children.simd_gt(0) & after.simd_le(before * 2.0), children.simd_lt(0));
+        if !nodes.any_true() {
             return node;
         }
-        let growth = after - before * (1.0 - TIE_BREAK);
+        // To lie beside an item is to share a new box with it, sooner or later.
+        let growth = items.select(after, after - before * (1.0 - TIE_BREAK));
+        let fits = nodes | items & growth.simd_lt(never);
         let cost = fits.select(if W::DIM == 2 { growth } else { growth.sqrt() } * length, never);
         let lane = (fits & cost.simd_eq(cost.reduce_min())).to_bitmask().trailing_zeros();
-        node = view.child(lane as usize % LANES).index();
+        match view.child(lane as usize % LANES) {
+            item if item.is_item() => return node,
+            below => node = below.index(),
+        }
     }
 }
 

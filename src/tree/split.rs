@@ -83,15 +83,15 @@ impl<S: Simd> Survey<S> {
         to_bounds(self.bounds.to_array())
     }
 
-    /// Reorders `entries` into two lists that are cheap to search, and gives the first's length.
+    /// The cut of `entries` into the two lists that are cheapest to search, if they differ at all.
     #[inline(always)]
-    pub fn split<W: Wide>(&self, simd: S, entries: &mut [Entry]) -> usize {
+    pub fn best_cut<W: Wide>(&self, simd: S, entries: &[Entry]) -> Option<Cut<S>> {
         // Just short of the bin count, so that the largest key is in the last bin.
         let scale = f32x4::splat(simd, BINS as f32 - 0.001) / (self.most - self.least);
         let scale = scale.simd_lt(f32::INFINITY).select(scale.abs(), f32x4::splat(simd, 0.0));
         let mut bins = [[f32x8::splat(simd, f32::INFINITY); BINS]; 4];
         let mut counts = [[0; BINS]; 4];
-        for entry in &*entries {
+        for entry in entries {
             let entry = entry.load(simd);
             let places: i32x4<S> = ((keys(entry) - self.least) * scale).to_int();
             for key in 0..4 {
@@ -117,18 +117,11 @@ impl<S: Simd> Survey<S> {
                 }
             }
         }
-        let Some((key, last_bin)) = best else { return self.halve(simd, entries) };
-
-        let (mut first, limit) = (0, (last_bin + 1) as f32);
-        for index in 0..entries.len() {
-            let places = (keys(entries[index].load(simd)) - self.least) * scale;
-            entries.swap(first, index);
-            first += (places.simd_lt(limit).to_bitmask() >> key & 1) as usize;
-        }
-        first
+        let (key, last_bin) = best?;
+        Some(Cut { least: self.least, scale, key, limit: (last_bin + 1) as f32 })
     }
 
-    /// Like [`split`](Self::split), but into lists of about the same length.
+    /// Reorders `entries` into two lists of about the same length, and gives the first's.
     #[inline(always)]
     pub fn halve(&self, simd: S, entries: &mut [Entry]) -> usize {
         let spread = self.most - self.least;
@@ -139,6 +132,28 @@ impl<S: Simd> Survey<S> {
             entries.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)).then(a.0[7].cmp(&b.0[7])));
         }
         (entries.len() / 2).next_multiple_of(LANES)
+    }
+}
+
+/// A threshold on one key.
+pub(super) struct Cut<S: Simd> {
+    least: f32x4<S>,
+    scale: f32x4<S>,
+    key: usize,
+    limit: f32,
+}
+
+impl<S: Simd> Cut<S> {
+    /// Moves the things that are below the threshold to the front, and counts them.
+    #[inline(always)]
+    pub fn partition<T>(&self, simd: S, things: &mut [T], entry_of: impl Fn(&T) -> Entry) -> usize {
+        let mut first = 0;
+        for index in 0..things.len() {
+            let places = (keys(entry_of(&things[index]).load(simd)) - self.least) * self.scale;
+            things.swap(first, index);
+            first += (places.simd_lt(self.limit).to_bitmask() >> self.key & 1) as usize;
+        }
+        first
     }
 }
 

@@ -10,8 +10,9 @@ use core::ops::ControlFlow;
 
 /// A bounding volume hierarchy: the structure to choose for queries, rays and nearest boxes.
 ///
-/// Changes and queries take O(log n), whatever the sizes of the boxes and however they are spread.
-/// The tree rebuilds itself a small piece at a time, so it needs no upkeep.
+/// Changes and queries take O(log n) on average, whatever the sizes of the boxes and however they
+/// are spread. It needs no upkeep: a change now and then rebuilds the part of the tree that has
+/// changed most, which once in many times `len` changes, or when `len` doubles, is all of it.
 ///
 /// ```
 /// use carom::{glam::Vec3, prelude::*};
@@ -56,7 +57,7 @@ impl<V: Vector, T> Bvh<V, T> {
     }
 
     fn over(store: Store<V, T>) -> Self {
-        Self { index: index_of(store.boxes()), store }
+        Self { index: DynamicTree::new(store.boxes()), store }
     }
 
     /// Visits each box of this tree with each box of `other` that it overlaps or touches, once.
@@ -186,17 +187,6 @@ impl<V: Vector, T> Bvh<V, T> {
             self.store.value(slot).map_or(ControlFlow::Continue(()), &mut visit)
         })
     }
-
-    #[inline]
-    fn renew_if_worn_out(&mut self) {
-        if self.index.is_worn_out() {
-            self.index = index_of(self.store.boxes());
-        }
-    }
-}
-
-fn index_of<V: Vector>(boxes: &[Aabb<V>]) -> DynamicTree<V::Wide> {
-    DynamicTree::new(boxes.len(), |slot| boxes[slot].widen())
 }
 
 impl<V: Vector, T> Default for Bvh<V, T> {
@@ -208,23 +198,22 @@ impl<V: Vector, T> Default for Bvh<V, T> {
 impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
     fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
         let handle = self.store.insert(bounds, value)?;
-        self.index.insert(handle.slot(), &bounds.widen());
-        self.renew_if_worn_out();
+        self.index.insert(self.store.boxes(), handle.slot());
+
         Ok(handle)
     }
 
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
         if self.store.update(handle, bounds)? != bounds {
-            self.index.update(handle.slot(), &bounds.widen());
-            self.renew_if_worn_out();
+            self.index.update(self.store.boxes(), handle.slot());
         }
         Ok(())
     }
 
     fn remove(&mut self, handle: Handle) -> Option<T> {
         let (_, value) = self.store.remove(handle)?;
-        self.index.remove(handle.slot());
-        self.renew_if_worn_out();
+        self.index.remove(self.store.boxes(), handle.slot());
+
         Some(value)
     }
 
@@ -256,7 +245,7 @@ impl<V: Vector, T> Structure<V, T> for Bvh<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.index.tree().overlapping(&bounds.widen(), |slot| {
+        self.index.tree().overlapping(bounds, |slot| {
             let overlaps = Self::EXACT || self.store.boxes()[slot].overlaps(bounds);
             if overlaps { visit(slot as u32) } else { ControlFlow::Continue(()) }
         })
