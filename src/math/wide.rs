@@ -19,6 +19,8 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
 
     /// The unit vector of each axis.
     const AXES: Self::Axes;
+    /// A direction that no designer would align a shape with.
+    const ODD: Self;
 
     fn axes_from_fn(axis: impl FnMut(usize) -> Self) -> Self::Axes;
 
@@ -108,12 +110,10 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
 
     /// Some unit vector at right angles to this one, which may be zero.
     ///
-    /// It turns smoothly with its input except near one line, which no designer would align a
-    /// shape with.
+    /// It turns smoothly with its input except near [`ODD`](Self::ODD).
     #[inline]
     fn any_perpendicular(self) -> Self {
-        const ODD: DVec3 = DVec3::new(0.6875, 0.40625, 0.59375);
-        let across = if Self::DIM == 2 { self.perp() } else { self.cross(Self::from_3d(ODD)) };
+        let across = if Self::DIM == 2 { self.perp() } else { self.cross(Self::ODD) };
         let other = || self.cross(Self::AXES[0]).direction();
         across.direction().or_else(other).unwrap_or(Self::AXES[1])
     }
@@ -122,6 +122,7 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> {
 impl Wide for DVec2 {
     type Axes = [Self; 2];
     const AXES: [Self; 2] = DVec2::AXES;
+    const ODD: Self = Self::new(0.6875, 0.40625);
 
     #[inline(always)]
     fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 2] {
@@ -132,6 +133,7 @@ impl Wide for DVec2 {
 impl Wide for DVec3 {
     type Axes = [Self; 3];
     const AXES: [Self; 3] = DVec3::AXES;
+    const ODD: Self = Self::new(0.6875, 0.40625, 0.59375);
 
     #[inline(always)]
     fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 3] {

@@ -87,8 +87,7 @@ impl<V: Vector> Obb<V> {
 
     #[inline(always)]
     pub(crate) fn cuboid(&self) -> Cuboid<V::Wide> {
-        let (center, half_extents) = (self.center.widen(), self.half_extents.widen());
-        Cuboid { center, half_extents, rotation: self.rotation }
+        Cuboid::new(self.center.widen(), self.half_extents.widen(), self.rotation)
     }
 }
 

@@ -15,23 +15,16 @@ impl<W: Wide> Relative<W> {
     #[inline(always)]
     fn new(other: &Cuboid<W>, fixed: &Cuboid<W>) -> Self {
         let axes = W::axes_from_fn(|i| fixed.rotation.undo(other.rotation.axes[i]));
-        let other = Cuboid {
-            center: fixed.local_point(other.center),
-            rotation: Rotation { axes },
-            ..*other
-        };
+        let other =
+            Cuboid::new(fixed.local_point(other.center), other.half_extents, Rotation { axes });
         Self { other, fixed: fixed.half_extents }
     }
 
     /// The same two boxes with their parts exchanged.
     #[inline(always)]
     fn reversed(&self) -> Self {
-        let Cuboid { center, half_extents, rotation } = &self.other;
-        let other = Cuboid {
-            center: -rotation.undo(*center),
-            half_extents: self.fixed,
-            rotation: rotation.inverse(),
-        };
+        let Cuboid { center, half_extents, rotation, .. } = &self.other;
+        let other = Cuboid::new(-rotation.undo(*center), self.fixed, rotation.inverse());
         Self { other, fixed: *half_extents }
     }
 
@@ -45,7 +38,7 @@ impl<W: Wide> Relative<W> {
     /// times that product's length. 3D only.
     #[inline(always)]
     fn edge_clearances(&self, i: usize) -> W {
-        let Cuboid { center, half_extents, rotation: Rotation { axes } } = &self.other;
+        let Cuboid { center, half_extents, rotation: Rotation { axes }, .. } = &self.other;
         let (next, last) = ((i + 1) % 3, (i + 2) % 3);
         let own = axes[last].abs() * half_extents[next] + axes[next].abs() * half_extents[last];
         let edge = axes[i].abs();
@@ -60,7 +53,7 @@ impl<W: Wide> Relative<W> {
     /// that box's nearest feature is over the face.
     #[inline(always)]
     fn face_contact(&self, axis: usize, tolerance: f64) -> (W, Option<W>) {
-        let Cuboid { center, half_extents, rotation } = &self.other;
+        let Cuboid { center, half_extents, rotation, .. } = &self.other;
         let normal = W::AXES[axis] * 1f64.copysign(center.dot(W::AXES[axis]));
         let tilts = rotation.undo(-normal);
         let mut local = self.other.local_support(tilts);
@@ -146,7 +139,7 @@ pub(super) fn gap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>, question: Question) -> 
 
     let (distance, normal, point) = if edge.1 != usize::MAX {
         let (normal, point) = in_b.edge_contact(edge.1 / 3, edge.1 % 3, tolerance);
-        let Cuboid { center, half_extents, rotation } = &in_b.other;
+        let Cuboid { center, half_extents, rotation, .. } = &in_b.other;
         let clearance = center.dot(normal)
             - in_b.fixed.dot(normal.abs())
             - half_extents.dot(rotation.undo(normal).abs());

@@ -30,7 +30,7 @@ pub(crate) fn body_contains<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
             core.radius_about(*center) + inner.radius <= outer.radius + tolerance
         }
         (_, core) if !core.is_curved() => core.all_corners(|corner| {
-            let gap = gap(&Body::sharp(Core::Point(corner)), outer, tolerance);
+            let gap = gap(&Body::sharp(Core::Point(corner)), outer, 0.0);
             gap.is_some_and(|gap| gap.distance + inner.radius <= tolerance)
         }),
         (Core::Hull(hull, frame), _) if outer.radius == 0.0 && hull.normals().len() > W::DIM => {

@@ -37,17 +37,27 @@ struct Search<'a, W: Wide> {
     direction: W,
     vertices: SmallVec<[Vertex<W>; 64]>,
     facets: SmallVec<[Facet<W>; 128]>,
+    /// Scratch space for `add_vertex`.
+    sides: SmallVec<[[[u16; 2]; 3]; 128]>,
 }
 
+/// The gap, and whether the search ran to its end.
 pub(super) fn expand<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
     start: Simplex<W>,
     tolerance: f64,
-) -> Gap<W> {
-    let (vertices, facets) = (SmallVec::new(), SmallVec::new());
-    let mut search =
-        Search { a, b, tolerance, depth: f64::INFINITY, direction: W::AXES[1], vertices, facets };
+) -> (Gap<W>, bool) {
+    let mut search = Search {
+        a,
+        b,
+        tolerance,
+        depth: f64::INFINITY,
+        direction: W::AXES[1],
+        vertices: SmallVec::new(),
+        facets: SmallVec::new(),
+        sides: SmallVec::new(),
+    };
     let last = search.enclose(start).and_then(|()| search.grow());
     let normal = W::ZERO - search.direction;
     let point = match last.map(|simplex| simplex.point_on_b()) {
@@ -56,7 +66,10 @@ pub(super) fn expand<W: Wide>(
         _ => gjk::meeting_point(a, b, normal * search.depth, tolerance),
     };
     // The cores were found to meet, so this must not say otherwise.
-    Gap { distance: min(-search.depth, 0.0), normal, point }
+    (
+        Gap { distance: min(-search.depth, 0.0), normal, point },
+        last.is_some() || search.depth <= tolerance,
+    )
 }
 
 impl<W: Wide> Search<'_, W> {
@@ -140,24 +153,35 @@ impl<W: Wide> Search<'_, W> {
     fn add_vertex(&mut self, vertex: Vertex<W>) -> Option<()> {
         let new = self.vertices.len() as u16;
         self.vertices.push(vertex);
-        // Each entry is the first two corners of a new facet. Between two seen facets they cancel.
-        let mut rim = SmallVec::<[[u16; 2]; 32]>::new();
-        let mut index = 0;
-        while let Some(facet) = self.facets.get(index) {
-            if facet.normal.dot(vertex.at) - facet.height <= self.tolerance * 0.5 {
-                index += 1;
-                continue;
-            }
-            let [a, b, c] = self.facets.swap_remove(index).corners;
-            let sides =
-                if W::DIM == 2 { [[a, new], [new, b], [0, 0]] } else { [[a, b], [b, c], [c, a]] };
-            for &[from, to] in &sides[..W::DIM] {
-                match rim.iter().position(|&side| side == [to, from]) {
-                    Some(twin) => drop(rim.swap_remove(twin)),
-                    None => rim.push([from, to]),
-                }
-            }
+        // Which facets are seen, and which of their sides are shared, is as good as random. So
+        // these loops write every item and count only the ones to keep, without a branch.
+        let (facets, sides) = (&mut self.facets[..], &mut self.sides);
+        sides.resize(facets.len() + 1, [[0; 2]; 3]);
+        let (sides, mut kept, mut seen) = (&mut sides[..], 0, 0);
+        for index in 0..facets.len() {
+            let facet @ Facet { corners: [a, b, c], .. } = facets[index];
+            let is_seen = facet.normal.dot(vertex.at) - facet.height > self.tolerance * 0.5;
+            // Each is the first two corners of a new facet, unless its reverse is there too.
+            sides[seen] = if W::DIM == 2 {
+                [[a, new], [new, b], [new, new]]
+            } else {
+                [[a, b], [b, c], [c, a]]
+            };
+            facets[kept] = facet;
+            seen += usize::from(is_seen);
+            kept += usize::from(!is_seen);
         }
+        self.facets.truncate(kept);
+        let sides = sides[..seen].as_flattened();
+        let mut rim = SmallVec::<[[u16; 2]; 128]>::from_slice(sides);
+        let mut count = 0;
+        for &[from, to] in sides {
+            rim[count] = [from, to];
+            count += usize::from(
+                !sides.iter().fold(false, |shared, &side| shared | (side == [to, from])),
+            );
+        }
+        rim.truncate(count);
         // More facets than a closed surface has would mean that rounding has torn it.
         let closed =
             rim.len() >= W::DIM && self.facets.len() + rim.len() <= 2 * self.vertices.len();

@@ -105,7 +105,7 @@ impl<W: Wide> Feature<W> {
         match faces.reduce(|best, face| if fit(face) > fit(best) { face } else { best }) {
             Some(face) => {
                 let normal = frame.rotation.apply(hull.normals()[face as usize]);
-                Self::new(hull.corners_of(face as usize).iter().copied().map(place), Some(normal))
+                Self::new(hull.flat_around(face as usize).into_iter().map(place), Some(normal))
             }
             None => Self::new((0..hull.points().len() as u32).map(place), None),
         }

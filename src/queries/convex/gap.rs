@@ -138,8 +138,10 @@ pub(crate) fn clear_cut_gap<W: Wide>(
 fn solve<W: Wide>(a: &Body<W>, b: &Body<W>, margin: f64, verdict_only: bool) -> Option<Gap<W>> {
     let question = Question::new(a, b, margin, verdict_only);
     let mut gap = unsettled_gap(a, b, question)?;
-    if gap.distance.abs() <= question.tolerance + a.core.noise() + b.core.noise() {
-        gap.distance = settle(gap.distance, question.tolerance, a, b);
+    // An iteration on a curved core may have stopped well short of the truth.
+    let curved = a.core.is_curved() || b.core.is_curved();
+    if gap.distance <= question.tolerance && (curved || gap.distance >= -question.close()) {
+        gap.distance = settle(gap.distance, a, b);
     }
     question.admits(&gap, margin).then_some(gap)
 }
@@ -155,11 +157,11 @@ fn unsettled_gap<W: Wide>(a: &Body<W>, b: &Body<W>, question: Question) -> Optio
 
 /// Decides a distance that is zero to within rounding. Bodies touch only if their bounds do.
 #[cold]
-fn settle<W: Wide>(distance: f64, tolerance: f64, a: &Body<W>, b: &Body<W>) -> f64 {
+fn settle<W: Wide>(distance: f64, a: &Body<W>, b: &Body<W>) -> f64 {
     let (a, b) = (a.bounds(), b.bounds());
     match (a.min - b.max).max(b.min - a.max).max_element() {
         apart if apart > 0.0 => max(distance, apart),
-        _ if distance > tolerance => distance,
+
         _ => min(distance, 0.0),
     }
 }
@@ -176,7 +178,13 @@ fn comes_first<W: Wide>(a: &Core<W>, b: &Core<W>) -> bool {
         Core::Hull(..) => 6,
         Core::Custom(..) => 7,
     };
-    if rank(a) == rank(b) { a.center().precedes(b.center()) } else { rank(a) < rank(b) }
+    if rank(a) != rank(b) {
+        return rank(a) < rank(b);
+    }
+    match (a.center(), b.center()) {
+        (first, second) if first == second => a.support(W::ODD).precedes(b.support(W::ODD)),
+        (first, second) => first.precedes(second),
+    }
 }
 
 #[inline(always)]
@@ -207,8 +215,8 @@ fn core_gap<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> Option<Gap
 /// The solver for any two cores, from their support points alone.
 #[inline(never)]
 pub(super) fn general<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> Option<Gap<W>> {
-    let gap = match gjk::search(a, b, question)? {
-        gjk::Outcome::Apart(gap) => gap,
+    let (gap, converged) = match gjk::search(a, b, question)? {
+        gjk::Outcome::Apart(gap) => (gap, true),
         gjk::Outcome::Meeting(_) if question.verdict_only => {
             return Some(Gap { distance: 0.0, normal: W::ZERO, point: W::ZERO });
         }
@@ -216,7 +224,7 @@ pub(super) fn general<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> 
     };
     let curved = a.is_curved() || b.is_curved();
     Some(if curved && !question.verdict_only {
-        polish::straighten(a, b, gap, question)
+        polish::polish(a, b, gap, converged, question)
     } else {
         gap
     })

@@ -2,7 +2,7 @@
 
 use super::gap::{Gap, Question, TOUCH};
 use super::simplex::{Simplex, Vertex};
-use crate::math::{Wide, sqrt};
+use crate::math::{Wide, max, sqrt};
 use crate::shapes::Core;
 
 /// Flat-sided cores take under ten steps and curved ones some thirty.
@@ -25,6 +25,9 @@ pub(super) fn search<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> O
     let (mut simplex, mut nearest) = (Simplex::new(first), first.at);
     let (mut clearance, mut normal) = (f64::NEG_INFINITY, W::AXES[1]);
     let mut idle_steps = 0;
+    // A noisy support function may take back what an earlier step showed.
+    let noise = a.noise() + b.noise();
+    let may_stop_early = verdict_only && noise == 0.0;
     for _ in 0..MOST_STEPS {
         let squared = nearest.length_squared();
         if squared <= tolerance * tolerance {
@@ -37,10 +40,10 @@ pub(super) fn search<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> O
         if bound > reach {
             return None;
         }
-        if bound >= clearance {
-            (clearance, normal) = (bound, direction);
+        if bound + noise >= clearance {
+            (clearance, normal) = (max(bound, clearance), direction);
         }
-        if verdict_only && distance + tolerance < reach && clearance > tolerance {
+        if may_stop_early && distance + tolerance < reach && clearance > tolerance {
             break;
         }
         if distance - bound <= tolerance || idle_steps == MOST_IDLE_STEPS {

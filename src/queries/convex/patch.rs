@@ -16,9 +16,9 @@ const LEAST_FIT: f64 = 0.7;
 /// Points within this share of the shortest edge are one point, and edges within this sine are
 /// parallel.
 const SNAP: f64 = 1.0 / 32.0;
-/// Four points may fall short of the full depth by this share of the shortest edge before one is
-/// moved to the deepest place. Below it, they stay still under jitter.
-const DEPTH_SHORTFALL: f64 = 1.0 / 4096.0;
+/// A full set of points whose depths differ by less than this share of the shortest edge lies flat.
+/// None is then moved to the deepest place, which would wander under jitter.
+const FLAT: f64 = 1.0 / 128.0;
 /// A point must beat an earlier one by this factor to be kept instead, so that ties do not flicker.
 const INCUMBENCY: f64 = 1.05;
 
@@ -218,8 +218,9 @@ fn finish<W: Wide>(
     }
 
     let least = points.iter().fold(f64::INFINITY, |least, point| min(point.gap.distance, least));
-    let shortfall = if points.len() == most { size * DEPTH_SHORTFALL } else { 0.0 };
-    if least - deepest.gap.distance > shortfall + tolerance || points.is_empty() {
+    let level = |point: &PatchPoint<W>| point.gap.distance - deepest.gap.distance <= size * FLAT;
+    let lies_flat = points.len() == most && points.iter().all(level);
+    if !lies_flat && least - deepest.gap.distance > tolerance {
         let away = |i: usize| points[i].gap.point.distance(deepest.gap.point);
         let nearest =
             (0..points.len()).reduce(|best, i| if away(i) < away(best) { i } else { best });

@@ -1,21 +1,77 @@
-//! Exact normals where a curved core meets a flat face or a straight edge.
+//! Exact normals for curved cores, where iteration alone leaves them slightly off.
 
 use super::feature::Feature;
 use super::gap::{Gap, Question, clearance};
+use super::gjk;
 use crate::math::{Wide, max, min};
-use crate::shapes::Core;
+use crate::shapes::{Core, Spindle};
+use core::f64::consts::TAU;
 
 /// An iterated normal is well within this sine of the true one, even with a noisy support function.
 const NEAR: f64 = 1.0 / 16.0;
+/// A new normal that shifts the points by more than this many times [`Question::close`] needs new ones.
+const POINT_DRIFT: f64 = 16.0;
+/// Enough to land beside the best side of a shape that is nearly on the axis.
+const SIDES_TRIED: i32 = 64;
+/// Enough to bring the turn down to where the score cannot show it.
+const TURN_HALVINGS: usize = 32;
 
-/// Iteration leaves a normal slightly off, which would catch a shape that slides along a floor.
-/// This tries the faces and edges that it nearly fits, and takes the first that is as good.
-pub(super) fn straighten<W: Wide>(
+pub(super) fn polish<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
-    gap: Gap<W>,
+    rough: Gap<W>,
+    converged: bool,
     question: Question,
 ) -> Gap<W> {
+    let mut gap = rough;
+    for (core, sign) in [(a, -1.0), (b, 1.0)] {
+        if let Core::Spindle(spindle) = core
+            && !converged
+        {
+            let (distance, normal) = best_side(spindle, |outward| clearance(a, b, outward * sign));
+            if distance > gap.distance {
+                gap = Gap { distance: min(distance, 0.0), normal: normal * sign, ..gap };
+            }
+        }
+    }
+    gap = straighten(a, b, gap, question);
+    if gap.normal.distance(rough.normal) * gap.distance.abs() > POINT_DRIFT * question.close() {
+        gap.point = gjk::meeting_point(a, b, gap.normal * -gap.distance, question.tolerance);
+    }
+    gap
+}
+
+/// The normal of a cylinder's or cone's side that has the highest `score`, and that score.
+///
+/// Around a shape on the axis every side is nearly as good, and a polytope never closes in on one.
+fn best_side<W: Wide>(spindle: &Spindle<W>, score: impl Fn(W) -> f64) -> (f64, W) {
+    let Spindle { axis, radii, .. } = *spindle;
+    let side = |radial: W| {
+        let normal = (radial * spindle.height() + axis * (radii[0] - radii[1]))
+            .direction()
+            .unwrap_or(radial);
+        (score(normal), normal, radial)
+    };
+    let mut best = side(axis.any_perpendicular());
+    let mut turn = TAU / f64::from(SIDES_TRIED);
+    // All the way around, and then ever smaller turns to each side of the best.
+    for round in 0..TURN_HALVINGS {
+        let (start, steps) = (best.2, if round == 0 { SIDES_TRIED / 2 } else { 1 });
+        for step in (-steps..=steps).filter(|&step| step != 0) {
+            let (sin, cos) = libm::sincos(turn * f64::from(step));
+            let candidate = side(start * cos + axis.cross(start) * sin);
+            if candidate.0 > best.0 {
+                best = candidate;
+            }
+        }
+        turn *= 0.5;
+    }
+    (best.0, best.1)
+}
+
+/// A normal that is slightly off would catch a shape that slides along a floor. This tries the
+/// faces and edges that it nearly fits, and takes the first that is as good.
+fn straighten<W: Wide>(a: &Core<W>, b: &Core<W>, gap: Gap<W>, question: Question) -> Gap<W> {
     let normal = gap.normal;
     let (of_a, of_b) = (Feature::of(a, -normal), Feature::of(b, normal));
     let (edge_a, edge_b) = (level_edge(&of_a, -normal), level_edge(&of_b, normal));

@@ -81,7 +81,11 @@ fn entry<W: Wide>(beam: &Beam<W>, body: &Body<W>) -> Option<Strike<W>> {
             }
             let reach = min(beam.reach, 2.0 * (body.core.radius_about(beam.origin) + body.radius));
             let (distance, at) = advance(&origin, beam.direction, reach, body, start, 0.0)?;
-            Some(Strike { distance, normal: at.normal })
+            Some(if distance > 0.0 {
+                Strike { distance, normal: at.normal }
+            } else {
+                Strike::from_within(beam)
+            })
         }
     }
 }

@@ -108,9 +108,6 @@ fn as_cuboid<W: Wide>([start, end]: [W; 2]) -> Cuboid<W> {
     let along = (end - start).direction().unwrap_or(W::AXES[0]);
     let side = along.any_perpendicular().across(along);
     let axes = [along, side, along.cross(side)];
-    Cuboid {
-        center: (start + end) * 0.5,
-        half_extents: W::AXES[0] * (start.distance(end) * 0.5),
-        rotation: Rotation { axes: W::axes_from_fn(|axis| axes[axis]) },
-    }
+    let rotation = Rotation { axes: W::axes_from_fn(|axis| axes[axis]) };
+    Cuboid::new((start + end) * 0.5, W::AXES[0] * (start.distance(end) * 0.5), rotation)
 }

@@ -10,6 +10,8 @@ use core::hint::select_unpredictable;
 
 /// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
 const MOST_STEPS: usize = 64;
+/// Each probe at least halves the approach of a motion that is only skimming.
+const MOST_PROBES: usize = 12;
 /// How far a user's coordinates are off after being moved and rounded, in units of the last place.
 const POSITION_ULPS: f64 = 2.0;
 /// Motion that heads into a surface by more than this sine pushes into it, however short it is.
@@ -60,18 +62,25 @@ pub(crate) struct Impact<W> {
     pub normal: W,
     /// On the still shape.
     pub point: W,
+    /// The gap there, which is negative only for a start that overlaps.
+    pub distance: f64,
     /// If the motion only skims the shape, within rounding: the normal of the surface it skims. For
     /// a lone convex shape that is no hit.
     pub graze: Option<W>,
 }
 
 impl<W: Wide> Impact<W> {
+    #[inline]
+    pub fn at(travelled: f64, Gap { distance, normal, point }: Gap<W>) -> Self {
+        Self { travelled, normal, point, distance: min(distance, 0.0), graze: None }
+    }
+
     /// The same event when the other shape is the one that moves, by `travel`.
     #[inline]
     pub fn swapped(self, travel: &Travel<W>) -> Self {
         Self {
             normal: W::ZERO - self.normal,
-            point: self.point + travel.direction * self.travelled,
+            point: self.point + self.normal * self.distance + travel.direction * self.travelled,
             graze: self.graze.map(|normal| -normal),
             ..self
         }
@@ -171,7 +180,7 @@ pub(crate) fn sweep_body<W: Wide>(
     if travel.slides(at.normal, travelled, slop) {
         return None;
     }
-    let impact = Impact { travelled, normal: at.normal, point: at.point, graze: None };
+    let impact = Impact::at(travelled, at);
     let (overlap, approach) = (min(start.distance, 0.0), -at.normal.dot(direction));
     // A line into a ball sinks by at least this, so most hits on round shapes are settled here.
     if (radii + overlap) * approach * approach > THIN * slop {
@@ -184,19 +193,29 @@ pub(crate) fn sweep_body<W: Wide>(
     if is_thin(at.normal) {
         // Stop short, so that the next sweep knows which side it is on. From within, it cannot.
         let within = start.distance <= 0.0 && clear(-at.normal) >= overlap - noise;
-        return (!within)
-            .then(|| Impact { travelled: max(travelled - slop / approach, 0.0), ..impact });
+        let short = max(travelled - slop / approach, 0.0);
+        let there = gap(&a.moved(direction * short), b, f64::INFINITY).filter(|_| !within)?;
+        return Some(Impact::at(short, Gap { normal: at.normal, ..there }));
     }
-    let skims = |&normal: &W| {
-        travel.slides(normal, travelled, slop)
-            && clear(normal) >= overlap - slop
-            && !is_thin(normal)
+    // A round shape skims along its own tangent. Any other shows the way a little further in.
+    let tangent =
+        at.normal.across(direction).direction().filter(|&normal| clear(normal) >= overlap - slop);
+    let further_in = || {
+        let (mut travelled, mut approach) = (travelled, approach);
+        for _ in 0..MOST_PROBES {
+            travelled += 2.0 * slop / approach;
+            let there = gap(&a.moved(direction * travelled), b, f64::INFINITY)?;
+            if there.distance < overlap - slop {
+                return None;
+            }
+            if travel.slides(there.normal, travelled, slop) {
+                return Some(there.normal);
+            }
+            approach = -there.normal.dot(direction);
+        }
+        None
     };
-    // A round shape skims along its own tangent. A sharp one shows the way a little further in.
-    let further_in = || gap(&moved.moved(direction * (4.0 * slop / approach)), b, f64::INFINITY);
-    let graze = (at.normal.across(direction).direction().filter(skims))
-        .or_else(|| further_in().map(|gap| gap.normal).filter(skims));
-    Some(Impact { graze, ..impact })
+    Some(Impact { graze: tangent.or_else(further_in).filter(|&normal| !is_thin(normal)), ..impact })
 }
 
 /// `start` is the gap to a half-space, of a shape whose coordinates reach `magnitude`.
@@ -213,6 +232,9 @@ pub(crate) fn sweep_to_plane<W: Wide>(
     let travelled =
         if start.distance <= slop { 0.0 } else { min(start.distance / approach, travel.length) };
     let point = start.point + travel.direction.across(start.normal) * travelled;
-    let impact = Impact { travelled, normal: start.normal, point, graze: None };
+    let impact = Impact::at(
+        travelled,
+        Gap { point, distance: start.distance - approach * travelled, ..start },
+    );
     (!travel.slides(start.normal, travelled, slop)).then_some(impact)
 }

@@ -36,7 +36,7 @@ struct Sample<W> {
 
 impl<W: Wide> Sample<W> {
     fn impact(self) -> Impact<W> {
-        Impact { travelled: self.time, normal: self.gap.normal, point: self.gap.point, graze: None }
+        Impact::at(self.time, self.gap)
     }
 }
 

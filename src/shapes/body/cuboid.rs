@@ -7,15 +7,21 @@ pub(crate) struct Cuboid<W: Wide> {
     pub center: W,
     pub half_extents: W,
     pub rotation: Rotation<W>,
+    /// The sides of a box that was given by them, which a centre and half extents only round to.
+    pub sides: Option<Aabb<W>>,
 }
 
 impl<W: Wide> Cuboid<W> {
     #[inline(always)]
+    pub fn new(center: W, half_extents: W, rotation: Rotation<W>) -> Self {
+        Self { center, half_extents, rotation, sides: None }
+    }
+
+    #[inline(always)]
     pub fn aligned(aabb: &Aabb<W>) -> Self {
         Self {
-            center: aabb.center(),
-            half_extents: aabb.half_extents(),
-            rotation: Rotation::IDENTITY,
+            sides: Some(*aabb),
+            ..Self::new(aabb.center(), aabb.half_extents(), Rotation::IDENTITY)
         }
     }
 
@@ -48,7 +54,9 @@ impl<W: Wide> Cuboid<W> {
 
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<W> {
-        Aabb::from_center(self.center, self.rotation.extents(self.half_extents))
+        self.sides.unwrap_or_else(|| {
+            Aabb::from_center(self.center, self.rotation.extents(self.half_extents))
+        })
     }
 
     #[inline(always)]
@@ -57,6 +65,7 @@ impl<W: Wide> Cuboid<W> {
             center: frame.point(self.center),
             half_extents: self.half_extents * frame.scale,
             rotation: frame.rotation.after(&self.rotation),
+            sides: self.sides.filter(|_| *frame == Frame::IDENTITY),
         }
     }
 }

@@ -226,8 +226,11 @@ impl<W: Wide> Core<'_, W> {
     fn with_anchors(&self, map: impl Fn(W) -> W) -> Self {
         let mut core = *self;
         let anchors: &mut [W] = match &mut core {
+            Self::Cuboid(Cuboid { center, sides, .. }) => {
+                *sides = None;
+                core::slice::from_mut(center)
+            }
             Self::Point(anchor)
-            | Self::Cuboid(Cuboid { center: anchor, .. })
             | Self::Hull(_, Frame { translation: anchor, .. })
             | Self::Custom(_, Frame { translation: anchor, .. }) => core::slice::from_mut(anchor),
             Self::Segment(ends) | Self::Spindle(Spindle { ends, .. }) => ends,

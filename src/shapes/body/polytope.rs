@@ -1,18 +1,27 @@
 //! The core of convex hulls: corners, faces, and which faces meet at each corner.
 
 use super::farthest;
-use crate::math::{Aabb, Wide};
+use crate::math::{Aabb, Wide, with_simd};
 use alloc::{vec, vec::Vec};
+use fearless_simd::{f64x4, prelude::*};
 use smallvec::SmallVec;
 
 /// With more corners than this, walking uphill along edges beats looking at them all.
-const MOST_TO_SCAN: usize = 48;
+const MOST_TO_SCAN: usize = 96;
+/// With no more corners than this, vector instructions cost more to start than they save.
+const MOST_FOR_SCALAR: usize = 8;
+/// Faces within a thousandth of a radian of each other are one flat side.
+const FLAT_COSINE: f64 = 1.0 - 5e-7;
+/// Enough for any side that rounding has split, and a bound on the work for a finely curved one.
+const MOST_FLAT_FACES: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Polytope<W> {
     /// A small hull keeps these two in place, which saves a query two cache misses.
     points: SmallVec<[W; 8]>,
     normals: SmallVec<[W; 8]>,
+    /// The corners in fours, a row for each axis, for hulls that are scanned with vector instructions.
+    fours: Vec<[[f64; 4]; 3]>,
     face_corners: Lists,
     corner_faces: Lists,
     neighbours: Lists,
@@ -39,9 +48,18 @@ impl<W: Wide> Polytope<W> {
         let mut landmarks: Vec<u32> = spread.map(|way| farthest(&points, way) as u32).collect();
         landmarks.sort_unstable();
         landmarks.dedup();
+        let scanned = if (MOST_FOR_SCALAR + 1..=MOST_TO_SCAN).contains(&points.len()) {
+            &points[..]
+        } else {
+            &[]
+        };
+        let transposed = |four: &[W]| {
+            [0, 1, 2].map(|axis| [0, 1, 2, 3].map(|i| four[i % four.len()].to_3d()[axis]))
+        };
         let offsets = points.iter().fold(W::ZERO, |sum, &point| sum + (point - points[0]));
         Self {
             normals: faces.iter().map(|corners| face_normal(&points, corners)).collect(),
+            fours: scanned.chunks(4).map(transposed).collect(),
             face_corners: Lists::new(faces),
             corner_faces: Lists::new(&corner_faces),
             neighbours: Lists::new(&neighbours),
@@ -89,14 +107,60 @@ impl<W: Wide> Polytope<W> {
         self.center
     }
 
+    /// The corners, in order, of the flat side that `face` is part of. Rounded input splits one
+    /// side into several faces.
+    pub fn flat_around(&self, face: usize) -> SmallVec<[u32; 16]> {
+        let mut outline = SmallVec::from_slice(self.corners_of(face));
+        let mut taken = SmallVec::<[usize; 16]>::from_slice(&[face]);
+        let mut side = 0;
+        while W::DIM == 3 && side < outline.len() && taken.len() < MOST_FLAT_FACES {
+            let (from, to) = (outline[side], outline[(side + 1) % outline.len()]);
+            // The corners that a level neighbour across this side would put in its place.
+            let detour = self.faces_at(from as usize).iter().find_map(|&other| {
+                let other = other as usize;
+                let level = self.normals[other].dot(self.normals[face]) >= FLAT_COSINE;
+                let corners =
+                    Some(self.corners_of(other)).filter(|_| level && !taken.contains(&other))?;
+                let start = corners.iter().position(|&corner| corner == from)?;
+                let around = corners.iter().copied().cycle().skip(start + 1);
+                let shares_side = around.clone().nth(corners.len() - 2) == Some(to);
+                shares_side.then(|| (other, around.take(corners.len() - 2)))
+            });
+            let Some((other, corners)) = detour else {
+                side += 1;
+                continue;
+            };
+            taken.push(other);
+            outline.insert_many(side + 1, corners);
+        }
+        without_spurs(outline)
+    }
+
     /// The index of a corner that is farthest along `direction`.
     #[inline]
     pub fn farthest(&self, direction: W) -> usize {
-        if self.points.len() <= MOST_TO_SCAN {
-            farthest(&self.points, direction)
-        } else {
-            self.climb(direction)
+        match self.points.len() {
+            ..=MOST_FOR_SCALAR => farthest(&self.points, direction),
+            count if count <= MOST_TO_SCAN => with_simd!(simd => self.scan(simd, direction)),
+            _ => self.climb(direction),
         }
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S, direction: W) -> usize {
+        let mut indices = f64x4::from_fn(simd, |lane| lane as f64);
+        let (mut best, mut highest) =
+            (f64x4::splat(simd, 0.0), f64x4::splat(simd, f64::NEG_INFINITY));
+        for four in &self.fours {
+            let term = |axis: usize| f64x4::from_slice(simd, &four[axis]) * direction[axis];
+            let heights = if W::DIM == 2 { term(0) + term(1) } else { term(0) + term(1) + term(2) };
+            let higher = heights.simd_gt(highest);
+            (best, highest) = (higher.select(indices, best), higher.select(heights, highest));
+            indices += 4.0;
+        }
+        // Of equals the first wins, so never the padding at the end.
+        let top = highest.simd_ge(f64x4::splat(simd, highest.reduce_max()));
+        top.select(best, indices).reduce_min() as u32 as usize
     }
 
     fn climb(&self, direction: W) -> usize {
@@ -116,6 +180,17 @@ impl<W: Wide> Polytope<W> {
         }
         corner
     }
+}
+
+/// Removes every trip into the middle of a closed outline and straight back.
+fn without_spurs(mut outline: SmallVec<[u32; 16]>) -> SmallVec<[u32; 16]> {
+    while let count @ 5.. = outline.len()
+        && let Some(start) = (0..count).find(|&i| outline[i] == outline[(i + 2) % count])
+    {
+        outline.rotate_left(start);
+        outline.drain(..2);
+    }
+    outline
 }
 
 fn face_normal<W: Wide>(points: &[W], corners: &[u32]) -> W {
