@@ -4,6 +4,8 @@ use super::PairFinder;
 use super::store::{check_count, is_plain};
 use crate::Error;
 use crate::math::{Aabb, Vector, with_simd};
+use crate::queries::{Contact, contact};
+use crate::shapes::Geometry;
 use alloc::vec::Vec;
 
 /// Up to this many boxes, testing every pair beats setting up a sweep.
@@ -28,11 +30,10 @@ const HANDFUL: usize = 32;
 /// than [`MAX_BOXES`](super::MAX_BOXES).
 pub fn find_pairs<V: Vector>(boxes: &[Aabb<V>]) -> Result<Vec<(usize, usize)>, Error> {
     check_boxes(boxes)?;
-    let mut pairs = Vec::new();
     if boxes.len() <= HANDFUL {
-        test_every_pair(boxes, &mut pairs);
-        return Ok(pairs);
+        return Ok(test_every_pair(boxes));
     }
+    let mut pairs = Vec::new();
     PairFinder::default().find_in_batches(boxes, 0..boxes.len() as u32, &mut |firsts, seconds| {
         if pairs.is_empty() && !firsts.is_empty() {
             // A guess that spares most scenes the copying of a growing list.
@@ -69,6 +70,40 @@ pub fn find_pairs_between<V: Vector>(
     Ok(pairs)
 }
 
+/// Every two shapes that intersect, as `(i, j, contact(&shapes[i], &shapes[j]))` with `i < j`.
+///
+/// Unbounded shapes, such as a half-space, are fine.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let balls = [0.0, 1.5, 9.0].map(|x| Ball::new(Vec2::new(x, 0.0), 1.0));
+/// let contacts = find_contacts(&balls)?;
+/// let [(0, 1, contact)] = contacts[..] else { unreachable!() };
+/// assert_eq!((contact.normal, contact.depth), (Vec2::NEG_X, 0.5));
+/// # Ok::<(), carom::Error>(())
+/// ```
+///
+/// # Errors
+/// If a shape fails [`validate`](Geometry::validate), with the index of the first such, or if there
+/// are more than [`MAX_BOXES`](super::MAX_BOXES).
+pub fn find_contacts<V: Vector, G: Geometry<V>>(
+    shapes: &[G],
+) -> Result<Vec<(usize, usize, Contact<V>)>, Error> {
+    check_count(shapes.len())?;
+    let mut boxes = Vec::with_capacity(shapes.len());
+    for (index, shape) in shapes.iter().enumerate() {
+        shape.validate().map_err(|error| error.at(index))?;
+        boxes.push(shape.aabb());
+    }
+    let mut contacts = Vec::new();
+    PairFinder::default().find(&boxes, |a, b| {
+        let (a, b) = (a as usize, b as usize);
+        contacts.extend(contact(&shapes[a], &shapes[b]).map(|contact| (a, b, contact)));
+    });
+    Ok(contacts)
+}
+
 fn check_boxes<V: Vector>(boxes: &[Aabb<V>]) -> Result<(), Error> {
     check_count(boxes.len())?;
     if with_simd!(_ => boxes.iter().fold(true, |all, bounds| all & is_plain(bounds))) {
@@ -78,15 +113,18 @@ fn check_boxes<V: Vector>(boxes: &[Aabb<V>]) -> Result<(), Error> {
         .try_for_each(|(index, bounds)| bounds.check().map_err(|e| e.at(index)))
 }
 
-fn test_every_pair<V: Vector>(boxes: &[Aabb<V>], pairs: &mut Vec<(usize, usize)>) {
+/// Writes every pair and keeps only the hits, because a branch on each would often be mispredicted.
+fn test_every_pair<V: Vector>(boxes: &[Aabb<V>]) -> Vec<(usize, usize)> {
+    const ROOM: usize = HANDFUL * HANDFUL / 2;
+    let (mut found, mut len) = ([0u16; ROOM], 0);
     for (later, bounds) in boxes.iter().enumerate() {
-        for (earlier, other) in boxes[..later].iter().enumerate() {
-            if bounds.overlaps(other) {
-                if pairs.is_empty() {
-                    pairs.reserve(2 * boxes.len());
-                }
-                pairs.push((earlier, later));
-            }
+        for (pair, other) in (later * HANDFUL..).zip(&boxes[..later]) {
+            found[len % ROOM] = pair as u16;
+            len += usize::from(bounds.overlaps(other));
         }
     }
+    found[..len]
+        .iter()
+        .map(|&pair| (usize::from(pair) % HANDFUL, usize::from(pair) / HANDFUL))
+        .collect()
 }

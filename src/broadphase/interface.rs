@@ -3,6 +3,8 @@
 use super::{Handle, Store};
 use crate::Error;
 use crate::math::{Aabb, Vector};
+use crate::queries::Region;
+use crate::shapes::Geometry;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
@@ -48,6 +50,47 @@ pub trait Broadphase<V: Vector, T>: Structure<V, T> {
     where
         T: 'a;
 
+    /// Visits every box that meets `region` itself, not just its bounds, once.
+    ///
+    /// A region that is not valid meets nothing.
+    #[inline]
+    fn for_each_in<'a>(&'a self, region: &impl Geometry<V>, mut visit: impl FnMut(&'a T))
+    where
+        T: 'a,
+    {
+        self.query(region, |value| {
+            visit(value);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Like [`for_each_in`](Self::for_each_in), but stops as soon as `visit` breaks.
+    #[inline]
+    fn query<'a>(
+        &'a self,
+        region: &impl Geometry<V>,
+        mut visit: impl FnMut(&'a T) -> ControlFlow<()>,
+    ) where
+        T: 'a,
+    {
+        let (region, store) = (Region::new(region), self.store());
+        let bounds = region.bounds();
+        let mut offer = |slot| store.value(slot).map_or(ControlFlow::Continue(()), &mut visit);
+        if region.is_box() {
+            let _ = self.search(&bounds, offer);
+        } else if bounds.is_ordered() {
+            let meets = |other: &Aabb<V>| region.meets(other);
+            let _ = self.search_where(&bounds, meets, |slot| {
+                let other = &store.boxes()[slot as usize];
+                if other.is_ordered() && meets(other) {
+                    offer(slot)
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+        }
+    }
+
     /// A box's value, or `None` if the handle is stale.
     #[inline]
     fn get(&self, handle: Handle) -> Option<&T> {
@@ -86,6 +129,13 @@ pub trait Broadphase<V: Vector, T>: Structure<V, T> {
         self.store().iter()
     }
 
+    /// Calls `line` with the ends of each edge of the structure's cells or nodes, for debug drawing.
+    ///
+    /// A plain list shows its boxes.
+    fn outline(&self, mut line: impl FnMut(V, V)) {
+        self.for_each_cell(|cell| cell.outline(&mut line));
+    }
+
     /// Removes every box. All handles become stale.
     fn clear(&mut self) {
         let handles: Vec<Handle> = self.iter().map(|(handle, ..)| handle).collect();
@@ -97,7 +147,7 @@ pub trait Broadphase<V: Vector, T>: Structure<V, T> {
 }
 
 /// The working methods of [`Broadphase`].
-pub(crate) trait Structure<V, T> {
+pub(crate) trait Structure<V: Vector, T> {
     fn store(&self) -> &Store<V, T>;
     fn store_mut(&mut self) -> &mut Store<V, T>;
 
@@ -108,4 +158,20 @@ pub(crate) trait Structure<V, T> {
         bounds: &Aabb<V>,
         visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
+
+    /// Like `search`, but may leave out all that is within a box for which `may_meet` is false.
+    #[inline]
+    fn search_where(
+        &self,
+        bounds: &Aabb<V>,
+        _may_meet: impl Fn(&Aabb<V>) -> bool,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.search(bounds, visit)
+    }
+
+    /// Visits the boxes that `outline` draws.
+    fn for_each_cell(&self, visit: impl FnMut(Aabb<V>)) {
+        self.store().iter().map(|(_, bounds, _)| bounds).for_each(visit);
+    }
 }

@@ -1,4 +1,8 @@
 //! Which of many boxes overlap.
+//!
+//! [`find_pairs`], [`find_pairs_between`] and [`find_contacts`] answer in one call. To keep boxes
+//! from frame to frame, or to ask what is in a region, use a [`Broadphase`]: [`SweepAndPrune`] for
+//! the fastest pairs, or [`Bvh`] for the fastest queries.
 
 mod brute_force;
 mod find;
@@ -10,7 +14,7 @@ mod sweep;
 mod sweep_and_prune;
 
 pub use brute_force::BruteForce;
-pub use find::{find_pairs, find_pairs_between};
+pub use find::{find_contacts, find_pairs, find_pairs_between};
 pub use interface::Broadphase;
 pub use spatial::*;
 pub use store::{Handle, MAX_BOXES};

@@ -1,6 +1,7 @@
 //! The broadphase that sorts and sweeps, and redoes only what moved.
 
 use super::runs::Runs;
+use super::sweep::Columns;
 use super::{Broadphase, Handle, PairFinder, Store, Structure};
 use crate::Error;
 use crate::math::{Aabb, Vector};
@@ -179,5 +180,17 @@ impl<V: Vector, T> Structure<V, T> for SweepAndPrune<V, T> {
         visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.sorted.search(self.store.boxes(), bounds, visit)
+    }
+
+    fn for_each_cell(&self, visit: impl FnMut(Aabb<V>)) {
+        let boxes = self.store.boxes();
+        let slots: Vec<u32> = self.store.iter().map(|(handle, ..)| handle.slot()).collect();
+        let grow = |all: Aabb<V>, slot: u32| all.union(&boxes[slot as usize]);
+        let sorted = Columns::new(boxes, &slots);
+        sorted
+            .columns()
+            .map(|slots| slots.fold(Aabb::empty(), grow))
+            .filter(Aabb::is_ordered)
+            .for_each(visit);
     }
 }

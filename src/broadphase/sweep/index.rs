@@ -32,7 +32,7 @@ pub(crate) struct Columns {
 enum Node {
     Empty,
     Cut { lens: Lens, cuts: [(usize, Ruler); 2], stride: usize, first_cell: usize },
-    Column { lens: Lens, axis: usize, first_block: usize, spans: Range<usize> },
+    Column { lens: Lens, axis: usize, blocks: Range<usize>, spans: Range<usize> },
 }
 
 type Visit<'a> = dyn FnMut(u32) -> ControlFlow<()> + 'a;
@@ -69,7 +69,15 @@ impl Columns {
 
     /// The id of each box, once.
     pub(crate) fn ids(&self) -> impl Iterator<Item = u32> {
-        self.entries.as_flattened().iter().copied().filter(|&entry| entry <= ID_MASK)
+        first_entries(&self.entries)
+    }
+
+    /// For each column, the ids of the boxes that begin in it.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Column { blocks, .. } => Some(first_entries(&self.entries[blocks.clone()])),
+            _ => None,
+        })
     }
 
     /// Visits each box that overlaps `bounds`, once. For ids whose box in `boxes` has changed since, the
@@ -112,9 +120,9 @@ impl Columns {
                 }
                 ControlFlow::Continue(())
             }
-            Node::Column { lens, axis, first_block, spans } => {
+            Node::Column { lens, axis, blocks, spans } => {
                 lens.write_row(bounds, &mut row);
-                let column = (*axis, *first_block, &self.spans[spans.clone()]);
+                let column = (*axis, blocks.start, &self.spans[spans.clone()]);
                 self.search_column(V::DIM, column, (&row, flags), visit)
             }
         }
@@ -186,8 +194,13 @@ impl<const W: usize> Visitor<W> for Columns {
             highs[block % LANES] = extreme(values(dimension(W) + axis), max);
         }
         self.entries.as_flattened_mut()[first_block * LANES + column.len..].fill(PADDING);
-        self.nodes[node] = Node::Column { lens: column.sorting.lens, axis, first_block, spans };
+        let blocks = first_block..self.entries.len();
+        self.nodes[node] = Node::Column { lens: column.sorting.lens, axis, blocks, spans };
     }
+}
+
+fn first_entries(blocks: &[[Entry; LANES]]) -> impl Iterator<Item = u32> {
+    blocks.as_flattened().iter().copied().filter(|&entry| entry <= ID_MASK)
 }
 
 /// `choose` gives its second argument if the first is NaN, and NaN pads only the end.
