@@ -7,9 +7,10 @@
 pub use crate::broadphase::*;
 pub use crate::queries::*;
 pub use crate::shapes::{
-    Aabb, Aabb2, Aabb3, Ball, Capsule, Convex, ConvexHull, Custom, DAabb2, DAabb3, DCircle, DObb2,
-    DObb3, DSphere, Geometry, MassProperties, Obb, Obb2, Obb3, Parallelogram, Part, Pose, Posed,
-    Ray, Rounded, Segment, Shape, Triangle,
+    Aabb, Aabb2, Aabb3, Ball, Capsule, Compound, Convex, ConvexHull, Custom, DAabb2, DAabb3,
+    DCircle, DObb2, DObb3, DSphere, Geometry, HeightField, MassProperties, Obb, Obb2, Obb3,
+    Parallelogram, Part, Polyline, Pose, Posed, Ray, Rounded, Segment, Shape, Tiles, TriMesh,
+    Triangle,
 };
 pub use crate::world::*;
 pub use crate::{Scalar, Vector, Vector2, Vector3};

@@ -1,8 +1,9 @@
 //! Each query as one match on two forms, compiled once for 2D and once for 3D.
 
 use super::convex::{self, Gap, Impact, Patch, PatchPoint, Strike, TOUCH, Travel};
+use super::many;
 use crate::math::Wide;
-use crate::shapes::{Beam, Form, Part};
+use crate::shapes::{Beam, Form, Many, Part};
 
 /// An answer, and the part of each shape that gave it.
 #[derive(Debug, Clone, Copy)]
@@ -19,15 +20,24 @@ impl<T> Found<T> {
     }
 }
 
+#[inline(always)]
+fn has_many<W: Wide>(a: &Form<W>, b: &Form<W>) -> bool {
+    matches!(a, Form::Many(_)) || matches!(b, Form::Many(_))
+}
+
 pub(crate) fn intersects<W: Wide>(a: &Form<W>, b: &Form<W>) -> bool {
     match (a, b) {
         (Form::Convex(a), Form::Convex(b)) => convex::touches(a, b),
+        (Form::Many(_), _) | (_, Form::Many(_)) => many::intersects(a, b),
         _ => gap(a, b, 0.0).is_some(),
     }
 }
 
 /// Zero exactly when the forms intersect; +∞ from an empty one.
 pub(crate) fn distance<W: Wide>(a: &Form<W>, b: &Form<W>) -> f64 {
+    if has_many(a, b) {
+        return many::distance(a, b);
+    }
     gap(a, b, f64::INFINITY)
         .map_or(f64::INFINITY, |found| crate::math::max(found.answer.distance, 0.0))
 }
@@ -40,6 +50,7 @@ pub(crate) fn gap<W: Wide>(a: &Form<W>, b: &Form<W>, margin: f64) -> Option<Foun
         (Form::Convex(a), Form::HalfSpace(b)) => convex::plane_gap(a, b),
         (Form::HalfSpace(a), Form::Convex(b)) => convex::plane_gap(b, a).swapped(),
         (Form::HalfSpace(a), Form::HalfSpace(b)) => convex::planes_gap(a, b),
+        (Form::Many(_), _) | (_, Form::Many(_)) => return many::gap(a, b, margin),
     };
     (gap.distance <= margin).then(|| Found::whole(gap))
 }
@@ -51,11 +62,17 @@ pub(crate) fn gaps<W: Wide>(
     margin: f64,
     visit: &mut dyn FnMut(Found<Gap<W>>),
 ) {
+    if has_many(a, b) {
+        return many::gaps(a, b, margin, visit);
+    }
     gap(a, b, margin).into_iter().for_each(visit);
 }
 
 /// The points around the deepest contact.
 pub(crate) fn patch<W: Wide>(a: &Form<W>, b: &Form<W>, margin: f64) -> Option<Found<Patch<W>>> {
+    if has_many(a, b) {
+        return many::patch(a, b, margin);
+    }
     let deepest = gap(a, b, margin)?.answer;
     Some(Found::whole(match (a, b) {
         (Form::Convex(a), Form::Convex(b)) => convex::patch(a, b, deepest, margin),
@@ -76,17 +93,24 @@ pub(crate) fn patches<W: Wide>(
     margin: f64,
     visit: &mut dyn FnMut(Found<Patch<W>>),
 ) {
+    if has_many(a, b) {
+        return many::patches(a, b, margin, visit);
+    }
     patch(a, b, margin).into_iter().for_each(visit);
 }
 
 /// The nearest point of the form's surface, with the point's signed distance from it.
 pub(crate) fn surface<W: Wide>(form: &Form<W>, point: W) -> Option<Gap<W>> {
-    gap(&Form::point(point), form, f64::INFINITY).map(|found| found.answer)
+    match form {
+        Form::Many(Many::Group(group)) => many::surface_of_group(group, point),
+        _ => gap(&Form::point(point), form, f64::INFINITY).map(|found| found.answer),
+    }
 }
 
 pub(crate) fn contains<W: Wide>(outer: &Form<W>, inner: &Form<W>) -> bool {
     match (outer, inner) {
         (Form::Empty, _) | (_, Form::Empty) | (Form::Convex(_), Form::HalfSpace(_)) => false,
+        (Form::Many(_), _) | (_, Form::Many(_)) => many::contains(outer, inner),
         (Form::Convex(outer), Form::Convex(inner)) => convex::body_contains(outer, inner),
         (Form::HalfSpace(outer), Form::Convex(inner)) => convex::plane_contains(outer, inner),
         (Form::HalfSpace(plane), Form::HalfSpace(inner)) => {
@@ -102,6 +126,8 @@ pub(crate) fn cast_ray<W: Wide>(beam: &Beam<W>, form: &Form<W>) -> Option<Found<
         Form::Empty => None,
         Form::Convex(body) => convex::cast_at_body(beam, body).map(Found::whole),
         Form::HalfSpace(plane) => convex::cast_at_plane(beam, plane).map(Found::whole),
+        Form::Many(Many::Faceted(shape)) => many::cast_ray_at_facets(beam, shape),
+        Form::Many(Many::Group(group)) => many::cast_ray_at_group(beam, group),
     }
 }
 
@@ -111,7 +137,10 @@ pub(crate) fn ray_hits<W: Wide>(
     form: &Form<W>,
     visit: &mut dyn FnMut(Found<Strike<W>>),
 ) {
-    cast_ray(beam, form).into_iter().for_each(visit);
+    match form {
+        Form::Many(many) => many::ray_hits(beam, many, visit),
+        _ => cast_ray(beam, form).into_iter().for_each(visit),
+    }
 }
 
 /// The first place where the motion takes `a` deeper into `b`.
@@ -123,6 +152,7 @@ pub(crate) fn sweep<W: Wide>(
     let impact = match (a, b) {
         (Form::Empty, _) | (_, Form::Empty) => None,
         (Form::Convex(a), Form::Convex(b)) => convex::sweep_body(a, travel, b),
+        (Form::Many(_), _) | (_, Form::Many(_)) => return many::sweep(a, travel, b),
         (Form::Convex(a), Form::HalfSpace(b)) => {
             convex::sweep_to_plane(convex::plane_gap(a, b), a.magnitude(), travel)
         }

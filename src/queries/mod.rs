@@ -10,6 +10,7 @@ mod distance;
 pub(crate) mod forms;
 mod intersects;
 mod manifold;
+mod many;
 mod point;
 mod ray;
 mod region;

@@ -1,6 +1,6 @@
 //! The few forms that all shapes come down to, so that queries need no table of pairs.
 
-use super::{Aabb, Ball, Body, Capsule, Core, Obb, Parallelogram, Plane};
+use super::{Aabb, Ball, Body, Capsule, Core, Many, Obb, Parallelogram, Plane};
 use crate::math::{Frame, Vector, Wide};
 
 /// A shape as the queries see it: valid, in world space, and in `f64`.
@@ -10,6 +10,7 @@ pub(crate) enum Form<'a, W: Wide> {
     Empty,
     Convex(Body<'a, W>),
     HalfSpace(Plane<W>),
+    Many(Many<'a, W>),
 }
 
 /// The commonest shapes as they are stored, unchecked.
@@ -41,6 +42,7 @@ impl<'a, W: Wide> Form<'a, W> {
             Self::Empty => Self::Empty,
             Self::Convex(body) => Self::Convex(body.placed(frame)),
             Self::HalfSpace(plane) => Self::HalfSpace(plane.placed(frame)),
+            Self::Many(many) => many.placed(frame),
         }
     }
 
@@ -51,6 +53,7 @@ impl<'a, W: Wide> Form<'a, W> {
             Self::Empty => Aabb { min: W::splat(f64::NAN), max: W::splat(f64::NAN) },
             Self::Convex(body) => body.bounds(),
             Self::HalfSpace(_) => Aabb::from_center(W::ZERO, W::splat(f64::INFINITY)),
+            Self::Many(many) => many.bounds(),
         }
     }
 
@@ -60,6 +63,7 @@ impl<'a, W: Wide> Form<'a, W> {
             Self::Empty => W::splat(f64::NAN),
             Self::Convex(body) => body.core.center(),
             Self::HalfSpace(plane) => plane.point,
+            Self::Many(many) => many.center(),
         }
     }
 
@@ -69,6 +73,7 @@ impl<'a, W: Wide> Form<'a, W> {
             Self::Empty => f64::NAN,
             Self::Convex(body) => body.core.radius_about(point) + body.radius,
             Self::HalfSpace(_) => f64::INFINITY,
+            Self::Many(many) => many.radius_about(point),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One type for every shape.
 
 use super::{Aabb, Ball, Capsule, Cone, ConvexHull, Custom, Cylinder, HalfSpace, Obb};
+use super::{Compound, HeightField, Polygon, Polyline, Tiles, TriMesh};
 use super::{Form, Formed, Geometry, Parallelogram, Plain, Posed, Rounded, Segment, Triangle};
 use crate::Error;
 use crate::math::Vector;
@@ -66,6 +67,35 @@ shape!(
     Cone,
     ConvexHull,
     Custom,
+    Polygon,
+    Polyline,
+    TriMesh,
+    HeightField,
+    Tiles,
+    Compound,
+);
+
+/// Declares a method that reaches a shape of one kind, to change it in place.
+macro_rules! editors {
+    ($($name:ident: $kind:ident),+) => {
+        impl<V: Vector> Shape<V> {$(
+            #[doc = concat!("The [`", stringify!($kind), "`] that this is, under a pose or not, to change in place.")]
+            pub fn $name(&mut self) -> Option<&mut $kind<V>> {
+                match self {
+                    Self::$kind(shape) => Some(shape),
+                    Self::Posed(posed) if matches!(posed.shape, Self::$kind(_)) => posed.shape_mut().$name(),
+                    _ => None,
+                }
+            }
+        )+}
+    };
+}
+
+editors!(
+    as_tiles_mut: Tiles,
+    as_tri_mesh_mut: TriMesh,
+    as_polyline_mut: Polyline,
+    as_height_field_mut: HeightField
 );
 
 /// A shape within a [`Shape`], which it dereferences to. Cloning shares it.

@@ -10,7 +10,7 @@ pub(crate) const TOUCH: f64 = 16.0 * f64::EPSILON;
 
 /// Nearer than this share of their coordinates, the line between two points is too short to give a
 /// good normal.
-pub(super) const CLOSE: f64 = 1.0 / (1u64 << 26) as f64;
+pub(crate) const CLOSE: f64 = 1.0 / (1u64 << 26) as f64;
 
 /// How shape `a` stands to shape `b`.
 #[derive(Debug, Clone, Copy)]
@@ -232,6 +232,6 @@ pub(super) fn general<W: Wide>(a: &Core<W>, b: &Core<W>, question: Question) -> 
 
 /// How far `a` is beyond `b` along a unit `normal`; negative where they overlap that way.
 #[inline]
-pub(super) fn clearance<W: Wide>(a: &Core<W>, b: &Core<W>, normal: W) -> f64 {
+pub(crate) fn clearance<W: Wide>(a: &Core<W>, b: &Core<W>, normal: W) -> f64 {
     (a.support(-normal) - b.support(normal)).dot(normal)
 }

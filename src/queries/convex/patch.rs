@@ -198,7 +198,7 @@ impl<'a, W: Wide> Namer<'a, W> {
 }
 
 /// Merges points of one id, keeps the few that span the most, and makes sure of the deepest.
-fn finish<W: Wide>(
+pub(crate) fn finish<W: Wide>(
     mut points: Patch<W>,
     deepest: PatchPoint<W>,
     size: f64,

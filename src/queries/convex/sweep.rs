@@ -15,7 +15,7 @@ const MOST_PROBES: usize = 12;
 /// How far a user's coordinates are off after being moved and rounded, in units of the last place.
 const POSITION_ULPS: f64 = 2.0;
 /// Motion that heads into a surface by more than this sine pushes into it, however short it is.
-const SLIDING_SINE: f64 = 1.0 / 1024.0;
+pub(crate) const SLIDING_SINE: f64 = 1.0 / 1024.0;
 /// Shapes that are together thinner than this many rounding errors could be rounded through each
 /// other.
 const THIN: f64 = 16.0;

@@ -77,6 +77,7 @@ pub(crate) fn moments_of<W: Wide>(form: &Form<'_, W>) -> Moments {
     match form {
         Form::Empty => Moments::ZERO.weighted(f64::NAN),
         Form::Convex(body) => body_moments(&body.moved(-form.center())),
+        Form::Many(_) => Moments::ZERO,
         Form::HalfSpace(_) => {
             Moments { measure: f64::INFINITY, second: DMat3::NAN, ..Moments::ZERO }
         }

@@ -33,7 +33,7 @@ impl<W: Wide> Pen<'_, W> {
 pub(crate) fn outline_of<W: Wide>(form: &Form<'_, W>, line: &mut dyn FnMut(W, W)) {
     let pen = &mut Pen(line);
     match form {
-        Form::Empty => {}
+        Form::Empty | Form::Many(_) => {}
         Form::Convex(body) => body_outline(body, pen),
         Form::HalfSpace(plane) => marker(plane, pen),
     }

@@ -1,0 +1,225 @@
+//! Contacts with a faceted shape that owe nothing to its seams.
+//!
+//! Each facet first gives the least move that would clear it alone. A move whose normal is
+//! [exposed](super::exposure) is real: a *push*. A facet that a push clears too just follows it. Any
+//! facet that is left pushes along its own normal, the shallowest first.
+
+use super::exposure::{is_exposed, summit};
+use super::meeting::{FEW, Meeting, Touch, Touches, Visitor};
+use super::ray::for_each_crossing;
+use crate::math::{Wide, max, min};
+use crate::queries::convex::{self, CLOSE, Gap, Travel, clearance};
+use crate::shapes::{Beam, Body, Facet};
+use smallvec::SmallVec;
+
+/// Facets are tried against no more than this many pushes, which keeps the work linear.
+const MOST_PUSHES: usize = 8;
+/// Normals with at least this cosine are those of one flat surface whose corners were rounded.
+const SAME_WAY: f64 = 1.0 - 1e-8;
+/// A surface carries on from a facet if it is level with it to within this share of the depth.
+const LEVEL: f64 = 1.0 / 64.0;
+
+pub(super) type Pushes<W> = SmallVec<[Touch<W>; MOST_PUSHES]>;
+
+pub(super) fn is_same_way<W: Wide>(a: W, b: W) -> bool {
+    a.dot(b) >= SAME_WAY
+}
+
+/// How far `body` is beyond `facet` along a unit `normal`; negative where they overlap that way.
+pub(super) fn headroom<W: Wide>(body: &Body<W>, facet: &Facet<W>, normal: W) -> f64 {
+    -facet.rise(body.core.support(-normal), normal) - body.radius
+}
+
+impl<W: Wide> Meeting<'_, W> {
+    /// The deepest contact, if its distance is at most `margin`.
+    pub fn deepest(&self, margin: f64) -> Option<Touch<W>> {
+        let mut touches = Touches::new();
+        self.touches(margin, 0.0, FEW, &mut touches);
+        let deepest = match touches.first() {
+            Some(first) if first.gap.distance <= 0.0 && self.is_nearest_approach(first) => *first,
+            Some(first) if first.gap.distance <= 0.0 => {
+                touches.retain(|touch| touch.gap.distance <= 0.0);
+                *self.pushes(&touches).first()?
+            }
+            first => self.buried().or(first.copied())?,
+        };
+        (margin >= 0.0 || deepest.gap.distance <= margin).then_some(deepest)
+    }
+
+    /// Visits the deepest contact of each pair of parts that are at most `margin` apart.
+    pub fn each(&self, margin: f64, visit: &mut dyn FnMut(&Touch<W>)) {
+        let Some(deepest) = self.deepest(margin) else { return };
+        let mut touches = Touches::new();
+        self.touches(margin, f64::INFINITY, usize::MAX, &mut touches);
+        let pushes = self.pushes(&touches[..touches.partition_point(|t| t.gap.distance <= 0.0)]);
+        touches.retain(|touch| {
+            let Some(gap) = self.settle(touch, &pushes, margin) else { return false };
+            touch.gap = Gap { distance: max(gap.distance, deepest.gap.distance), ..gap };
+            touch.indices() != deepest.indices() && (margin >= 0.0 || gap.distance <= margin)
+        });
+        touches.push(deepest);
+        touches.sort_unstable_by(|a, b| a.indices().cmp(&b.indices()).then(a.order(b)));
+        touches.dedup_by_key(|touch| touch.indices());
+        touches.iter().for_each(visit);
+    }
+
+    /// The gap to report for `touch`; `None` for a facet that is apart and hidden by others.
+    fn settle(&self, touch: &Touch<W>, pushes: &[Touch<W>], margin: f64) -> Option<Gap<W>> {
+        if touch.gap.distance > 0.0 {
+            let by_face = || self.along(touch, self.face_normal(touch)?, margin);
+            return if self.is_exposed(touch) { Some(touch.gap) } else { by_face() };
+        }
+        let normal = match self.push_for(touch, pushes) {
+            Some(push) => push.gap.normal,
+            None if self.is_exposed(touch) => return Some(touch.gap),
+            None => self.face_normal(touch).or(pushes.first().map(|push| push.gap.normal))?,
+        };
+        Some(self.along(touch, normal, 0.0).unwrap_or(Gap { normal, ..touch.gap }))
+    }
+
+    /// Whether the deepest touch is where a core outside the shape comes nearest to it. No seam can
+    /// be nearer, and this is the usual case for balls and capsules.
+    fn is_nearest_approach(&self, deepest: &Touch<W>) -> bool {
+        let Visitor::Body(body) = self.a else { return false };
+        let apart = deepest.gap.distance + body.radius;
+        apart > CLOSE * body.magnitude() + body.core.noise()
+            && !self.b.encloses(deepest.gap.point + deepest.gap.normal * apart)
+    }
+
+    /// The pushes among `touches`, which are sorted; deepest first, and at least one unless there
+    /// are no touches.
+    pub fn pushes(&self, touches: &[Touch<W>]) -> Pushes<W> {
+        let (mut pushes, mut hidden) = (Pushes::new(), Touches::new());
+        for touch in touches {
+            if pushes.iter().take(MOST_PUSHES).any(|push| self.is_behind(touch, &push.gap)) {
+                continue;
+            }
+            if self.is_exposed(touch) { pushes.push(*touch) } else { hidden.push(*touch) }
+        }
+        hidden.retain(|touch| {
+            let by_face =
+                || self.along(touch, self.face_normal(touch)?, max(touch.gap.distance, 0.0));
+            let gap = self.push_for(touch, &pushes).is_none().then(by_face).flatten();
+            gap.map(|gap| touch.gap = gap).is_some()
+        });
+        hidden.sort_unstable_by(Touch::order);
+        let exposed = pushes.len();
+        for touch in hidden.iter().rev() {
+            if self.push_for(touch, &pushes).is_some() {
+                continue;
+            }
+            let mut by_faces = pushes[exposed..].iter_mut().take(MOST_PUSHES);
+            match by_faces.find(|push| is_same_way(push.gap.normal, touch.gap.normal)) {
+                Some(shallower) => *shallower = *touch,
+                None => pushes.push(*touch),
+            }
+        }
+        pushes[exposed..].iter_mut().take(MOST_PUSHES).for_each(|push| self.deepen(push));
+        if let (true, Some(first)) = (pushes.is_empty(), touches.first()) {
+            let normal = self.face_normal(first).unwrap_or(first.gap.normal);
+            pushes.push(Touch { gap: Gap { normal, ..first.gap }, ..*first });
+        }
+        pushes.sort_unstable_by(Touch::order);
+        pushes
+    }
+
+    pub fn is_exposed(&self, Touch { own, facet, gap }: &Touch<W>) -> bool {
+        is_exposed(self.b, facet, gap.point, gap.normal)
+            && match (self.a, own) {
+                (Visitor::Faceted(a), Some(own)) => {
+                    is_exposed(a, own, gap.point_on_a(), -gap.normal)
+                }
+                _ => true,
+            }
+    }
+
+    /// Whether `push` leaves a plane between the pieces of `touch`.
+    pub fn is_behind(&self, touch: &Touch<W>, push: &Gap<W>) -> bool {
+        let slack = self.tolerance(touch) + self.b.crack(&touch.facet);
+        headroom(&self.body(touch), &touch.facet, push.normal) >= push.distance - slack
+    }
+
+    /// The first of `pushes` that parts the pieces of `touch`.
+    fn push_for<'p>(&self, touch: &Touch<W>, pushes: &'p [Touch<W>]) -> Option<&'p Touch<W>> {
+        let mut pushes = pushes.iter().take(MOST_PUSHES);
+        pushes.clone().find(|push| self.is_behind(touch, &push.gap)).or_else(|| {
+            let (body, facet, tolerance) =
+                (self.body(touch), touch.facet.body(), self.tolerance(touch));
+            // A flat piece can slide along a facet's edge without ever being apart from it.
+            pushes.find(|Touch { gap, .. }| {
+                let moved = body.moved(gap.normal * (4.0 * tolerance - gap.distance));
+                gap.distance < 0.0 && !convex::touches(&moved, &facet)
+            })
+        })
+    }
+
+    /// The normal of the facet of `b`: out of a solid, or on the side where most of `a` is.
+    pub fn face_normal(&self, touch: &Touch<W>) -> Option<W> {
+        self.b.outward(&touch.facet).or_else(|| {
+            let front = touch.facet.normal()?;
+            let middle = match self.a {
+                Visitor::Body(body) => (body.core.support(front) + body.core.support(-front)) * 0.5,
+                Visitor::Faceted(shape) => shape.bounds().center(),
+            };
+            let is_behind = (middle - touch.facet.corners()[0]).dot(front) < 0.0;
+            Some(if is_behind { W::ZERO - front } else { front + W::ZERO })
+        })
+    }
+
+    /// The gap when `a` may only move along `normal`, if the pieces meet on that line and are at most
+    /// `margin` apart on it.
+    pub fn along(&self, touch: &Touch<W>, normal: W, margin: f64) -> Option<Gap<W>> {
+        let (body, tolerance) = (self.body(touch), self.tolerance(touch));
+        let (level, size) =
+            (headroom(&body, &touch.facet, normal), touch.facet.bounds().size().length());
+        if is_same_way(touch.gap.normal, normal) && (level - touch.gap.distance).abs() <= tolerance
+        {
+            return Some(Gap { normal, ..touch.gap });
+        }
+        // Lift it clear, and let it fall back.
+        let thickness = -clearance(&body.core, &body.core, normal) + 2.0 * body.radius;
+        let (height, span) =
+            (min(size, max(thickness, level.abs())) + 16.0 * tolerance, size + thickness);
+        let lift = height - level;
+        let fall = min(lift + max(margin, 0.0), height + span) + tolerance;
+        let travel = Travel::new::<f64>(normal * -max(fall, 0.0))?;
+        let impact = convex::sweep_body(&body.moved(normal * lift), &travel, &touch.facet.body())?;
+        let distance = impact.travelled - lift;
+        let distance = if (distance - level).abs() <= 4.0 * tolerance { level } else { distance };
+        let distance =
+            if touch.gap.distance <= 0.0 { min(distance, touch.gap.distance) } else { distance };
+        let is_in_front =
+            touch.gap.distance <= 0.0 || (distance > 0.0) == (touch.gap.normal.dot(normal) > 0.0);
+        (impact.graze.is_none() && is_in_front).then_some(Gap {
+            distance,
+            normal,
+            point: impact.point,
+        })
+    }
+
+    /// Moves a push to the lowest point of `a`, if that is under another facet of the same surface.
+    pub fn deepen(&self, push: &mut Touch<W>) {
+        let Gap { distance, normal, point } = push.gap;
+        let (own, lowest) = match (self.a, push.own) {
+            (Visitor::Faceted(a), Some(own)) => {
+                let (own, lowest) = summit(a, own, -normal);
+                (Some(own), lowest)
+            }
+            _ => (None, self.body(push).support(-normal)),
+        };
+        let (depth, tolerance) = ((point - lowest).dot(normal), self.tolerance(push));
+        let beam = Beam::new(lowest, normal, depth * (1.0 + LEVEL));
+        if depth + distance <= tolerance {
+            return;
+        }
+        let least = max(depth * (1.0 - LEVEL), -distance);
+        for_each_crossing(self.b, &beam, &mut |facet, crossing| {
+            if crossing.distance > max(least, -push.gap.distance) {
+                let gap =
+                    Gap { distance: -crossing.distance, normal, point: beam.at(crossing.distance) };
+                *push = Touch { own, facet: *facet, gap };
+            }
+            beam.reach
+        });
+    }
+}

@@ -1,0 +1,134 @@
+//! Rays against faceted shapes.
+
+use super::buried::{facet_at, holds};
+use crate::math::{Wide, max};
+use crate::queries::convex::{CLOSE, Strike};
+use crate::queries::forms::{self, Found};
+use crate::shapes::{Beam, Crossing, Facet, Faceted, Form, Many, Part, Search, Sight};
+use alloc::vec::Vec;
+
+fn found<W>(distance: f64, normal: W, part: u32) -> Found<Strike<W>> {
+    Found { answer: Strike { distance, normal }, parts: [0, part].map(Part::new) }
+}
+
+/// Offers each facet that `beam` meets, with where. `visit` returns the reach from then on.
+pub(super) fn for_each_crossing<W: Wide>(
+    shape: &Faceted<W>,
+    beam: &Beam<W>,
+    visit: &mut dyn FnMut(&Facet<W>, &Crossing<W>) -> f64,
+) {
+    let (sight, mut reach) = (Sight::new(beam), beam.reach);
+    shape.search(&Search::along(beam), reach, &mut |facet| {
+        reach = sight
+            .crossing(facet.corners(), facet.part, reach)
+            .map_or(reach, |at| visit(facet, &at));
+        reach
+    });
+}
+
+/// The unit normal on the side that the ray comes from.
+#[inline]
+fn facing<W: Wide>(beam: &Beam<W>, front: W) -> W {
+    let front = front.direction().unwrap_or(beam.direction);
+    front * -1f64.copysign(front.dot(beam.direction)) + W::ZERO
+}
+
+/// Nearest first; then a face before an edge, and then by part.
+#[inline]
+fn order<W: Wide>(crossing: &Crossing<W>) -> (f64, bool, u32) {
+    (crossing.distance, crossing.front == W::ZERO, crossing.part)
+}
+
+#[inline]
+pub(in crate::queries) fn cast_ray<W: Wide>(
+    beam: &Beam<W>,
+    shape: &Faceted<W>,
+) -> Option<Found<Strike<W>>> {
+    let is_solid = shape.is_solid();
+    if is_solid && let Some(hit) = from_within(beam, shape) {
+        return hit;
+    }
+    let (culls, mut first) = (beam.ignores_back_faces && !is_solid, None::<Crossing<W>>);
+    shape.crossings(beam, &mut |crossing| {
+        let is_culled = culls && crossing.front.dot(beam.direction) > 0.0;
+        if !is_culled && first.is_none_or(|first| order(crossing) < order(&first)) {
+            first = Some(*crossing);
+        }
+        first.map_or(beam.reach, |first| first.distance)
+    });
+    first.map(|first| found(first.distance, facing(beam, first.front), first.part))
+}
+
+/// The answer for a ray that starts in or on a solid; `None` for any other.
+fn from_within<W: Wide>(beam: &Beam<W>, solid: &Faceted<W>) -> Option<Option<Found<Strike<W>>>> {
+    let on = facet_at(solid, beam.origin);
+    if on.is_none() && !solid.encloses(beam.origin) {
+        return None;
+    }
+    if !beam.finds_exits {
+        let part = on.map_or_else(|| solid.part_around(beam.origin), |facet| facet.part);
+        return Some(Some(found(0.0, W::ZERO - beam.direction, part)));
+    }
+    // The ray may touch the boundary and carry on inside.
+    let leaves = |facet: &Facet<W>, distance: f64| {
+        let slope = facet.normal().map_or(1.0, |normal| normal.dot(beam.direction).abs());
+        let rounding = solid.rounding_of(facet) + distance * (64.0 * f64::EPSILON);
+        !holds(solid, beam.at(distance + 4.0 * rounding / max(slope, 1024.0 * CLOSE)))
+    };
+    let at_once = on.filter(|facet| leaves(facet, 0.0)).map(|facet| Crossing {
+        distance: 0.0,
+        front: facet.normal().filter(|normal| normal.dot(beam.direction) != 0.0).unwrap_or(W::ZERO),
+        part: facet.part,
+    });
+    let mut exit = at_once;
+    for_each_crossing(solid, beam, &mut |facet, crossing| {
+        if exit.is_none_or(|exit| order(crossing) < order(&exit))
+            && leaves(facet, crossing.distance)
+        {
+            exit = Some(*crossing);
+        }
+        exit.map_or(beam.reach, |exit| exit.distance)
+    });
+    Some(exit.map(|exit| found(exit.distance, W::ZERO - facing(beam, exit.front), exit.part)))
+}
+
+/// Every hit along the ray, nearest first.
+pub(in crate::queries) fn ray_hits<W: Wide>(
+    beam: &Beam<W>,
+    many: &Many<W>,
+    visit: &mut dyn FnMut(Found<Strike<W>>),
+) {
+    let mut hits = Vec::new();
+    match many {
+        Many::Faceted(shape) => gather(beam, shape, &mut hits),
+        Many::Group(group) => {
+            group.search(&Search::along(beam), beam.reach, &mut |index, child: &Form<W>| {
+                forms::ray_hits(beam, child, &mut |hit| {
+                    hits.push(super::group::within(group, index, child, hit))
+                });
+                beam.reach
+            })
+        }
+    }
+    let key = |hit: &Found<Strike<W>>| (hit.parts[1].index, hit.parts[1].leaf, hit.parts[1].facet);
+    hits.sort_by(|a, b| a.answer.distance.total_cmp(&b.answer.distance).then(key(a).cmp(&key(b))));
+    hits.dedup_by(|a, b| a.parts == b.parts && a.answer.distance == b.answer.distance);
+    hits.into_iter().for_each(visit);
+}
+
+fn gather<W: Wide>(beam: &Beam<W>, shape: &Faceted<W>, hits: &mut Vec<Found<Strike<W>>>) {
+    let start = shape.is_solid().then(|| from_within(beam, shape)).flatten();
+    let skipped =
+        start.map_or(-1.0, |first| first.map_or(f64::INFINITY, |first| first.answer.distance));
+    hits.extend(start.flatten());
+    for_each_crossing(shape, beam, &mut |facet, crossing| {
+        let outward = shape.outward(facet).filter(|_| crossing.front != W::ZERO);
+        let front = if shape.is_solid() { outward.unwrap_or(W::ZERO) } else { crossing.front };
+        let is_culled = beam.ignores_back_faces && front.dot(beam.direction) > 0.0;
+        if !is_culled && crossing.distance > skipped {
+            let normal = outward.unwrap_or_else(|| facing(beam, crossing.front));
+            hits.push(found(crossing.distance, normal, crossing.part));
+        }
+        beam.reach
+    });
+}

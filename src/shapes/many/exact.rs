@@ -1,0 +1,37 @@
+//! Exact tests of which side of an edge or a triangle a point is on.
+
+use crate::math::Wide;
+use core::cmp::Ordering;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use robust::{Coord, Coord3D};
+
+fn sign(value: f64) -> Ordering {
+    value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+}
+
+/// `Greater` if `point` is on the left of the line from `a` to `b`.
+pub(super) fn turn(a: DVec2, b: DVec2, point: DVec2) -> Ordering {
+    let [a, b, point] = [a, b, point].map(|DVec2 { x, y }| Coord { x, y });
+    sign(robust::orient2d(a, b, point))
+}
+
+/// Whether the ray from `point` along +x passes through a segment (2D) or a triangle (3D).
+///
+/// The ray is moved aside by an infinitely small step, so it passes through just one of the facets
+/// at an edge or a corner, and counting its crossings is exact.
+pub(super) fn lies_ahead<W: Wide>(corners: W::Axes, point: W) -> bool {
+    if W::DIM == 2 {
+        let [a, b, point] = [corners[0], corners[1], point].map(W::to_2d);
+        let rising = b.y > point.y;
+        return rising != (a.y > point.y) && rising == turn(a, b, point).is_gt();
+    }
+    let [a, b, c, point] = [corners[0], corners[1], corners[2], point].map(W::to_3d);
+    let passes = |from: DVec3, to: DVec3| {
+        turn(from.yz(), to.yz(), point.yz()).then(sign(from.z - to.z)).then(sign(to.y - from.y))
+    };
+    let facing = passes(a, b);
+    facing.is_ne() && facing == passes(b, c) && facing == passes(c, a) && {
+        let [a, b, c, point] = [a, b, c, point].map(|DVec3 { x, y, z }| Coord3D { x, y, z });
+        sign(robust::orient3d(a, b, c, point)) == facing
+    }
+}

@@ -1,0 +1,98 @@
+//! Shapes of many parts.
+//!
+//! All but [`Compound`] look alike to the queries: a boundary of flat facets and, for a solid, a
+//! test of what is inside.
+
+mod closure;
+mod compound;
+mod exact;
+mod facet;
+mod height_field;
+mod mesh;
+mod placed;
+mod polygon;
+mod polyline;
+mod pyramid;
+mod rings;
+mod search;
+mod sight;
+mod tiles;
+mod tri_mesh;
+
+pub use compound::Compound;
+pub use height_field::HeightField;
+pub use polygon::Polygon;
+pub use polyline::Polyline;
+pub use tiles::Tiles;
+pub use tri_mesh::TriMesh;
+
+pub(crate) use facet::Facet;
+pub(crate) use placed::{Faceted, Group, Many};
+pub(crate) use search::{STOP, Search};
+pub(crate) use sight::{Crossing, Sight};
+
+use super::{Beam, Form};
+use crate::math::{Aabb, Wide};
+
+/// A shape that is known by the facets of its boundary, in its own space.
+pub(crate) trait Facets<W: Wide> {
+    fn bounds(&self) -> Aabb<W>;
+
+    fn interior(&self) -> Interior;
+
+    /// Whether `point` is inside a solid. On the boundary it may say either.
+    fn encloses(&self, point: W) -> bool;
+
+    /// The part that a point inside a solid belongs to.
+    fn part_around(&self, _point: W) -> u32 {
+        0
+    }
+
+    /// The relative rounding error of a corner: how wide a crack between facets may be.
+    fn grain(&self) -> f64 {
+        f64::EPSILON
+    }
+
+    /// Offers at least the facets that `search` asks for. `visit` returns the reach from then on.
+    fn search(&self, search: &Search<'_, W>, reach: f64, visit: &mut dyn FnMut(&Facet<W>) -> f64);
+
+    /// Offers each place where `beam` meets a facet. `visit` returns the reach from then on.
+    fn crossings(&self, beam: &Beam<W>, visit: &mut dyn FnMut(&Crossing<W>) -> f64) {
+        let (sight, mut reach) = (Sight::new(beam), beam.reach);
+        self.search(&Search::along(beam), reach, &mut |facet| {
+            if let Some(crossing) = sight.crossing(facet.corners(), facet.part, reach) {
+                reach = visit(&crossing);
+            }
+            reach
+        });
+    }
+
+    /// Whether `test` holds for each box of a shape that is made of boxes; `None` for any other.
+    fn all_boxes(&self, _test: &mut dyn FnMut(&Aabb<W>) -> bool) -> Option<bool> {
+        None
+    }
+}
+
+/// What lies behind a shape's facets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Interior {
+    /// Nothing: the shape is a surface with two sides.
+    Hollow,
+    /// A solid, and every facet's front faces out of it.
+    Behind,
+    /// A solid, whose facets may be wound either way.
+    EitherSide,
+}
+
+/// A shape that is made of other shapes, in its own space.
+pub(crate) trait Children<W: Wide> {
+    fn bounds(&self) -> Aabb<W>;
+
+    fn child(&self, index: usize) -> Form<'_, W>;
+
+    /// How many shapes that are not compounds lie within the children before `index`.
+    fn leaves_before(&self, index: usize) -> u32;
+
+    /// Offers at least the children that `search` asks for. `visit` returns the reach from then on.
+    fn search(&self, search: &Search<'_, W>, reach: f64, visit: &mut dyn FnMut(usize) -> f64);
+}

@@ -1,0 +1,290 @@
+//! Shapes of many parts as the queries see them: in world space, whatever their pose.
+
+use super::search::SLACK;
+use super::{Children, Crossing, Facet, Facets, Interior, STOP, Search};
+use crate::math::{Aabb, Frame, Wide, max};
+use crate::shapes::{Beam, Core, Cuboid, Form, Part};
+
+/// How far to either side of a facet its solid is looked for, relative to its coordinates: clear of
+/// rounding, and thinner than any solid that they can describe well.
+const PROBE: f64 = 256.0 * f64::EPSILON;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Many<'a, W: Wide> {
+    Faceted(Faceted<'a, W>),
+    Group(Group<'a, W>),
+}
+
+/// A mesh, polyline, polygon, height field or tile map.
+#[derive(Clone, Copy)]
+pub(crate) struct Faceted<'a, W: Wide> {
+    shape: &'a dyn Facets<W>,
+    placement: Placement<W>,
+}
+
+/// A compound.
+#[derive(Clone, Copy)]
+pub(crate) struct Group<'a, W: Wide> {
+    shape: &'a dyn Children<W>,
+    placement: Placement<W>,
+}
+
+/// A frame whose scale is above zero, or none, which spares the work and the rounding.
+#[derive(Clone, Copy)]
+struct Placement<W: Wide>(Option<Frame<W>>);
+
+impl<'a, W: Wide> Many<'a, W> {
+    fn local(&self) -> (Aabb<W>, &Placement<W>) {
+        match self {
+            Self::Faceted(Faceted { shape, placement }) => (shape.bounds(), placement),
+            Self::Group(Group { shape, placement }) => (shape.bounds(), placement),
+        }
+    }
+
+    pub fn placed(mut self, frame: &Frame<W>) -> Form<'a, W> {
+        let (Self::Faceted(Faceted { placement, .. }) | Self::Group(Group { placement, .. })) =
+            &mut self;
+        let frame = placement.0.map_or(*frame, |inner| frame.after(&inner));
+        placement.0 = (frame != Frame::IDENTITY).then_some(frame);
+        match frame.scale {
+            _ if !frame.is_valid() => Form::Empty,
+            0.0 => Form::point(frame.translation),
+            _ => Form::Many(self),
+        }
+    }
+
+    pub fn bounds(&self) -> Aabb<W> {
+        let (local, placement) = self.local();
+        placement.bounds(&local)
+    }
+
+    pub fn center(&self) -> W {
+        let center = self.bounds().center();
+        if center.is_finite() { center } else { W::ZERO }
+    }
+
+    pub fn radius_about(&self, point: W) -> f64 {
+        let (local, placement) = self.local();
+        let radius =
+            local.half_extents().length() * placement.scale() + point.distance(self.center());
+        radius + (radius + point.magnitude()) * SLACK
+    }
+}
+
+impl<'a, W: Wide> Faceted<'a, W> {
+    #[inline(always)]
+    pub(super) fn form(shape: &'a dyn Facets<W>) -> Form<'a, W> {
+        Form::Many(Many::Faceted(Self { shape, placement: Placement(None) }))
+    }
+
+    pub fn bounds(&self) -> Aabb<W> {
+        self.placement.bounds(&self.shape.bounds())
+    }
+
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.shape.interior() != Interior::Hollow
+    }
+
+    /// Whether `point` is inside a solid. On the boundary it may say either.
+    pub fn encloses(&self, point: W) -> bool {
+        self.shape.encloses(self.placement.local_point(point))
+    }
+
+    /// The part that a point inside a solid belongs to.
+    pub fn part_around(&self, point: W) -> u32 {
+        self.shape.part_around(self.placement.local_point(point))
+    }
+
+    /// The size that the rounding of `facet`'s corners in `f64` goes by.
+    pub fn magnitude_of(&self, facet: &Facet<W>) -> f64 {
+        let moved = self.placement.0.as_ref().map_or(0.0, |frame| frame.translation.magnitude());
+        facet.corners().iter().map(|corner| corner.magnitude()).fold(0.0, max) + moved
+    }
+
+    /// A distance from `facet` that is well clear of rounding in `f64`.
+    pub fn rounding_of(&self, facet: &Facet<W>) -> f64 {
+        self.magnitude_of(facet) * PROBE
+    }
+
+    /// How far `facet` may be from a neighbour that it was meant to meet.
+    pub fn crack(&self, facet: &Facet<W>) -> f64 {
+        let origin = self.placement.0.map_or(W::ZERO, |frame| frame.translation);
+        let stored = facet.corners().iter().map(|&corner| corner.distance(origin)).fold(0.0, max);
+        stored * self.shape.grain() + self.magnitude_of(facet) * SLACK
+    }
+
+    /// The unit normal that points out of the solid. `None` on a surface, and for a facet that is
+    /// collapsed or has the solid on both sides or on neither.
+    pub fn outward(&self, facet: &Facet<W>) -> Option<W> {
+        match self.shape.interior() {
+            Interior::Hollow => None,
+            Interior::Behind => facet.normal(),
+            Interior::EitherSide => {
+                let (front, center) = (facet.normal()?, facet.center());
+                let step = front * self.rounding_of(facet);
+                let behind = self.encloses(center - step);
+                (behind != self.encloses(center + step)).then_some(if behind {
+                    front
+                } else {
+                    -front
+                })
+            }
+        }
+    }
+
+    /// Offers at least the facets that `search` asks for. `visit` returns the reach from then on.
+    pub fn search(
+        &self,
+        search: &Search<'_, W>,
+        reach: f64,
+        visit: &mut dyn FnMut(&Facet<W>) -> f64,
+    ) {
+        let Some(frame) = &self.placement.0 else { return self.shape.search(search, reach, visit) };
+        localise(search, frame, &self.shape.bounds(), &mut |search, unit| {
+            self.shape
+                .search(search, reach / unit, &mut |facet| visit(&facet.placed(frame)) / unit);
+        });
+    }
+
+    /// Whether `test` holds for some facet, of those that may overlap `region`.
+    pub fn any_in(&self, region: &Aabb<W>, mut test: impl FnMut(&Facet<W>) -> bool) -> bool {
+        let mut found = false;
+        self.search(&Search::Overlap(*region), 0.0, &mut |facet| {
+            found = test(facet);
+            if found { STOP } else { 0.0 }
+        });
+        found
+    }
+
+    /// Whether `test` holds for every facet.
+    pub fn all(&self, mut test: impl FnMut(&Facet<W>) -> bool) -> bool {
+        !self.any_in(&self.bounds(), |facet| !test(facet))
+    }
+
+    /// Offers each place where `beam` meets a facet. `visit` returns the reach from then on.
+    #[inline]
+    pub fn crossings(&self, beam: &Beam<W>, visit: &mut dyn FnMut(&Crossing<W>) -> f64) {
+        let Some(frame) = &self.placement.0 else { return self.shape.crossings(beam, visit) };
+        self.shape.crossings(&beam.within(frame), &mut |local| {
+            let (distance, front) =
+                (local.distance * frame.scale, frame.rotation.apply(local.front));
+            visit(&Crossing { distance, front, ..*local }) / frame.scale
+        });
+    }
+
+    /// Whether `test` holds for each box of a shape that is made of boxes; `None` for any other.
+    pub fn all_boxes(&self, mut test: impl FnMut(&Form<'_, W>) -> bool) -> Option<bool> {
+        self.shape.all_boxes(&mut |cell| {
+            test(&self.placement.form(Form::convex_if(
+                true,
+                Core::Cuboid(Cuboid::aligned(cell)),
+                0.0,
+            )))
+        })
+    }
+}
+
+impl<'a, W: Wide> Group<'a, W> {
+    #[inline(always)]
+    pub(super) fn form(shape: &'a dyn Children<W>) -> Form<'a, W> {
+        Form::Many(Many::Group(Self { shape, placement: Placement(None) }))
+    }
+
+    pub fn child(&self, index: usize) -> Form<'a, W> {
+        self.placement.form(self.shape.child(index))
+    }
+
+    /// Offers at least the children that `search` asks for, with their indices. `visit` returns the
+    /// reach from then on.
+    pub fn search(
+        &self,
+        search: &Search<'_, W>,
+        reach: f64,
+        visit: &mut dyn FnMut(usize, &Form<'a, W>) -> f64,
+    ) {
+        let mut run = |search: &Search<'_, W>, unit: f64| {
+            self.shape
+                .search(search, reach / unit, &mut |index| visit(index, &self.child(index)) / unit);
+        };
+        match &self.placement.0 {
+            Some(frame) => localise(search, frame, &self.shape.bounds(), &mut run),
+            None => run(search, 1.0),
+        }
+    }
+
+    /// Whether `test` holds for some child, of those that may overlap `region`.
+    pub fn any_in(&self, region: &Aabb<W>, mut test: impl FnMut(&Form<'a, W>) -> bool) -> bool {
+        let mut found = false;
+        self.search(&Search::Overlap(*region), 0.0, &mut |_, child| {
+            found = test(child);
+            if found { STOP } else { 0.0 }
+        });
+        found
+    }
+
+    /// The compound's name for `part` of `child`, whose index is `index`.
+    pub fn part(&self, index: usize, child: &Form<'_, W>, part: Part) -> Part {
+        let (leaf, facet) = match child {
+            Form::Many(Many::Group(nested)) => {
+                (nested.shape.leaves_before(part.index()) + part.leaf, part.facet)
+            }
+            _ => (0, part.index),
+        };
+        Part { index: index as u32, leaf, facet }
+    }
+}
+
+impl<W: Wide> Placement<W> {
+    fn scale(&self) -> f64 {
+        self.0.map_or(1.0, |frame| frame.scale)
+    }
+
+    fn local_point(&self, world: W) -> W {
+        self.0.as_ref().map_or(world, |frame| frame.local_point(world))
+    }
+
+    fn form<'a>(&self, local: Form<'a, W>) -> Form<'a, W> {
+        self.0.as_ref().map_or(local, |frame| local.placed(frame))
+    }
+
+    fn bounds(&self, local: &Aabb<W>) -> Aabb<W> {
+        self.0.as_ref().map_or(*local, |frame| carry(local, frame, 0.0))
+    }
+}
+
+/// The largest coordinate of a box, or 0 if it has no end.
+fn finite_magnitude<W: Wide>(bounds: &Aabb<W>) -> f64 {
+    Some(max(bounds.min.magnitude(), bounds.max.magnitude()))
+        .filter(|most| most.is_finite())
+        .unwrap_or(0.0)
+}
+
+/// A box around `bounds` once it is placed, padded for its rounding and that of numbers up to `also`.
+fn carry<W: Wide>(bounds: &Aabb<W>, frame: &Frame<W>, also: f64) -> Aabb<W> {
+    let magnitude = finite_magnitude(bounds) * frame.scale + frame.translation.magnitude();
+    let placed = frame.bounds(bounds).grown((magnitude + also) * SLACK);
+    if placed.is_ordered() { placed } else { Aabb::from_center(W::ZERO, W::splat(f64::INFINITY)) }
+}
+
+/// Calls `run` with the same search in `frame`'s own space, where the shape has `bounds`, and with
+/// the rank in the world that a rank of 1 there stands for.
+fn localise<W: Wide>(
+    search: &Search<'_, W>,
+    frame: &Frame<W>,
+    bounds: &Aabb<W>,
+    run: &mut dyn FnMut(&Search<'_, W>, f64),
+) {
+    let inverse = frame.inverse();
+    let local = |world: &Aabb<W>| carry(world, &inverse, finite_magnitude(bounds));
+    match search {
+        Search::Overlap(region) => run(&Search::Overlap(local(region)), 1.0),
+        Search::Nearest(target) => run(&Search::Nearest(local(target)), frame.scale),
+        Search::Cast(start, motion) => {
+            run(&Search::Cast(local(start), inverse.vector(*motion)), 1.0)
+        }
+        Search::Ranked(rank) => {
+            run(&Search::Ranked(&|bounds, reach| rank(&carry(bounds, frame, 0.0), reach)), 1.0);
+        }
+    }
+}

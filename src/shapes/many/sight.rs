@@ -1,0 +1,111 @@
+//! The watertight test of a ray against a facet.
+//!
+//! After Woop, Benthin and Wald (2013): corners are projected along the ray, each by itself, so all
+//! facets agree on where a shared corner is. The side of an edge that the ray passes is then a
+//! difference of two products, which rounding can make zero but cannot give the wrong sign.
+
+use super::facet::front;
+use crate::math::{Wide, clamp, max, min};
+use crate::shapes::Beam;
+use core::hint::select_unpredictable;
+use glam::{DVec2, DVec3};
+
+/// Where a ray meets a facet.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Crossing<W> {
+    pub distance: f64,
+    /// The facet's front normal, of any length; zero if the ray runs in its plane.
+    pub front: W,
+    pub part: u32,
+}
+
+/// The view along a ray.
+pub(crate) struct Sight<W> {
+    origin: W,
+    direction: W,
+    /// Two directions at right angles to the ray; one in 2D.
+    across: [W; 2],
+}
+
+impl<W: Wide> Sight<W> {
+    #[inline(always)]
+    pub fn new(beam: &Beam<W>) -> Self {
+        let across = if W::DIM == 2 {
+            [beam.direction.perp(), W::ZERO]
+        } else {
+            // Made of the direction's own components, they are exactly at right angles to it.
+            let DVec3 { x, y, z } = beam.direction.to_3d();
+            let [without_x, without_y, without_z] =
+                [DVec3::new(0.0, z, -y), DVec3::new(z, 0.0, -x), DVec3::new(y, -x, 0.0)];
+            let first = select_unpredictable(x.abs() > y.abs(), without_y, without_x);
+            let other = select_unpredictable(x.abs() > y.abs(), without_x, without_y);
+            let steep = z.abs() > max(x.abs(), y.abs());
+            [first, select_unpredictable(steep, other, without_z)].map(W::from_3d)
+        };
+        Self { origin: beam.origin, direction: beam.direction, across }
+    }
+
+    /// Where the ray meets the facet with these corners, if that is within `reach`.
+    #[inline(always)]
+    pub fn crossing(&self, corners: &[W], part: u32, reach: f64) -> Option<Crossing<W>> {
+        let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        let (mut least_turn, mut most_turn) = (0.0, 0.0);
+        let mut previous = self.project(corners[corners.len() - 1]);
+        for &corner in corners {
+            let seen = self.project(corner);
+            let turn = previous.perp_dot(seen);
+            (least_turn, most_turn) = (min(turn, least_turn), max(turn, most_turn));
+            (low, high) = (crate::Vector::min(low, seen), crate::Vector::max(high, seen));
+            previous = seen;
+        }
+        if (least_turn < 0.0) & (most_turn > 0.0) {
+            return None;
+        }
+        // A facet that is seen as a line may point at the ray and still fall short of it.
+        if !((low.x <= 0.0) & (low.y <= 0.0) & (high.x >= 0.0) & (high.y >= 0.0)) {
+            return None;
+        }
+        let front = front(corners);
+        let approach = front.dot(self.direction);
+        let is_edge_on = if W::DIM == 2 { low.x == high.x } else { least_turn == most_turn };
+        let (distance, front) = if is_edge_on || approach == 0.0 {
+            (self.edge_on(corners, usize::from(high.y - low.y > high.x - low.x))?, W::ZERO)
+        } else {
+            // The plane gives exact answers on aligned facets; the clamp tames grazing rays.
+            let depths = corners.iter().map(|&corner| self.depth(corner));
+            let (near, far) =
+                (depths.clone().fold(f64::INFINITY, min), depths.fold(f64::NEG_INFINITY, max));
+            let distance = front.dot(corners[0] - self.origin) / approach;
+            (if distance == 0.0 { 0.0 } else { clamp(distance, near, far) }, front)
+        };
+        ((distance >= 0.0) & (distance <= reach)).then_some(Crossing { distance, front, part })
+    }
+
+    #[inline(always)]
+    fn project(&self, corner: W) -> DVec2 {
+        let offset = corner - self.origin;
+        let up = if W::DIM == 2 { 0.0 } else { offset.dot(self.across[1]) };
+        DVec2::new(offset.dot(self.across[0]), up)
+    }
+
+    #[inline(always)]
+    fn depth(&self, corner: W) -> f64 {
+        (corner - self.origin).dot(self.direction)
+    }
+
+    /// Where the ray enters a facet in whose plane it runs, and which it sees spread along `axis`.
+    #[cold]
+    fn edge_on(&self, corners: &[W], axis: usize) -> Option<f64> {
+        let (mut entry, mut exit) = (f64::INFINITY, f64::NEG_INFINITY);
+        for (index, &a) in corners.iter().enumerate() {
+            let b = corners[(index + 1) % corners.len()];
+            let (side_a, side_b) = (self.project(a)[axis], self.project(b)[axis]);
+            if side_a == 0.0 || (side_b != 0.0 && (side_a < 0.0) != (side_b < 0.0)) {
+                let share = if side_a == 0.0 { 0.0 } else { side_a / (side_a - side_b) };
+                let depth = self.depth(a) + (self.depth(b) - self.depth(a)) * share;
+                (entry, exit) = (min(depth, entry), max(depth, exit));
+            }
+        }
+        (exit >= 0.0).then_some(max(entry, 0.0))
+    }
+}
