@@ -303,13 +303,9 @@ impl<W: Wide> DynamicTree<W> {
         let note = &mut self.notes[node as usize];
         let weight = items + HEAD_START;
         let patience = weight * if items <= CHUNK as u32 { SMALL_PATIENCE } else { LARGE_PATIENCE };
-        *note = NodeNote {
-            place: note.place,
-            items,
-            crowd: items + weight,
-            patience,
-            height: height + 1,
-        };
+        // When the whole tree grows, the root is due first, and spares the others their turn.
+        let crowd = items + weight * if node == ROOT { 1 } else { 3 };
+        *note = NodeNote { place: note.place, items, crowd, patience, height: height + 1 };
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! The items in a box, or in any region that can tell which boxes it meets.
 
-use super::nodes::{LANES, Probe, pack};
+use super::nodes::{LANES, Lanes, Probe, pack};
 use super::{Bounds, Child, ROOT, Tree};
 use crate::math::{Aabb, Vector, Wide, with_simd};
 use core::ops::ControlFlow;
@@ -90,6 +90,19 @@ impl<W: Wide> Tree<W> {
         ControlFlow::Continue(())
     }
 
+    /// Like [`overlapping`](Self::overlapping), but skips each node whose box `may_enter` refuses.
+    pub fn overlapping_where(
+        &self,
+        region: &Aabb<W>,
+        mut may_enter: impl FnMut(&Aabb<W>) -> bool,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let accepts = &mut |child: Child, bounds: &Bounds| {
+            child.is_item() || may_enter(&self.anchor.restore(bounds))
+        };
+        self.filter_below(ROOT, Some(&self.anchor.enclose(region)), accepts, &mut visit)
+    }
+
     /// Offers each item whose box `meets` accepts, until `visit` breaks. It skips a node whose box
     /// `meets` refuses.
     pub fn matching(
@@ -97,22 +110,33 @@ impl<W: Wide> Tree<W> {
         mut meets: impl FnMut(&Aabb<W>) -> bool,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.matching_below(ROOT, &mut meets, &mut visit)
+        self.filter_below(
+            ROOT,
+            None,
+            &mut |_, bounds| meets(&self.anchor.restore(bounds)),
+            &mut visit,
+        )
     }
 
-    fn matching_below(
+    fn filter_below(
         &self,
         node: u32,
-        meets: &mut dyn FnMut(&Aabb<W>) -> bool,
+        region: Option<&Bounds>,
+        accepts: &mut dyn FnMut(Child, &Bounds) -> bool,
         visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let node = self.nodes.get(node);
-        for lane in node.occupied() {
-            if meets(&self.anchor.restore(&node.lane(lane))) {
-                match node.child(lane) {
-                    item if item.is_item() => visit(item.index() as usize)?,
-                    below => self.matching_below(below.index(), meets, visit)?,
-                }
+        let lanes = match region {
+            Some(region) => {
+                with_simd!(simd => Lanes::of(node.overlaps(simd, &Probe::new(simd, region))))
+            }
+            None => node.occupied(),
+        };
+        for lane in lanes {
+            match node.child(lane) {
+                child if !accepts(child, &node.lane(lane)) => {}
+                item if item.is_item() => visit(item.index() as usize)?,
+                below => self.filter_below(below.index(), region, accepts, visit)?,
             }
         }
         ControlFlow::Continue(())

@@ -10,6 +10,8 @@ use crate::math::{Wide, max, min};
 use fearless_simd::{f32x4, f32x8, i32x4, prelude::*, u32x8};
 
 const BINS: usize = 8;
+/// A long list is cut by looking at a few times this many of its entries.
+const SAMPLES: usize = 128;
 /// The key that is a box's size, after the three that are its centre.
 const SIZE: usize = 3;
 
@@ -86,12 +88,31 @@ impl<S: Simd> Survey<S> {
     /// The cut of `entries` into the two lists that are cheapest to search, if they differ at all.
     #[inline(always)]
     pub fn best_cut<W: Wide>(&self, simd: S, entries: &[Entry]) -> Option<Cut<S>> {
+        // A sample could miss the few boxes that are large enough to matter on their own.
+        let all_small = self.most[SIZE] * 2.0 < (self.most - self.least).reduce_max();
+        let mut step = if all_small { (entries.len() / SAMPLES) | 1 } else { 1 };
+        loop {
+            let cut = self.best_cut_of_sample::<W>(simd, entries, step);
+            if cut.is_some() || step == 1 {
+                return cut;
+            }
+            step = 1;
+        }
+    }
+
+    #[inline(always)]
+    fn best_cut_of_sample<W: Wide>(
+        &self,
+        simd: S,
+        entries: &[Entry],
+        step: usize,
+    ) -> Option<Cut<S>> {
         // Just short of the bin count, so that the largest key is in the last bin.
         let scale = f32x4::splat(simd, BINS as f32 - 0.001) / (self.most - self.least);
         let scale = scale.simd_lt(f32::INFINITY).select(scale.abs(), f32x4::splat(simd, 0.0));
         let mut bins = [[f32x8::splat(simd, f32::INFINITY); BINS]; 4];
         let mut counts = [[0; BINS]; 4];
-        for entry in entries {
+        for entry in entries.iter().step_by(step) {
             let entry = entry.load(simd);
             let places: i32x4<S> = ((keys(entry) - self.least) * scale).to_int();
             for key in 0..4 {

@@ -1,5 +1,6 @@
 //! The broadphase that keeps boxes in a bounding volume tree.
 
+use super::pruning::may_touch;
 use crate::Error;
 use crate::broadphase::store::check_count;
 use crate::broadphase::{Broadphase, Handle, Store, Structure};
@@ -187,6 +188,18 @@ impl<V: Vector, T> Bvh<V, T> {
             self.store.value(slot).map_or(ControlFlow::Continue(()), &mut visit)
         })
     }
+
+    /// Visits a slot that the tree found in `bounds`, if its box is really there.
+    #[inline(always)]
+    fn offer(
+        &self,
+        slot: usize,
+        bounds: &Aabb<V>,
+        visit: impl FnOnce(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let overlaps = Self::EXACT || self.store.boxes()[slot].overlaps(bounds);
+        if overlaps { visit(slot as u32) } else { ControlFlow::Continue(()) }
+    }
 }
 
 impl<V: Vector, T> Default for Bvh<V, T> {
@@ -245,9 +258,22 @@ impl<V: Vector, T> Structure<V, T> for Bvh<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.index.tree().overlapping(bounds, |slot| {
-            let overlaps = Self::EXACT || self.store.boxes()[slot].overlaps(bounds);
-            if overlaps { visit(slot as u32) } else { ControlFlow::Continue(()) }
+        self.index.tree().overlapping(bounds, |slot| self.offer(slot, bounds, &mut visit))
+    }
+
+    fn search_where(
+        &self,
+        bounds: &Aabb<V>,
+        may_meet: impl Fn(&Aabb<V>) -> bool,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let may_enter = |node: &Aabb<V::Wide>| may_touch(node, bounds, &may_meet);
+        self.index.tree().overlapping_where(&bounds.widen(), may_enter, |slot| {
+            self.offer(slot, bounds, &mut visit)
         })
+    }
+
+    fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
+        self.index.tree().for_each_node(|node| visit(Aabb::enclosing(&node)));
     }
 }

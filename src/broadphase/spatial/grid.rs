@@ -6,6 +6,7 @@ use crate::Error;
 use crate::broadphase::{Broadphase, Handle, Store, Structure};
 use crate::math::{Aabb, Scalar, Vector, check_size, max};
 
+use crate::shapes::Ball;
 use core::ops::ControlFlow;
 
 /// Cells are made anew once the size that would suit the boxes is off by this factor.
@@ -63,6 +64,11 @@ impl<V: Vector, T> Grid<V, T> {
     /// The size of the finest cells on each axis.
     pub fn cell_size(&self) -> V {
         V::narrow(self.cells.size)
+    }
+
+    /// Visits every box that is within `radius` of `point`, once.
+    pub fn for_each_near<'a>(&'a self, point: V, radius: V::Scalar, visit: impl FnMut(&'a T)) {
+        self.for_each_in(&Ball::new(point, radius), visit);
     }
 
     /// Counts a change, and now and then fits the cells and the table to the boxes.
@@ -138,5 +144,9 @@ impl<V: Vector, T> Structure<V, T> for Grid<V, T> {
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.cells.search(self.store.boxes(), bounds, &mut visit)
+    }
+
+    fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
+        self.cells.for_each_cell(self.store.boxes(), |cell| visit(Aabb::enclosing(&cell)));
     }
 }

@@ -6,6 +6,7 @@ mod cube;
 mod grid;
 mod hashed_cells;
 mod orthtree;
+mod pruning;
 mod spacing;
 mod subdivision;
 

@@ -1,5 +1,6 @@
 //! The broadphase that divides space in half on every axis, wherever boxes are crowded.
 
+use super::pruning::may_touch;
 use super::subdivision::Subdivision;
 use crate::Error;
 use crate::broadphase::{Broadphase, Handle, MAX_BOXES, Store, Structure};
@@ -99,6 +100,20 @@ impl<V: Vector, T> Structure<V, T> for Orthtree<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.cells.search(self.store.boxes(), bounds, &mut visit)
+        self.cells.search(self.store.boxes(), bounds, &|_| true, &mut visit)
+    }
+
+    fn search_where(
+        &self,
+        bounds: &Aabb<V>,
+        may_meet: impl Fn(&Aabb<V>) -> bool,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let may_enter = |node: &Aabb<V>| may_touch(&node.widen(), bounds, &may_meet);
+        self.cells.search(self.store.boxes(), bounds, &may_enter, &mut visit)
+    }
+
+    fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
+        self.cells.for_each_cell(|cell| visit(Aabb::enclosing(&cell)));
     }
 }

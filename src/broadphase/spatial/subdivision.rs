@@ -225,19 +225,18 @@ impl<V: Vector> Subdivision<V> {
         self.nodes[node as usize].children.into_iter().filter(|&child| child != ROOT)
     }
 
-    /// Visits each node whose reach overlaps `region`, with the head of its list.
+    /// Visits each node whose reach `may_enter` accepts, with the head of its list.
     #[inline]
     fn walk(
         &self,
-        region: &Aabb<V>,
+        may_enter: impl Fn(&Aabb<V>) -> bool,
         mut visit: impl FnMut(u32, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (mut node, mut next_part) = (ROOT, 0);
         loop {
             let here = &self.nodes[node as usize];
-            let meets = |child: &&u32| {
-                **child != ROOT && self.nodes[**child as usize].reach.overlaps(region)
-            };
+            let meets =
+                |child: &&u32| **child != ROOT && may_enter(&self.nodes[**child as usize].reach);
             if let Some(&child) = here.children[next_part..1 << V::DIM].iter().find(meets) {
                 (node, next_part) = (child, 0);
             } else if node == ROOT {
@@ -253,14 +252,18 @@ impl<V: Vector> Subdivision<V> {
         &self,
         boxes: &[Aabb<V>],
         region: &Aabb<V>,
+        may_enter: &dyn Fn(&Aabb<V>) -> bool,
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.walk(region, |_, head| {
-            self.chains
-                .iter(head)
-                .filter(|&slot| boxes[slot as usize].overlaps(region))
-                .try_for_each(&mut *visit)
-        })
+        self.walk(
+            |reach| reach.overlaps(region) && may_enter(reach),
+            |_, head| {
+                self.chains
+                    .iter(head)
+                    .filter(|&slot| boxes[slot as usize].overlaps(region))
+                    .try_for_each(&mut *visit)
+            },
+        )
     }
 
     /// Pairs the boxes of each node with each other, and with those of later nodes near them.
@@ -278,16 +281,19 @@ impl<V: Vector> Subdivision<V> {
                 own.push((boxes[slot as usize], slot));
                 region = region.union(&boxes[slot as usize]);
             }
-            let _ = self.walk(&region, |other, head| {
-                if other > index {
-                    let near = self
-                        .chains
-                        .iter(head)
-                        .filter(|&slot| boxes[slot as usize].overlaps(&region));
-                    near.for_each(|slot| pair_with(&own, slot));
-                }
-                ControlFlow::Continue(())
-            });
+            let _ = self.walk(
+                |reach| reach.overlaps(&region),
+                |other, head| {
+                    if other > index {
+                        let near = self
+                            .chains
+                            .iter(head)
+                            .filter(|&slot| boxes[slot as usize].overlaps(&region));
+                        near.for_each(|slot| pair_with(&own, slot));
+                    }
+                    ControlFlow::Continue(())
+                },
+            );
         }
         self.gathered = own;
     }
