@@ -1,0 +1,55 @@
+//! The `pairs` example's reading of files.
+
+use crate::reader::read;
+use carom::glam::DVec2;
+use carom::prelude::*;
+
+#[test]
+fn files_are_read_as_people_save_them() {
+    let expected = [[0.0, -1.5, 2.0, 3.0], [4.0, 5.0, 6.25, 7.0]];
+    let expected = expected.map(|[a, b, c, d]| Aabb::new(DVec2::new(a, b), DVec2::new(c, d)));
+    let plain = "0 -1.5 2 3\n4 5 6.25 7\n";
+    let texts = [
+        plain,
+        "  0\t-1.5\t2\t3\r\n\r\n4\t5\t6.25\t7",
+        "0 -1.5 2 3\r4 5 6.25 7\r",
+        "\u{feff}0, -1.5, 2, 3,\n,,,,\n4,5,625e-2,+7,\n",
+        "Level 3 boxes\n\nmin x;min y;max x;max y\n0;-1,5;2;3\n4;5;6,25;7\n",
+        "# made today\n\"0\",\"\u{2212}1.5\",\"2\",\"3\"\n4,5,6.25,7 # the door\n",
+        "\"0\",\"-1,5\",\"2\",\"3\"\n4,5,\"6,25\",7\n",
+        "xmin xmax ymin ymax\n0 2 -1.5 3\n4 6.25 5 7\n",
+        "x2,y2,x1,y1\n2,3,0,-1.5\n6.25,7,4,5\n",
+    ];
+    let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
+        let table = read(&bytes).unwrap();
+        assert_eq!((table.dimension, table.boxes()), (2, expected.to_vec()), "{bytes:?}");
+    }
+}
+
+#[test]
+fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
+    for (text, start) in [
+        ("title\n\n", "the file has no boxes"),
+        ("0 0 1 x\n0 0 1 1", "line 1: \"x\" is not a number"),
+        ("0 0 1 1\nthe end", "line 2: \"the\" is not a number"),
+        ("0 0 1 1\n\n0 0 0 1 1 1", "line 3: 6 numbers, but line 1 has 4"),
+        ("0 0 1 1 1", "line 1: 5 numbers"),
+        ("0,,0,1,1", "line 1: a field is empty"),
+        ("0 0 1 nan", "line 1: \"nan\" is not a finite number"),
+        ("title\n0 3 1 2", "line 2: the minimum y, 3, is above the maximum, 2"),
+        ("0;0;1,234;2", "line 1: \"1,234\" could have"),
+        ("0;0;1,5;2\n0;0;1.234;2", "line 2: \"1.234\" has a point"),
+        ("x,y,width,height\n0,0,1,1", "line 1: the column \"width\""),
+    ] {
+        let message = read(text.as_bytes()).unwrap_err();
+        assert!(message.starts_with(start), "{text:?} gave {message:?}");
+    }
+}
+
+#[test]
+fn numbers_that_f32_would_round_are_noticed() {
+    assert!(read(b"0.1 0.2 40.3459 1e30").unwrap().fits_f32());
+    assert!(!read(b"0 0 1 5400000.125").unwrap().fits_f32());
+    assert!(!read(b"0 0 1 1e39").unwrap().fits_f32());
+}
