@@ -43,6 +43,15 @@ fn recipe(value: &Value) -> Recipe {
         "cylinder" => Recipe::Cylinder(["a", "b"].map(point), radius()),
         "cone" => Recipe::Cone(["base", "apex"].map(point), radius()),
         "hull" => Recipe::ConvexHull(list(&fields["points"], vector)),
+        "mesh" => {
+            let triangle =
+                |corners: &Value| [0, 1, 2].map(|corner| number(&corners[corner]) as u32);
+            Recipe::TriMesh {
+                vertices: list(&fields["vertices"], vector),
+                triangles: list(&fields["indices"], triangle),
+                hub: None,
+            }
+        }
         _ => panic!("unknown shape {kind}"),
     }
 }

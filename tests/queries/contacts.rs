@@ -37,6 +37,8 @@ fn depth_is_the_shortest_move_that_separates() {
         let contact = contact.unwrap();
         check_points(case, &contact, 0.0)?;
         if !case.is_convex() {
+            let is_deep = contact.depth <= 0.0 && a.model.is_deeper(&b.model, 0.0, case.slack(0.0));
+            ensure!(!is_deep, "what overlaps has a depth", contact);
             return Ok(());
         }
         let slack = case.slack(contact.depth);

@@ -147,10 +147,15 @@ fn spoilt(shape: &Subject, value: f64, random: &mut Random) -> Option<Subject> {
 fn a_shape_with_a_nan_touches_nothing() {
     for_every_pair(2, |case @ Case { a, b, .. }, random| {
         let Some(bad) = &spoilt(a, f64::NAN, random) else { return Ok(()) };
-        // The test's own support function hides a NaN among its axes.
-        if bad.recipe.any(&|shape| matches!(shape, Recipe::Ellipsoid { .. }))
-            && bad.validate().is_ok()
-        {
+        // The library never sees a hub, and the test's support function hides a NaN among its axes.
+        let hides_it = |shape: &Recipe| match shape {
+            Recipe::Ellipsoid { axes, .. } => axes.iter().any(|axis| axis.is_nan()),
+            Recipe::TriMesh { hub: Some(hub), .. }
+            | Recipe::SolidPolyline { hub, .. }
+            | Recipe::Polygon { hub, .. } => hub.is_nan(),
+            _ => false,
+        };
+        if bad.recipe.any(&hides_it) {
             return Ok(());
         }
         ensure!(bad.validate().is_err(), "validate refuses a NaN", bad);

@@ -9,6 +9,7 @@ mod accuracy;
 mod cases;
 mod contacts;
 mod conventions;
+mod floors;
 mod oracle_checks;
 mod points;
 mod rays;

@@ -89,6 +89,16 @@ fn closest_points_match_the_oracle() {
             truth.low + surface.at
         };
         ensure!(error <= slack, "the surface is that far", point, surface, truth);
+        if let Some(boundary) = b.recipe.boundary(case.space.dim()) {
+            let truth = probe.depth(&boundary, Goal::within(slack / 4.0));
+            ensure!(
+                truth.miss(-surface.at.abs()) <= slack,
+                "the boundary is that far",
+                point,
+                surface,
+                truth
+            );
+        }
         let outside = surface.point + surface.normal * (4.0 * slack);
         let points_in = Model::point(case.space.dim(), outside).is_deeper(&b.model, 0.0, slack);
         ensure!(!points_in || !case.is_convex(), "the normal points out", point, surface);
@@ -114,7 +124,20 @@ fn containment_matches_the_oracle() {
         let (inner, outer, slack) =
             (&case.a, &case.b, case.slack(0.0) * case.placement.ratio.sqrt());
 
-        if !outer.contains(inner) {
+        let (is_contained, boundary) = (outer.contains(inner), outer.recipe.boundary(dim));
+        if let Some(boundary) = &boundary {
+            let crosses = is_contained && inner.model.is_deeper(boundary, 0.0, slack);
+            ensure!(!crosses, "what is contained crosses no boundary", inner);
+            let mut corners = inner.model.pieces.iter().map(|piece| match piece {
+                Piece::Hull(hull) => hull.core_support(DVec3::X),
+                Piece::HalfSpace { point, .. } => *point,
+            });
+            let is_clear = !is_contained && inner.model.is_shallower(boundary, 0.0, slack);
+            let fits = is_clear && corners.all(|corner| outer.model.holds(corner, slack / 2.0));
+
+            ensure!(!fits, "what is within the whole region is contained", inner);
+        }
+        if !is_contained {
             let is_exact = !inner.recipe.is_curved() && !outer.recipe.is_curved();
             let needed = case.exact_slack().filter(|_| is_exact).map_or(slack, |exact| -exact);
             let goal = Goal::side_of(needed, needed.abs() / 4.0);

@@ -43,7 +43,7 @@ fn rays_hit_the_first_surface() {
                 hit
             );
         }
-        if b.contains_point(beam.origin) && case.is_convex() && way != DVec3::ZERO {
+        if b.contains_point(beam.origin) && way != DVec3::ZERO {
             ensure!(
                 hit.is_some_and(|hit| hit.at == 0.0),
                 "from inside, a ray hits at 0",
@@ -82,6 +82,11 @@ fn rays_find_exits() {
         ensure!(hit.is_some_and(|hit| hit.at > 0.0), "a ray from inside leaves", beam, hit);
         let hit = hit.unwrap();
         ensure!(hit.normal.dot(way) >= 0.0, "an exit's normal points out", beam, hit);
+        if let Some(boundary) = b.recipe.boundary(dim) {
+            let (path, slack) = (Model::point(dim, origin).swept(way * hit.at), case.slack(hit.at));
+            ensure!(boundary.holds(hit.point, slack), "an exit is on the boundary", beam, hit);
+            ensure!(!path.is_deeper(&boundary, 0.0, slack), "it is the first one", beam, hit);
+        }
         let is_inside = Model::point(dim, hit.point).is_deeper(&b.model, 0.0, case.slack(hit.at));
         ensure!(!is_inside || !case.is_convex(), "an exit is on the surface", beam, hit);
         check_hit(case, beam, hit)
@@ -117,12 +122,13 @@ fn rays_along_faces_and_through_edges_hit() {
         let Some(exact) = case.exact_slack() else { return Ok(()) };
         let targets = [a.any_point(random), b.any_point(random)];
         for target in targets.map(|point| (point * 64.0).round() / 64.0) {
-            if case.space.round_vector(target) != target || !b.model.holds(target, exact) {
-                continue;
-            }
             let step = random.compass_point();
             let beam =
                 Beam::new(target - step * (case.size() * random.pick(&[0.5, 4.0, 64.0])), step);
+            if case.space.round_vector(beam.origin) != beam.origin || !b.model.holds(target, exact)
+            {
+                continue;
+            }
             let (hit, most) = (b.cast_ray(beam), beam.origin.distance(target));
             let is_in_time = hit.is_some_and(|hit| hit.at <= most + case.slack(most));
             ensure!(is_in_time, "a ray through a point of the shape hits", beam, target, hit);

@@ -91,7 +91,7 @@ impl Case {
     }
 
     pub fn is_convex(&self) -> bool {
-        self.a.model.pieces.len() == 1 && self.b.model.pieces.len() == 1
+        self.a.recipe.is_convex() && self.b.recipe.is_convex()
     }
 
     pub fn is_unit(&self, normal: DVec3) -> bool {

@@ -27,7 +27,10 @@ fn checked_sweep(case: &Case, motion: DVec3) -> Result<Option<Hit>, Fault> {
     let travel = hit.map_or(motion.clamp_length_max(reach), |hit| motion * hit.at);
     let slack = case.slack(0.0) + case.space.rounding() * travel.length();
     let start = a.model.depth(&b.model, Goal { floor: -slack, ..Goal::within(slack / 4.0) });
-    let (overlap, moved) = (start.high.max(0.0), a.model.moved(travel));
+    // On a face between two pieces, a shape is deep within the whole but within neither of them.
+    let within_whole =
+        a.contact(b).filter(|_| !case.is_convex()).map_or(0.0, |contact| contact.depth);
+    let (overlap, moved) = (start.high.max(within_whole), a.model.moved(travel));
 
     if overlap <= slack {
         let tunnels = a.model.swept(travel).is_deeper(&b.model, overlap, slack);

@@ -117,8 +117,19 @@ impl Piece {
             }
             (_, Self::HalfSpace { normal, .. }) => Bracket::exactly(f64::NEG_INFINITY, -*normal),
             (Self::Hull(outer), Self::Hull(inner)) => {
-                let probe = |way| (outer.core_support(way), inner.core_support(way).dot(way));
-                least(dim, outer.radius - inner.radius, goal, &probe)
+                let room = |support: &dyn Fn(DVec3) -> DVec3| {
+                    let probe = |way| (outer.core_support(way), support(way).dot(way));
+                    least(dim, outer.radius - inner.radius, goal, &probe)
+                };
+                // One at a time, the bounds are tight even where the two surfaces coincide.
+                let points = inner.points.iter().map(|&point| room(&|_| point));
+                let rooms =
+                    points.chain(inner.ellipsoids.iter().map(|one| room(&|way| one.support(way))));
+                let tighter = |x: Bracket, y: Bracket| Bracket {
+                    low: x.low.min(y.low),
+                    ..if x.high < y.high { x } else { y }
+                };
+                rooms.reduce(tighter).expect("a hull is not empty")
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::{Recipe, Turn};
 use carom::glam::{DQuat, DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;
-use carom::shapes::{Cone, Cylinder, HalfSpace};
+use carom::shapes::{Cone, Cylinder, HalfSpace, Polygon};
 use carom::{Error, Scalar, Vector, Vector2, Vector3};
 
 /// A vector type, with the constructors that exist in its dimension only.
@@ -90,6 +90,19 @@ impl Recipe {
                 let pose = V::pose(vector(translation), *turn).with_scale(scalar(*scale));
                 Posed::new(shape.build()?, pose).into()
             }
+            Self::Tiles { origin, cell_size, cells } => {
+                let mut tiles = Tiles::new(vector(origin), vector(cell_size));
+                for coordinates in cells {
+                    let mut cell = V::Cell::default();
+                    (0..V::DIM).for_each(|axis| cell[axis] = coordinates[axis]);
+                    tiles.set(cell, true);
+                }
+                tiles.into()
+            }
+            Self::Compound(children) => {
+                Compound::new(children.iter().map(Self::build).collect::<Result<Vec<_>, _>>()?)?
+                    .into()
+            }
             _ => V::build_own(self, wrap)?,
         })
     }
@@ -113,6 +126,17 @@ fn build_2d<V: Vector2>(recipe: &Recipe, wrap: Wrap<V>) -> Result<Shape<V>, Erro
         Recipe::Parallelogram([origin, u, v]) => {
             wrap.convex(Parallelogram::from_corners(narrow(origin), narrow(u), narrow(v)))
         }
+        Recipe::Polyline { ref points, is_closed: false } => {
+            Polyline::new(&narrow_all(points))?.into()
+        }
+        Recipe::Polyline { ref points, .. } => Polyline::closed(&narrow_all(points))?.into(),
+        Recipe::SolidPolyline { ref outline, .. } => {
+            Polyline::closed(&narrow_all(outline))?.into_solid()?.into()
+        }
+        Recipe::Polygon { ref outline, .. } => Polygon::new(&narrow_all(outline))?.into(),
+        Recipe::Frame { ref outline, ref hole } => {
+            Polygon::with_holes(&narrow_all(outline), &[narrow_all::<V>(hole)])?.into()
+        }
         _ => panic!("{recipe:?} is not 2D"),
     })
 }
@@ -134,6 +158,16 @@ fn build_3d<V: Vector3>(
         }
         Recipe::Cone([base, apex], radius) => {
             wrap.convex(Cone::new(narrow(base), narrow(apex), scalar(radius)))
+        }
+        Recipe::TriMesh { ref vertices, ref triangles, hub } => {
+            let mesh = TriMesh::new(&narrow_all(vertices), triangles)?;
+            if hub.is_some() { mesh.into_solid()? } else { mesh }.into()
+        }
+        Recipe::HeightField { origin, spacing, side, ref heights, base } => {
+            let heights: Vec<_> = heights.iter().copied().map(scalar).collect();
+            HeightField::new(narrow(origin), spacing.map(scalar), side as usize, &heights)?
+                .with_base(scalar(base))?
+                .into()
         }
         _ => panic!("{recipe:?} is not 3D"),
     })

@@ -1,7 +1,7 @@
 //! The one list of shape kinds. A kind that is added here comes under every property test.
 
 use super::Recipe::{self, *};
-use super::{Draw, Turn, box_corners};
+use super::{Draw, Turn, box_corners, many};
 use carom::glam::{DQuat, DVec3};
 use std::mem::replace;
 
@@ -38,6 +38,15 @@ pub const KINDS: &[Kind] = &[
     kind("rounded", BOTH, rounded),
     kind("posed", BOTH, |d| posed(d, any_convex)),
     kind("posed-twice", BOTH, |d| posed(d, |d| posed(d, any_convex))),
+    kind("mesh", &[3], many::mesh),
+    kind("solid-mesh", &[3], many::solid_mesh),
+    kind("polyline", &[2], many::polyline),
+    kind("solid-polyline", &[2], many::solid_polyline),
+    kind("polygon", &[2], many::polygon),
+    kind("tiles", BOTH, many::tiles),
+    kind("height-field", &[3], many::height_field),
+    kind("compound", BOTH, many::compound),
+    kind("posed-many", BOTH, |d| posed(d, many::any_many)),
 ];
 
 pub fn kind_named(name: &str) -> Kind {

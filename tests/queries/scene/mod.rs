@@ -3,6 +3,7 @@
 mod build;
 mod draw;
 mod kinds;
+mod many;
 mod model;
 mod random;
 mod recipe;
@@ -10,6 +11,7 @@ mod recipe;
 pub use build::{Build, narrow, widen};
 pub use draw::Draw;
 pub use kinds::{KINDS, Kind, kind_named};
+pub use many::{grid_triangles, untidy};
 pub use model::box_corners;
 pub use random::Random;
 pub use recipe::{Recipe, Role, Turn};

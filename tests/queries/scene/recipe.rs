@@ -42,6 +42,43 @@ pub enum Recipe {
         turn: Turn,
         scale: f64,
     },
+    /// Solid if it has a hub: a point from which the whole surface can be seen.
+    TriMesh {
+        vertices: Vec<DVec3>,
+        triangles: Vec<[u32; 3]>,
+        hub: Option<DVec3>,
+    },
+    Polyline {
+        points: Vec<DVec3>,
+        is_closed: bool,
+    },
+    SolidPolyline {
+        outline: Vec<DVec3>,
+        hub: DVec3,
+    },
+    Polygon {
+        outline: Vec<DVec3>,
+        hub: DVec3,
+    },
+    /// A polygon whose hole is a smaller copy of its outline.
+    Frame {
+        outline: Vec<DVec3>,
+        hole: Vec<DVec3>,
+    },
+    Tiles {
+        origin: DVec3,
+        cell_size: DVec3,
+        cells: Vec<[i32; 3]>,
+    },
+    /// With `side` by `side` heights.
+    HeightField {
+        origin: DVec3,
+        spacing: [f64; 2],
+        side: u32,
+        heights: Vec<f64>,
+        base: f64,
+    },
+    Compound(Vec<Recipe>),
 }
 
 /// What a number in a recipe stands for.
@@ -132,6 +169,32 @@ impl Visitor<'_> {
                 (self.visit)(Unitless, scale);
                 Visitor { dim: self.dim, under_pose: true, visit: self.visit }.recipe(shape);
             }
+            TriMesh { vertices, hub, .. } => {
+                self.vectors(Position, vertices);
+                self.vectors(Position, hub.as_mut_slice());
+            }
+            Polyline { points, .. } => self.vectors(Position, points),
+            SolidPolyline { outline, hub } | Polygon { outline, hub } => {
+                self.vectors(Position, outline);
+                self.vector(Position, hub);
+            }
+            Frame { outline, hole } => {
+                self.vectors(Position, outline);
+                self.vectors(Position, hole);
+            }
+            Tiles { origin, cell_size, .. } => {
+                self.vector(Position, origin);
+                self.vector(|_| Length, cell_size);
+            }
+            HeightField { origin, spacing, heights, base, .. } => {
+                self.vector(Position, origin);
+                spacing
+                    .iter_mut()
+                    .chain(heights)
+                    .chain([base])
+                    .for_each(|x| (self.visit)(Length, x));
+            }
+            Compound(children) => children.iter_mut().for_each(|child| self.recipe(child)),
         }
     }
 }
@@ -167,6 +230,7 @@ impl Recipe {
         test(self)
             || match self {
                 Self::Rounded(shape, _) | Self::Posed { shape, .. } => shape.any(test),
+                Self::Compound(children) => children.iter().any(|child| child.any(test)),
                 _ => false,
             }
     }
@@ -175,6 +239,23 @@ impl Recipe {
     pub fn is_curved(&self) -> bool {
         self.any(&|shape| {
             matches!(shape, Self::Cylinder(..) | Self::Cone(..) | Self::Ellipsoid { .. })
+        })
+    }
+
+    pub fn is_convex(&self) -> bool {
+        use Recipe::*;
+        !self.any(&|shape| {
+            matches!(
+                shape,
+                TriMesh { .. }
+                    | Polyline { .. }
+                    | SolidPolyline { .. }
+                    | Polygon { .. }
+                    | Frame { .. }
+                    | Tiles { .. }
+                    | HeightField { .. }
+                    | Compound(_)
+            )
         })
     }
 
