@@ -68,6 +68,10 @@ pub fn closest_surface<V: Vector>(shape: &impl Geometry<V>, point: V) -> Surface
     forms::surface(&shape.form(), point.widen()).map_or(none, |gap| SurfacePoint {
         point: V::narrow(gap.point),
         normal: V::narrow(gap.normal),
-        distance: V::Scalar::from_f64(gap.distance),
+        distance: V::Scalar::from_f64(match shape.plain() {
+            // Its own test for a point has the last word on which side of an edge that is.
+            Plain::Parallelogram(shape) if !shape.holds(point) => gap.distance.abs(),
+            _ => gap.distance,
+        }),
     })
 }

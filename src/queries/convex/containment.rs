@@ -1,6 +1,6 @@
 //! Whether a convex body lies wholly within another, or within a half-space.
 
-use super::gap::{TOUCH, gap};
+use super::gap::{TOUCH, gap, touches};
 use crate::math::Wide;
 use crate::shapes::{Body, Core, Plane};
 use smallvec::SmallVec;
@@ -41,7 +41,8 @@ pub(crate) fn body_contains<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
         }
         _ => {
             let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
-            reaches_no_farther(outer, inner, tolerance + radius * CURVED_TOLERANCE)
+            touches(outer, inner)
+                && reaches_no_farther(outer, inner, tolerance + radius * CURVED_TOLERANCE)
         }
     }
 }

@@ -190,32 +190,48 @@ pub(crate) fn sweep_body<W: Wide>(
     let moved = a.moved(direction * travelled);
     let clear = |normal: W| clearance(&moved.core, &b.core, normal) - radii;
     let is_thin = |normal: W| -clear(normal) - clear(-normal) <= THIN * slop;
-    if is_thin(at.normal) {
-        // Stop short, so that the next sweep knows which side it is on. From within, it cannot.
-        let within = start.distance <= 0.0 && clear(-at.normal) >= overlap - noise;
-        let short = max(travelled - slop / approach, 0.0);
-        let there = gap(&a.moved(direction * short), b, f64::INFINITY).filter(|_| !within)?;
-        return Some(Impact::at(short, Gap { normal: at.normal, ..there }));
-    }
-    // A round shape skims along its own tangent. Any other shows the way a little further in.
-    let tangent =
-        at.normal.across(direction).direction().filter(|&normal| clear(normal) >= overlap - slop);
-    let further_in = || {
-        let (mut travelled, mut approach) = (travelled, approach);
-        for _ in 0..MOST_PROBES {
-            travelled += 2.0 * slop / approach;
-            let there = gap(&a.moved(direction * travelled), b, f64::INFINITY)?;
-            if there.distance < overlap - slop {
-                return None;
-            }
-            if travel.slides(there.normal, travelled, slop) {
-                return Some(there.normal);
-            }
-            approach = -there.normal.dot(direction);
+    if !is_thin(at.normal) {
+        // A round shape skims along its own tangent. Any other shows the way a little further in.
+        let tangent = at
+            .normal
+            .across(direction)
+            .direction()
+            .filter(|&normal| clear(normal) >= overlap - slop);
+        let graze =
+            tangent.or_else(|| skim_further_in(a, travel, b, &impact, overlap - slop, slop));
+        if !graze.is_some_and(is_thin) {
+            return Some(Impact { graze, ..impact });
         }
-        None
-    };
-    Some(Impact { graze: tangent.or_else(further_in).filter(|&normal| !is_thin(normal)), ..impact })
+    }
+    // Stop short of what is this thin, so that the next sweep knows which side it is on. One that
+    // starts on it cannot know, and is leaving.
+    let on_it =
+        start.distance <= noise && (!is_thin(at.normal) || clear(-at.normal) >= overlap - noise);
+    let short = max(travelled - slop / approach, 0.0);
+    let there = gap(&a.moved(direction * short), b, f64::INFINITY).filter(|_| !on_it)?;
+    Some(Impact::at(short, Gap { normal: at.normal, ..there }))
+}
+
+/// Follows the motion on from `impact`. If the gap levels out above `floor`, gives the normal there.
+fn skim_further_in<W: Wide>(
+    a: &Body<W>,
+    travel: &Travel<W>,
+    b: &Body<W>,
+    impact: &Impact<W>,
+    floor: f64,
+    slop: f64,
+) -> Option<W> {
+    let Impact { mut travelled, mut normal, mut distance, .. } = *impact;
+    for _ in 0..MOST_PROBES {
+        travelled += 2.0 * slop / -normal.dot(travel.direction);
+        let there = gap(&a.moved(travel.direction * travelled), b, f64::INFINITY)
+            .filter(|gap| gap.distance >= floor)?;
+        if there.distance > distance || travel.slides(there.normal, travelled, slop) {
+            return Some(there.normal);
+        }
+        (normal, distance) = (there.normal, there.distance);
+    }
+    None
 }
 
 /// `start` is the gap to a half-space, of a shape whose coordinates reach `magnitude`.
