@@ -45,12 +45,11 @@ impl Bounds {
         (0..W::DIM).fold(0.0, |most, axis| max(-(self.low[axis] + self.negated_high[axis]), most))
     }
 
-    /// The farthest that any side goes when this box becomes `next`.
     #[inline(always)]
-    pub fn distance_moved<W: Wide>(&self, next: &Self) -> f32 {
-        (0..W::DIM).fold(0.0, |most, axis| {
-            let low = (self.low[axis] - next.low[axis]).abs();
-            max(low, max((self.negated_high[axis] - next.negated_high[axis]).abs(), most))
+    pub fn encloses<W: Wide>(&self, inner: &Self) -> bool {
+        (0..W::DIM).fold(true, |all, axis| {
+            all & (self.low[axis] <= inner.low[axis])
+                & (self.negated_high[axis] <= inner.negated_high[axis])
         })
     }
 

@@ -9,6 +9,8 @@ use super::{Bounds, Child, MAX_DEPTH, MAX_ITEMS, Nodes, ROOT};
 use crate::math::{Wide, min, with_simd};
 use alloc::vec::Vec;
 use fearless_simd::Simd;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
 
 /// Below this depth lists are only halved, which ends within [`MAX_DEPTH`] for any count.
 pub(super) const FREE_DEPTH: u32 = MAX_DEPTH - MAX_ITEMS.ilog2() - 1;
@@ -22,14 +24,25 @@ struct Fork {
     entries: u32,
     /// How many forks this one is made of, itself included.
     forks: u32,
+    /// How many nodes it takes as a node, that one included.
+    nodes: u32,
     /// `shares[n - 1]` is how many of `n` lanes go to the first half; 0 to take one lane, as a node.
     shares: [u8; LANES],
     /// The share of the first half when the fork is a node.
     own_share: u8,
 }
 
-/// `costs[n - 1]` is the least total exposure of the nodes that fit a fork into `n` lanes.
-type Costs = [f64; LANES];
+/// At `n - 1`, what the best nodes that fit a fork into `n` lanes come to.
+#[derive(Clone, Copy)]
+struct Costs {
+    exposure: [f64; LANES],
+    nodes: [u32; LANES],
+}
+
+#[cfg(feature = "parallel")]
+fn is_worth_threads(entries: usize) -> bool {
+    entries >= 8192 && rayon::current_num_threads() > 1
+}
 
 /// The entries to build over. It can be used again without allocating.
 #[derive(Debug, Clone, Default)]
@@ -39,8 +52,18 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn with_capacity(count: usize) -> Self {
-        Self { entries: Vec::with_capacity(count), forks: Vec::with_capacity(count / 3) }
+    /// Leaves out the entries that have no child.
+    pub fn with_entries(count: usize, entry: impl Fn(usize) -> Entry + Sync) -> Self {
+        #[cfg(feature = "parallel")]
+        let mut entries: Vec<_> = if is_worth_threads(count) {
+            (0..count).into_par_iter().map(&entry).collect()
+        } else {
+            (0..count).map(entry).collect()
+        };
+        #[cfg(not(feature = "parallel"))]
+        let mut entries: Vec<_> = (0..count).map(entry).collect();
+        entries.retain(|entry| entry.child() != Child::NONE);
+        Self { entries, forks: Vec::with_capacity(count / 3) }
     }
 
     #[inline(always)]
@@ -65,9 +88,25 @@ impl Builder {
     /// The nodes of a whole tree.
     pub fn into_nodes<W: Wide>(mut self) -> Nodes<W> {
         let root = self.plan::<W>();
-        let mut nodes = Nodes::with_capacity(self.count_nodes(root));
+        let mut nodes = self.nodes_for(root);
+        #[cfg(feature = "parallel")]
+        if is_worth_threads(self.entries.len()) {
+            let below = self.fill_one(&mut nodes, ROOT, root);
+            let build = |&(child, run): &(u32, Run)| {
+                let mut subtree = self.nodes_for(run);
+                self.fill(&mut subtree, ROOT, run);
+                (child, subtree)
+            };
+            let subtrees: Vec<_> = below.par_iter().flatten().map(build).collect();
+            subtrees.iter().for_each(|(child, subtree)| nodes.graft(*child, subtree));
+            return nodes;
+        }
         self.fill(&mut nodes, ROOT, root);
         nodes
+    }
+
+    fn nodes_for<W: Wide>(&self, run: Run) -> Nodes<W> {
+        Nodes::with_capacity(self.forks[run.fork].nodes as usize)
     }
 
     fn plan<W: Wide>(&mut self) -> Run {
@@ -75,17 +114,20 @@ impl Builder {
         Run { fork: self.forks.len() - 1, start: 0 }
     }
 
-    fn count_nodes(&self, run: Run) -> usize {
-        let mut count = 1;
-        self.lanes(run, None, &mut |lane| {
-            if let Lane::Node(run) = lane {
-                count += self.count_nodes(run);
-            }
-        });
-        count
+    fn fill<W: Wide>(&self, nodes: &mut Nodes<W>, node: u32, run: Run) {
+        for (child, run) in self.fill_one(nodes, node, run).into_iter().flatten() {
+            self.fill(nodes, child, run);
+        }
     }
 
-    fn fill<W: Wide>(&self, nodes: &mut Nodes<W>, node: u32, run: Run) {
+    /// Returns the new nodes in `node`, which are yet to be filled.
+    #[inline(always)]
+    fn fill_one<W: Wide>(
+        &self,
+        nodes: &mut Nodes<W>,
+        node: u32,
+        run: Run,
+    ) -> [Option<(u32, Run)>; LANES] {
         // Siblings are allocated together, since searches tend to want several of them.
         let (mut below, mut next) = ([None; LANES], 0);
         self.lanes(run, None, &mut |lane| {
@@ -99,9 +141,7 @@ impl Builder {
             }
             next += 1;
         });
-        for (child, run) in below.into_iter().flatten() {
-            self.fill(nodes, child, run);
-        }
+        below
     }
 
     /// Visits what `run` puts in `room` lanes of a node above it, or else in a node of its own.
@@ -151,10 +191,12 @@ fn plan<S: Simd, W: Wide>(
             let bounds = survey.bounds();
             // Kept finite and above zero, so that fewer nodes always cost less.
             let exposure = min(bounds.exposure::<W>(), 1e100) + 1e-100;
-            let (mut costs, mut shares, mut own_share) = ([exposure; LANES], [0; LANES], 0);
+            let mut costs = Costs { exposure: [exposure; LANES], nodes: [1; LANES] };
+            let (mut shares, mut own_share, mut nodes) = ([0; LANES], 0, 1);
             if count <= LANES {
-                for (room, cost) in costs.iter_mut().enumerate() {
-                    *cost = if room + 1 < count { exposure } else { 0.0 };
+                for room in 1..=LANES {
+                    costs.exposure[room - 1] = if room < count { exposure } else { 0.0 };
+                    costs.nodes[room - 1] = u32::from(room < count);
                 }
             } else {
                 let cut =
@@ -165,15 +207,17 @@ fn plan<S: Simd, W: Wide>(
                 };
                 let halves = plan_halves::<S, W>(simd, entries, middle, forks, depth + 1);
                 (costs, shares) = share_lanes(&halves);
-                own_share = shares[LANES - 1];
-                let as_node = exposure + costs[LANES - 1];
-                for (cost, share) in costs.iter_mut().zip(&mut shares) {
-                    *share = if as_node < *cost { 0 } else { *share };
-                    *cost = min(as_node, *cost);
+                (own_share, nodes) = (shares[LANES - 1], 1 + costs.nodes[LANES - 1]);
+                let as_node = exposure + costs.exposure[LANES - 1];
+                for index in 0..LANES {
+                    if as_node < costs.exposure[index] {
+                        (costs.exposure[index], costs.nodes[index], shares[index]) =
+                            (as_node, nodes, 0);
+                    }
                 }
             }
             let (entries, made) = (count as u32, (forks.len() - earlier + 1) as u32);
-            forks.push(Fork { bounds, entries, forks: made, shares, own_share });
+            forks.push(Fork { bounds, entries, forks: made, nodes, shares, own_share });
             costs
         },
     )
@@ -188,21 +232,33 @@ fn plan_halves<S: Simd, W: Wide>(
     depth: u32,
 ) -> [Costs; 2] {
     let (first, second) = entries.split_at_mut(middle);
+    #[cfg(feature = "parallel")]
+    if is_worth_threads(first.len() + second.len()) {
+        let mut later = Vec::with_capacity(second.len() / 3);
+        let costs = rayon::join(
+            || plan::<S, W>(simd, first, forks, depth),
+            || plan::<S, W>(simd, second, &mut later, depth),
+        );
+        forks.append(&mut later);
+        return costs.into();
+    }
     [plan::<S, W>(simd, first, forks, depth), plan::<S, W>(simd, second, forks, depth)]
 }
 
 /// For each number of lanes, the cheapest way to share them between two halves.
 #[inline(always)]
 fn share_lanes([first, second]: &[Costs; 2]) -> (Costs, [u8; LANES]) {
-    let (mut costs, mut shares) = ([f64::INFINITY; LANES], [0; LANES]);
+    let mut costs = Costs { exposure: [f64::INFINITY; LANES], nodes: [0; LANES] };
+    let mut shares = [0; LANES];
     for room in 2..=LANES {
+        let (mut best, mut least) = (1, f64::INFINITY);
         for share in 1..room {
-            let cost = first[share - 1] + second[room - share - 1];
-            let better = cost < costs[room - 1];
-            shares[room - 1] =
-                core::hint::select_unpredictable(better, share as u8, shares[room - 1]);
-            costs[room - 1] = min(cost, costs[room - 1]);
+            let exposure = first.exposure[share - 1] + second.exposure[room - share - 1];
+            best = core::hint::select_unpredictable(exposure < least, share, best);
+            least = min(exposure, least);
         }
+        (costs.exposure[room - 1], shares[room - 1]) = (least, best as u8);
+        costs.nodes[room - 1] = first.nodes[best - 1] + second.nodes[room - best - 1];
     }
     (costs, shares)
 }

@@ -1,6 +1,6 @@
-//! A tree that takes inserts, moves and removals, and stays tight and well shaped under them.
+//! A tree that takes inserts, moves and removals, and stays well shaped under them.
 //!
-//! A move refits the boxes above the item, and reinserts it once it has strayed. An insert goes
+//! A move stretches the boxes above the item, and reinserts it once it has strayed. An insert goes
 //! down to the nearest leaf and never reshapes the levels above, which therefore stay as well
 //! parted as a build left them. A subtree is built anew when it has doubled or seen many changes,
 //! as in a scapegoat tree (Galperin and Rivest, 1993).
@@ -12,8 +12,8 @@ use super::{Anchor, Bounds, Child, MAX_DEPTH, ROOT, Tree};
 use crate::math::{Aabb, Vector, Wide, max, with_simd};
 use alloc::vec::Vec;
 
-/// An item is reinserted once it has moved by this share of its node's longest side.
-const STRAY: f32 = 0.25;
+/// An item is reinserted once its moves have wasted this share of its node's exposure.
+const MOST_WASTE: f32 = 0.25;
 
 /// How many inserts and removals a subtree takes for each of its items before it is rebuilt. Small
 /// ones suffer most from them, and cost least to rebuild.
@@ -48,8 +48,8 @@ impl Place {
 #[derive(Debug, Clone, Copy, Default)]
 struct ItemNote {
     place: Place,
-    /// How far the item has moved since it was inserted.
-    travelled: f32,
+    /// How much the item has stretched its node, or shrunk within it, since it was inserted.
+    waste: f32,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -79,7 +79,7 @@ impl<W: Wide> DynamicTree<W> {
     /// The tree of at most 2²⁸ finite boxes. Every change is given the boxes as they then are.
     pub fn new<V: Vector<Wide = W>>(boxes: &[Aabb<V>]) -> Self {
         let count = boxes.len();
-        let tree = Tree::new(count, |item| boxes[item].widen());
+        let tree = Tree::of(count, |item| boxes[item]);
         let items = alloc::vec![ItemNote::default(); count];
         let notes = alloc::vec![NodeNote::default(); tree.nodes.capacity()];
         let mut this = Self { tree, items, notes, rebuilder: Rebuilder::default(), blurred: 0 };
@@ -122,15 +122,18 @@ impl<W: Wide> DynamicTree<W> {
         let bounds = self.tree.anchor.enclose(exact);
         let node = with_simd!(simd => best_node(simd, &self.tree.nodes, &bounds));
         let blur = bounds.magnitude::<W>() * (BLURRED_STEPS * f32::EPSILON);
-        if self.tree.nodes.bounds(node).union(&bounds).longest::<W>() <= blur {
+        if bounds.longest::<W>() <= blur
+            && self.tree.nodes.bounds(node).union(&bounds).longest::<W>() <= blur
+        {
             self.blurred += u32::from(self.tree.anchor.restore(&bounds) != *exact);
         }
         if self.items.len() <= item as usize {
             self.items.resize(item as usize + 1, ItemNote::default());
         }
         self.rebuilder.reserve(self.items.len());
-        self.items[item as usize].travelled = 0.0;
+        self.items[item as usize].waste = 0.0;
         let top = self.add(node, Child::item(item), bounds);
+        self.stretch(top, &bounds);
         let (due, root) = (self.settle(top, 1), &self.notes[ROOT as usize]);
         if root.height >= TOO_HIGH || self.blurred > root.items / 2 + HEAD_START {
             Some(ROOT)
@@ -152,23 +155,46 @@ impl<W: Wide> DynamicTree<W> {
             self.tree.nodes.release(node);
             node = parent;
         }
+        self.refit(node);
         self.settle(node, -1)
     }
 
     /// Moves an item within its node, unless it has strayed too far for that.
+    #[inline]
     fn nudge(&mut self, item: u32, bounds: &Bounds) -> bool {
         let note = &mut self.items[item as usize];
         let (node, lane) = note.place.split();
-        note.travelled += self.tree.nodes.get(node).lane(lane).distance_moved::<W>(bounds);
-        let stays = note.travelled <= STRAY * self.tree.nodes.bounds(node).longest::<W>();
+        let (parent, node_lane) = self.notes[node as usize].place.split();
+        let nodes = &self.tree.nodes;
+        let around =
+            if node == ROOT { nodes.bounds(ROOT) } else { nodes.get(parent).lane(node_lane) };
+        let stretched = around.union(bounds).exposure::<W>();
+        let shrunk = max(nodes.get(node).lane(lane).exposure::<W>() - bounds.exposure::<W>(), 0.0);
+        note.waste += max((stretched - around.exposure::<W>() + shrunk) / stretched, 0.0) as f32;
+        let stays = note.waste <= MOST_WASTE;
         if stays {
             self.tree.nodes.set_bounds(node, lane, bounds);
-            self.refit(node);
+            self.stretch(node, bounds);
         }
         stays
     }
 
-    /// Makes the boxes above `node` tight again.
+    /// Makes the boxes above `node` hold `bounds`.
+    #[inline(always)]
+    fn stretch(&mut self, mut node: u32, bounds: &Bounds) {
+        while node != ROOT {
+            let (parent, lane) = self.notes[node as usize].place.split();
+            let around = self.tree.nodes.get(parent).lane(lane);
+            if around.encloses::<W>(bounds) {
+                return;
+            }
+            self.tree.nodes.set_bounds(parent, lane, &around.union(bounds));
+            node = parent;
+        }
+        self.tree.magnitude = max(self.tree.magnitude, bounds.magnitude::<W>());
+    }
+
+    /// Shrinks the boxes above `node` to what is in them.
     #[inline]
     fn refit(&mut self, mut node: u32) {
         loop {
@@ -189,7 +215,6 @@ impl<W: Wide> DynamicTree<W> {
     /// Tells `node` and those above it that they hold `gained` more items, and returns the
     /// highest of them that is due.
     fn settle(&mut self, node: u32, gained: i32) -> Option<u32> {
-        self.refit(node);
         let mut due = None;
         self.climb(node, |node, note| {
             note.items = note.items.wrapping_add_signed(gained);

@@ -20,7 +20,7 @@ mod tests;
 
 pub(crate) use dynamic::DynamicTree;
 
-use crate::math::{Aabb, Wide};
+use crate::math::{Aabb, Vector, Wide};
 use bounds::{Anchor, Bounds};
 use build::Builder;
 use nodes::{Child, Nodes, ROOT};
@@ -44,19 +44,18 @@ impl<W: Wide> Tree<W> {
     /// The tree of items `0..count`, at most [`MAX_ITEMS`]. It leaves out empty and NaN boxes.
     ///
     /// An infinite box is allowed, but makes every [`cast`](Self::cast) offer every item.
-    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb<W>) -> Self {
-        let anchor = Anchor::among(count, &bounds_of);
-        let mut builder = Builder::with_capacity(count);
-        for item in 0..count {
-            let bounds = bounds_of(item);
-            if bounds.is_ordered() {
-                builder.push(Entry::new(Child::item(item as u32), &anchor.enclose(&bounds)));
-            }
-        }
-        Self::from_builder(anchor, builder)
+    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb<W> + Sync) -> Self {
+        Self::of(count, bounds_of)
     }
 
-    fn from_builder(anchor: Anchor<W>, builder: Builder) -> Self {
+    /// Like [`new`](Self::new), for boxes of any precision.
+    fn of<V: Vector<Wide = W>>(count: usize, bounds_of: impl Fn(usize) -> Aabb<V> + Sync) -> Self {
+        let anchor = Anchor::among(count, &|item| bounds_of(item).widen());
+        let builder = Builder::with_entries(count, |item| {
+            let bounds = bounds_of(item);
+            let child = if bounds.is_ordered() { Child::item(item as u32) } else { Child::NONE };
+            Entry::new(child, &anchor.enclose(&bounds))
+        });
         let nodes = builder.into_nodes();
         Self { magnitude: nodes.bounds(ROOT).magnitude::<W>(), nodes, anchor }
     }

@@ -116,6 +116,20 @@ impl<W: Wide> Nodes<W> {
         count as u32
     }
 
+    /// Copies in a whole tree with no spare nodes, with its root at `node` and the rest at the end.
+    #[cfg(feature = "parallel")]
+    pub fn graft(&mut self, node: u32, subtree: &Self) {
+        let offset = self.children.len() as i32 - 1;
+        let renumber = |children: &Children| {
+            Children(children.0.map(|child| if child > 0 { child + offset } else { child }))
+        };
+        let (root, rest) = subtree.slabs.split_at(W::DIM);
+        self.slabs[node as usize * W::DIM..][..W::DIM].copy_from_slice(root);
+        self.slabs.extend_from_slice(rest);
+        self.children[node as usize] = renumber(&subtree.children[0]);
+        self.children.extend(subtree.children[1..].iter().map(renumber));
+    }
+
     /// Leaves only an empty root.
     pub fn clear_all(&mut self) {
         self.slabs.clear();

@@ -167,11 +167,18 @@ pub(super) struct Cut<S: Simd> {
 impl<S: Simd> Cut<S> {
     /// Moves the things that are below the threshold to the front, and counts them.
     #[inline(always)]
-    pub fn partition<T>(&self, simd: S, things: &mut [T], entry_of: impl Fn(&T) -> Entry) -> usize {
+    pub fn partition<T: Copy>(
+        &self,
+        simd: S,
+        things: &mut [T],
+        entry_of: impl Fn(&T) -> Entry,
+    ) -> usize {
         let mut first = 0;
         for index in 0..things.len() {
-            let places = (keys(entry_of(&things[index]).load(simd)) - self.least) * self.scale;
-            things.swap(first, index);
+            let thing = things[index];
+            let places = (keys(entry_of(&thing).load(simd)) - self.least) * self.scale;
+            things[index] = things[first];
+            things[first] = thing;
             first += (places.simd_lt(self.limit).to_bitmask() >> self.key & 1) as usize;
         }
         first
