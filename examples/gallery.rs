@@ -98,7 +98,7 @@ fn falling<V: Vector<Scalar = f32>>((name, a, b): &Pair<V>) -> Outcome<Picture> 
 
     let mut picture = panel(name, &format!("sweep hits at {:.2}", hit.fraction), b);
     picture.outline(&at(start), GREY);
-    picture.arrow(start, motion * hit.fraction, GREY);
+    picture.arrow(at(start).aabb().center(), motion * hit.fraction, GREY);
     picture.outline(&at(start + motion * hit.fraction), BLUE);
     picture.dot(hit.point, RED);
     picture.arrow(hit.point, hit.normal * ARROW, RED);

@@ -83,14 +83,13 @@ impl Picture {
 
     /// Draws a filled circle: quicker than an outline, where there are thousands.
     pub fn disc<V: Vector<Scalar = f32>>(&mut self, center: V, radius: f32, color: Color) {
-        let (mut path, center) = (PathBuilder::new(), self.pixel(center));
-        path.push_circle(center.x, center.y, radius * self.pixels_per_unit);
-        self.fill(path, color, u8::MAX);
+        // On whole pixels, discs all look alike, which keeps a GIF small.
+        self.circle(self.pixel(center).round(), radius * self.pixels_per_unit, color);
     }
 
     /// Marks a point.
     pub fn dot<V: Vector<Scalar = f32>>(&mut self, point: V, color: Color) {
-        self.disc(point, DOT_RADIUS / self.pixels_per_unit, color);
+        self.circle(self.pixel(point), DOT_RADIUS, color);
     }
 
     /// Draws a straight line.
@@ -139,6 +138,12 @@ impl Picture {
             _ => VIEW_3D.map(|axis| axis.dot(Vec3::new(point[0], point[1], point[2]))),
         };
         self.origin + Vec2::new(x, -y) * self.pixels_per_unit
+    }
+
+    fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
+        let mut path = PathBuilder::new();
+        path.push_circle(center.x, center.y, radius);
+        self.fill(path, color, u8::MAX);
     }
 
     fn stroke(&mut self, path: PathBuilder, color: Color) {
