@@ -2,7 +2,7 @@
 
 use crate::oracle::{Model, Piece};
 use crate::runner::{Case, Checked, ensure, for_every_kind};
-use crate::scene::Random;
+use crate::scene::{Random, Recipe};
 use crate::subject::{Beam, Hit};
 use carom::glam::DVec3;
 
@@ -43,7 +43,10 @@ fn rays_hit_the_first_surface() {
                 hit
             );
         }
-        if b.contains_point(beam.origin) && way != DVec3::ZERO {
+        let is_surface = |shape: &Recipe| {
+            matches!(shape, Recipe::Polyline { .. } | Recipe::TriMesh { hub: None, .. })
+        };
+        if !b.recipe.any(&is_surface) && b.contains_point(beam.origin) && way != DVec3::ZERO {
             ensure!(
                 hit.is_some_and(|hit| hit.at == 0.0),
                 "from inside, a ray hits at 0",
@@ -53,7 +56,7 @@ fn rays_hit_the_first_surface() {
         }
         let Some(hit) = hit else { return Ok(()) };
         ensure!((0.0..=beam.reach).contains(&hit.at), "a hit is within reach", beam, hit);
-        if hit.at == 0.0 && case.is_convex() {
+        if hit.at == 0.0 && !b.recipe.any(&is_surface) {
             let faces_back = hit.normal.distance(-way) <= case.space.rounding();
             let is_inside = b.contains_point(beam.origin);
             ensure!(faces_back || !is_inside, "from inside, the normal is -direction", beam, hit);

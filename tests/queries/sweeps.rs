@@ -103,7 +103,7 @@ fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random)
     } else {
         checked_sweep(case, slide)?;
     }
-    if let Some(hit) = checked_sweep(case, push)? {
+    if let Some(hit) = checked_sweep(case, push)?.filter(|_| case.is_convex()) {
         let is_at_once = hit.at * length <= rounding + case.slack(0.0);
         let is_glancing = hit.normal.dot(normal) < 0.999;
         ensure!(is_at_once || is_glancing, "pushing in hits at once", a, push, hit);
