@@ -41,11 +41,12 @@ impl Line<'_> {
     fn is_heading(&self) -> bool {
         let is_numeric = |field: &str| {
             let unsigned = field.trim_start_matches(['+', '-', '.', ',']);
-            unsigned.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok()
+            let is_cell_error = field.starts_with('#') && !field.contains(char::is_lowercase);
+is_cell_error || unsigned.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok()
         };
         let numeric = self.fields.iter().filter(|field| is_numeric(field)).count();
         let may_be_a_box = matches!(self.fields.len(), 4 | 6) && is_numeric(self.fields[0]);
-        2 * numeric + usize::from(may_be_a_box) <= self.fields.len()
+        numeric < 4 && 2 * numeric + usize::from(may_be_a_box) <= self.fields.len()
     }
 }
 
@@ -58,29 +59,32 @@ pub fn read(bytes: &[u8]) -> Result<Table, String> {
     let start = lines.iter().position(|line| !line.is_heading());
     let (headings, rows) = lines.split_at(start.ok_or(format!("the file has no boxes; {FORMAT}"))?);
 
-    let (width, dimension) = (rows[0].fields.len(), rows[0].fields.len() / 2);
-    let header = headings.last().filter(|header| header.fields.len() == width);
-    let order = header.map_or(Ok(None), column_order)?.unwrap_or_else(|| (0..width).collect());
+    let header = headings.last().filter(|header| header.fields.len() >= rows[0].fields.len());
+    let (model, order) = match header.map_or(Ok(None), column_order)? {
+        Some(order) => (header.unwrap_or(&rows[0]), order),
+        None => (&rows[0], (0..rows[0].fields.len()).collect()),
+    };
+    let (width, dimension) = (model.fields.len(), order.len() / 2);
     check_decimal_marks(rows)?;
-    let mut numbers = Vec::with_capacity(rows.len() * width);
+    let mut numbers = Vec::with_capacity(rows.len() * order.len());
     for line in rows {
-        let row: Result<Vec<_>, _> = line.fields.iter().map(|field| number(field)).collect();
-        let row = row.map_err(|reason| line.fault(reason))?;
-        if row.len() != width {
-            let first = rows[0].number;
-            return Err(line.fault(format!("{} numbers, but line {first} has {width}", row.len())));
+        let fields = order.iter().filter_map(|&column| line.fields.get(column));
+        let row: Result<Vec<_>, _> = fields.map(|field| number(field)).collect();
+        let (row, count) = (row.map_err(|reason| line.fault(reason))?, line.fields.len());
+        if row.len() < order.len() || count > width {
+            return Err(line.fault(format!("{count} fields, but line {} has {width}", model.number)));
         }
-        if !matches!(width, 4 | 6) {
-            return Err(line.fault(format!("{width} numbers, but {FORMAT}")));
+        if !matches!(row.len(), 4 | 6) {
+            return Err(line.fault(format!("{count} fields, but {FORMAT}")));
         }
         for (axis, name) in AXES[..dimension].iter().enumerate() {
-            let (min, max) = (row[order[axis]], row[order[dimension + axis]]);
+            let (min, max) = (row[axis], row[dimension + axis]);
             if min > max {
                 let reason = format!("the minimum {name}, {min}, is above the maximum, {max}");
                 return Err(line.fault(format!("{reason}; {FORMAT}")));
             }
         }
-        numbers.extend(order.iter().map(|&column| row[column]));
+        numbers.extend(row);
     }
     Ok(Table { dimension, numbers })
 }
@@ -96,9 +100,10 @@ fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// The fields of a line, without a comment, quotes, or empty fields at either end.
+/// The fields of a line, without a comment, quotes, or empty fields at the end.
 fn split(line: &str) -> Vec<&str> {
-    let line = line.split('#').next().unwrap_or_default().trim();
+    // The space tells a comment from a spreadsheet's error, such as #REF!.
+let line = line.split("# ").next().unwrap_or_default().trim().trim_end_matches('#');
     // In "0,5 1,5" the spaces separate. In "0, 5, 1, 5" and in "min x,min y" the commas do.
     let is_one_value = |field: &str| {
         field.trim().starts_with(char::is_alphabetic) || !field.trim().contains(char::is_whitespace)
@@ -113,8 +118,7 @@ fn split(line: &str) -> Vec<&str> {
         !is_quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
     };
     let fields = line.split(is_separator).filter(|field| separator.is_some() || !field.is_empty());
-    let fields = fields.map(|field| field.trim().trim_matches(['"', '\'']).trim());
-    let mut fields: Vec<_> = fields.skip_while(|field| field.is_empty()).collect();
+    let mut fields = Vec::from_iter(fields.map(|field| field.trim().trim_matches(['"', '\'']).trim()));
     while fields.pop_if(|field| field.is_empty()).is_some() {}
     fields
 }
@@ -153,30 +157,30 @@ fn check_decimal_marks(rows: &[Line]) -> Result<(), String> {
     })
 }
 
-/// The column of each number of a box, if the header's names tell.
+/// The column of each number of a box, if the header's names tell. Other columns are then ignored.
 fn column_order(header: &Line) -> Result<Option<Vec<usize>>, String> {
-    const NOT_CORNERS: [&str; 11] = [
-        "width", "height", "depth", "size", "extent", "half", "cent", "radius", "length", "index",
-        "name",
-    ];
-    let mut names = Vec::new();
-    for field in &header.fields {
-        let name: String = field.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        let is_short = ["w", "h", "id", "cx", "dx", "hx"].contains(&name.as_str());
-        if is_short || NOT_CORNERS.iter().any(|word| name.starts_with(word)) {
-            return Err(header.fault(format!("the column {field:?} is not a corner; {FORMAT}")));
-        }
-        names.push(name);
-    }
-    let axes = &AXES[..(names.len() / 2).min(3)];
+    const ENDS: [[&str; 2]; 5] = [["min", "max"], ["lo", "hi"], ["low", "high"], ["0", "1"], ["1", "2"]];
+    const NOT_CORNERS: [&str; 10] =
+        ["width", "height", "depth", "size", "extent", "half", "cent", "radius", "length", "index"];
+    let simplify = |field: &&str| field.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let names: Vec<_> = header.fields.iter().map(simplify).collect();
     let column = |end: &str, axis: char| {
-        names
-            .iter()
-            .position(|name| *name == format!("{end}{axis}") || *name == format!("{axis}{end}"))
+        let spellings = [format!("{end}{axis}"), format!("{axis}{end}")];
+        names.iter().position(|name| spellings.contains(name))
     };
     let order = |ends: [&str; 2]| -> Option<Vec<usize>> {
+        let axes = &AXES[..2 + usize::from(ends.iter().any(|end| column(end, 'z').is_some()))];
         ends.iter().flat_map(|end| axes.iter().map(|&axis| column(end, axis))).collect()
     };
-    let spellings = [["min", "max"], ["lo", "hi"], ["low", "high"], ["0", "1"], ["1", "2"]];
-    Ok(spellings.into_iter().find_map(order))
+    let order = ENDS.into_iter().find_map(order);
+    let is_no_corner = |name: &String| {
+        ["w", "h", "id", "cx", "dx", "hx"].contains(&name.as_str())
+            || NOT_CORNERS.iter().any(|word| name.starts_with(word))
+    };
+    match names.iter().position(is_no_corner).map(|column| header.fields[column]) {
+        Some(field) if order.is_none() => {
+            Err(header.fault(format!("the column {field:?} is not a corner; {FORMAT}")))
+        }
+        _ => Ok(order),
+    }
 }

@@ -18,11 +18,13 @@ const PENDING: u8 = u8::MAX;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Runs {
-    /// The longest first.
+    /// The longest first. With none, every box counts as pending and nothing is noted.
     runs: Vec<Arc<Columns>>,
     /// For each slot, the run that has its present box, or [`PENDING`].
     homes: Vec<u8>,
     pending: Vec<u32>,
+    /// With more pending than this, the first run is due to be sorted again.
+    most_pending: usize,
     /// Made by a search, which cannot change the fields above. The next change takes it in.
     merge: OnceBox<Merge>,
 }
@@ -35,33 +37,37 @@ struct Merge {
 }
 
 impl Runs {
-    /// Notes that the box in `slot` is new, has moved or is gone.
+    /// Whether a change needs no noting, because nothing is sorted.
     #[inline]
-    pub(super) fn touch(&mut self, slot: u32) {
-        if self.merge.get().is_some() || self.homes.get(slot as usize) != Some(&PENDING) {
-            self.make_pending(slot);
-        }
+    pub(super) fn is_unsorted(&self) -> bool {
+        self.runs.is_empty() && self.merge.get().is_none()
     }
 
-    fn make_pending(&mut self, slot: u32) {
-        self.take_in_merge();
-        if self.homes.len() <= slot as usize {
-            self.homes.resize(slot as usize + 1, 0);
+    /// Notes that the box in `slot`, one of `slots`, is new, has moved or is gone.
+    pub(super) fn touch(&mut self, slot: u32, slots: usize) {
+        if self.is_unsorted() {
+            return;
         }
+        self.homes.resize(slots, 0);
+        self.take_in_merge();
         if core::mem::replace(&mut self.homes[slot as usize], PENDING) != PENDING {
             self.pending.push(slot);
+        }
+        if self.pending.len() > self.most_pending {
+            *self = Self::default();
         }
     }
 
     fn take_in_merge(&mut self) {
         let Some(Merge { kept, run }) = self.merge.get().cloned() else { return };
         // Vacant slots are in no run, so any home but the pending list will do for them.
-        for slot in self.pending.iter().copied().chain(run.ids()) {
+        for slot in self.pending.drain(..).chain(run.ids()) {
             self.homes[slot as usize] = kept as u8;
         }
         self.runs.truncate(kept);
         self.runs.push(run);
-        self.pending = Vec::new();
+        let in_later_runs = self.runs[1..].iter().map(|run| run.len()).sum();
+        self.most_pending = (self.runs[0].len() / GROWTH).saturating_sub(in_later_runs).max(FEW_PENDING);
         self.merge = OnceBox::new();
     }
 
@@ -72,7 +78,7 @@ impl Runs {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let kept = if self.pending.len() <= FEW_PENDING {
+        let kept = if !self.runs.is_empty() && self.pending.len() <= FEW_PENDING {
             let pending = self.pending.iter().copied();
             pending
                 .filter(|&slot| boxes[slot as usize].overlaps(bounds))
@@ -96,7 +102,7 @@ impl Runs {
     }
 
     fn merged<V: Vector>(&self, boxes: &[Aabb<V>]) -> Merge {
-        let mut slots = self.pending.clone();
+        let mut slots = if self.runs.is_empty() { (0..boxes.len() as u32).collect() } else { self.pending.clone() };
         let mut kept = self.runs.len();
         while kept > 0 && self.runs[kept - 1].len() / GROWTH < slots.len() {
             kept -= 1;

@@ -15,6 +15,9 @@ pub(crate) fn check_count(count: usize) -> Result<(), Error> {
     }
 }
 
+/// How much a full list of `len` items grows. Doubling could leave half of its memory unused.
+pub(super) const fn spare_room(len: usize) -> usize { len / 8 + 16 }
+
 /// A quick test that every valid box passes, unless its size overflows, and that no other does.
 #[inline(always)]
 pub(super) fn is_plain<V: Vector>(bounds: &Aabb<V>) -> bool {
@@ -65,9 +68,9 @@ impl<V: Vector, T> Store<V, T> {
     /// Makes room for `additional` more boxes.
     pub(crate) fn reserve(&mut self, additional: usize) {
         let slots = additional.min(MAX_BOXES).saturating_sub(self.vacant.len());
-        self.bounds.reserve(slots);
-        self.generations.reserve(slots);
-        self.values.reserve(slots);
+        self.bounds.reserve_exact(slots);
+        self.generations.reserve_exact(slots);
+        self.values.reserve_exact(slots);
     }
 
     /// Checks the box and the count, and gives the box a slot.
@@ -81,7 +84,8 @@ impl<V: Vector, T> Store<V, T> {
             slot
         } else {
             check_count(self.bounds.len() + 1)?;
-            self.bounds.push(bounds);
+            if self.bounds.len() == self.bounds.capacity() { self.reserve(spare_room(self.bounds.len())); }
+self.bounds.push(bounds);
             self.generations.push(0);
             self.values.push(Some(value));
             self.bounds.len() as u32 - 1

@@ -1,6 +1,7 @@
 //! The broadphase that sorts and sweeps, and redoes only what moved.
 
 use super::runs::Runs;
+use super::store::spare_room;
 use super::sweep::Columns;
 use super::{Broadphase, Handle, PairFinder, Store, Structure};
 use crate::Error;
@@ -54,9 +55,7 @@ impl<V: Vector, T> SweepAndPrune<V, T> {
         Self { store: Store::new(), sorted: Runs::default(), known: KnownPairs::default() }
     }
 
-    #[inline]
-    fn touch(&mut self, handle: Handle) {
-        self.sorted.touch(handle.slot());
+    fn touch(&mut self, handle: Handle) { self.sorted.touch(handle.slot(), self.store.boxes().len());
         if !self.known.has_changed.is_empty() {
             self.known.note_change(handle.slot());
         }
@@ -88,7 +87,8 @@ impl KnownPairs {
     fn sweep_all<V: Vector>(&mut self, boxes: &[Aabb<V>], vacancies: bool) {
         self.pairs.clear();
         let mut keep = |firsts: &[u32], seconds: &[u32]| {
-            self.pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
+            make_room(&mut self.pairs, firsts.len());
+self.pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
         };
         let slots = 0..boxes.len() as u32;
         if vacancies {
@@ -114,7 +114,8 @@ impl KnownPairs {
             if bounds.is_ordered() {
                 let _ = sorted.search(boxes, bounds, |other| {
                     if !has_changed[other as usize] {
-                        pairs.push([slot.min(other), slot.max(other)]);
+                        make_room(pairs, 1);
+pairs.push([slot.min(other), slot.max(other)]);
                     }
                     ControlFlow::Continue(())
                 });
@@ -125,6 +126,9 @@ impl KnownPairs {
         }
     }
 }
+
+fn make_room(pairs: &mut Vec<[u32; 2]>, more: usize) {
+if pairs.capacity() - pairs.len() < more { pairs.reserve_exact(more + spare_room(pairs.len())); } }
 
 impl<V: Vector, T> Default for SweepAndPrune<V, T> {
     fn default() -> Self {
@@ -141,7 +145,9 @@ impl<V: Vector, T> Broadphase<V, T> for SweepAndPrune<V, T> {
 
     #[inline]
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
-        if self.store.update(handle, bounds)? != bounds {
+        let old = self.store.update(handle, bounds)?;
+let is_tracking = !self.known.has_changed.is_empty() || !self.sorted.is_unsorted();
+if is_tracking && old != bounds {
             self.touch(handle);
         }
         Ok(())

@@ -1,115 +1,156 @@
-//! Inputs that slow a broadphase down. On each, carom must be at least as fast as parry.
+//! Inputs that slow a broadphase down. On each, carom should be at least as fast as parry.
 
 use crate::all_pairs::count_pairs;
-use crate::libraries::{ParryTree, Space, parry_pairs};
+use crate::frames::{Frame, convert_frame, fill, player, with_parry};
+use crate::libraries::{ParryTree, Space, parry_pairs, used};
+use carom::broadphase::*;
 use carom::glam::{Vec2, Vec3};
 use carom::shapes::Aabb;
-use carom_peers::Bench;
-use carom_peers::scenes::{Random, Scene, scatter, uniform_width};
+use carom_peers::layouts::Layout;
+use carom_peers::scenes::Scene;
+use carom_peers::{Bench, Race};
 
-const COUNT: usize = 30_000;
-
-#[derive(Debug, Clone, Copy)]
-enum Layout {
-    Sorted,
-    Line(usize),
-    DiagonalLine,
-    Plane(usize),
-    /// Long and thin along one axis.
-    Rods(usize),
-    CrossedRods,
-    FewHuge,
-    Outlier,
-    /// Thinning out from the origin over many orders of magnitude.
-    Telescope,
-}
+const COUNT: usize = 20_000;
 
 pub fn run(bench: &mut Bench) {
-    layouts::<Vec3>(bench);
-    layouts::<Vec2>(bench);
+    rows::<Vec3>(bench);
+    rows::<Vec2>(bench);
 }
 
-fn layouts<V: Space>(bench: &mut Bench) {
-    use Layout::*;
-    let mut layouts = vec![Sorted, DiagonalLine, CrossedRods, FewHuge, Outlier, Telescope];
-    layouts.extend((0..V::DIM).flat_map(|axis| [Line(axis), Rods(axis)]));
-    layouts.extend((0..3).filter(|_| V::DIM == 3).map(Plane));
-    for layout in layouts {
-        let name = |contestant| format!("cliffs/{}d/{}/{contestant}", V::DIM, layout.name());
-        if let Some(race) = bench.race(name("find_pairs")) {
-            let boxes = layout.boxes::<V>(&mut race.random());
+fn rows<V: Space>(bench: &mut Bench) {
+    let name = |case: &str, contestant: &str| format!("cliffs/{}d/{case}/{contestant}", V::DIM);
+    for layout in Layout::all::<V>() {
+        for (contestant, work) in [("find_pairs", count_pairs as fn(&_) -> _), ("Bvh", bvh_pairs)] {
+            let Some(race) = bench.race(name(&layout.name(), contestant)) else { continue };
+            let boxes = layout.boxes::<V>(COUNT, &mut race.random());
             let converted = V::Parry::convert_all(&boxes);
-            race.target(1.0)
-                .items(COUNT)
-                .carom("find_pairs", || count_pairs(&boxes))
-                .peer("parry", || parry_pairs::<V>(&converted))
-                .run();
+            let race = race.target(1.0).items(COUNT).carom(contestant, || work(&boxes));
+            race.peer("parry", || parry_pairs::<V>(&converted)).run();
         }
+    }
+    changes::<V, Bvh<_, _>>(bench, name, "Bvh");
+    changes::<V, SweepAndPrune<_, _>>(bench, name, "SweepAndPrune");
+}
+
+fn bvh_pairs<V: Space>(boxes: &[Aabb<V>]) -> u64 {
+    let mut tree = Bvh::from_boxes(boxes.iter().copied().zip(0..)).expect("valid boxes");
+    pair_count(&mut tree)
+}
+
+fn pair_count<V: Space>(structure: &mut impl Broadphase<V, u32>) -> u64 {
+    let mut count = 0;
+    structure.for_each_pair(|&a, &b| count += used(a, b));
+    count
+}
+
+fn changes<V: Space, B: Broadphase<V, u32> + Default>(
+    bench: &mut Bench,
+    name: impl Fn(&str, &str) -> String,
+    contestant: &str,
+) {
+    if let Some(race) = bench.race(name("teleport", contestant)) {
+        teleport::<V, B>(race.target(1.0), contestant);
+    }
+    if let Some(race) = bench.race(name("churn", contestant)) {
+        churn::<V, B>(race.target(1.0), contestant);
+    }
+    if let Some(race) = bench.race(name("interleaved", contestant)) {
+        interleaved::<V, B>(race.target(1.0), contestant);
     }
 }
 
-impl Layout {
-    fn name(self) -> String {
-        let along = |word, axis: usize| format!("{word}-{}", ["x", "y", "z"][axis]);
-        match self {
-            Self::Sorted => "sorted".into(),
-            Self::Line(axis) => along("line", axis),
-            Self::DiagonalLine => "diagonal-line".into(),
-            Self::Plane(axis) => along("plane", axis),
-            Self::Rods(axis) => along("rods", axis),
-            Self::CrossedRods => "crossed-rods".into(),
-            Self::FewHuge => "few-huge".into(),
-            Self::Outlier => "outlier".into(),
-            Self::Telescope => "telescope".into(),
-        }
-    }
+/// In each frame every box jumps to a random place. parry may refit its tree or build a new one.
+fn teleport<V: Space, B: Broadphase<V, u32> + Default>(race: Race, contestant: &str) {
+    const COUNT: usize = 5000;
+    let mut random = race.random();
+    let scenes = [(); 4].map(|()| Scene::Uniform.boxes::<V>(COUNT, &mut random));
+    let frames: [Frame<V>; 4] = scenes.each_ref().map(|boxes| (0..).zip(boxes.clone()).collect());
+    let converted = scenes.each_ref().map(|boxes| V::Parry::convert_all(boxes));
+    let race = race
+        .items(COUNT * frames.len())
+        .carom(contestant, player(B::default(), &scenes[3], &frames))
+        .peer("parry anew", || converted.iter().map(|boxes| parry_pairs::<V>(boxes)).sum());
+    with_parry(race, &scenes[3], &frames).run();
+}
 
-    fn boxes<V: Space>(self, random: &mut Random) -> Vec<Aabb<V>> {
-        let (length, width) = (COUNT as f32, uniform_width::<V>(COUNT));
-        let unit = |axis| V::from_fn(|other| f32::from(other == axis));
-        let rod = |random: &mut Random, axis, length: f32, thickness: f32| {
-            let half_extents = V::splat(thickness / 2.0) + unit(axis) * (length / 2.0);
-            Aabb::from_center(random.vector(0.0, width), half_extents)
+/// For 10,000 frames, some boxes are removed and others inserted, and then the pairs are found.
+fn churn<V: Space, B: Broadphase<V, u32> + Default>(race: Race, contestant: &str) {
+    const COUNT: usize = 1000;
+    const FRAMES: usize = 10_000;
+    const REPLACED: usize = 10;
+    let (boxes, changes) = random_changes::<V>(&race, COUNT, FRAMES * REPLACED);
+    let converted = V::Parry::convert_all(&boxes);
+    let parry_changes = convert_frame::<V>(&changes);
+    let carom = |(structure, handles): &mut (B, Vec<Handle>)| {
+        let frame = |changes: &[(u32, Aabb<V>)]| {
+            for &(index, bounds) in changes {
+                structure.remove(handles[index as usize]);
+                handles[index as usize] = structure.insert(bounds, index).expect("a valid box");
+            }
+            pair_count(structure)
         };
-        let mut boxes = Scene::Uniform.boxes::<V>(COUNT, random);
-        match self {
-            Self::Sorted => boxes.sort_by(|a, b| a.min[0].total_cmp(&b.min[0])),
-            Self::Line(axis) => {
-                boxes = scatter(COUNT, random, |r| unit(axis) * r.between(0.0, length))
+        changes.chunks(REPLACED).map(frame).sum()
+    };
+    let parry = |tree: &mut V::Parry| {
+        let frame = |changes: &[_]| {
+            for &(index, bounds) in changes {
+                tree.remove(index);
+                tree.insert(index, bounds);
             }
-            Self::DiagonalLine => {
-                boxes = scatter(COUNT, random, |r| V::splat(r.between(0.0, length)))
-            }
-            Self::Plane(axis) => {
-                let side = (2.0 * length).sqrt();
-                let spot =
-                    |r: &mut Random| V::from_fn(|a| r.between(0.0, side) * f32::from(a != axis));
-                boxes = scatter(COUNT, random, spot);
-            }
-            Self::Rods(axis) => {
-                let thickness = if V::DIM == 3 { 0.2 } else { 0.01 };
-                boxes.fill_with(|| rod(random, axis, width, thickness));
-            }
-            Self::CrossedRods => {
-                let (length, thickness) =
-                    if V::DIM == 3 { (width / 4.0, 0.02) } else { (5.0, 0.02) };
-                for (index, bounds) in boxes.iter_mut().enumerate() {
-                    *bounds = rod(random, index % V::DIM, length, thickness);
-                }
-            }
-            Self::FewHuge => {
-                for size in [0.5, 1.0, 2.0, 1e3, 1e28] {
-                    let center = random.vector(0.0, width);
-                    boxes[random.below(COUNT)] = Aabb::from_center(center, V::splat(size * width));
-                }
-            }
-            Self::Outlier => boxes[COUNT / 2] = random.box_at(V::splat(1e9)),
-            Self::Telescope => boxes.fill_with(|| {
-                let scale = 10f32.powf(random.between(-6.0, 6.0));
-                let size = if V::DIM == 3 { 0.1 } else { 0.025 };
-                Aabb::from_center(random.vector::<V>(-1.0, 1.0) * scale, V::splat(size * scale))
-            }),
+            tree.refit();
+            tree.count_pairs()
+        };
+        parry_changes.chunks(REPLACED).map(frame).sum()
+    };
+    race.items(COUNT * FRAMES)
+        .carom_with(contestant, || filled(&boxes), carom)
+        .peer_with("parry", || V::Parry::build(&converted), parry)
+        .run();
+}
+
+/// One box moves a little, and then what it overlaps is asked for, again and again.
+fn interleaved<V: Space, B: Broadphase<V, u32> + Default>(race: Race, contestant: &str) {
+    let mut random = race.random();
+    let boxes = Scene::Uniform.boxes::<V>(COUNT, &mut random);
+    let mut nudge = |_| {
+        let (index, step) = (random.below(COUNT), random.vector(-0.15, 0.15));
+        (index as u32, Aabb { min: boxes[index].min + step, max: boxes[index].max + step })
+    };
+    let changes: Frame<V> = (0..2 * COUNT).map(&mut nudge).collect();
+    let converted = V::Parry::convert_all(&boxes);
+    let parry_changes = convert_frame::<V>(&changes);
+    let carom = |(structure, handles): &mut (B, Vec<Handle>)| {
+        let mut count = 0;
+        for &(index, bounds) in &changes {
+            structure.update(handles[index as usize], bounds).expect("a valid box");
+            structure.for_each_in(&bounds, |_| count += 1);
         }
-        boxes
-    }
+        count
+    };
+    let parry = |tree: &mut V::Parry| {
+        let step = |&(index, bounds): &_| {
+            tree.insert(index, bounds);
+            tree.count_in(&bounds)
+        };
+        parry_changes.iter().map(step).sum()
+    };
+    race.items(changes.len())
+        .carom_with(contestant, || filled(&boxes), carom)
+        .peer_with("parry", || V::Parry::build(&converted), parry)
+        .run();
+}
+
+fn filled<V: Space, B: Broadphase<V, u32> + Default>(boxes: &[Aabb<V>]) -> (B, Vec<Handle>) {
+    let mut structure = B::default();
+    let handles = fill(&mut structure, boxes);
+    (structure, handles)
+}
+
+/// A uniform scene, and new boxes from others like it for random indices.
+fn random_changes<V: Space>(race: &Race, count: usize, changes: usize) -> (Vec<Aabb<V>>, Frame<V>) {
+    let mut random = race.random();
+    let scenes = (0..=changes / count).flat_map(|_| Scene::Uniform.boxes::<V>(count, &mut random));
+    let mut boxes: Vec<_> = scenes.collect();
+    let changes = boxes.drain(count..).map(|bounds| (random.below(count) as u32, bounds)).collect();
+    (boxes, changes)
 }

@@ -115,10 +115,7 @@ pub fn with_parry<'a, V: Space>(
     frames: &[Frame<V>],
 ) -> Race<'a> {
     let mut tree = V::Parry::build(&V::Parry::convert_all(boxes));
-    let convert = |frame: &Frame<V>| -> Vec<_> {
-        frame.iter().map(|(index, bounds)| (*index, V::Parry::convert(bounds))).collect()
-    };
-    let frames: Vec<_> = frames.iter().map(convert).collect();
+    let frames: Vec<_> = frames.iter().map(convert_frame).collect();
     race.peer("parry", move || {
         let play = |frame: &Vec<_>| {
             frame.iter().for_each(|&(index, bounds)| tree.update_partially(index, bounds));
@@ -127,4 +124,8 @@ pub fn with_parry<'a, V: Space>(
         };
         frames.iter().map(play).sum()
     })
+}
+
+pub fn convert_frame<V: Space>(frame: &Frame<V>) -> Vec<(u32, <V::Parry as ParryTree<V>>::Aabb)> {
+    frame.iter().map(|(index, bounds)| (*index, V::Parry::convert(bounds))).collect()
 }

@@ -1,6 +1,7 @@
 //! What the measuring programs share: scenes, the timing of contestants, and the report.
 
 mod chart;
+pub mod layouts;
 mod options;
 mod race;
 mod report;

@@ -41,21 +41,31 @@ macro_rules! dimension {
             /// Its points are on an ellipsoid, so each is a corner.
             fn hull(random: &mut Random) -> Hull {
                 let half: V = random.vector(0.25, 0.75);
-                let points = [(); $hull_points].map(|()| random.vector::<V>(-1.0, 1.0).normalize() * half);
+                let points =
+                    [(); $hull_points].map(|()| random.vector::<V>(-1.0, 1.0).normalize() * half);
                 let theirs = SharedShape::convex_hull(&points.map(convert)).unwrap();
                 (ConvexHull::from_points(&points).unwrap(), theirs)
             }
 
             /// The same shape for both libraries. Hulls are posed, as moving ones would be.
-            fn shape(kind: Kind, center: V, hulls: &[Hull], random: &mut Random) -> (Shape<V>, (ParryPose, SharedShape)) {
+            fn shape(
+                kind: Kind,
+                center: V,
+                hulls: &[Hull],
+                random: &mut Random,
+            ) -> (Shape<V>, (ParryPose, SharedShape)) {
                 let half: V = random.vector(0.25, 0.75);
                 let (obb, pose): (Obb<V>, ParryPose) = $turn(center, half, random);
                 let (ours, theirs) = match kind {
                     Kind::Ball => (Ball::new(center, half.x).into(), SharedShape::ball(half.x)),
                     Kind::Box => (obb.into(), $cuboid(half)),
                     Kind::Capsule => {
-                        let [a, b] = [-half.y, half.y].map(|y| obb.pose().transform_point(V::Y * y));
-                        (Capsule::new(a, b, half.x / 2.0).into(), SharedShape::capsule_y(half.y, half.x / 2.0))
+                        let [a, b] =
+                            [-half.y, half.y].map(|y| obb.pose().transform_point(V::Y * y));
+                        (
+                            Capsule::new(a, b, half.x / 2.0).into(),
+                            SharedShape::capsule_y(half.y, half.x / 2.0),
+                        )
                     }
                     Kind::Hull => {
                         let (ours, theirs) = hulls[random.below(HULLS)].clone();
@@ -71,7 +81,12 @@ macro_rules! dimension {
             }
 
             /// Random poses and motions, of which every other one, in random order, is a `hit`.
-            fn pairs([a, b]: [Kind; 2], spread: f32, mut random: Random, hit: fn(&Shape<V>, &Shape<V>, V) -> bool) -> Pairs {
+            fn pairs(
+                [a, b]: [Kind; 2],
+                spread: f32,
+                mut random: Random,
+                hit: fn(&Shape<V>, &Shape<V>, V) -> bool,
+            ) -> Pairs {
                 let mut pairs = Pairs { ours: Vec::new(), theirs: Vec::new() };
                 let hulls: Vec<Hull> = (0..HULLS).map(|_| hull(&mut random)).collect();
                 for _ in 0..PAIRS {
@@ -104,20 +119,34 @@ macro_rules! dimension {
                     ("box-box", [Kind::Box, Kind::Box], 3.0),
                     ("hull-hull", [Kind::Hull, Kind::Hull], 2.0),
                 ] {
-                    let Some(race) = bench.race(format!("queries/{}/contact/{name}", $label)) else { continue };
-                    let Pairs { ours, theirs } = pairs(kinds, 1.25, race.random(), |a, b, _| intersects(a, b));
+                    let Some(race) = bench.race(format!("queries/{}/contact/{name}", $label))
+                    else {
+                        continue;
+                    };
+                    let Pairs { ours, theirs } =
+                        pairs(kinds, 1.25, race.random(), |a, b, _| intersects(a, b));
                     (race.target(target).items(PAIRS).tolerance(COUNT_TOLERANCE))
                         .carom("contact", || count(&ours, |(a, b, _)| contact(a, b)))
-                        .peer("parry", || count(&theirs, |(a, b, _)| query::contact(&a.0, &*a.1, &b.0, &*b.1, 0.0).unwrap()))
+                        .peer("parry", || {
+                            count(&theirs, |(a, b, _)| {
+                                query::contact(&a.0, &*a.1, &b.0, &*b.1, 0.0).unwrap()
+                            })
+                        })
                         .run();
                 }
                 if let Some(race) = bench.race(format!("queries/{}/intersects/box-box", $label)) {
-                    let Pairs { ours, theirs } = pairs([Kind::Box; 2], 1.25, race.random(), |a, b, _| intersects(a, b));
+                    let Pairs { ours, theirs } =
+                        pairs([Kind::Box; 2], 1.25, race.random(), |a, b, _| intersects(a, b));
                     (race.target(3.0).items(PAIRS).tolerance(COUNT_TOLERANCE))
-                        .carom("intersects", || count(&ours, |(a, b, _)| intersects(a, b).then_some(())))
+                        .carom("intersects", || {
+                            count(&ours, |(a, b, _)| intersects(a, b).then_some(()))
+                        })
                         .peer("parry", || {
                             count(&theirs, |(a, b, _)| {
-                                query::intersection_test(&a.0, &*a.1, &b.0, &*b.1).unwrap().intersecting.then_some(())
+                                query::intersection_test(&a.0, &*a.1, &b.0, &*b.1)
+                                    .unwrap()
+                                    .intersecting
+                                    .then_some(())
                             })
                         })
                         .run();
@@ -125,7 +154,8 @@ macro_rules! dimension {
                 if let Some(race) = bench.race(format!("queries/{}/sweep/capsule-box", $label)) {
                     // The libraries mean different things by a sweep that starts overlapping.
                     let hit = |a: &Shape<V>, b: &Shape<V>, motion| sweep(a, motion, b).is_some();
-                    let Pairs { mut ours, mut theirs } = pairs([Kind::Capsule, Kind::Box], 3.0, race.random(), hit);
+                    let Pairs { mut ours, mut theirs } =
+                        pairs([Kind::Capsule, Kind::Box], 3.0, race.random(), hit);
                     let mut apart = ours.iter().map(|(a, b, _)| !intersects(a, b));
                     theirs.retain(|_| apart.next() == Some(true));
                     ours.retain(|(a, b, _)| !intersects(a, b));
@@ -134,7 +164,16 @@ macro_rules! dimension {
                         .carom("sweep", || count(&ours, |(a, b, motion)| sweep(a, *motion, b)))
                         .peer("parry", || {
                             count(&theirs, |(a, b, motion)| {
-                                query::cast_shapes(&a.0, *motion, &*a.1, &b.0, ParryVector::ZERO, &*b.1, options).unwrap()
+                                query::cast_shapes(
+                                    &a.0,
+                                    *motion,
+                                    &*a.1,
+                                    &b.0,
+                                    ParryVector::ZERO,
+                                    &*b.1,
+                                    options,
+                                )
+                                .unwrap()
                             })
                         })
                         .run();
@@ -144,16 +183,32 @@ macro_rules! dimension {
     };
 }
 
-dimension!(flat, "2d", parry2d, Vec2, 8, |half: V| SharedShape::cuboid(half.x, half.y), |center, half, random: &mut Random| {
-    let angle = random.between(-3.2, 3.2);
-    (Obb::from_angle(center, half, angle), ParryPose::new(convert(center), angle))
-});
+dimension!(
+    flat,
+    "2d",
+    parry2d,
+    Vec2,
+    8,
+    |half: V| SharedShape::cuboid(half.x, half.y),
+    |center, half, random: &mut Random| {
+        let angle = random.between(-3.2, 3.2);
+        (Obb::from_angle(center, half, angle), ParryPose::new(convert(center), angle))
+    }
+);
 
-dimension!(solid, "3d", parry3d, Vec3, 24, |half: V| SharedShape::cuboid(half.x, half.y, half.z), |center, half, random: &mut Random| {
-    let quat = Quat::from_array([(); 4].map(|()| random.between(-1.0, 1.0))).normalize();
-    let theirs = parry3d::math::Rotation::from_array(quat.to_array());
-    (Obb::from_quat(center, half, quat), ParryPose::from_parts(convert(center), theirs))
-});
+dimension!(
+    solid,
+    "3d",
+    parry3d,
+    Vec3,
+    24,
+    |half: V| SharedShape::cuboid(half.x, half.y, half.z),
+    |center, half, random: &mut Random| {
+        let quat = Quat::from_array([(); 4].map(|()| random.between(-1.0, 1.0))).normalize();
+        let theirs = parry3d::math::Rotation::from_array(quat.to_array());
+        (Obb::from_quat(center, half, quat), ParryPose::from_parts(convert(center), theirs))
+    }
+);
 
 pub fn run(bench: &mut Bench) {
     flat::run(bench);

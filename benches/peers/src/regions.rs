@@ -67,12 +67,16 @@ macro_rules! with_parry {
     ($parry:ident, $race:expr, $boxes:expr, $regions:expr) => {{
         use $parry::{bounding_volume::Aabb as Bounds, partitioning};
         let [boxes, regions] = [$boxes, $regions].map(|list| {
-            let bounds = list.iter().map(|b| Bounds::new(b.min.to_array().into(), b.max.to_array().into()));
+            let bounds =
+                list.iter().map(|b| Bounds::new(b.min.to_array().into(), b.max.to_array().into()));
             bounds.collect::<Vec<_>>()
         });
         let tree = partitioning::Bvh::from_leaves(partitioning::BvhBuildStrategy::Binned, &boxes);
         $race.peer("parry", move || {
-            regions.iter().map(|region| tree.intersect_aabb(region).map(u64::from).sum::<u64>()).sum()
+            regions
+                .iter()
+                .map(|region| tree.intersect_aabb(region).map(u64::from).sum::<u64>())
+                .sum()
         })
     }};
 }
@@ -97,19 +101,28 @@ fn peers_2d<'a>(race: Race<'a>, boxes: &[Aabb<Vec2>], regions: &[Aabb<Vec2>]) ->
 fn peers_3d<'a>(race: Race<'a>, boxes: &[Aabb<Vec3>], regions: &[Aabb<Vec3>]) -> Race<'a> {
     use carom::glam::UVec2; // For `obvhs::traverse!`.
     let race = with_parry!(parry3d, race, boxes, regions);
-    let convert = |b: &Aabb<Vec3>| obvhs::aabb::Aabb::new(b.min.to_array().into(), b.max.to_array().into());
-    let [boxes, regions] = [boxes, regions].map(|list| list.iter().map(convert).collect::<Vec<_>>());
+    let convert =
+        |b: &Aabb<Vec3>| obvhs::aabb::Aabb::new(b.min.to_array().into(), b.max.to_array().into());
+    let [boxes, regions] =
+        [boxes, regions].map(|list| list.iter().map(convert).collect::<Vec<_>>());
     // One box to a leaf spares the binary tree a second test of each.
     let settings = BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() };
     let binary = obvhs::bvh2::builder::build_bvh2(&boxes, settings, &mut Duration::default());
-    let wide = obvhs::cwbvh::builder::build_cwbvh(&boxes, BvhBuildParams::fast_build(), &mut Duration::default());
-    let in_order: Vec<_> = wide.primitive_indices.iter().map(|&index| (boxes[index as usize], index)).collect();
+    let wide = obvhs::cwbvh::builder::build_cwbvh(
+        &boxes,
+        BvhBuildParams::fast_build(),
+        &mut Duration::default(),
+    );
+    let in_order: Vec<_> =
+        wide.primitive_indices.iter().map(|&index| (boxes[index as usize], index)).collect();
     let own = regions.clone();
     let race = race.peer("obvhs Bvh2", move || {
         let mut sum = 0;
         for &region in &own {
             binary.aabb_traverse(region, |tree, node| {
-                sum += u64::from(tree.primitive_indices[tree.nodes[node as usize].first_index as usize]);
+                sum += u64::from(
+                    tree.primitive_indices[tree.nodes[node as usize].first_index as usize],
+                );
                 true
             });
         }
@@ -136,7 +149,8 @@ fn builds(bench: &mut Bench) {
     for (count, size) in SIZES {
         let Some(race) = bench.race(format!("build/3d/uniform/{size}")) else { continue };
         let boxes = Scene::Uniform.boxes::<Vec3>(count, &mut race.random());
-        let convert = |b: &Aabb<Vec3>| Bounds::new(b.min.to_array().into(), b.max.to_array().into());
+        let convert =
+            |b: &Aabb<Vec3>| Bounds::new(b.min.to_array().into(), b.max.to_array().into());
         let leaves: Vec<_> = boxes.iter().map(convert).collect();
         let binned = partitioning::BvhBuildStrategy::Binned;
         race.items(count)

@@ -1,0 +1,77 @@
+//! Counts the memory that the broadphases allocate for 3D boxes, and prints a Markdown table.
+//!
+//! It is a program of its own so that counting does not slow the timed ones.
+
+use carom::glam::Vec3;
+use carom::prelude::*;
+use carom_peers::layouts::Layout;
+use carom_peers::scenes::{Random, Scene};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// The last is just past a power of two, the worst size for a list that doubles.
+const COUNTS: [usize; 3] = [10_000, 100_000, 132_000];
+const AWKWARD_COUNT: usize = 20_000;
+
+fn main() {
+    println!(
+        "Bytes a box with a `u32` value: the most held after any of some frames and queries.\n"
+    );
+    println!(
+        "| Structure | {} | Worst awkward layout |",
+        COUNTS.map(|n| n.to_string()).join(" | ")
+    );
+    println!("| --- | ---: | ---: | ---: | --- |");
+    row::<BruteForce<_, _>>("BruteForce", 0, false);
+    row::<Grid<_, _>>("Grid", 0, true);
+    row::<Octree<_, _>>("Octree", 0, true);
+    row::<Bvh<_, _>>("Bvh", 0, true);
+    row::<SweepAndPrune<_, _>>("SweepAndPrune, less 8 bytes a pair", 8, true);
+
+    println!("\n| `find_pairs` | Peak MB, with input and output |\n| ---: | ---: |");
+    for count in [100_000, 1_000_000, 10_000_000] {
+        let boxes = Scene::Uniform.boxes::<Vec3>(count, &mut Random::new(0));
+        HEAP.reset_peak_usage();
+        find_pairs(&boxes).expect("valid boxes");
+        println!("| {count} | {:.1} |", HEAP.peak_usage() as f64 / 1e6);
+    }
+}
+
+fn row<B: Broadphase<Vec3, u32> + Default>(name: &str, pair_bytes: usize, lists_pairs: bool) {
+    let random = &mut Random::new(0);
+    let held = |boxes: Vec<_>| bytes_per_box::<B>(&boxes, pair_bytes, lists_pairs);
+    let uniform = COUNTS.map(|count| held(Scene::Uniform.boxes(count, random)).to_string());
+    let awkward = |layout: Layout| (held(layout.boxes(AWKWARD_COUNT, random)), layout.name());
+    let (most, layout) = Layout::all::<Vec3>().into_iter().map(awkward).max().unwrap_or_default();
+    println!("| {name} | {} | {most}, {layout} |", uniform.join(" | "));
+}
+
+fn bytes_per_box<B: Broadphase<Vec3, u32> + Default>(
+    boxes: &[Aabb3],
+    pair_bytes: usize,
+    lists_pairs: bool,
+) -> usize {
+    let mut handles = Vec::with_capacity(boxes.len());
+    let before = HEAP.current_usage();
+    let mut structure = B::default();
+    let insert = |(&bounds, index)| structure.insert(bounds, index).expect("a valid box");
+    handles.extend(boxes.iter().zip(0..).map(insert));
+    let mut most = 0;
+    // One box in every `stride` moves.
+    for (frame, stride) in [1, 1, 100, 100, 100, 20, 7, 1, 100].into_iter().enumerate() {
+        for (&handle, bounds) in handles.iter().zip(boxes).skip(frame % stride).step_by(stride) {
+            let step = bounds.size() * (0.01 * frame as f32);
+            let moved = Aabb { min: bounds.min + step, max: bounds.max + step };
+            structure.update(handle, moved).expect("a valid box");
+        }
+        let mut pairs = 0;
+        if lists_pairs {
+            structure.for_each_pair(|_, _| pairs += 1);
+        }
+        structure.for_each_in(&boxes[0], |_| ());
+        most = most.max(HEAP.current_usage() - before - pairs * pair_bytes);
+    }
+    most / boxes.len()
+}
