@@ -42,7 +42,9 @@ impl Line<'_> {
         let is_numeric = |field: &str| {
             let unsigned = field.trim_start_matches(['+', '-', '.', ',']);
             let is_cell_error = field.starts_with('#') && !field.contains(char::is_lowercase);
-is_cell_error || unsigned.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok()
+            is_cell_error
+                || unsigned.starts_with(|c: char| c.is_ascii_digit())
+                || field.parse::<f64>().is_ok()
         };
         let numeric = self.fields.iter().filter(|field| is_numeric(field)).count();
         let may_be_a_box = matches!(self.fields.len(), 4 | 6) && is_numeric(self.fields[0]);
@@ -72,7 +74,9 @@ pub fn read(bytes: &[u8]) -> Result<Table, String> {
         let row: Result<Vec<_>, _> = fields.map(|field| number(field)).collect();
         let (row, count) = (row.map_err(|reason| line.fault(reason))?, line.fields.len());
         if row.len() < order.len() || count > width {
-            return Err(line.fault(format!("{count} fields, but line {} has {width}", model.number)));
+            return Err(
+                line.fault(format!("{count} fields, but line {} has {width}", model.number))
+            );
         }
         if !matches!(row.len(), 4 | 6) {
             return Err(line.fault(format!("{count} fields, but {FORMAT}")));
@@ -103,7 +107,7 @@ fn decode(bytes: &[u8]) -> String {
 /// The fields of a line, without a comment, quotes, or empty fields at the end.
 fn split(line: &str) -> Vec<&str> {
     // The space tells a comment from a spreadsheet's error, such as #REF!.
-let line = line.split("# ").next().unwrap_or_default().trim().trim_end_matches('#');
+    let line = line.split("# ").next().unwrap_or_default().trim().trim_end_matches('#');
     // In "0,5 1,5" the spaces separate. In "0, 5, 1, 5" and in "min x,min y" the commas do.
     let is_one_value = |field: &str| {
         field.trim().starts_with(char::is_alphabetic) || !field.trim().contains(char::is_whitespace)
@@ -118,7 +122,8 @@ let line = line.split("# ").next().unwrap_or_default().trim().trim_end_matches('
         !is_quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
     };
     let fields = line.split(is_separator).filter(|field| separator.is_some() || !field.is_empty());
-    let mut fields = Vec::from_iter(fields.map(|field| field.trim().trim_matches(['"', '\'']).trim()));
+    let mut fields =
+        Vec::from_iter(fields.map(|field| field.trim().trim_matches(['"', '\'']).trim()));
     while fields.pop_if(|field| field.is_empty()).is_some() {}
     fields
 }
@@ -159,7 +164,8 @@ fn check_decimal_marks(rows: &[Line]) -> Result<(), String> {
 
 /// The column of each number of a box, if the header's names tell. Other columns are then ignored.
 fn column_order(header: &Line) -> Result<Option<Vec<usize>>, String> {
-    const ENDS: [[&str; 2]; 5] = [["min", "max"], ["lo", "hi"], ["low", "high"], ["0", "1"], ["1", "2"]];
+    const ENDS: [[&str; 2]; 5] =
+        [["min", "max"], ["lo", "hi"], ["low", "high"], ["0", "1"], ["1", "2"]];
     const NOT_CORNERS: [&str; 10] =
         ["width", "height", "depth", "size", "extent", "half", "cent", "radius", "length", "index"];
     let simplify = |field: &&str| field.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");

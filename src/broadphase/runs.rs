@@ -67,7 +67,8 @@ impl Runs {
         self.runs.truncate(kept);
         self.runs.push(run);
         let in_later_runs = self.runs[1..].iter().map(|run| run.len()).sum();
-        self.most_pending = (self.runs[0].len() / GROWTH).saturating_sub(in_later_runs).max(FEW_PENDING);
+        self.most_pending =
+            (self.runs[0].len() / GROWTH).saturating_sub(in_later_runs).max(FEW_PENDING);
         self.merge = OnceBox::new();
     }
 
@@ -102,7 +103,11 @@ impl Runs {
     }
 
     fn merged<V: Vector>(&self, boxes: &[Aabb<V>]) -> Merge {
-        let mut slots = if self.runs.is_empty() { (0..boxes.len() as u32).collect() } else { self.pending.clone() };
+        let mut slots = if self.runs.is_empty() {
+            (0..boxes.len() as u32).collect()
+        } else {
+            self.pending.clone()
+        };
         let mut kept = self.runs.len();
         while kept > 0 && self.runs[kept - 1].len() / GROWTH < slots.len() {
             kept -= 1;

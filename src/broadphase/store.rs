@@ -16,7 +16,9 @@ pub(crate) fn check_count(count: usize) -> Result<(), Error> {
 }
 
 /// How much a full list of `len` items grows. Doubling could leave half of its memory unused.
-pub(super) const fn spare_room(len: usize) -> usize { len / 8 + 16 }
+pub(super) const fn spare_room(len: usize) -> usize {
+    len / 8 + 16
+}
 
 /// A quick test that every valid box passes, unless its size overflows, and that no other does.
 #[inline(always)]
@@ -84,8 +86,10 @@ impl<V: Vector, T> Store<V, T> {
             slot
         } else {
             check_count(self.bounds.len() + 1)?;
-            if self.bounds.len() == self.bounds.capacity() { self.reserve(spare_room(self.bounds.len())); }
-self.bounds.push(bounds);
+            if self.bounds.len() == self.bounds.capacity() {
+                self.reserve(spare_room(self.bounds.len()));
+            }
+            self.bounds.push(bounds);
             self.generations.push(0);
             self.values.push(Some(value));
             self.bounds.len() as u32 - 1

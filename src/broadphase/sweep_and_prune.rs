@@ -55,7 +55,8 @@ impl<V: Vector, T> SweepAndPrune<V, T> {
         Self { store: Store::new(), sorted: Runs::default(), known: KnownPairs::default() }
     }
 
-    fn touch(&mut self, handle: Handle) { self.sorted.touch(handle.slot(), self.store.boxes().len());
+    fn touch(&mut self, handle: Handle) {
+        self.sorted.touch(handle.slot(), self.store.boxes().len());
         if !self.known.has_changed.is_empty() {
             self.known.note_change(handle.slot());
         }
@@ -88,7 +89,7 @@ impl KnownPairs {
         self.pairs.clear();
         let mut keep = |firsts: &[u32], seconds: &[u32]| {
             make_room(&mut self.pairs, firsts.len());
-self.pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
+            self.pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
         };
         let slots = 0..boxes.len() as u32;
         if vacancies {
@@ -115,7 +116,7 @@ self.pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
                 let _ = sorted.search(boxes, bounds, |other| {
                     if !has_changed[other as usize] {
                         make_room(pairs, 1);
-pairs.push([slot.min(other), slot.max(other)]);
+                        pairs.push([slot.min(other), slot.max(other)]);
                     }
                     ControlFlow::Continue(())
                 });
@@ -128,7 +129,10 @@ pairs.push([slot.min(other), slot.max(other)]);
 }
 
 fn make_room(pairs: &mut Vec<[u32; 2]>, more: usize) {
-if pairs.capacity() - pairs.len() < more { pairs.reserve_exact(more + spare_room(pairs.len())); } }
+    if pairs.capacity() - pairs.len() < more {
+        pairs.reserve_exact(more + spare_room(pairs.len()));
+    }
+}
 
 impl<V: Vector, T> Default for SweepAndPrune<V, T> {
     fn default() -> Self {
@@ -146,8 +150,8 @@ impl<V: Vector, T> Broadphase<V, T> for SweepAndPrune<V, T> {
     #[inline]
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
         let old = self.store.update(handle, bounds)?;
-let is_tracking = !self.known.has_changed.is_empty() || !self.sorted.is_unsorted();
-if is_tracking && old != bounds {
+        let is_tracking = !self.known.has_changed.is_empty() || !self.sorted.is_unsorted();
+        if is_tracking && old != bounds {
             self.touch(handle);
         }
         Ok(())

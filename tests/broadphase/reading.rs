@@ -19,7 +19,7 @@ fn files_are_read_as_people_save_them() {
         "\"0\",\"-1,5\",\"2\",\"3\"\n4,5,\"6,25\",7\n",
         "xmin xmax ymin ymax\n0 2 -1.5 3\n4 6.25 5 7\n",
         "id,x0,y0,x1,y1,note\n1,0,-1.5,2,3,wall\n2,4,5,6.25,7,\n",
-"x2,y2,x1,y1\n2,3,0,-1.5\n6.25,7,4,5\n",
+        "x2,y2,x1,y1\n2,3,0,-1.5\n6.25,7,4,5\n",
     ];
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
@@ -37,8 +37,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("0 0 1 1\n\n0 0 0 1 1 1", "line 3: 6 fields, but line 1 has 4"),
         ("0 0 1 1 1", "line 1: 5 fields"),
         ("#REF!,0,1,1\n0,0,1,1", "line 1: \"#REF!\" is not a number"),
-("minx,miny,maxx,maxy\n0,0,1", "line 2: 3 fields, but line 1 has 4"),
-("0,,0,1,1", "line 1: a field is empty"),
+        ("minx,miny,maxx,maxy\n0,0,1", "line 2: 3 fields, but line 1 has 4"),
+        ("0,,0,1,1", "line 1: a field is empty"),
         ("0 0 1 nan", "line 1: \"nan\" is not a finite number"),
         ("title\n0 3 1 2", "line 2: the minimum y, 3, is above the maximum, 2"),
         ("0;0;1,234;2", "line 1: \"1,234\" could have"),

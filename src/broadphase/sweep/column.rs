@@ -182,13 +182,18 @@ fn accumulate<S: Simd>(simd: S, counts: &mut [u32]) {
 fn place(
     entries: &[Entry],
     keys: &[u32],
-    ranks: &mut [u32], starts: &[u32],
+    ranks: &mut [u32],
+    starts: &[u32],
     order: &mut [u32],
     sorted: &mut [Entry],
 ) {
-    for (rank, &key) in ranks.iter_mut().zip(&keys[..entries.len()]) { *rank += starts[key as usize]; }
-let sorted = &mut sorted[..order.len()];
-for (row, (&entry, &position)) in entries.iter().zip(&*ranks).enumerate() { (order[position as usize], sorted[position as usize]) = (row as u32, entry); }
+    for (rank, &key) in ranks.iter_mut().zip(&keys[..entries.len()]) {
+        *rank += starts[key as usize];
+    }
+    let sorted = &mut sorted[..order.len()];
+    for (row, (&entry, &position)) in entries.iter().zip(&*ranks).enumerate() {
+        (order[position as usize], sorted[position as usize]) = (row as u32, entry);
+    }
 }
 
 /// Copies the rows in `order` into a list for each place, and pads the lists.

@@ -11,11 +11,11 @@ use alloc::vec::Vec;
 /// Entering, sorting and starting to sweep one entry.
 const ENTRY_COST: f32 = 36.0;
 /// Testing one more box against an entry.
-const CANDIDATE_COST: f32 = 0.7;
+const CANDIDATE_COST: f32 = 0.9;
 /// Setting up one column.
 const CELL_COST: f32 = 600.0;
 /// What each entry of a column adds to the cost of every other, by filling the cache.
-const CACHE_COST: f32 = 1.0 / 300.0;
+const CACHE_COST: f32 = 1.0 / 250.0;
 
 /// With more cells than this, entering boxes in them misses the cache.
 const MOST_CELLS: usize = 4096;
