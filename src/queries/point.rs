@@ -44,6 +44,7 @@ pub fn closest_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> V {
         Plain::Aabb(aabb) if aabb.is_ordered() && point.is_finite() => {
             point.max(aabb.min).min(aabb.max)
         }
+        Plain::Parallelogram(parallelogram) if parallelogram.holds(point) => point,
         _ => match closest_surface(shape, point) {
             surface if surface.distance <= V::Scalar::ZERO => point,
             surface => surface.point,

@@ -1,6 +1,7 @@
 //! Whether a convex body lies wholly within another, or within a half-space.
 
 use super::gap::{TOUCH, gap, touches};
+use super::plane::plane_gap;
 use crate::math::Wide;
 use crate::shapes::{Body, Core, Plane};
 use smallvec::SmallVec;
@@ -13,9 +14,15 @@ const MOST_CONES: usize = 1 << 21;
 pub(crate) fn plane_contains<W: Wide>(outer: &Plane<W>, inner: &Body<W>) -> bool {
     let tolerance = TOUCH * (outer.point.magnitude() + inner.magnitude()) + inner.core.noise();
     outer.height(inner.support(outer.normal)) <= tolerance
+        && plane_gap(inner, outer).distance <= 0.0
 }
 
 pub(crate) fn body_contains<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
+    // A flat body may be within the tolerance and yet not touch.
+    stays_within(outer, inner) && touches(outer, inner)
+}
+
+fn stays_within<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
     let tolerance =
         TOUCH * (outer.magnitude() + inner.magnitude()) + outer.core.noise() + inner.core.noise();
     let behind = |point: W, normal: W| (inner.support(normal) - point).dot(normal) <= tolerance;
@@ -41,8 +48,7 @@ pub(crate) fn body_contains<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
         }
         _ => {
             let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
-            touches(outer, inner)
-                && reaches_no_farther(outer, inner, tolerance + radius * CURVED_TOLERANCE)
+            reaches_no_farther(outer, inner, tolerance + radius * CURVED_TOLERANCE)
         }
     }
 }

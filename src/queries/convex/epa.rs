@@ -7,7 +7,7 @@
 use super::gap::Gap;
 use super::gjk;
 use super::simplex::{Simplex, Vertex, triangle_normal};
-use crate::math::{Wide, max, min};
+use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::Core;
 use smallvec::SmallVec;
 
@@ -38,7 +38,7 @@ struct Search<'a, W: Wide> {
     vertices: SmallVec<[Vertex<W>; 64]>,
     facets: SmallVec<[Facet<W>; 128]>,
     /// Scratch space for `add_vertex`.
-    sides: SmallVec<[[[u16; 2]; 3]; 128]>,
+    sides: SmallVec<[[u32; 4]; 64]>,
 }
 
 /// The gap, and whether the search ran to its end.
@@ -58,7 +58,7 @@ pub(super) fn expand<W: Wide>(
         facets: SmallVec::new(),
         sides: SmallVec::new(),
     };
-    let last = search.enclose(start).and_then(|()| search.grow());
+    let last = if search.enclose(start).is_some() { search.grow() } else { None };
     let normal = W::ZERO - search.direction;
     let point = match last.map(|simplex| simplex.point_on_b()) {
         Some((point, outside)) if outside <= WEIGHT_ROUNDING => point,
@@ -153,40 +153,48 @@ impl<W: Wide> Search<'_, W> {
     fn add_vertex(&mut self, vertex: Vertex<W>) -> Option<()> {
         let new = self.vertices.len() as u16;
         self.vertices.push(vertex);
-        // Which facets are seen, and which of their sides are shared, is as good as random. So
-        // these loops write every item and count only the ones to keep, without a branch.
-        let (facets, sides) = (&mut self.facets[..], &mut self.sides);
-        sides.resize(facets.len() + 1, [[0; 2]; 3]);
-        let (sides, mut kept, mut seen) = (&mut sides[..], 0, 0);
-        for index in 0..facets.len() {
-            let facet @ Facet { corners: [a, b, c], .. } = facets[index];
-            let is_seen = facet.normal.dot(vertex.at) - facet.height > self.tolerance * 0.5;
-            // Each is the first two corners of a new facet, unless its reverse is there too.
-            sides[seen] = if W::DIM == 2 {
-                [[a, new], [new, b], [new, new]]
-            } else {
-                [[a, b], [b, c], [c, a]]
-            };
-            facets[kept] = facet;
-            seen += usize::from(is_seen);
-            kept += usize::from(!is_seen);
+        // Each side is the first two corners of a new facet, unless its reverse is there too.
+        let side = |from: u16, to: u16| u32::from(from) | u32::from(to) << 16;
+        self.sides.clear();
+        // From the back, so that a removal moves only facets that have been looked at.
+        for first in (0..self.facets.len().div_ceil(64)).rev().map(|block| block * 64) {
+            let block = &self.facets[first..self.facets.len().min(first + 64)];
+            // Which are seen is as good as random, so it goes in bits and not in branches.
+            let mut seen = block.iter().rev().fold(0u64, |seen, facet| {
+                seen << 1
+                    | u64::from(facet.normal.dot(vertex.at) - facet.height > self.tolerance * 0.5)
+            });
+            while let Some(bit) = seen.checked_ilog2() {
+                seen ^= 1 << bit;
+                let [a, b, c] = self.facets.swap_remove(first + bit as usize).corners;
+                self.sides.push(if W::DIM == 2 {
+                    [side(a, new), side(new, b), 0, 0]
+                } else {
+                    [side(a, b), side(b, c), side(c, a), 0]
+                });
+            }
         }
-        self.facets.truncate(kept);
-        let sides = sides[..seen].as_flattened();
-        let mut rim = SmallVec::<[[u16; 2]; 128]>::from_slice(sides);
-        let mut count = 0;
-        for &[from, to] in sides {
-            rim[count] = [from, to];
-            count += usize::from(
-                !sides.iter().fold(false, |shared, &side| shared | (side == [to, from])),
-            );
+        let kept = self.facets.len();
+        for index in 0..self.sides.len() {
+            let sides = self.sides[index];
+            // The padding is its own reverse, so it drops out.
+            let mut shared = [false; 3];
+            for other in &self.sides {
+                for lane in 0..3 {
+                    shared[lane] |= other
+                        .iter()
+                        .fold(false, |any, &other| any | (other == sides[lane].rotate_left(16)));
+                }
+            }
+            let mut rim = (0..3).fold(0u32, |rim, lane| rim | u32::from(!shared[lane]) << lane);
+            while rim != 0 {
+                let side = sides[rim.trailing_zeros() as usize % 4];
+                rim &= rim - 1;
+                self.add_facet([side as u16, (side >> 16) as u16, new])?;
+            }
         }
-        rim.truncate(count);
         // More facets than a closed surface has would mean that rounding has torn it.
-        let closed =
-            rim.len() >= W::DIM && self.facets.len() + rim.len() <= 2 * self.vertices.len();
-        closed.then_some(())?;
-        rim.iter().try_for_each(|&[from, to]| self.add_facet([from, to, new]))
+        (kept + W::DIM..=2 * self.vertices.len()).contains(&self.facets.len()).then_some(())
     }
 
     #[inline(always)]
@@ -197,8 +205,12 @@ impl<W: Wide> Search<'_, W> {
 
     #[inline(always)]
     fn add_facet(&mut self, corners: [u16; 3]) -> Option<()> {
-        let normal = self.area(corners).direction()?;
-        let height = normal.dot(self.vertices[usize::from(corners[0])].at);
+        let area = self.area(corners);
+        let squared = Some(area.length_squared()).filter(|&squared| squared > 0.0)?;
+        // The root and the quotient do not wait for each other.
+        let scale = sqrt(squared) * (1.0 / squared);
+        let (normal, height) =
+            (area * scale, area.dot(self.vertices[usize::from(corners[0])].at) * scale);
         self.facets.push(Facet { normal, height, corners });
         Some(())
     }

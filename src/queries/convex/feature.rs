@@ -6,6 +6,9 @@ use crate::shapes::{Core, Cuboid, Polytope, Spindle};
 use core::f64::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use smallvec::SmallVec;
 
+/// A face that is narrower than this share of its length has no sides to clip to.
+const NEEDLE: f64 = 1.0 / (1u64 << 24) as f64;
+
 /// The corners that stand in for a round face.
 const OCTAGON: [(f64, f64); 8] = [
     (1.0, 0.0),
@@ -62,6 +65,25 @@ impl<W: Wide> Feature<W> {
         corners.dedup_by_key(|corner| corner.at);
         if corners.len() > 1 && corners[0].at == corners[corners.len() - 1].at {
             corners.pop();
+        }
+        if corners.len() > 2 {
+            let farthest_from = |from: W| {
+                let away = |corner: &Corner<W>| (corner.at - from).length_squared();
+                corners.iter().fold(
+                    corners[0],
+                    |best, next| if away(next) > away(&best) { *next } else { best },
+                )
+            };
+            let start = farthest_from(corners[0].at);
+            let end = farthest_from(start.at);
+            let line = end.at - start.at;
+            let limit = NEEDLE * line.length_squared();
+            if corners
+                .iter()
+                .all(|corner| (corner.at - start.at).cross(line).length_squared() <= limit * limit)
+            {
+                corners = SmallVec::from_slice(&[start, end]);
+            }
         }
         let normal = normal.filter(|&normal| corners.len() > 2 && normal != W::ZERO);
         Self { corners, normal, roundness: 0.0 }

@@ -29,8 +29,7 @@ pub(super) fn best_axis<W: Wide>(
         select_unpredictable(swap, (of_a, b, a), (of_b, a, b));
 
     let normal = frame.rotation.apply(hull.normals()[edge]);
-    let corner =
-        other_frame.point(other.points()[other.farthest(other_frame.rotation.undo(-normal))]);
+    let corner = other_frame.point(other.support(other_frame.rotation.undo(-normal)));
     let along = |end: usize| {
         let end = frame.point(hull.points()[if end < hull.points().len() { end } else { 0 }]);
         (corner - end).dot(normal.perp())

@@ -38,14 +38,18 @@ pub(crate) fn patch<W: Wide>(a: &Body<W>, b: &Body<W>, deepest: Gap<W>, margin: 
     let tolerance = TOUCH * (a.magnitude() + b.magnitude());
     let namer = Namer::new(&features, normal);
     let fits = [fit(&features[0], normal), fit(&features[1], normal)];
-    let clip_to_b = fits[1] >= fits[0];
+    // Of two edges that lie along each other, the rounder one can be met a little to the side.
+    let both_edges = W::DIM == 3
+        && min(fits[0], fits[1]) >= LEAST_FIT
+        && max(fits[0], fits[1]) < 1.0 + LEAST_FIT;
+    let roundness = [a.radius + features[0].roundness, b.radius + features[1].roundness];
+    let clip_to_b = if both_edges { roundness[1] >= roundness[0] } else { fits[1] >= fits[0] };
     let (base, subject) =
         if clip_to_b { (&features[1], &features[0]) } else { (&features[0], &features[1]) };
 
     let mut points = Patch::new();
     if max(fits[0], fits[1]) >= LEAST_FIT {
-        let sideways =
-            tolerance + SNAP * SNAP * (a.radius + b.radius + base.roundness + subject.roundness);
+        let sideways = tolerance + SNAP * SNAP * roundness[usize::from(clip_to_b)];
         for point in clip(subject, base, normal, tolerance) {
             let Some(height) = height_over(base, point, normal, sideways) else { continue };
             let cores = if clip_to_b {

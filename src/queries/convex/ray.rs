@@ -1,6 +1,7 @@
 //! Rays against convex bodies and half-spaces.
 
 use super::gap::{TOUCH, gap};
+use super::plane::plane_gap;
 use super::simplex::triangle_normal;
 use super::sweep::advance;
 use crate::math::{Wide, max, min, sqrt};
@@ -45,8 +46,8 @@ pub(crate) fn cast_at_body<W: Wide>(beam: &Beam<W>, body: &Body<W>) -> Option<St
 }
 
 pub(crate) fn cast_at_plane<W: Wide>(beam: &Beam<W>, plane: &Plane<W>) -> Option<Strike<W>> {
-    let (height, rise) = (plane.height(beam.origin), plane.normal.dot(beam.direction));
-    let within = height <= TOUCH * (beam.origin.magnitude() + plane.point.magnitude());
+    let height = plane_gap(&Body::sharp(Core::Point(beam.origin)), plane).distance;
+    let (within, rise) = (height <= 0.0, plane.normal.dot(beam.direction));
     if within && !beam.finds_exits {
         return Some(Strike::from_within(beam));
     }

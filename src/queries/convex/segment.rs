@@ -3,11 +3,15 @@
 use super::boxes;
 use super::gap::{Gap, Question};
 use super::point::offset_from_segment;
-use crate::math::{Rotation, Wide, clamp, max, min, sqrt};
+use crate::math::{Rotation, Wide, clamp, max, min};
 use crate::shapes::Cuboid;
 
 /// Below this squared sine, where two lines pass each other is too uncertain to use.
 const NEARLY_PARALLEL: f64 = 1.0 / (1u64 << 32) as f64;
+
+/// Within this many times [`Question::close`], an offset is short enough for its direction to be
+/// off by more than rounding.
+const NEAR: f64 = (1u64 << 16) as f64;
 
 /// `None` for segments that nearly meet or are nearly parallel, which need the general solver.
 pub(super) fn to_segment<W: Wide>(a: [W; 2], b: [W; 2], question: Question) -> Option<Gap<W>> {
@@ -58,16 +62,27 @@ pub(super) fn to_cuboid<W: Wide>(
         return None;
     }
     let way = end - start;
-    let point = start + way * nearest_fraction(start, way, half);
-    let offset = point - point.max(-half).min(half);
+    let fraction = nearest_fraction(start, way, half);
+    let point = start + way * fraction;
+    let mut offset = point - point.max(-half).min(half);
     let squared = offset.length_squared();
-    if squared <= question.close() * question.close() {
-        return boxes::gap(&as_cuboid(ends), cuboid, question);
+    let near = question.close() * NEAR;
+    if squared <= near * near {
+        if squared <= question.close() * question.close() {
+            return boxes::gap(&as_cuboid(ends), cuboid, question);
+        }
+        // Beside an edge or corner, rounding has turned the offset from a right angle.
+        let passing = W::from_fn(|axis| if offset[axis] == 0.0 { 0.0 } else { way[axis] });
+        let turned = offset.dot(passing) / passing.length_squared();
+        if 0.0 < fraction && fraction < 1.0 && (passing * turned).magnitude() <= question.tolerance
+        {
+            offset -= passing * turned;
+        }
     }
     if squared > reach_squared {
         return None;
     }
-    let distance = sqrt(squared);
+    let distance = offset.length();
     Some(Gap {
         distance,
         normal: cuboid.rotation.apply(offset / distance),

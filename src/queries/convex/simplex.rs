@@ -4,7 +4,7 @@ use crate::math::{Wide, max};
 use crate::shapes::Core;
 
 /// With a squared sine below this at its corner, a triangle's cross product has lost digits.
-const SLIVER: f64 = 1.0 / 64.0;
+const SLIVER: f64 = 1.0 / 256.0;
 
 /// A point of `a − b`, and the point of `b` that it came from.
 #[derive(Debug, Clone, Copy)]

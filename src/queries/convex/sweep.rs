@@ -12,8 +12,12 @@ use core::hint::select_unpredictable;
 const MOST_STEPS: usize = 64;
 /// Each probe at least halves the approach of a motion that is only skimming.
 const MOST_PROBES: usize = 12;
+/// How near an iteration gets to a curved core's surface, as a share of its size.
+const CURVED_BLUR: f64 = 1.0 / (1u64 << 30) as f64;
 /// How far a user's coordinates are off after being moved and rounded, in units of the last place.
 const POSITION_ULPS: f64 = 2.0;
+/// In `f64` the solver's own rounding, over an earlier and longer sweep, counts for more.
+const LEAST_ROUNDING: f64 = 16.0 * TOUCH;
 /// Motion that heads into a surface by more than this sine pushes into it, however short it is.
 pub(crate) const SLIDING_SINE: f64 = 1.0 / 1024.0;
 /// Shapes that are together thinner than this many rounding errors could be rounded through each
@@ -35,7 +39,7 @@ impl<W: Wide> Travel<W> {
     #[inline]
     pub fn new<S: Scalar>(motion: W) -> Option<Self> {
         let direction = motion.direction()?;
-        let rounding = max(POSITION_ULPS * S::EPSILON.to_f64(), 4.0 * TOUCH);
+        let rounding = max(POSITION_ULPS * S::EPSILON.to_f64(), LEAST_ROUNDING);
         Some(Self { direction, length: direction.dot(motion), rounding })
     }
 
@@ -159,6 +163,16 @@ fn head_start<W: Wide>(
         .then(|| (enter > 0.0).then_some(Gap { distance: face.0, normal, point: cuboid.center }))
 }
 
+/// How far off a gap to this core may be, beyond rounding.
+#[inline]
+fn blur<W: Wide>(core: &Core<W>) -> f64 {
+    if core.is_curved() {
+        core.noise() + CURVED_BLUR * core.radius_about(core.center())
+    } else {
+        0.0
+    }
+}
+
 pub(crate) fn sweep_body<W: Wide>(
     a: &Body<W>,
     travel: &Travel<W>,
@@ -168,7 +182,7 @@ pub(crate) fn sweep_body<W: Wide>(
     let radii = a.radius + b.radius;
     // The shapes meet within the one of smaller coordinates, however large the other is.
     let magnitude = min(a.magnitude(), b.magnitude());
-    let noise = a.core.noise() + b.core.noise() + TOUCH * max(a.magnitude(), b.magnitude());
+    let noise = blur(&a.core) + blur(&b.core) + TOUCH * max(a.magnitude(), b.magnitude());
     let start_slop = rounding * magnitude + noise;
     let start = head_start(a, travel, b, start_slop)?.or_else(|| gap(a, b, length + start_slop))?;
     let (travelled, at) = if start.distance <= start_slop {
@@ -207,8 +221,22 @@ pub(crate) fn sweep_body<W: Wide>(
     // starts on it cannot know, and is leaving.
     let on_it =
         start.distance <= noise && (!is_thin(at.normal) || clear(-at.normal) >= overlap - noise);
-    let short = max(travelled - slop / approach, 0.0);
-    let there = gap(&a.moved(direction * short), b, f64::INFINITY).filter(|_| !on_it)?;
+    if on_it {
+        return None;
+    }
+    if travelled == 0.0 {
+        // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
+        return advance(a, direction, length + slop, b, start, 0.0).map(|_| impact);
+    }
+    let short_by = |back: f64| {
+        let travelled = max(travelled - back, 0.0);
+        gap(&a.moved(direction * travelled), b, f64::INFINITY).map(|there| (travelled, there))
+    };
+    let (mut short, mut there) = short_by(slop / approach)?;
+    if there.distance > 2.0 * slop {
+        // It came in past a tip, where the gap opens faster than along the normal.
+        (short, there) = short_by((travelled - short) * slop / there.distance)?;
+    }
     Some(Impact::at(short, Gap { normal: at.normal, ..there }))
 }
 
@@ -226,7 +254,7 @@ fn skim_further_in<W: Wide>(
         travelled += 2.0 * slop / -normal.dot(travel.direction);
         let there = gap(&a.moved(travel.direction * travelled), b, f64::INFINITY)
             .filter(|gap| gap.distance >= floor)?;
-        if there.distance > distance || travel.slides(there.normal, travelled, slop) {
+        if there.distance > distance + slop * 0.25 || travel.slides(there.normal, travelled, slop) {
             return Some(there.normal);
         }
         (normal, distance) = (there.normal, there.distance);

@@ -84,9 +84,7 @@ impl<W: Wide> Core<'_, W> {
             Self::Parallelogram(points) => points[farthest(points, direction)],
             Self::Cuboid(cuboid) => cuboid.support(direction),
             Self::Spindle(spindle) => spindle.support(direction),
-            Self::Hull(hull, frame) => {
-                frame.point(hull.points()[hull.farthest(frame.rotation.undo(direction))])
-            }
+            Self::Hull(hull, frame) => frame.point(hull.support(frame.rotation.undo(direction))),
             Self::Custom(shape, frame) => {
                 frame.point(shape.support(frame.rotation.undo(direction)))
             }

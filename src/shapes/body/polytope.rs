@@ -136,8 +136,19 @@ impl<W: Wide> Polytope<W> {
         without_spurs(outline)
     }
 
+    /// A corner that is farthest along `direction`.
+    #[inline(always)]
+    pub fn support(&self, direction: W) -> W {
+        let corner = self.farthest(direction);
+        // What a scan has just read is in the cache.
+        match self.fours.get(corner / 4) {
+            Some(four) => W::from_fn(|axis| four[axis][corner % 4]),
+            None => self.points[corner],
+        }
+    }
+
     /// The index of a corner that is farthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn farthest(&self, direction: W) -> usize {
         match self.points.len() {
             ..=MOST_FOR_SCALAR => farthest(&self.points, direction),
