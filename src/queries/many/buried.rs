@@ -64,9 +64,9 @@ impl<W: Wide> Meeting<'_, W> {
     pub fn buried(&self) -> Option<Touch<W>> {
         match (self.burial()?, self.a) {
             (Burial::BInA(facet), Visitor::Faceted(a)) => {
-                let Touch { own, facet, gap } =
+                let Touch { own, facet, gap, .. } =
                     Meeting { a: Visitor::Faceted(self.b), b: a }.way_out(Some(facet))?;
-                Some(Touch { own: Some(facet), facet: own?, gap: gap.swapped() })
+                Some(Touch::new(Some(facet), own?, gap.swapped()))
             }
             (Burial::AInB(own), _) => self.way_out(own),
             (Burial::BInA(_), Visitor::Body(_)) => None,
@@ -109,6 +109,6 @@ impl<W: Wide> Meeting<'_, W> {
         exit.gap =
             self.along(&exit, normal, 0.0).filter(|gap| gap.distance < 0.0).unwrap_or(direct);
         self.deepen(&mut exit);
-        Some(exit)
+        Some(Touch::new(exit.own, exit.facet, exit.gap))
     }
 }

@@ -7,9 +7,10 @@
 use super::exposure::{is_exposed, summit};
 use super::meeting::{FEW, Meeting, Touch, Touches, Visitor};
 use super::ray::for_each_crossing;
-use crate::math::{Wide, max, min};
+use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CLOSE, Gap, Travel, clearance};
-use crate::shapes::{Beam, Body, Facet};
+use crate::shapes::{Beam, Body, Core, Facet};
+use core::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 /// Facets are tried against no more than this many pushes, which keeps the work linear.
@@ -18,11 +19,35 @@ const MOST_PUSHES: usize = 8;
 const SAME_WAY: f64 = 1.0 - 1e-8;
 /// A surface carries on from a facet if it is level with it to within this share of the depth.
 const LEVEL: f64 = 1.0 / 64.0;
+/// How far from a piece a solver may put its point, as a share of the piece's size.
+const ON_PIECE: f64 = 1.0 / 65536.0;
+/// A shape this many rounding errors thick could slip through a seam by grazing both its sides.
+pub(super) const THIN: f64 = 16.0;
 
 pub(super) type Pushes<W> = SmallVec<[Touch<W>; MOST_PUSHES]>;
 
 pub(super) fn is_same_way<W: Wide>(a: W, b: W) -> bool {
     a.dot(b) >= SAME_WAY
+}
+
+/// How thick `body` is along a unit direction.
+pub(super) fn width<W: Wide>(body: &Body<W>, direction: W) -> f64 {
+    2.0 * body.radius - clearance(&body.core, &body.core, direction)
+}
+
+/// A point of a facet that is in a body which overlaps it.
+fn shared_point<W: Wide>(body: &Body<W>, facet: &Facet<W>) -> W {
+    let on_edge = facet.edges().find_map(|(from, to)| {
+        let beam = Beam::new(from, to - from, from.distance(to));
+        beam.can_hit().then(|| convex::cast_at_body(&beam, body))?.map(|hit| beam.at(hit.distance))
+    });
+    // Otherwise all of the body that is in the facet's plane is in the facet.
+    on_edge.unwrap_or_else(|| {
+        let front = facet.normal().unwrap_or(W::AXES[1]);
+        let [low, high] = [body.support(-front), body.support(front)];
+        let share = (facet.corners()[0] - low).dot(front) / (high - low).dot(front);
+        low + (high - low) * clamp(share, 0.0, 1.0)
+    })
 }
 
 /// How far `body` is beyond `facet` along a unit `normal`; negative where they overlap that way.
@@ -53,20 +78,27 @@ impl<W: Wide> Meeting<'_, W> {
         self.touches(margin, f64::INFINITY, usize::MAX, &mut touches);
         let pushes = self.pushes(&touches[..touches.partition_point(|t| t.gap.distance <= 0.0)]);
         touches.retain(|touch| {
-            let Some(gap) = self.settle(touch, &pushes, margin) else { return false };
+            let Some(gap) = self.settle(touch, &pushes, deepest.gap.distance..=margin) else {
+                return false;
+            };
             touch.gap = Gap { distance: max(gap.distance, deepest.gap.distance), ..gap };
-            touch.indices() != deepest.indices() && (margin >= 0.0 || gap.distance <= margin)
+            touch.parts != deepest.parts && (margin >= 0.0 || gap.distance <= margin)
         });
         touches.push(deepest);
-        touches.sort_unstable_by(|a, b| a.indices().cmp(&b.indices()).then(a.order(b)));
-        touches.dedup_by_key(|touch| touch.indices());
+        touches.sort_unstable_by(|a, b| a.parts.cmp(&b.parts).then(a.order(b)));
+        touches.dedup_by_key(|touch| touch.parts);
         touches.iter().for_each(visit);
     }
 
     /// The gap to report for `touch`; `None` for a facet that is apart and hidden by others.
-    fn settle(&self, touch: &Touch<W>, pushes: &[Touch<W>], margin: f64) -> Option<Gap<W>> {
+    fn settle(
+        &self,
+        touch: &Touch<W>,
+        pushes: &[Touch<W>],
+        distances: RangeInclusive<f64>,
+    ) -> Option<Gap<W>> {
         if touch.gap.distance > 0.0 {
-            let by_face = || self.along(touch, self.face_normal(touch)?, margin);
+            let by_face = || self.along(touch, self.face_normal(touch)?, *distances.end());
             return if self.is_exposed(touch) { Some(touch.gap) } else { by_face() };
         }
         let normal = match self.push_for(touch, pushes) {
@@ -74,7 +106,25 @@ impl<W: Wide> Meeting<'_, W> {
             None if self.is_exposed(touch) => return Some(touch.gap),
             None => self.face_normal(touch).or(pushes.first().map(|push| push.gap.normal))?,
         };
-        Some(self.along(touch, normal, 0.0).unwrap_or(Gap { normal, ..touch.gap }))
+        let least = distances.start() - 4.0 * self.tolerance(touch) - self.b.crack(&touch.facet);
+        let along = self.along(touch, normal, 0.0).filter(|gap| gap.distance >= least);
+        Some(along.unwrap_or_else(|| self.at_depth_zero(touch, normal)))
+    }
+
+    /// The touch with another normal, at a point that both pieces share.
+    fn at_depth_zero(&self, touch: &Touch<W>, normal: W) -> Gap<W> {
+        let (body, Gap { distance, point, .. }) = (self.body(touch), touch.gap);
+        let is_shared = distance >= 0.0 || self.is_on(touch, point, &body);
+        let point = if is_shared { point } else { shared_point(&body, &touch.facet) };
+        Gap { distance: max(distance, 0.0), normal, point }
+    }
+
+    /// Whether `point` is in `piece` of `touch`, within what a solver may be off by.
+    pub fn is_on(&self, touch: &Touch<W>, point: W, piece: &Body<W>) -> bool {
+        let radius = 4.0 * self.tolerance(touch)
+            + max(touch.gap.distance, 0.0)
+            + piece.bounds().size().magnitude() * ON_PIECE;
+        convex::touches(&Body { core: Core::Point(point), radius }, piece)
     }
 
     /// Whether the deepest touch is where a core outside the shape comes nearest to it. No seam can
@@ -117,17 +167,23 @@ impl<W: Wide> Meeting<'_, W> {
         pushes[exposed..].iter_mut().take(MOST_PUSHES).for_each(|push| self.deepen(push));
         if let (true, Some(first)) = (pushes.is_empty(), touches.first()) {
             let normal = self.face_normal(first).unwrap_or(first.gap.normal);
-            pushes.push(Touch { gap: Gap { normal, ..first.gap }, ..*first });
+            pushes.push(Touch { gap: self.at_depth_zero(first, normal), ..*first });
         }
         pushes.sort_unstable_by(Touch::order);
         pushes
     }
 
-    pub fn is_exposed(&self, Touch { own, facet, gap }: &Touch<W>) -> bool {
+    fn is_exposed(&self, touch: &Touch<W>) -> bool {
+        self.is_exposed_after(touch, W::ZERO)
+    }
+
+    /// Whether both shapes have the normal of a touch that comes about once `a` has moved by `offset`.
+    pub fn is_exposed_after(&self, touch: &Touch<W>, offset: W) -> bool {
+        let Touch { own, facet, gap, .. } = touch;
         is_exposed(self.b, facet, gap.point, gap.normal)
             && match (self.a, own) {
                 (Visitor::Faceted(a), Some(own)) => {
-                    is_exposed(a, own, gap.point_on_a(), -gap.normal)
+                    is_exposed(a, own, gap.point_on_a() - offset, -gap.normal)
                 }
                 _ => true,
             }
@@ -155,8 +211,8 @@ impl<W: Wide> Meeting<'_, W> {
 
     /// The normal of the facet of `b`: out of a solid, or on the side where most of `a` is.
     pub fn face_normal(&self, touch: &Touch<W>) -> Option<W> {
+        let front = self.b.normal(&touch.facet)?;
         self.b.outward(&touch.facet).or_else(|| {
-            let front = touch.facet.normal()?;
             let middle = match self.a {
                 Visitor::Body(body) => (body.core.support(front) + body.core.support(-front)) * 0.5,
                 Visitor::Faceted(shape) => shape.bounds().center(),
@@ -177,7 +233,7 @@ impl<W: Wide> Meeting<'_, W> {
             return Some(Gap { normal, ..touch.gap });
         }
         // Lift it clear, and let it fall back.
-        let thickness = -clearance(&body.core, &body.core, normal) + 2.0 * body.radius;
+        let thickness = width(&body, normal);
         let (height, span) =
             (min(size, max(thickness, level.abs())) + 16.0 * tolerance, size + thickness);
         let lift = height - level;
@@ -190,11 +246,8 @@ impl<W: Wide> Meeting<'_, W> {
             if touch.gap.distance <= 0.0 { min(distance, touch.gap.distance) } else { distance };
         let is_in_front =
             touch.gap.distance <= 0.0 || (distance > 0.0) == (touch.gap.normal.dot(normal) > 0.0);
-        (impact.graze.is_none() && is_in_front).then_some(Gap {
-            distance,
-            normal,
-            point: impact.point,
-        })
+        let skims = impact.graze.is_some_and(|graze| width(&body, graze) > THIN * tolerance);
+        (!skims && is_in_front).then_some(Gap { distance, normal, point: impact.point })
     }
 
     /// Moves a push to the lowest point of `a`, if that is under another facet of the same surface.
@@ -214,10 +267,14 @@ impl<W: Wide> Meeting<'_, W> {
         }
         let least = max(depth * (1.0 - LEVEL), -distance);
         for_each_crossing(self.b, &beam, &mut |facet, crossing| {
-            if crossing.distance > max(least, -push.gap.distance) {
+            let is_level =
+                facet.normal().is_some_and(|front| normal.across(front).magnitude() <= LEVEL);
+            if is_level && crossing.distance > max(least, -push.gap.distance) {
                 let gap =
                     Gap { distance: -crossing.distance, normal, point: beam.at(crossing.distance) };
-                *push = Touch { own, facet: *facet, gap };
+                let deeper = Touch::new(own, *facet, gap);
+                let touches = convex::touches(&self.body(&deeper), &facet.body());
+                *push = Touch { parts: if touches { deeper.parts } else { push.parts }, ..deeper };
             }
             beam.reach
         });

@@ -1,8 +1,9 @@
 //! Containment, where a shape has many parts.
 
 use super::buried::holds;
+use super::contact::width;
 use crate::math::{Aabb, Wide, max, min};
-use crate::queries::convex::{self, CLOSE, clearance};
+use crate::queries::convex::{self, CLOSE};
 use crate::queries::forms;
 use crate::shapes::{Body, Core, Facet, Faceted, Form, Many};
 use alloc::vec::Vec;
@@ -141,7 +142,7 @@ impl<W: Wide> Span<W> {
     fn of(body: &Body<W>) -> Self {
         let (size, tolerance) =
             (body.bounds().size(), 4.0 * convex::TOUCH * body.magnitude() + body.core.noise());
-        let width = |way: W| 2.0 * body.radius - clearance(&body.core, &body.core, way);
+        let width = |way: W| width(body, way);
         let longest =
             (1..W::DIM).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
         let mut span = Self { corners: [body.support(-W::AXES[longest]); 4], dimensions: 0 };

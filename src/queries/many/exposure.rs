@@ -4,12 +4,14 @@
 //! neighbour. That is decided by geometry and not by shared indices, so it holds for repeated
 //! vertices, T-junctions and any winding.
 
-use crate::math::{Aabb, Wide, max};
+use crate::math::{Aabb, Wide, clamp, max};
 use crate::queries::convex;
 use crate::shapes::{Body, Core, Facet, Faceted};
 
 /// A normal may lean into a neighbour by this sine: more than the solvers' error on curved shapes.
 const LEAN: f64 = 1.0 / 16384.0;
+/// A normal belongs to an edge that it is at right angles to within this sine.
+const LEVEL_EDGE: f64 = 1.0 / 256.0;
 /// How far outside a solid a normal must lead, as a share of the facet's size.
 const STEP: f64 = 1.0 / (1 << 20) as f64;
 
@@ -27,6 +29,32 @@ fn any_through<W: Wide>(
     })
 }
 
+/// The corner, edge or face of `facet` that `normal` belongs to, as a point exactly on it near `point`
+/// and the normal made to fit it. Solvers for curved shapes leave both a little off.
+fn snap<W: Wide>(facet: &Facet<W>, point: W, normal: W, size: f64) -> (W, W) {
+    if let Some(front) = facet.normal().filter(|front| normal.across(*front).magnitude() <= LEAN) {
+        return (point - front * front.dot(point - facet.corners()[0]), normal);
+    }
+    let top = facet.body().core.support(normal);
+    let on_edge = |(from, to): (W, W)| {
+        let way = to - from;
+        (from + way * clamp((point - from).dot(way) / way.length_squared(), 0.0, 1.0), way)
+    };
+    let away = |(on, _): &(W, W)| (*on - point).length_squared();
+    let is_level = |&(from, to): &(W, W)| {
+        from != to
+            && [from, to]
+                .iter()
+                .all(|&end| (top - end).dot(normal) <= LEVEL_EDGE * from.distance(to))
+    };
+    match facet.edges().filter(is_level).map(on_edge).min_by(|a, b| away(a).total_cmp(&away(b))) {
+        Some((on, way)) if top.distance(point) > size * LEAN => {
+            (on, normal.across(way).direction().unwrap_or(normal))
+        }
+        _ => (top, normal),
+    }
+}
+
 /// Whether `normal`, at `point` on `facet`, points away from all of the shape there.
 pub(super) fn is_exposed<W: Wide>(
     shape: &Faceted<W>,
@@ -35,6 +63,7 @@ pub(super) fn is_exposed<W: Wide>(
     normal: W,
 ) -> bool {
     let (size, crack) = (facet.bounds().size().max_element(), shape.crack(facet));
+    let (point, normal) = snap(facet, point, normal, size);
     let rises = |other: &Facet<W>| {
         !other.is_same(facet)
             && other.corners().iter().any(|&corner| {
@@ -44,6 +73,30 @@ pub(super) fn is_exposed<W: Wide>(
     };
     let outside = point + normal * max(size * STEP, 4.0 * shape.rounding_of(facet));
     !any_through(shape, point, crack, rises, |_| true) && !shape.encloses(outside)
+}
+
+/// Of a solid's facets through `point`, the outward normal that is most along `direction`, and its
+/// part.
+pub(super) fn most_along<W: Wide>(
+    solid: &Faceted<W>,
+    point: W,
+    rounding: f64,
+    direction: W,
+) -> Option<(W, u32)> {
+    let mut best: Option<(W, u32)> = None;
+    any_through(
+        solid,
+        point,
+        rounding,
+        |_| true,
+        |facet| {
+            let key = |(normal, part): (W, u32)| (-normal.dot(direction), part);
+            let found = solid.outward(facet).map(|normal| (normal + W::ZERO, facet.part));
+            best = found.filter(|&found| best.is_none_or(|best| key(found) < key(best))).or(best);
+            false
+        },
+    );
+    best.filter(|(normal, _)| normal.dot(direction) > 0.0)
 }
 
 /// Walks uphill along `direction` from `facet`, and gives the last facet and its highest corner.

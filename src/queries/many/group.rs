@@ -183,5 +183,7 @@ pub(in crate::queries) fn surface<W: Wide>(group: &Group<W>, point: W) -> Option
             .into_iter()
             .for_each(&mut consider);
     }
-    nearest.or(Some(deepest))
+    // At a crease, no face's normal leads to the point.
+    let way = |gap: Gap<W>| (gap.point - point).direction().filter(|_| gap.distance < -rounding);
+    nearest.map(|gap| Gap { normal: way(gap).unwrap_or(gap.normal), ..gap }).or(Some(deepest))
 }

@@ -36,22 +36,24 @@ pub(super) struct Touch<W> {
     pub own: Option<Facet<W>>,
     pub facet: Facet<W>,
     pub gap: Gap<W>,
+    /// The parts that touch, which the gap may have been followed beyond.
+    pub parts: [u32; 2],
 }
 
 pub(super) type Touches<W> = SmallVec<[Touch<W>; FEW]>;
 
 impl<W: Wide> Touch<W> {
-    pub fn found<T>(&self, answer: T) -> Found<T> {
-        Found { answer, parts: self.indices().map(Part::new) }
+    pub fn new(own: Option<Facet<W>>, facet: Facet<W>, gap: Gap<W>) -> Self {
+        Self { own, facet, gap, parts: [own.map_or(0, |own| own.part), facet.part] }
     }
 
-    pub fn indices(&self) -> [u32; 2] {
-        [self.own.map_or(0, |own| own.part), self.facet.part]
+    pub fn found<T>(&self, answer: T) -> Found<T> {
+        Found { answer, parts: self.parts.map(Part::new) }
     }
 
     /// Deepest first. Ties go by the parts, not by the order in which a search met them.
     pub fn order(&self, other: &Self) -> core::cmp::Ordering {
-        let key = |touch: &Self| (touch.indices(), touch.own.map(|own| own.side), touch.facet.side);
+        let key = |touch: &Self| (touch.parts, touch.own.map(|own| own.side), touch.facet.side);
         self.gap.distance.total_cmp(&other.gap.distance).then_with(|| key(self).cmp(&key(other)))
     }
 }
@@ -67,11 +69,7 @@ impl<W: Wide> Piece<'_, W> {
                 (self.bounds.min - bounds.max).max(bounds.min - self.bounds.max).max_element();
             gap.distance = if apart > 0.0 { apart } else { gap.distance };
         }
-        (margin > 0.0 || gap.distance <= 0.0).then_some(Touch {
-            own: self.facet,
-            facet: *facet,
-            gap,
-        })
+        (margin > 0.0 || gap.distance <= 0.0).then(|| Touch::new(self.facet, *facet, gap))
     }
 
     pub fn touches(&self, facet: &Facet<W>) -> bool {

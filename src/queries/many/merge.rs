@@ -1,6 +1,6 @@
 //! One patch from those on several facets.
 
-use super::contact::is_same_way;
+use super::contact::{headroom, is_same_way};
 use super::meeting::{Meeting, Touch};
 use super::near;
 use crate::math::{Wide, max};
@@ -80,7 +80,14 @@ pub(super) fn label<W: Wide>(patch: &mut Patch<W>, facets: [Option<&Facet<W>>; 2
 impl<W: Wide> Meeting<'_, W> {
     /// The patch between the pieces of `touch`.
     pub fn patch_on(&self, touch: &Touch<W>, margin: f64) -> Patch<W> {
-        let mut patch = convex::patch(&self.body(touch), &touch.facet.body(), touch.gap, margin);
+        let (body, Gap { normal, distance, .. }) = (self.body(touch), touch.gap);
+        let mut patch = convex::patch(&body, &touch.facet.body(), touch.gap, margin);
+        if headroom(&body, &touch.facet, normal) < distance - self.tolerance(touch) {
+            // The facet is beside the lowest part of the piece, which clipping knows nothing of.
+            let first = PatchPoint { gap: touch.gap, id: patch[0].id };
+            patch.retain(|point| self.is_on(touch, point.gap.point_on_a(), &body));
+            patch.extend(patch.is_empty().then_some(first));
+        }
         label(&mut patch, [touch.own.as_ref(), Some(&touch.facet)]);
         patch
     }

@@ -60,7 +60,21 @@ fn outranks<W: Wide>(a: &Faceted<W>, b: &Faceted<W>) -> bool {
         let [min, max] = [bounds.min, bounds.max].map(|corner| corner.to_3d().to_array());
         (bounds.size().length_squared(), min, max, shape.is_solid())
     };
-    key(a) > key(b)
+    // Leaving out the exponents makes this the same at every power-of-two scale.
+    let digits = |shape: &Faceted<W>| {
+        let mut sum = 0u64;
+        shape.all(|facet| {
+            let numbers = facet.corners().iter().flat_map(|corner| corner.to_3d().to_array());
+            let mix = |hash: u64, number: f64| {
+                (hash.rotate_left(7) ^ libm::frexp(number).0.to_bits())
+                    .wrapping_add(u64::from(number != 0.0))
+            };
+            sum = sum.wrapping_add(numbers.fold(u64::from(facet.part), mix));
+            true
+        });
+        sum
+    };
+    key(a) > key(b) || (key(a) == key(b) && digits(a) > digits(b))
 }
 
 /// An answer that can be put the other way round.

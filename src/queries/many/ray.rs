@@ -1,8 +1,9 @@
 //! Rays against faceted shapes.
 
 use super::buried::{facet_at, holds};
+use super::exposure::most_along;
 use crate::math::{Wide, max};
-use crate::queries::convex::{CLOSE, Strike};
+use crate::queries::convex::{CLOSE, Strike, TOUCH};
 use crate::queries::forms::{self, Found};
 use crate::shapes::{Beam, Crossing, Facet, Faceted, Form, Many, Part, Search, Sight};
 use alloc::vec::Vec;
@@ -56,7 +57,26 @@ pub(in crate::queries) fn cast_ray<W: Wide>(
         }
         first.map_or(beam.reach, |first| first.distance)
     });
-    first.map(|first| found(first.distance, facing(beam, first.front), first.part))
+    let first = first?;
+    if is_solid && first.is_on_edge {
+        return Some(at_edge(beam, shape, &first, -1.0));
+    }
+    Some(found(first.distance, facing(beam, first.front), first.part))
+}
+
+/// The hit on an edge or a corner of a solid, where the facet that was met may face the wrong way.
+/// `sign` is −1 on the way in and 1 on the way out.
+#[cold]
+fn at_edge<W: Wide>(
+    beam: &Beam<W>,
+    solid: &Faceted<W>,
+    crossing: &Crossing<W>,
+    sign: f64,
+) -> Found<Strike<W>> {
+    let (point, way) = (beam.at(crossing.distance), beam.direction * sign + W::ZERO);
+    let rounding = 16.0 * TOUCH * (beam.origin.magnitude() + crossing.distance);
+    let (normal, part) = most_along(solid, point, rounding, way).unwrap_or((way, crossing.part));
+    found(crossing.distance, normal, part)
 }
 
 /// The answer for a ray that starts in or on a solid; `None` for any other.
@@ -75,12 +95,13 @@ fn from_within<W: Wide>(beam: &Beam<W>, solid: &Faceted<W>) -> Option<Option<Fou
         let rounding = solid.rounding_of(facet) + distance * (64.0 * f64::EPSILON);
         !holds(solid, beam.at(distance + 4.0 * rounding / max(slope, 1024.0 * CLOSE)))
     };
-    let at_once = on.filter(|facet| leaves(facet, 0.0)).map(|facet| Crossing {
+    let at_once = |facet: Facet<W>| Crossing {
         distance: 0.0,
-        front: facet.normal().filter(|normal| normal.dot(beam.direction) != 0.0).unwrap_or(W::ZERO),
+        front: W::ZERO,
         part: facet.part,
-    });
-    let mut exit = at_once;
+        is_on_edge: true,
+    };
+    let mut exit = on.filter(|facet| leaves(facet, 0.0)).map(at_once);
     for_each_crossing(solid, beam, &mut |facet, crossing| {
         if exit.is_none_or(|exit| order(crossing) < order(&exit))
             && leaves(facet, crossing.distance)
@@ -89,7 +110,10 @@ fn from_within<W: Wide>(beam: &Beam<W>, solid: &Faceted<W>) -> Option<Option<Fou
         }
         exit.map_or(beam.reach, |exit| exit.distance)
     });
-    Some(exit.map(|exit| found(exit.distance, W::ZERO - facing(beam, exit.front), exit.part)))
+    Some(exit.map(|exit| match exit.is_on_edge {
+        true => at_edge(beam, solid, &exit, 1.0),
+        false => found(exit.distance, W::ZERO - facing(beam, exit.front), exit.part),
+    }))
 }
 
 /// Every hit along the ray, nearest first.

@@ -1,17 +1,14 @@
 //! The first hit of a moving shape on a faceted one.
 
 use super::ahead;
-use super::contact::{Pushes, headroom};
+use super::contact::{Pushes, THIN, headroom, width};
 use super::exposure::is_exposed;
 use super::meeting::{FEW, Meeting, Piece, Touch, Touches, Visitor};
 use crate::math::{Wide, max, min};
-use crate::queries::convex::{self, Gap, Impact, SLIDING_SINE, Travel, clearance};
+use crate::queries::convex::{self, Gap, Impact, SLIDING_SINE, Travel};
 use crate::queries::forms::Found;
 use crate::shapes::Facet;
 use smallvec::SmallVec;
-
-/// A shape this many rounding errors thick could slip through a seam by grazing both its sides.
-const THIN: f64 = 16.0;
 
 /// A motion, with what is known at its start.
 struct Run<'a, W: Wide> {
@@ -22,6 +19,21 @@ struct Run<'a, W: Wide> {
     /// Contacts that the motion never makes deeper. Nothing behind one of them can be hit.
     supports: SmallVec<[Gap<W>; 8]>,
     overlap: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Hit<W> {
+    touch: Touch<W>,
+    travelled: f64,
+    source: Source,
+}
+
+/// Where a hit's normal comes from, truest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Source {
+    Exposed,
+    Face,
+    Seam,
 }
 
 impl<W: Wide> Meeting<'_, W> {
@@ -95,41 +107,29 @@ impl<W: Wide> Run<'_, W> {
     }
 
     fn first_hit(&self) -> Option<Found<Impact<W>>> {
-        // With each hit, whether its normal is exposed.
-        let (mut first, mut reach): (Option<(Found<Impact<W>>, bool)>, _) =
-            (None, self.travel.length);
+        let (mut first, mut reach): (Option<Hit<W>>, _) = (None, self.travel.length);
         let search = |bounds: &_, _| ahead(bounds, self.travel);
         self.meeting.for_each_pair(&search, reach, &mut |piece, facet| {
-            let Some((hit, exposed)) = self.hit(piece, facet, reach) else { return reach };
-            let (at, tie) =
-                (hit.answer.travelled, self.slop + self.travel.rounding * hit.answer.travelled);
-            let (earliest, wins) = first.map_or((at, true), |(other, other_exposed)| {
-                let key = |hit: &Found<Impact<W>>, exposed: bool| {
-                    (!exposed, hit.answer.travelled, hit.parts.map(|part| part.index))
-                };
-                let is_tied = (at - other.answer.travelled).abs() <= tie;
-                let wins = if is_tied {
-                    key(&hit, exposed) < key(&other, other_exposed)
-                } else {
-                    at < other.answer.travelled
-                };
-                (min(at, other.answer.travelled), wins)
-            });
-            first = if wins { Some((hit, exposed)) } else { first };
-            first.iter_mut().for_each(|(first, _)| first.answer.travelled = earliest);
-            reach = min(earliest + tie, reach);
+            let Some(hit) = self.hit(piece, facet, reach) else { return reach };
+            let earlier = first.map_or(hit.travelled, |first| min(first.travelled, hit.travelled));
+            let tied = earlier + self.rounding_at(earlier);
+            // Of hits at one time, the one with the truest normal speaks for all.
+            let key =
+                |hit: &Hit<W>| (hit.travelled > tied, hit.source, hit.travelled, hit.touch.parts);
+            let best = first.filter(|first| key(first) <= key(&hit)).unwrap_or(hit);
+            first = Some(Hit { travelled: earlier, ..best });
+            reach = min(tied, reach);
             reach
         });
-        first.map(|(hit, _)| hit)
+        first.map(|hit| impact_at(&hit.touch, hit.travelled))
     }
 
-    /// The hit of `piece` on `facet` within `reach`, and whether its normal is exposed.
-    fn hit(
-        &self,
-        piece: &Piece<W>,
-        facet: &Facet<W>,
-        reach: f64,
-    ) -> Option<(Found<Impact<W>>, bool)> {
+    fn rounding_at(&self, travelled: f64) -> f64 {
+        self.slop + self.travel.rounding * travelled
+    }
+
+    /// The hit of `piece` on `facet` within `reach`.
+    fn hit(&self, piece: &Piece<W>, facet: &Facet<W>, reach: f64) -> Option<Hit<W>> {
         let (meeting, direction) = (&self.meeting, self.travel.direction);
         let slack = self.slop + meeting.b.crack(facet);
         let is_behind =
@@ -139,52 +139,35 @@ impl<W: Wide> Run<'_, W> {
         }
         let Impact { travelled, normal, point, graze, .. } =
             convex::sweep_body(&piece.body, self.travel, &facet.body())?;
-        if travelled > reach
-            || graze.is_some_and(|graze| self.skims(piece, facet, point, graze, travelled))
-        {
+        let skims = |graze| self.skims(piece, facet, point, graze, travelled);
+        if travelled > reach || graze.is_some_and(skims) {
             return None;
         }
-        let touch = |normal| Touch {
-            own: piece.facet,
-            facet: *facet,
-            gap: Gap { distance: 0.0, normal, point },
-        };
-        let is_exposed = |normal: W| {
-            is_exposed(meeting.b, facet, point, normal)
-                && match (meeting.a, &piece.facet) {
-                    (Visitor::Faceted(a), Some(own)) => {
-                        is_exposed(a, own, point - direction * travelled, -normal)
-                    }
-                    _ => true,
-                }
-        };
-        if is_exposed(normal) {
-            return Some((impact_at(&touch(normal), travelled), true));
+        let touch =
+            |normal, distance| Touch::new(piece.facet, *facet, Gap { distance, normal, point });
+        let hit = |normal, source| Hit { touch: touch(normal, 0.0), travelled, source };
+        let is_exposed =
+            |&normal: &W| meeting.is_exposed_after(&touch(normal, 0.0), direction * travelled);
+        let is_facing = |normal: &W| normal.dot(direction) < -SLIDING_SINE;
+        let against = |front: W| if front.dot(direction) > 0.0 { W::ZERO - front } else { front };
+        let own_face = || piece.facet?.normal().map(against).filter(is_facing).filter(is_exposed);
+        if let Some(normal) = Some(normal).filter(is_exposed).or_else(own_face) {
+            return Some(hit(normal, Source::Exposed));
         }
 
-        // The normal is a seam's. Those of the two faces are real.
-        let against = |front: W| if front.dot(direction) > 0.0 { W::ZERO - front } else { front };
-        let outward = meeting.b.outward(facet);
-        let face = outward.or_else(|| meeting.face_normal(&touch(normal)));
-        let face =
-            if outward.is_none() && self.overlap <= self.slop { face.map(against) } else { face };
-        let own_face = piece.facet.and_then(|own| own.normal()).map(against);
-        let is_facing = |normal: &W| normal.dot(direction) < -SLIDING_SINE;
-        if let Some(normal) = own_face.filter(is_facing).filter(|&normal| is_exposed(normal)) {
-            return Some((impact_at(&touch(normal), travelled), true));
-        }
-        let Some(face) = face else {
-            return (self.overlap <= self.slop)
-                .then(|| (impact_at(&touch(normal), travelled), false));
+        let is_clear_start = self.overlap <= self.slop;
+        let Some(face) = meeting.face_normal(&touch(normal, 0.0)) else {
+            return is_clear_start.then(|| hit(normal, Source::Seam));
         };
+        let is_two_sided = !meeting.b.is_solid();
+        let face = if is_two_sided && is_clear_start { against(face) } else { face };
         let level = headroom(&piece.body, facet, face) + face.dot(direction) * travelled;
-        let entry = Touch { gap: Gap { distance: level, ..touch(face).gap }, ..touch(face) };
-        if is_facing(&face) || self.sliding_normal(&entry).is_none() {
-            return Some((impact_at(&touch(face), travelled), false));
+        if is_facing(&face) || self.sliding_normal(&touch(face, level)).is_none() {
+            return Some(hit(face, Source::Face));
         }
         // Edge on, a solid is hit on another facet, and a surface only if that is a deeper overlap.
-        let is_deeper = outward.is_none() && travelled > 0.0 && level < -self.overlap - slack;
-        is_deeper.then(|| (impact_at(&touch(normal), travelled), false))
+        let is_deeper = is_two_sided && travelled > 0.0 && level < -self.overlap - slack;
+        is_deeper.then(|| hit(normal, Source::Seam))
     }
 
     /// Whether `piece` goes past the whole shape where it grazes `facet` along the plane of `normal`.
@@ -196,12 +179,9 @@ impl<W: Wide> Run<'_, W> {
         normal: W,
         travelled: f64,
     ) -> bool {
-        let thickness = match self.meeting.a {
-            Visitor::Body(body) => 2.0 * body.radius - clearance(&body.core, &body.core, normal),
-            Visitor::Faceted(shape) if shape.is_solid() => f64::INFINITY,
-            Visitor::Faceted(_) => -clearance(&piece.body.core, &piece.body.core, normal),
-        };
-        thickness > THIN * (self.slop + self.travel.rounding * travelled)
+        let is_solid = matches!(self.meeting.a, Visitor::Faceted(shape) if shape.is_solid());
+        let thickness = if is_solid { f64::INFINITY } else { width(&piece.body, normal) };
+        thickness > THIN * self.rounding_at(travelled)
             || is_exposed(self.meeting.b, facet, point, normal)
     }
 }

@@ -1,5 +1,6 @@
 //! Shapes of many parts as the queries see them: in world space, whatever their pose.
 
+use super::facet::front;
 use super::search::SLACK;
 use super::{Children, Crossing, Facet, Facets, Interior, STOP, Search};
 use crate::math::{Aabb, Frame, Wide, max};
@@ -112,6 +113,14 @@ impl<'a, W: Wide> Faceted<'a, W> {
         let origin = self.placement.0.map_or(W::ZERO, |frame| frame.translation);
         let stored = facet.corners().iter().map(|&corner| corner.distance(origin)).fold(0.0, max);
         stored * self.shape.grain() + self.magnitude_of(facet) * SLACK
+    }
+
+    /// The unit normal on `facet`'s front, unless it is so thin that rounding chose it.
+    pub fn normal(&self, facet: &Facet<W>) -> Option<W> {
+        let front = front(facet.corners());
+        let longest = facet.edges().map(|(from, to)| (to - from).magnitude()).fold(0.0, max);
+        let thinnest = self.crack(facet) * if W::DIM == 2 { 1.0 } else { longest };
+        front.direction().filter(|_| front.magnitude() > thinnest)
     }
 
     /// The unit normal that points out of the solid. `None` on a surface, and for a facet that is

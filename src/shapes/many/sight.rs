@@ -5,10 +5,13 @@
 //! difference of two products, which rounding can make zero but cannot give the wrong sign.
 
 use super::facet::front;
-use crate::math::{Wide, clamp, max, min};
+use crate::math::{Vector, Wide, clamp, max, min};
 use crate::shapes::Beam;
 use core::hint::select_unpredictable;
 use glam::{DVec2, DVec3};
+
+/// A ray that passes within this share of the coordinates touches, as it does a convex shape.
+const BLUR: f64 = 16.0 * f64::EPSILON;
 
 /// Where a ray meets a facet.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +20,8 @@ pub(crate) struct Crossing<W> {
     /// The facet's front normal, of any length; zero if the ray runs in its plane.
     pub front: W,
     pub part: u32,
+    /// Whether it is on the facet's rim, within rounding.
+    pub is_on_edge: bool,
 }
 
 /// The view along a ray.
@@ -25,6 +30,7 @@ pub(crate) struct Sight<W> {
     direction: W,
     /// Two directions at right angles to the ray; one in 2D.
     across: [W; 2],
+    magnitude: f64,
 }
 
 impl<W: Wide> Sight<W> {
@@ -42,43 +48,54 @@ impl<W: Wide> Sight<W> {
             let steep = z.abs() > max(x.abs(), y.abs());
             [first, select_unpredictable(steep, other, without_z)].map(W::from_3d)
         };
-        Self { origin: beam.origin, direction: beam.direction, across }
+        Self {
+            origin: beam.origin,
+            direction: beam.direction,
+            across,
+            magnitude: beam.origin.magnitude(),
+        }
     }
 
     /// Where the ray meets the facet with these corners, if that is within `reach`.
     #[inline(always)]
     pub fn crossing(&self, corners: &[W], part: u32, reach: f64) -> Option<Crossing<W>> {
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        let (mut least_turn, mut most_turn) = (0.0, 0.0);
+        let (mut least_turn, mut most_turn) = (f64::INFINITY, f64::NEG_INFINITY);
         let mut previous = self.project(corners[corners.len() - 1]);
         for &corner in corners {
             let seen = self.project(corner);
-            let turn = previous.perp_dot(seen);
+            // In 2D, the ray passes between a facet's ends.
+            let turn = if W::DIM == 2 { seen.x } else { previous.perp_dot(seen) };
             (least_turn, most_turn) = (min(turn, least_turn), max(turn, most_turn));
-            (low, high) = (crate::Vector::min(low, seen), crate::Vector::max(high, seen));
+            (low, high) = (Vector::min(low, seen), Vector::max(high, seen));
             previous = seen;
         }
-        if (least_turn < 0.0) & (most_turn > 0.0) {
-            return None;
-        }
+        let spread = Vector::max_element(Vector::max(high, -low));
+        let blur = BLUR * (self.magnitude + corners[0].magnitude() + spread);
+        let slack = if W::DIM == 2 { blur } else { blur * spread };
+        // How far the ray is inside the nearest edge, times that edge's length.
+        let inset =
+            if W::DIM == 2 { min(-least_turn, most_turn) } else { max(least_turn, -most_turn) };
         // A facet that is seen as a line may point at the ray and still fall short of it.
-        if !((low.x <= 0.0) & (low.y <= 0.0) & (high.x >= 0.0) & (high.y >= 0.0)) {
+        if !((inset >= -slack) & (Vector::max_element(Vector::max(low, -high)) <= blur)) {
             return None;
         }
         let front = front(corners);
         let approach = front.dot(self.direction);
-        let is_edge_on = if W::DIM == 2 { low.x == high.x } else { least_turn == most_turn };
-        let (distance, front) = if is_edge_on || approach == 0.0 {
-            (self.edge_on(corners, usize::from(high.y - low.y > high.x - low.x))?, W::ZERO)
+        let (distance, front) = if max(most_turn, -least_turn) <= slack || approach == 0.0 {
+            (self.edge_on(corners, usize::from(high.y - low.y > high.x - low.x), blur)?, W::ZERO)
         } else {
             // The plane gives exact answers on aligned facets; the clamp tames grazing rays.
             let depths = corners.iter().map(|&corner| self.depth(corner));
             let (near, far) =
                 (depths.clone().fold(f64::INFINITY, min), depths.fold(f64::NEG_INFINITY, max));
-            let distance = front.dot(corners[0] - self.origin) / approach;
-            (if distance == 0.0 { 0.0 } else { clamp(distance, near, far) }, front)
+            let height = front.dot(corners[0] - self.origin);
+            let starts_on =
+                (height.abs() <= blur * front.magnitude()) & (near <= blur) & (far >= -blur);
+            (if starts_on { 0.0 } else { clamp(height / approach, near, far) }, front)
         };
-        ((distance >= 0.0) & (distance <= reach)).then_some(Crossing { distance, front, part })
+        let crossing = Crossing { distance, front, part, is_on_edge: inset <= slack };
+        ((distance >= 0.0) & (distance <= reach)).then_some(crossing)
     }
 
     #[inline(always)]
@@ -95,17 +112,19 @@ impl<W: Wide> Sight<W> {
 
     /// Where the ray enters a facet in whose plane it runs, and which it sees spread along `axis`.
     #[cold]
-    fn edge_on(&self, corners: &[W], axis: usize) -> Option<f64> {
+    fn edge_on(&self, corners: &[W], axis: usize, blur: f64) -> Option<f64> {
         let (mut entry, mut exit) = (f64::INFINITY, f64::NEG_INFINITY);
         for (index, &a) in corners.iter().enumerate() {
             let b = corners[(index + 1) % corners.len()];
-            let (side_a, side_b) = (self.project(a)[axis], self.project(b)[axis]);
+            let [side_a, side_b] = [a, b].map(|end| {
+                Some(self.project(end)[axis]).filter(|side| side.abs() > blur).unwrap_or(0.0)
+            });
             if side_a == 0.0 || (side_b != 0.0 && (side_a < 0.0) != (side_b < 0.0)) {
                 let share = if side_a == 0.0 { 0.0 } else { side_a / (side_a - side_b) };
                 let depth = self.depth(a) + (self.depth(b) - self.depth(a)) * share;
                 (entry, exit) = (min(depth, entry), max(depth, exit));
             }
         }
-        (exit >= 0.0).then_some(max(entry, 0.0))
+        (exit >= -blur).then_some(if entry > blur { entry } else { 0.0 })
     }
 }

@@ -52,7 +52,7 @@ impl<V: Vector> Tiles<V> {
         Self { grid: Arc::new(grid), vector: PhantomData }
     }
 
-    /// Makes a cell solid or empty. It copies the data first only if a clone shares it.
+    /// Makes a cell solid or empty. If a clone shares the data, it copies a small share of it.
     pub fn set(&mut self, cell: V::Cell, solid: bool) {
         if self.get(cell) != solid {
             Arc::make_mut(&mut self.grid).solid.toggle(Self::place_of(cell));

@@ -4,20 +4,28 @@
 //! each word that is not empty, and so on. Bits are in Morton order, so each block is a run of them.
 
 use super::super::pyramid::{Block, Place};
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 use hashbrown::HashTable;
+
+/// The data is spread over two to this many pages, so that a change to a clone copies little of it.
+const PAGE_BITS: u32 = 6;
 
 #[derive(Clone)]
 pub(super) struct Occupancy {
     dimensions: u32,
+    pages: [Option<Arc<Page>>; 1 << PAGE_BITS],
+    extent: Option<[Place; 2]>,
+    len: usize,
+}
+
+#[derive(Clone, Default)]
+struct Page {
     words: HashTable<Word>,
     /// The place of each word of the lowest tier, so that 32 bits can name a cell.
     slots: Vec<Place>,
     free_slots: Vec<u32>,
     /// On each axis, how many cells have each coordinate, so that the bounds can shrink.
     counts: [BTreeMap<i32, usize>; 3],
-    extent: Option<[Place; 2]>,
-    len: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -38,17 +46,16 @@ fn hash(tier: u32, place: Place) -> u64 {
     })
 }
 
+/// From bits of the hash that the tables do not use.
+#[inline]
+fn page_of(hash: u64) -> usize {
+    (hash >> 40) as usize % (1 << PAGE_BITS)
+}
+
 impl Occupancy {
     pub fn new(dimensions: usize) -> Self {
-        Self {
-            dimensions: dimensions as u32,
-            words: HashTable::new(),
-            slots: Vec::new(),
-            free_slots: Vec::new(),
-            counts: Default::default(),
-            extent: None,
-            len: 0,
-        }
+        let pages = [const { None }; 1 << PAGE_BITS];
+        Self { dimensions: dimensions as u32, pages, extent: None, len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -80,7 +87,8 @@ impl Occupancy {
 
     #[inline]
     fn word(&self, tier: u32, place: Place) -> Option<&Word> {
-        self.words.find(hash(tier, place), |word| (word.tier, word.place) == (tier, place))
+        let hashed = hash(tier, place);
+        self.pages[page_of(hashed)].as_ref()?.words.find(hashed, |word| word.is(tier, place))
     }
 
     #[inline]
@@ -99,7 +107,9 @@ impl Occupancy {
 
     /// The cell that has this name, or had it last.
     pub fn named(&self, name: u32) -> Option<Place> {
-        let mut block = Block { level: self.levels(), place: *self.slots.get(name as usize >> 6)? };
+        let slot = name as usize >> 6;
+        let place = *self.pages[slot % self.pages.len()].as_ref()?.slots.get(slot >> PAGE_BITS)?;
+        let mut block = Block { level: self.levels(), place };
         while block.level > 0 {
             let which =
                 name >> ((block.level - 1) * self.dimensions) & ((1 << self.dimensions) - 1);
@@ -109,13 +119,15 @@ impl Occupancy {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Place> {
-        (0..).zip(&self.slots).flat_map(move |(slot, &place)| {
-            let bits =
-                self.word(0, place).filter(|word| word.slot == slot).map_or(0, |word| word.bits);
-            let names =
-                (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| slot << 6 | bit);
-            names.filter_map(|name| self.named(name))
-        })
+        let pages = self.pages.iter().flatten();
+        let slots = pages.flat_map(|page| (0..).zip(&page.slots));
+        let words = slots.filter_map(|(slot, &place)| {
+            self.word(0, place).filter(|word| word.slot >> PAGE_BITS == slot)
+        });
+        let names = words.flat_map(|word| {
+            (0..64).filter(|bit| word.bits >> bit & 1 == 1).map(|bit| word.slot << 6 | bit)
+        });
+        names.filter_map(|name| self.named(name))
     }
 
     /// A bit for each child of `block` that holds a cell, unless they are all deep among others.
@@ -145,42 +157,57 @@ impl Occupancy {
         let mut below = cell;
         for tier in 0..=30 / self.levels() {
             let (place, bit) = self.locate(below);
-            if !self.toggle_bit(tier, place, bit) {
+            if !self.page_mut(page_of(hash(tier, place))).toggle_bit(tier, place, bit) {
                 break;
             }
             below = place;
         }
         let step = |count: usize| if adding { count + 1 } else { count - 1 };
         self.len = step(self.len);
-        let mut extent = [cell; 2];
-        for (axis, counts) in self.counts.iter_mut().enumerate() {
-            let count = counts.entry(cell[axis]).or_default();
+        let [mut first, mut last] = self.extent.unwrap_or([cell; 2]);
+        for (axis, &at) in cell.iter().enumerate().take(self.dimensions as usize) {
+            let counts = &mut self.page_mut(at as usize % (1 << PAGE_BITS)).counts[axis];
+            let count = counts.entry(at).or_default();
             *count = step(*count);
+            (first[axis], last[axis]) = (first[axis].min(at), last[axis].max(at));
             if *count == 0 {
-                counts.remove(&cell[axis]);
-            }
-            if let (Some(first), Some(last)) = (counts.first_key_value(), counts.last_key_value()) {
-                (extent[0][axis], extent[1][axis]) = (*first.0, *last.0);
+                counts.remove(&at);
+                let all = || self.pages.iter().flatten().map(|page| page.counts[axis].keys());
+                first[axis] = *all().filter_map(|mut keys| keys.next()).min().unwrap_or(&0);
+                last[axis] = *all().filter_map(|mut keys| keys.next_back()).max().unwrap_or(&0);
             }
         }
-        self.extent = (self.len > 0).then_some(extent);
+        self.extent = (self.len > 0).then_some([first, last]);
     }
 
+    fn page_mut(&mut self, page: usize) -> &mut Page {
+        Arc::make_mut(self.pages[page].get_or_insert_default())
+    }
+}
+
+impl Word {
+    #[inline]
+    fn is(&self, tier: u32, place: Place) -> bool {
+        (self.tier, self.place) == (tier, place)
+    }
+}
+
+impl Page {
     /// Returns whether that made a word, or emptied one.
     fn toggle_bit(&mut self, tier: u32, place: Place, bit: u32) -> bool {
         let hashed = hash(tier, place);
-        let is_it = |word: &Word| (word.tier, word.place) == (tier, place);
-        if let Ok(mut entry) = self.words.find_entry(hashed, is_it) {
+        if let Ok(mut entry) = self.words.find_entry(hashed, |word| word.is(tier, place)) {
             entry.get_mut().bits ^= 1 << bit;
             let is_empty = entry.get().bits == 0;
             if is_empty {
-                let slot = entry.remove().0.slot;
+                let slot = entry.remove().0.slot >> PAGE_BITS;
                 self.free_slots.extend((tier == 0).then_some(slot));
             }
             return is_empty;
         }
         let slot = if tier == 0 { self.take_slot(place) } else { 0 };
-        let word = Word { tier, place, bits: 1 << bit, slot };
+        let word =
+            Word { tier, place, bits: 1 << bit, slot: slot << PAGE_BITS | page_of(hashed) as u32 };
         self.words.insert_unique(hashed, word, |word| hash(word.tier, word.place));
         true
     }

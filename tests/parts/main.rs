@@ -1,0 +1,14 @@
+//! Shapes of many parts, against brute force over their parts and against the convex shapes that
+//! some of them equal.
+
+mod blocks;
+mod brute_force;
+mod building;
+mod compounds;
+mod containment;
+mod editing;
+mod floors;
+#[path = "../support/random.rs"]
+mod random;
+mod rays;
+mod scenes;
