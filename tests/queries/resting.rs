@@ -30,6 +30,27 @@ fn cone(_: usize, center: DVec3, turn: DQuat) -> Recipe {
     Recipe::Cone([-0.5, 0.5].map(|y| center + turn * DVec3::Y * y), 0.4)
 }
 
+/// A box `width` across, or a half-space if that is infinite, whose top passes through the origin.
+fn floor(dim: usize, width: f64, slope: DQuat) -> Recipe {
+    if width.is_infinite() {
+        return Recipe::HalfSpace { point: DVec3::ZERO, normal: slope * DVec3::Y };
+    }
+    let half_extents = dvec3(width, 1.0, if dim == 3 { width } else { 0.0 }) / 2.0;
+    Recipe::Obb { center: slope * DVec3::Y * -0.5, half_extents, turn: Turn::new(dim, slope) }
+}
+
+fn lying_capsule(_: usize, center: DVec3, turn: DQuat) -> Recipe {
+    Recipe::Capsule([-0.6, 0.6].map(|x| center + turn * DVec3::X * x), 0.5)
+}
+
+fn lying_cylinder(_: usize, center: DVec3, turn: DQuat) -> Recipe {
+    Recipe::Cylinder([-0.6, 0.6].map(|x| center + turn * DVec3::X * x), 0.5)
+}
+
+fn rounded_box(dim: usize, center: DVec3, turn: DQuat) -> Recipe {
+    Recipe::Rounded(obb(dim, DVec3::ZERO, turn).scaled(dim, 0.75).moved(dim, center).into(), 0.125)
+}
+
 /// Whether `center` is strictly within the points, seen along `up`.
 fn enclose(points: &[Touch], center: DVec3, up: DVec3) -> bool {
     let spokes =
@@ -40,22 +61,19 @@ fn enclose(points: &[Touch], center: DVec3, up: DVec3) -> bool {
     }
 }
 
-/// Rests `upper` on a box `width` times as wide as a unit cube, level and on slopes.
-fn check_resting(upper: Upright, dims: &[usize], width: f64) {
-    for space in Space::ALL.into_iter().filter(|space| dims.contains(&space.dim())) {
+/// Rests `upper` on a box `width` times as wide as a unit cube, level and on slopes. `counts` are
+/// the manifold's points in 2D and in 3D: 0 where the shape does not exist.
+fn check_resting(upper: Upright, counts: [usize; 2], width: f64) {
+    for space in Space::ALL.into_iter().filter(|space| counts[space.dim() - 2] > 0) {
         for seed in 0..60 {
             let (dim, is_square) = (space.dim(), seed % 3 == 0);
             let mut random = Random::new(seed, dim);
             let slope = if seed % 2 == 0 { DQuat::IDENTITY } else { random.turn() };
             let yaw = if dim == 2 || is_square { 0.0 } else { random.between(-3.0, 3.0) };
-            let spread = if is_square { 0.0 } else { (width - 1.5).max(0.0) / 2.0 };
+            let spread = if is_square { 0.0 } else { (width - 1.5).clamp(0.0, 500.0) / 2.0 };
             let center = (random.in_cube() * spread).with_y(0.5 - random.pick(&[0.0, 0.005]));
-            let half_extents = dvec3(width, 1.0, if dim == 3 { width } else { 0.0 }) / 2.0;
-            let turn = Turn::new(dim, slope);
-            let floor = Subject::new(
-                space,
-                &Recipe::Obb { center: slope * DVec3::Y * -0.5, half_extents, turn },
-            );
+
+            let floor = Subject::new(space, &floor(dim, width, slope));
 
             let mut first_ids = [None, None];
             for frame in 0..12 {
@@ -70,7 +88,7 @@ fn check_resting(upper: Upright, dims: &[usize], width: f64) {
                     let scene = || {
                         format!("{space:?}, seed {seed}, frame {frame}:\n{a:?}\n{b:?}\n{points:?}")
                     };
-                    assert_eq!(points.len(), 2 * dim - 2, "{}", scene());
+                    assert_eq!(points.len(), counts[dim - 2], "{}", scene());
                     assert!(
                         enclose(&points, center, slope * DVec3::Y),
                         "off centre in {}",
@@ -98,33 +116,52 @@ fn check_resting(upper: Upright, dims: &[usize], width: f64) {
 
 #[test]
 fn a_box_on_a_wide_box() {
-    check_resting(obb, &[2, 3], 4.0);
-    check_resting(obb, &[2, 3], 500.0);
+    check_resting(obb, [2, 4], 4.0);
+    check_resting(obb, [2, 4], 500.0);
 }
 
 #[test]
 fn a_box_on_its_twin() {
-    check_resting(obb, &[2, 3], 1.0);
+    check_resting(obb, [2, 4], 1.0);
 }
 
 #[test]
 fn a_box_on_a_narrow_box() {
-    check_resting(obb, &[2, 3], 0.5);
+    check_resting(obb, [2, 4], 0.5);
 }
 
 #[test]
 fn a_hull_on_a_box() {
-    check_resting(hull, &[2, 3], 4.0);
+    check_resting(hull, [2, 4], 4.0);
 }
 
 #[test]
 fn a_cylinder_on_a_box() {
     for width in [1.0, 4.0, 500.0] {
-        check_resting(cylinder, &[3], width);
+        check_resting(cylinder, [0, 4], width);
     }
 }
 
 #[test]
 fn a_cone_on_a_box() {
-    check_resting(cone, &[3], 4.0);
+    check_resting(cone, [0, 4], 4.0);
+}
+
+#[test]
+fn flat_ends_on_a_half_space() {
+    check_resting(obb, [2, 4], f64::INFINITY);
+    check_resting(cylinder, [0, 4], f64::INFINITY);
+}
+
+#[test]
+fn a_rounded_box_on_a_box() {
+    check_resting(rounded_box, [2, 4], 4.0);
+}
+
+#[test]
+fn round_shapes_lying_down() {
+    for width in [0.5, 4.0, f64::INFINITY] {
+        check_resting(lying_capsule, [2, 2], width);
+        check_resting(lying_cylinder, [0, 2], width);
+    }
 }
