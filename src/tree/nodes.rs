@@ -59,40 +59,43 @@ impl Iterator for Lanes {
     }
 }
 
-/// One axis of a node, in one cache line: the lanes' low sides, then their negated high sides.
-#[derive(Debug, Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Slab(pub [[f32; LANES]; 2]);
-
+/// The bits of one number for each lane.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(32))]
-struct Children([i32; LANES]);
+struct Row([i32; LANES]);
 
-const EMPTY_SLAB: Slab = Slab([[f32::INFINITY; LANES]; 2]);
-const NO_CHILDREN: Children = Children([Child::NONE.0; LANES]);
+const NO_SIDES: Row = Row([f32::INFINITY.to_bits() as i32; LANES]);
+const NO_CHILDREN: Row = Row([Child::NONE.0; LANES]);
 
 /// All the nodes of a tree. There is always a root.
 #[derive(Debug, Clone)]
 pub(super) struct Nodes<W> {
-    /// `W::DIM` for each node.
-    slabs: Vec<Slab>,
-    children: Vec<Children>,
-    /// The first node that is not in use, or the root if there is none. Each holds the next in the
-    /// bits of a side that no search reads.
+    /// For each node: the low and the negated high sides on each axis, and then the children.
+    rows: Vec<Row>,
+    /// The first node that is not in use, or the root if there is none. Each holds the next in
+    /// place of a side, which no search reads.
     spare: u32,
     dimension: PhantomData<W>,
 }
 
 impl<W: Wide> Nodes<W> {
+    const CHILDREN: usize = 2 * W::DIM;
+    const ROWS: usize = Self::CHILDREN + 1;
+
     pub fn with_capacity(count: usize) -> Self {
-        let (slabs, children) = (Vec::with_capacity(count * W::DIM), Vec::with_capacity(count));
-        let mut nodes = Self { slabs, children, spare: ROOT, dimension: PhantomData };
+        let rows = Vec::with_capacity(count * Self::ROWS);
+        let mut nodes = Self { rows, spare: ROOT, dimension: PhantomData };
         nodes.allocate();
         nodes
     }
 
     pub fn capacity(&self) -> usize {
-        self.children.capacity()
+        self.rows.capacity() / Self::ROWS
+    }
+
+    #[inline(always)]
+    fn len(&self) -> u32 {
+        (self.rows.len() / Self::ROWS) as u32
     }
 
     /// A node with nothing in it.
@@ -100,117 +103,122 @@ impl<W: Wide> Nodes<W> {
     pub fn allocate(&mut self) -> u32 {
         if self.spare != ROOT {
             let node = self.spare;
-            let link = &mut self.slabs[node as usize * W::DIM].0[0][0];
-            self.spare = core::mem::replace(link, f32::INFINITY).to_bits();
+            self.spare = core::mem::replace(&mut self.rows_mut(node)[0], NO_SIDES).0[0] as u32;
             return node;
         }
-        let count = self.children.len();
-        if count == self.capacity() {
+        let node = self.len();
+        if node as usize == self.capacity() {
             // Nodes are most of a tree's memory, so doubling would waste too much.
-            let more = count / 4 + LANES;
-            self.children.reserve_exact(more);
-            self.slabs.reserve_exact(more * W::DIM);
+            self.rows.reserve_exact((node as usize / 4 + LANES) * Self::ROWS);
         }
-        self.slabs.extend((0..W::DIM).map(|_| EMPTY_SLAB));
-        self.children.push(NO_CHILDREN);
-        count as u32
+        self.rows.extend(
+            (0..Self::ROWS).map(|row| if row < Self::CHILDREN { NO_SIDES } else { NO_CHILDREN }),
+        );
+        node
     }
 
     /// Copies in a whole tree with no spare nodes, with its root at `node` and the rest at the end.
     #[cfg(feature = "parallel")]
     pub fn graft(&mut self, node: u32, subtree: &Self) {
-        let offset = self.children.len() as i32 - 1;
-        let renumber = |children: &Children| {
-            Children(children.0.map(|child| if child > 0 { child + offset } else { child }))
-        };
-        let (root, rest) = subtree.slabs.split_at(W::DIM);
-        self.slabs[node as usize * W::DIM..][..W::DIM].copy_from_slice(root);
-        self.slabs.extend_from_slice(rest);
-        self.children[node as usize] = renumber(&subtree.children[0]);
-        self.children.extend(subtree.children[1..].iter().map(renumber));
+        let first = self.len();
+        let (root, rest) = subtree.rows.split_at(Self::ROWS);
+        self.rows_mut(node).copy_from_slice(root);
+        self.rows.extend_from_slice(rest);
+        for copy in (first..self.len()).chain([node]) {
+            let children = &mut self.rows_mut(copy)[Self::CHILDREN].0;
+            *children =
+                children.map(|child| if child > 0 { child + first as i32 - 1 } else { child });
+        }
     }
 
     /// Leaves only an empty root.
     pub fn clear_all(&mut self) {
-        self.slabs.clear();
-        self.children.clear();
+        self.rows.clear();
         self.spare = ROOT;
         self.allocate();
     }
 
     pub fn clear(&mut self, node: u32) {
-        self.slabs[node as usize * W::DIM..][..W::DIM].fill(EMPTY_SLAB);
-        self.children[node as usize] = NO_CHILDREN;
+        let rows = self.rows_mut(node);
+        rows.fill(NO_SIDES);
+        rows[Self::CHILDREN] = NO_CHILDREN;
     }
 
     /// Hands back a node, which is not the root, for use elsewhere.
     pub fn release(&mut self, node: u32) {
         self.clear(node);
-        self.slabs[node as usize * W::DIM].0[0][0] = f32::from_bits(self.spare);
+        self.rows_mut(node)[0].0[0] = self.spare as i32;
         self.spare = node;
     }
 
     /// Every node. Those that are not in use have no occupied lanes.
     #[inline(always)]
     pub fn all(&self) -> impl Iterator<Item = Node<'_, W>> {
-        (0..self.children.len() as u32).map(|node| self.get(node))
+        self.rows.chunks_exact(Self::ROWS).map(|rows| Node { rows, dimension: PhantomData })
     }
 
     #[inline(always)]
     pub fn get(&self, node: u32) -> Node<'_, W> {
-        let first = node as usize * W::DIM;
-        let children = &self.children[node as usize].0;
-        Node { slabs: &self.slabs[first..first + W::DIM], children, dimension: PhantomData }
+        let first = node as usize * Self::ROWS;
+        Node { rows: &self.rows[first..first + Self::ROWS], dimension: PhantomData }
+    }
+
+    #[inline(always)]
+    fn rows_mut(&mut self, node: u32) -> &mut [Row] {
+        let first = node as usize * Self::ROWS;
+        &mut self.rows[first..first + Self::ROWS]
     }
 
     #[inline(always)]
     pub fn set(&mut self, node: u32, lane: usize, child: Child, bounds: &Bounds) {
-        self.children[node as usize].0[lane] = child.0;
+        self.rows_mut(node)[Self::CHILDREN].0[lane] = child.0;
         self.set_bounds(node, lane, bounds);
     }
 
     #[inline(always)]
     pub fn set_bounds(&mut self, node: u32, lane: usize, bounds: &Bounds) {
-        let first = node as usize * W::DIM;
-        for (axis, slab) in self.slabs[first..first + W::DIM].iter_mut().enumerate() {
-            slab.0[0][lane] = bounds.low[axis];
-            slab.0[1][lane] = bounds.negated_high[axis];
+        let rows = self.rows_mut(node);
+        for axis in 0..W::DIM {
+            rows[2 * axis].0[lane] = bounds.low[axis].to_bits() as i32;
+            rows[2 * axis + 1].0[lane] = bounds.negated_high[axis].to_bits() as i32;
         }
     }
 
     /// The box around all of a node's lanes.
     #[inline(always)]
     pub fn bounds(&self, node: u32) -> Bounds {
-        let least = |row: &[f32; LANES]| {
+        let least = |row: [f32; LANES]| {
             let half: [f32; 4] = core::array::from_fn(|lane| min(row[lane], row[lane + 4]));
             min(min(half[0], half[2]), min(half[1], half[3]))
         };
-        let slabs = self.get(node).slabs;
-        Bounds::from_fn::<W>(|axis| (least(&slabs[axis].0[0]), least(&slabs[axis].0[1])))
+        let node = self.get(node);
+        Bounds::from_fn::<W>(|axis| (least(node.sides(axis, 0)), least(node.sides(axis, 1))))
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a, W> {
-    pub slabs: &'a [Slab],
-    children: &'a [i32; LANES],
+    rows: &'a [Row],
     dimension: PhantomData<W>,
 }
 
 impl<W: Wide> Node<'_, W> {
     #[inline(always)]
     pub fn child(&self, lane: usize) -> Child {
-        Child(self.children[lane])
+        Child(self.rows[2 * W::DIM].0[lane])
     }
 
     #[inline(always)]
     pub fn children<S: Simd>(&self, simd: S) -> i32x8<S> {
-        i32x8::load_array_ref(simd, self.children)
+        i32x8::load_array_ref(simd, &self.rows[2 * W::DIM].0)
     }
 
     #[inline(always)]
     pub fn occupied(&self) -> Lanes {
-        Lanes((0..LANES).fold(0, |set, lane| set | u32::from(self.children[lane] != 0) << lane))
+        Lanes(
+            (0..LANES)
+                .fold(0, |set, lane| set | u32::from(self.child(lane) != Child::NONE) << lane),
+        )
     }
 
     #[inline(always)]
@@ -220,13 +228,20 @@ impl<W: Wide> Node<'_, W> {
 
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Bounds {
-        Bounds::from_fn::<W>(|axis| (self.slabs[axis].0[0][lane], self.slabs[axis].0[1][lane]))
+        let side = |row: usize| f32::from_bits(self.rows[row].0[lane] as u32);
+        Bounds::from_fn::<W>(|axis| (side(2 * axis), side(2 * axis + 1)))
     }
 
     /// The low sides (`side` 0) or the negated high sides (`side` 1) on an axis.
     #[inline(always)]
+    pub fn sides(&self, axis: usize, side: usize) -> [f32; LANES] {
+        self.rows[2 * axis + side].0.map(|bits| f32::from_bits(bits as u32))
+    }
+
+    /// [`sides`](Self::sides) as a vector.
+    #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, axis: usize, side: usize) -> f32x8<S> {
-        f32x8::load_array_ref(simd, &self.slabs[axis].0[side])
+        i32x8::load_array_ref(simd, &self.rows[2 * axis + side].0).bitcast()
     }
 
     /// The lanes that overlap `probe`, which are never empty ones.
@@ -243,7 +258,7 @@ impl<W: Wide> Node<'_, W> {
     }
 }
 
-/// A box to search with: on each axis, the most that each row of a slab may be.
+/// A box to search with: on each axis, the most that each of the two sides may be.
 #[derive(Clone, Copy)]
 pub(super) struct Probe<S: Simd>([[f32x8<S>; 2]; 3]);
 

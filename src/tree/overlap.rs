@@ -4,13 +4,38 @@ use super::nodes::{LANES, Lanes, Probe, pack};
 use super::{Bounds, Child, ROOT, Tree};
 use crate::math::{Aabb, Vector, Wide, with_simd};
 use core::ops::ControlFlow;
-use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, mask32x8, prelude::*};
 
 /// How many nodes, and how many items, a search lists before it deals with them.
 const BATCH: usize = 32;
 
-/// A small region seldom meets more than this many of the nodes in a node.
-const FEW: usize = 4;
+/// What a search has found so far. The lists have room for one more node's lanes.
+struct Batch {
+    nodes: [i32; BATCH + LANES],
+    items: [i32; BATCH + LANES],
+}
+
+/// How far the lists of a [`Batch`] are filled, and the first of its nodes that is not searched.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    searched: usize,
+    nodes: usize,
+    items: usize,
+}
+
+impl Progress {
+    #[inline(always)]
+    fn can_search(&self, end: usize) -> bool {
+        self.searched < end && self.nodes <= BATCH && self.items <= BATCH
+    }
+
+    #[inline(always)]
+    fn list<S: Simd>(&mut self, batch: &mut Batch, children: i32x8<S>, hits: mask32x8<S>) {
+        let are_items = children.simd_lt(0);
+        self.nodes += pack(children, hits & !are_items, &mut batch.nodes[self.nodes..]);
+        self.items += pack(children, hits & are_items, &mut batch.items[self.items..]);
+    }
+}
 
 impl<W: Wide> Tree<W> {
     /// Offers each item whose box overlaps `region`, which may be infinite, until `visit` breaks.
@@ -25,69 +50,75 @@ impl<W: Wide> Tree<W> {
         if !region.is_ordered() {
             return ControlFlow::Continue(());
         }
-        self.overlapping_batches(&self.anchor.enclose(region), &mut |items| {
-            items.iter().try_for_each(|&item| visit(Child(item).index() as usize))
+        self.overlapping_below(ROOT, &self.anchor.enclose(region), &mut visit)
+    }
+
+    #[inline(always)]
+    pub(super) fn overlapping_below(
+        &self,
+        top: u32,
+        region: &Bounds,
+        visit: &mut (impl FnMut(usize) -> ControlFlow<()> + ?Sized),
+    ) -> ControlFlow<()> {
+        let mut batch = Batch { nodes: [0; BATCH + LANES], items: [0; BATCH + LANES] };
+        let done = self.gather(top, region, &mut batch);
+        for &item in &batch.items[..done.items] {
+            visit(Child(item).index() as usize)?;
+        }
+        if done.searched == done.nodes {
+            return ControlFlow::Continue(());
+        }
+        self.overlapping_each(&batch.nodes[done.searched..done.nodes], region, &mut |item| {
+            visit(item)
         })
     }
 
-    fn overlapping_batches(
+    #[inline(never)]
+    fn overlapping_each(
         &self,
+        nodes: &[i32],
         region: &Bounds,
-        visit: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        with_simd!(simd => self.overlapping_inline(simd, ROOT, region, visit))
+        nodes.iter().try_for_each(|&node| self.overlapping_below(node as u32, region, visit))
     }
 
-    pub(super) fn overlapping_below<S: Simd>(
-        &self,
-        simd: S,
-        top: u32,
-        region: &Bounds,
-        visit: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        simd.vectorize(
-            #[inline(always)]
-            || self.overlapping_inline(simd, top, region, visit),
-        )
+    #[inline]
+    fn gather(&self, top: u32, region: &Bounds, batch: &mut Batch) -> Progress {
+        with_simd!(simd => self.gather_with(simd, top, region, batch))
     }
 
-    /// Goes breadth first and without a branch for each hit, so that the processor fetches several
-    /// nodes at once and seldom guesses wrong.
+    /// Goes straight down while there is one way to go. From there it goes level by level, without a
+    /// branch for each hit, so that the processor fetches several nodes at once and seldom guesses wrong.
     #[inline(always)]
-    fn overlapping_inline<S: Simd>(
+    fn gather_with<S: Simd>(
         &self,
         simd: S,
         top: u32,
         region: &Bounds,
-        visit: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let probe = Probe::new(simd, region);
-        let (mut queue, mut items) = ([0; BATCH + LANES], [0; BATCH + LANES]);
-        queue[0] = top as i32;
-        let (mut next, mut queued, mut found) = (0, 1, 0);
-        while next < queued && queued <= BATCH && found <= BATCH {
-            let node = self.nodes.get(queue[next] as u32);
-            next += 1;
-            let (hits, children) = (node.overlaps(simd, &probe), node.children(simd));
-            let are_items = children.simd_lt(0);
-            let mut below = (hits & !are_items).to_bitmask() as u32;
-            let count = below.count_ones() as usize;
-            // One by one, the first few are ready sooner than all would be at once.
-            for place in &mut queue[queued..queued + FEW] {
-                *place = node.child(below.trailing_zeros() as usize % LANES).0;
-                below &= below.wrapping_sub(1);
+        batch: &mut Batch,
+    ) -> Progress {
+        let (probe, mut done) = (Probe::new(simd, region), Progress::default());
+        let mut node = self.nodes.get(top);
+        loop {
+            let hits = node.overlaps(simd, &probe);
+            let lanes = Lanes::of(hits).0;
+            let first = node.child(lanes.trailing_zeros() as usize % LANES);
+            if lanes.count_ones() != 1 || first.is_item() {
+                done.list(batch, node.children(simd), hits);
+                break;
             }
-            if count > FEW {
-                pack(children, hits & !are_items, &mut queue[queued..]);
+            node = self.nodes.get(first.0 as u32);
+        }
+        while done.can_search(done.nodes) {
+            let level_end = done.nodes;
+            while done.can_search(level_end) {
+                let node = self.nodes.get(batch.nodes[done.searched] as u32);
+                done.searched += 1;
+                done.list(batch, node.children(simd), node.overlaps(simd, &probe));
             }
-            queued += count;
-            found += pack(children, hits & are_items, &mut items[found..]);
         }
-        visit(&items[..found])?;
-        for &node in &queue[next..queued] {
-            self.overlapping_below(simd, node as u32, region, visit)?;
-        }
-        ControlFlow::Continue(())
+        done
     }
 
     /// Like [`overlapping`](Self::overlapping), but skips each node whose box `may_enter` refuses.

@@ -127,17 +127,14 @@ impl<W: Wide> Search<'_, W> {
         (second, second_bounds): (Child, &Bounds),
     ) -> ControlFlow<()> {
         let (a, b) = (first.index(), second.index());
-        let index = |item: i32| Child(item).index() as usize;
         match (first.is_item(), second.is_item()) {
             (true, true) => (self.visit)(a as usize, b as usize),
-            (true, false) => self.trees[1].overlapping_below(simd, b, first_bounds, &mut |items| {
-                items.iter().try_for_each(|&item| (self.visit)(a as usize, index(item)))
-            }),
+            (true, false) => self.trees[1]
+                .overlapping_below(b, first_bounds, &mut |item| (self.visit)(a as usize, item)),
             (false, true) => {
                 let bounds = self.carry(1, *second_bounds);
-                self.trees[0].overlapping_below(simd, a, &bounds, &mut |items| {
-                    items.iter().try_for_each(|&item| (self.visit)(index(item), b as usize))
-                })
+                self.trees[0]
+                    .overlapping_below(a, &bounds, &mut |item| (self.visit)(item, b as usize))
             }
             (false, false) => {
                 let probe = Probe::new(simd, &self.carry(1, *second_bounds));

@@ -114,7 +114,7 @@ impl<W: Wide> Tree<W> {
             let slack =
                 |side: f64| if anchor == 0.0 { 0.0 } else { side.abs() * (4.0 * f64::EPSILON) };
             let (low, high) = (low - slack(low), high + slack(high));
-            let [lows, negated_highs] = &node.slabs[axis].0;
+            let (lows, negated_highs) = (node.sides(axis, 0), node.sides(axis, 1));
             for lane in 0..LANES {
                 let (above, below) =
                     (f64::from(lows[lane]) - high, f64::from(negated_highs[lane]) + low);
