@@ -9,6 +9,8 @@ extern crate std;
 
 mod error;
 mod math;
+#[cfg(feature = "serde")]
+mod stored;
 mod tree;
 
 pub mod broadphase;

@@ -1,6 +1,6 @@
 //! What all shapes have in common.
 
-use super::derived::{MassProperties, moments_of, outline_of};
+use super::derived::{MassProperties, measure_of, outline_of};
 use super::{Aabb, Ball, Form, Plain};
 use crate::Error;
 use crate::math::{Real, Scalar, Vector, Wide};
@@ -33,10 +33,11 @@ pub trait Geometry<V: Vector>: Formed<V> {
     /// The area in 2D, the volume in 3D.
     ///
     /// It is 0 for a surface, +∞ for a half-space and NaN for an invalid shape. A compound's is the
-    /// sum of its children's, overlaps and all. A [`Custom`](super::Custom) shape is sampled, which
+    /// sum of its children's, overlaps and all, and a solid mesh must not cross itself.
+    /// A [`Custom`](super::Custom) shape is sampled, which
     /// takes milliseconds and comes out low by about 0.1% at most.
     fn measure(&self) -> V::Scalar {
-        V::Scalar::from_f64(moments_of(&self.form()).measure)
+        V::Scalar::from_f64(self.validate().map_or(f64::NAN, |()| measure_of(&self.form())))
     }
 
     /// The centre of the area or volume. For a shape with none, a point near its middle.
@@ -47,7 +48,7 @@ pub trait Geometry<V: Vector>: Formed<V> {
     /// The mass, centroid and inertia of the region that [`measure`](Self::measure) counts, filled
     /// at `density`. A half-space's inertia is NaN.
     fn mass_properties(&self, density: V::Scalar) -> MassProperties<V> {
-        MassProperties::new(&self.form(), density.to_f64())
+        MassProperties::new(&self.form(), self.validate().map_or(f64::NAN, |()| density.to_f64()))
     }
 
     /// Calls `line` with the ends of each segment of the shape's outline, for debug drawing.

@@ -24,7 +24,7 @@ use glam::DVec2;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Parallelogram<V: Vector> {
-    origin: V,
+    pub(crate) origin: V,
     /// In `f64`, so that the corners given to `from_corners` stay exact.
     pub(crate) edges: [DVec2; 2],
     /// The edges' perpendiculars, with L's sign folded in.

@@ -2,7 +2,7 @@
 
 use crate::random::Random;
 use carom::glam::{DVec2, DVec3, IVec3, Vec2, Vec3, dvec3, ivec3};
-use carom::{Error, Scalar, Vector, shapes::ConvexHull};
+use carom::{Error, prelude::*};
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 
@@ -152,4 +152,12 @@ fn bad_points_are_refused() {
     assert!(matches!(ConvexHull::<Vec3>::from_points(&[]), Err(Error::TooFew { .. })));
     let refused = ConvexHull::from_points(&[Vec2::ZERO, Vec2::INFINITY]);
     assert!(matches!(refused, Err(Error::NotFinite { index: Some(1), .. })));
+}
+
+#[test]
+fn a_mirrored_mesh_keeps_its_front_outside() {
+    let mesh = TriMesh::new(&[Vec3::X, Vec3::Y, Vec3::Z], &[[0, 1, 2]]).unwrap();
+    let ray = Ray::between(Vec3::new(-2.0, 1.0, 1.0), Vec3::ZERO).ignoring_back_faces();
+    let hit = cast_ray(&ray, &mesh.scaled(Vec3::new(-2.0, 1.0, 1.0)).unwrap()).unwrap();
+    assert!(hit.point.abs_diff_eq(Vec3::new(-2.0, 1.0, 1.0) / 3.0, 1e-6));
 }

@@ -1,5 +1,7 @@
 //! Hulls, outlines, mass properties, fitting and turning sweeps, each against an oracle.
 
+#[path = "../support/catalogue.rs"]
+mod catalogue;
 mod fitting;
 mod hulls;
 mod mass;

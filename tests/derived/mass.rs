@@ -3,7 +3,7 @@
 use crate::random::Random;
 use crate::solids::{Ellipsoid, Space, solids};
 use approx::assert_relative_eq;
-use carom::glam::{DMat3, DVec2, DVec3, Vec3, dvec2, dvec3};
+use carom::glam::{DMat3, DVec2, DVec3, Vec3, dvec2, dvec3, ivec3};
 use carom::shapes::*;
 use std::f64::consts::PI;
 
@@ -137,4 +137,55 @@ fn shapes_without_a_finite_measure() {
     assert_eq!((flat.measure(), flat.centroid()), (0.0, Vec3::new(1.0, 1.0, 0.0)));
     assert_eq!(HalfSpace::new(Vec3::ZERO, Vec3::Y).measure(), f32::INFINITY);
     assert!(Ball::new(Vec3::ZERO, -1.0).measure().is_nan());
+}
+
+#[test]
+fn shapes_of_many_parts_match_the_boxes_that_they_fill() {
+    let (low, high) = (dvec3(1.0, 2.0, 3.0), dvec3(3.0, 3.0, 7.0));
+    let pose = DVec3::pose(&mut Random(16)).with_scale(1.5);
+    let expected = Posed::new(Aabb::new(low, high), pose).mass_properties(2.0);
+    let corners: Vec<_> =
+        Obb::from(Aabb::from_center(DVec3::ZERO, DVec3::splat(0.5))).corners().collect();
+    let hull = ConvexHull::from_points(&corners).unwrap();
+    // One triangle of each side is wound inward.
+    let triangles: Vec<_> =
+        hull.faces().flat_map(|f| [[f[0], f[1], f[2]], [f[0], f[3], f[2]]]).collect();
+    let surface = TriMesh::new(&hull.points().collect::<Vec<_>>(), &triangles).unwrap();
+    let mesh = surface.clone().into_solid().unwrap().scaled(low - high).unwrap();
+    let mut tiles = Tiles::new(low, DVec3::ONE);
+    (0..8).for_each(|i| tiles.set(ivec3(i % 2, 0, i / 2), true));
+    let field = HeightField::new(low, [1.0, 4.0], 3, &[1.0; 6]).unwrap().with_base(0.0).unwrap();
+    let halves = [Aabb::new(low, high.with_z(4.0)), Aabb::new(low.with_z(4.0), high)];
+    let shapes: [Shape<DVec3>; 4] = [
+        Posed::new(mesh, Pose::from_translation((low + high) / 2.0)).into(),
+        tiles.into(),
+        field.into(),
+        Compound::new(halves.map(Shape::from)).unwrap().into(),
+    ];
+    for shape in shapes {
+        assert_relative_eq!(
+            Posed::new(shape, pose).mass_properties(2.0),
+            expected,
+            epsilon = 1e-11
+        );
+    }
+    assert_eq!((surface.measure(), Tiles::new(Vec3::ZERO, Vec3::ONE).measure()), (0.0, 0.0));
+}
+
+#[test]
+fn a_hole_is_taken_away() {
+    let square =
+        |x: f64, r: f64| [dvec2(x - r, -r), dvec2(x + r, -r), dvec2(x + r, r), dvec2(x - r, r)];
+    let frame = Polygon::with_holes(&square(0.0, 3.0), &[square(1.0, 1.0)]).unwrap();
+    let found = frame.mass_properties(1.0);
+    assert_eq!(found.mass, 32.0);
+    assert_relative_eq!(found.centroid, dvec2(-0.125, 0.0));
+    assert_relative_eq!(
+        found.moment_of_inertia(),
+        216.0 - (8.0 / 3.0 + 4.0) - 0.5,
+        epsilon = 1e-12
+    );
+    assert_relative_eq!(frame.scaled(dvec2(-2.0, 3.0)).unwrap().centroid(), dvec2(0.25, 0.0));
+    let ring = Polyline::closed(&square(0.0, 1.0)).unwrap().into_solid().unwrap();
+    assert_eq!(ring.scaled(dvec2(-2.0, 3.0)).unwrap().measure(), 24.0);
 }

@@ -2,7 +2,7 @@
 
 use crate::random::Random;
 use crate::solids::{Ellipsoid, Space, solids};
-use carom::glam::{DVec2, DVec3, Vec2, Vec3, dvec2, dvec3};
+use carom::glam::{DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, ivec2};
 use carom::{Vector, shapes::*};
 
 pub fn lines<V: Vector>(shape: &impl Geometry<V>) -> Vec<[V; 2]> {
@@ -78,4 +78,19 @@ fn a_custom_outline_is_on_the_shape() {
     }
     check(dvec2(3.0, 1.0));
     check(dvec3(3.0, 1.0, 2.0));
+}
+
+#[test]
+fn shapes_of_many_parts_show_their_boundary() {
+    let mut tiles = Tiles::new(Vec2::ZERO, Vec2::ONE);
+    (0..3).for_each(|x| tiles.set(ivec2(x, 0), true));
+    assert_eq!(lines(&tiles).len(), 8);
+    let wedge = Polygon::new(&[Vec2::ZERO, Vec2::X, Vec2::Y]).unwrap();
+    let floor = HalfSpace::new(Vec2::ZERO, Vec2::Y);
+    let compound = Compound::new([tiles.into(), wedge.into(), floor.into()]).unwrap();
+    let moved = lines(&Posed::new(compound, Pose::from_translation(Vec2::X * 10.0)));
+    assert_eq!(moved.len(), 8 + 3 + 2);
+    assert!(moved.concat().iter().all(|end| (9.0..=13.0).contains(&end.x)));
+    let quad = TriMesh::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::ONE], &[[0, 1, 2], [1, 2, 3]]);
+    assert_eq!(lines(&quad.unwrap()).len(), 5);
 }

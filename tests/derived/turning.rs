@@ -1,9 +1,10 @@
 //! Sweeps between poses, against the signed distance at closely spaced poses.
 
+use crate::catalogue::{self, Source, every_kind};
 use crate::random::Random;
 use crate::solids::{Space, solids};
 use approx::assert_relative_eq;
-use carom::glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, dvec2, vec2, vec3};
+use carom::glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, dvec2, ivec3, vec2, vec3};
 use carom::{prelude::*, shapes::*};
 
 fn signed_distance<V: Space>(a: &Shape<V>, pose: Pose<V>, b: &Shape<V>) -> f64 {
@@ -11,11 +12,7 @@ fn signed_distance<V: Space>(a: &Shape<V>, pose: Pose<V>, b: &Shape<V>) -> f64 {
 }
 
 /// Returns how many of the sweeps hit.
-pub fn agree_with_sampling<V: Space>(
-    movers: &[Shape<V>],
-    stills: &[Shape<V>],
-    rounds: usize,
-) -> usize {
+fn agree_with_sampling<V: Space>(movers: &[Shape<V>], stills: &[Shape<V>], rounds: usize) -> usize {
     let (mut random, mut hits) = (Random(13), 0);
     for _ in 0..rounds {
         let (a, b) = (random.pick(movers), random.pick(stills));
@@ -41,8 +38,43 @@ pub fn agree_with_sampling<V: Space>(
     hits
 }
 
-fn is_convex<V: Space>(_shape: &Shape<V>) -> bool {
-    true
+fn is_convex<V: Space>(shape: &Shape<V>) -> bool {
+    matches!(shape, Shape::Posed(posed) if matches!(posed.shape(), Shape::Rounded(_)))
+        || matches!(shape, Shape::HalfSpace(_))
+}
+
+#[test]
+fn shapes_of_every_kind_stop_at_the_first_touch() {
+    fn check<V: Space + catalogue::Space>() {
+        let shapes = every_kind::<V>(&mut Source::ordinary(1));
+        assert!(agree_with_sampling(&shapes, &shapes, 700) > 80);
+    }
+    check::<DVec2>();
+    check::<DVec3>();
+}
+
+#[test]
+fn seams_do_not_stop_a_spinning_box_but_a_wall_does() {
+    let mut tiles = Tiles::new(Vec3::ZERO, Vec3::ONE);
+    (0..100).for_each(|i| tiles.set(ivec3(i % 20, -1, i / 20), true));
+    tiles.set(ivec3(15, 0, 2), true);
+    let cube = Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5));
+    for height in [0.5, 0.49] {
+        let pose = |x: f32| Pose::from_quat(vec3(x, height, 2.5), Quat::from_rotation_y(x * 0.1));
+        assert_eq!(sweep_posed(&cube, pose(2.0), pose(13.0), &tiles), None);
+        let hit = sweep_posed(&cube, pose(2.0), pose(19.0), &tiles).unwrap();
+        assert_eq!(tiles.cell(hit.part_b), Some(ivec3(15, 0, 2)));
+        assert!(hit.normal.x < -0.9, "{hit:?}");
+    }
+}
+
+#[test]
+fn a_buried_shape_may_leave_but_not_go_deeper() {
+    let block = Polygon::new(&[vec2(-9.0, -9.0), vec2(9.0, -9.0), vec2(9.0, 0.0), vec2(-9.0, 0.0)])
+        .unwrap();
+    let (pebble, from) = (Ball::new(Vec2::ZERO, 0.25), Pose::from_translation(vec2(0.0, -1.0)));
+    let to = |y: f32| sweep_posed(&pebble, from, Pose::from_angle(vec2(0.0, y), 1.0), &block);
+    assert_eq!((to(5.0), to(-2.0).map(|hit| hit.fraction)), (None, Some(0.0)));
 }
 
 #[test]
@@ -125,4 +157,14 @@ fn without_turning_it_is_a_plain_sweep() {
     let to = from.with_translation(DVec3::splat(8.0));
     assert_eq!(sweep_posed(&ball, from, to, &wall), sweep(&ball, to.translation(), &wall));
     assert_eq!(sweep_posed(&ball, from, to.with_scale(f64::NAN), &wall), None);
+}
+
+#[test]
+fn a_long_blade_is_followed_closely_near_its_hub() {
+    let (blade, ball) =
+        (Capsule::new(DVec2::ZERO, DVec2::X * 1e7, 0.25), Ball::new(DVec2::X, 0.25));
+    let from = Pose::from_angle(DVec2::ZERO, -3.0);
+    let to = |angle: f64| sweep_posed(&blade, from, Pose::from_angle(DVec2::ZERO, angle), &ball);
+    assert_eq!(to(-0.6), None);
+    assert_relative_eq!(to(0.0).unwrap().fraction * 3.0, 3.0 - 0.5f64.asin(), epsilon = 1e-6);
 }

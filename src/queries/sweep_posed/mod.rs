@@ -2,6 +2,7 @@
 
 mod pair;
 mod path;
+mod pieces;
 mod step;
 
 use super::SweepHit;
@@ -54,5 +55,9 @@ fn first_hit<W: Wide>(
     b: &Form<W>,
     rounding: f64,
 ) -> Option<Found<Impact<W>>> {
-    Pair::new(*a, path, *b, rounding).first_hit(0.0, 1.0).map(Found::whole)
+    match (a, b) {
+        (Form::Empty, _) | (_, Form::Empty) => None,
+        (Form::Many(_), _) | (_, Form::Many(_)) => pieces::first_hit(a, path, b, rounding),
+        _ => Pair::new(*a, path, *b, rounding).first_hit(0.0, 1.0).map(Found::whole),
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::path::Path;
 use super::step::Approach;
-use crate::math::{Wide, min};
+use crate::math::{Wide, max, min};
 use crate::queries::convex::{Gap, Impact, TOUCH};
 use crate::queries::forms;
-use crate::shapes::{Body, Core, Form};
+use crate::shapes::{Body, Core, Form, Plane};
 
 /// Going this much deeper, as a share of the distance from the pivot, is only skimming.
 const SKIM: f64 = 1.0 / (1u32 << 22) as f64;
@@ -19,9 +19,10 @@ pub(super) struct Pair<'a, W: Wide> {
     a: Form<'a, W>,
     b: Form<'a, W>,
     path: &'a Path<W>,
-    /// Bounds on the first and the fourth derivative of any point's height above a plane.
+    /// A bound on how fast the gap changes near contact.
     speed: f64,
-    wobble: f64,
+    /// For each piece, a bound on the fourth derivative of its height above a plane of the other.
+    wobbles: [f64; 2],
     /// The error of a gap.
     noise: f64,
     /// How much deeper a skim may go.
@@ -45,24 +46,26 @@ impl<'a, W: Wide> Pair<'a, W> {
     pub fn new(a: Form<'a, W>, path: &'a Path<W>, b: Form<'a, W>, rounding: f64) -> Self {
         let (scale, growth, motion) =
             (path.largest_scale(), path.growth().abs(), path.motion().length());
-        let (lever, drift) = match a {
-            Form::HalfSpace(_) => (b.radius_about(path.from.translation) + motion, motion),
-            _ => (a.radius_about(W::ZERO) * scale, a.radius_about(W::ZERO) * growth),
-        };
+        // How far each piece reaches from the pivot, and how fast that changes. They meet within both.
+        let levers =
+            [a.radius_about(W::ZERO) * scale, b.radius_about(path.from.translation) + motion];
+        let drifts = [a.radius_about(W::ZERO) * growth, motion];
+        let lever = min(levers[0], levers[1]);
         let errors = |form: &Form<W>| match form {
             Form::Convex(body) => body.core.noise() + body.magnitude() * TOUCH,
             _ => form.center().magnitude() * TOUCH,
         };
         let magnitude = path.from.translation.magnitude() + motion + lever;
         let noise = errors(&a) * scale + errors(&b) + magnitude * TOUCH;
-        let (speed, cubed) =
-            (motion + drift + lever * path.angle, path.angle * path.angle * path.angle);
-        let wobble = (lever * path.angle + 4.0 * drift) * cubed;
+        let speed = motion + lever * (path.angle + growth / max(scale, f64::MIN_POSITIVE));
+        let cubed = path.angle * path.angle * path.angle;
+        let wobbles =
+            [0, 1].map(|piece| (levers[piece] * path.angle + 4.0 * drifts[piece]) * cubed);
         let slack = lever * SKIM + magnitude * rounding + 4.0 * noise;
-        Self { a, b, path, speed, wobble, noise, slack }
+        Self { a, b, path, speed, wobbles, noise, slack }
     }
 
-    /// The impact's `travelled` is its time, at most `until`. A piece that is clear at the start may
+    /// The impact's `travelled` is its time, at most `until`. A piece may
     /// sink to the distance `overlap`, as far as the whole shape has sunk already.
     pub fn first_hit(&self, overlap: f64, until: f64) -> Option<Impact<W>> {
         let start = self.sample(0.0)?;
@@ -77,12 +80,16 @@ impl<'a, W: Wide> Pair<'a, W> {
             };
         }
         let starts_clear = start.gap.distance > self.slack;
-        let level = if starts_clear { overlap } else { start.gap.distance };
+        let level = match start.gap.distance {
+            own if overlap < 0.0 => min(own, overlap),
+            _ if starts_clear => 0.0,
+            own => own,
+        };
         let (mut now, mut step, mut no_deeper, mut sided) = (start, until, start, start);
         for _ in 0..MOST_STEPS {
             let room = now.gap.distance - (level - 2.0 * self.slack);
             step = self.safe_step(now, min(step * 4.0, until - now.time), room);
-            let was_clear = now.gap.distance > level + self.slack;
+            let may_arrive = until == 1.0 && now.gap.distance > level + self.slack;
             now = self.sample(if step >= until - now.time { until } else { now.time + step })?;
 
             if self.has_crossed(sided, now) {
@@ -98,7 +105,8 @@ impl<'a, W: Wide> Pair<'a, W> {
                 return Some(facing_like(now, if at_once { start } else { touch }));
             }
             if now.time == until {
-                return (was_clear && now.gap.distance <= level + self.noise).then(|| now.impact());
+                return (may_arrive && now.gap.distance <= level + self.noise)
+                    .then(|| now.impact());
             }
             if step == 0.0 {
                 break;
@@ -116,12 +124,22 @@ impl<'a, W: Wide> Pair<'a, W> {
     }
 
     fn safe_step(&self, from: Sample<W>, trial: f64, room: f64) -> f64 {
-        let approach = match (&self.a, &self.b) {
-            (Form::Convex(body), _) => Approach::Body(body, from.gap.normal),
-            (Form::HalfSpace(plane), Form::Convex(body)) => Approach::Plane(plane, body),
-            _ => return 0.0,
+        let (Sample { time, gap }, [ours, theirs]) = (from, self.wobbles);
+        let step = match &self.a {
+            Form::Convex(a) => {
+                Approach::Body(a, gap.normal).safe_step(self.path, time, trial, room, ours)
+            }
+            _ => 0.0,
         };
-        approach.safe_step(self.path, from.time, trial, room, self.wobble)
+        let (Form::Convex(b), true) = (&self.b, step < trial) else { return step };
+        // A long piece soon sweeps through a still plane, but never through one that moves with it.
+        let normal = self.path.at(time).rotation.undo(-gap.normal);
+        let plane = match self.a {
+            Form::Convex(a) => Plane { point: a.support(normal), normal },
+            Form::HalfSpace(plane) => plane,
+            _ => return step,
+        };
+        max(step, Approach::Plane(&plane, b).safe_step(self.path, time, trial, room, theirs))
     }
 
     /// How far `a` is beyond `b` along `normal`.

@@ -9,7 +9,7 @@ pub(crate) use build::hull_of;
 
 use super::{Core, Form, Formed, Geometry, Polytope, convex_by_form};
 use crate::Error;
-use crate::math::{Frame, Vector, Wide, check_point, check_points};
+use crate::math::{Frame, Vector, check_points};
 use alloc::{sync::Arc, vec::Vec};
 
 /// Building makes about six triangles for each point, and numbers them in 32 bits.
@@ -61,16 +61,6 @@ impl<V: Vector> ConvexHull<V> {
     /// The unit outward normal of each of the [`faces`](Self::faces); zero for one too thin to tell.
     pub fn normals(&self) -> impl ExactSizeIterator<Item = V> + Clone {
         self.polytope.normals().iter().map(|&normal| V::narrow(normal))
-    }
-
-    /// A copy that is stretched about the origin by a factor on each axis. A negative one mirrors.
-    ///
-    /// # Errors
-    /// If a factor or a stretched point is not finite.
-    pub fn scaled(&self, factors: V) -> Result<Self, Error> {
-        check_point("scale factor", factors)?;
-        let stretch = |point: V| V::narrow(point.widen().times(factors.widen()));
-        Self::from_points(&self.points().map(stretch).collect::<Vec<V>>())
     }
 }
 

@@ -4,6 +4,7 @@ use super::convex_moments::body_moments;
 use super::moments::Moments;
 use crate::math::{Numbers, Scalar, Vector, Vector2, Vector3, Wide, approx_by_fields};
 use crate::shapes::{Ball, Capsule, Cone, ConvexHull, Cylinder, Form, Geometry};
+use crate::shapes::{Compound, Facet, HeightField, Many, Polygon, Polyline, Tiles, TriMesh};
 use crate::shapes::{Obb, Parallelogram, Triangle};
 use glam::{DMat3, DVec3};
 
@@ -29,7 +30,7 @@ pub struct MassProperties<V: Vector> {
 
 impl<V: Vector> MassProperties<V> {
     pub(crate) fn new(form: &Form<'_, V::Wide>, density: f64) -> Self {
-        let (moments, origin) = (moments_of(form), form.center());
+        let (moments, origin) = (moments_about(form.center(), form), form.center());
         let offset = moments.first / moments.measure;
         let offset = if offset.is_finite() { offset } else { DVec3::ZERO };
         let spread = (moments.moved(-offset).second * density).to_cols_array_2d();
@@ -72,16 +73,46 @@ impl<V: Vector> Numbers<V> for MassProperties<V> {
 
 approx_by_fields!(MassProperties by hand);
 
-/// The moments about the form's own centre, where they lose the fewest digits.
-pub(crate) fn moments_of<W: Wide>(form: &Form<'_, W>) -> Moments {
+pub(crate) fn measure_of<W: Wide>(form: &Form<'_, W>) -> f64 {
+    moments_about(form.center(), form).measure
+}
+
+/// The nearer `origin` is to the form, the fewer digits are lost. Compounds limit the recursion.
+fn moments_about<W: Wide>(origin: W, form: &Form<'_, W>) -> Moments {
+    let mut sum = Moments::ZERO;
     match form {
-        Form::Empty => Moments::ZERO.weighted(f64::NAN),
-        Form::Convex(body) => body_moments(&body.moved(-form.center())),
-        Form::Many(_) => Moments::ZERO,
-        Form::HalfSpace(_) => {
-            Moments { measure: f64::INFINITY, second: DMat3::NAN, ..Moments::ZERO }
+        Form::Empty => {}
+        Form::Convex(body) => sum = body_moments(&body.moved(-origin)),
+        Form::HalfSpace(_) => sum = Moments { measure: f64::INFINITY, second: DMat3::NAN, ..sum },
+        Form::Many(Many::Group(group)) => {
+            group.any_in(&form.bounds(), |child| {
+                sum = sum + moments_about(child.center(), child).moved(child.center() - origin);
+                false
+            });
         }
+        Form::Many(Many::Faceted(shape)) if shape.is_solid() => {
+            let mut add = |piece| {
+                sum = sum + piece;
+                true
+            };
+            shape.all_boxes(|cell| add(moments_about(origin, cell))).unwrap_or_else(|| {
+                shape.all(|facet| add(cone_to(origin, facet, shape.outward(facet))))
+            });
+        }
+        Form::Many(Many::Faceted(_)) => {}
     }
+    sum
+}
+
+/// The cone from a facet to `origin`, which counts against the solid if the facet faces `origin`.
+fn cone_to<W: Wide>(origin: W, facet: &Facet<W>, outward: Option<W>) -> Moments {
+    let (Some(outward), corners) = (outward, facet.corners()) else { return Moments::ZERO };
+    let cone = |last: usize| {
+        let [a, b, c] = [0, last, last - 1].map(|corner| corners[corner] - origin);
+        let base = if W::DIM == 2 { (b - a).length() } else { (b - a).cross(c - a).length() / 2.0 };
+        Moments::simplex(&[W::ZERO, a, b, c][..=W::DIM], base * outward.dot(a) / W::DIM as f64)
+    };
+    (W::DIM - 1..corners.len()).map(cone).sum()
 }
 
 /// Gives each solid `measure` as its own method too, as `Aabb` has it, so that it needs no import.
@@ -96,3 +127,4 @@ macro_rules! measured {
     )+};
 }
 measured!(Ball, Capsule, Cone, ConvexHull, Cylinder, Obb, Parallelogram, Triangle);
+measured!(Compound, HeightField, Polygon, Polyline, Tiles, TriMesh);

@@ -6,10 +6,11 @@ mod facets;
 mod mass;
 mod moments;
 mod outline;
+mod scaling;
 mod smallest_ball;
 mod tight_box;
 
 pub use mass::MassProperties;
 
-pub(crate) use mass::moments_of;
+pub(crate) use mass::measure_of;
 pub(crate) use outline::outline_of;

@@ -3,7 +3,8 @@
 use super::convex_outline::body_outline;
 use super::facets::Arc;
 use crate::math::Wide;
-use crate::shapes::{Form, Plane};
+use crate::shapes::{Faceted, Form, Many, Plane};
+use alloc::vec::Vec;
 use core::f64::consts::TAU;
 
 /// How many segments make a full circle.
@@ -31,12 +32,36 @@ impl<W: Wide> Pen<'_, W> {
 }
 
 pub(crate) fn outline_of<W: Wide>(form: &Form<'_, W>, line: &mut dyn FnMut(W, W)) {
-    let pen = &mut Pen(line);
+    draw(form, &mut Pen(line));
+}
+
+/// Compounds limit how deep it recurses.
+fn draw<W: Wide>(form: &Form<'_, W>, pen: &mut Pen<'_, W>) {
     match form {
-        Form::Empty | Form::Many(_) => {}
+        Form::Empty => {}
+        Form::Many(Many::Faceted(shape)) => edges(shape, pen),
+        Form::Many(Many::Group(group)) => {
+            group.any_in(&form.bounds(), |child| {
+                draw(child, pen);
+                false
+            });
+        }
         Form::Convex(body) => body_outline(body, pen),
         Form::HalfSpace(plane) => marker(plane, pen),
     }
+}
+
+/// Each edge once, however many facets share it.
+fn edges<W: Wide>(shape: &Faceted<'_, W>, pen: &mut Pen<'_, W>) {
+    let key = |point: W| point.to_3d().to_array().map(|value| (value + 0.0).to_bits());
+    let mut edges = Vec::new();
+    shape.all(|facet| {
+        edges.extend(facet.edges().map(|(a, b)| if key(a) <= key(b) { [a, b] } else { [b, a] }));
+        true
+    });
+    edges.sort_by_key(|ends| ends.map(key));
+    edges.dedup();
+    edges.into_iter().for_each(|[from, to]| pen.line(from, to));
 }
 
 /// The unit normal, and the boundary for one unit each way.

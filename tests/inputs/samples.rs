@@ -1,0 +1,52 @@
+//! Files in the first stored format, which every later release must load. Never change them.
+
+use approx::assert_relative_eq;
+use carom::glam::{DVec3, Vec2, dvec3, vec2};
+use carom::prelude::*;
+use std::f64::consts::PI;
+
+pub const JSON_2D: &str = include_str!("samples/v1-world-2d-f32.json");
+pub const JSON_3D: &str = include_str!("samples/v1-world-3d-f64.json");
+pub const BINARY_2D: &[u8] = include_bytes!("samples/v1-world-2d-f32.postcard");
+pub const BINARY_3D: &[u8] = include_bytes!("samples/v1-world-3d-f64.postcard");
+
+/// Each shape has its place in the list as its key, and is moved along x by 20 times that.
+fn check<V: Vector>(json: &str, binary: &[u8], measures: &[f64], turned_centroid: V) {
+    let worlds: [CollisionWorld<V, u32>; 2] =
+        [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
+    assert_eq!(postcard::to_allocvec(&worlds[0]), postcard::to_allocvec(&worlds[1]));
+    for mut world in worlds {
+        for (key, &measure) in (0..).zip(measures) {
+            let shape = world.posed(key).unwrap();
+            assert_relative_eq!(shape.measure().to_f64(), measure, max_relative = 1e-6);
+            assert_eq!(shape.pose().translation()[0].to_f64(), 20.0 * f64::from(key));
+            assert_eq!(world.layers(key), Some(Layers::new(1 << (key % 3), 7)));
+            assert_eq!(world.is_static(key), key == 6);
+        }
+        assert_eq!(world.get(10).unwrap().centroid(), turned_centroid);
+
+        // It was saved after an update, and after the removal of key 21.
+        let contacts: Vec<_> =
+            world.contacts().map(|(a, b, at)| (a, b, at.depth.to_f64())).collect();
+        assert_eq!(contacts, [(0, 20, 0.25), (6, 21, 0.75)]);
+        assert!(world.events().eq([ContactEvent::Started(0, 20), ContactEvent::Started(6, 21)]));
+        world.update();
+        assert!(world.events().eq([ContactEvent::Stopped(6, 21)]));
+    }
+}
+
+#[test]
+fn the_2d_world_loads() {
+    let (ball, capsule) = (PI / 4.0, 5f64.sqrt() / 2.0 + PI / 16.0);
+    let convex = [6.0, ball, 8.0, capsule, 0.0, 3.0, f64::INFINITY, 1.0];
+    let others = [4.0, 16.0 + PI, 24.0, 6.0 + ball, 6.0, 1.0, 31.0];
+    check::<Vec2>(JSON_2D, BINARY_2D, &[&convex[..], &others].concat(), vec2(-4.0, 2.0));
+}
+
+#[test]
+fn the_3d_world_loads() {
+    let (ball, capsule) = (PI / 6.0, 14f64.sqrt() * PI / 16.0 + PI / 48.0);
+    let convex = [24.0, ball, 48.0, capsule, 0.0, 0.0, f64::INFINITY, 1.0];
+    let others = [12.0, 76.0 + PI * 31.0 / 3.0, 192.0, 24.0 + ball, 2.0 * PI, 4.0 * PI, 2.0, 10.0];
+    check::<DVec3>(JSON_3D, BINARY_3D, &[&convex[..], &others].concat(), dvec3(-4.0, 2.0, 8.0));
+}
