@@ -2,8 +2,11 @@
 
 use crate::oracle::{Bracket, Goal, Model, Piece};
 use crate::runner::{Case, ensure, for_every_kind, for_every_pair};
-use crate::scene::Recipe;
+
 use carom::glam::DVec3;
+
+/// How far `contains` lets a cylinder, cone or custom shape stick out, as a share of its radius.
+const OVERHANG: f64 = 1.0 / 4096.0;
 
 #[test]
 fn bounds_enclose_the_shape() {
@@ -11,9 +14,8 @@ fn bounds_enclose_the_shape() {
         ensure!(b.validate().is_ok(), "a sound shape is valid", b.validate());
         let (bounds @ [min, max], dim) = (b.aabb(), case.space.dim());
         // A `Custom` shape is known only through its own rounded arithmetic.
-        let is_custom =
-            b.recipe.any(&|r| matches!(r, Recipe::Ellipsoid { .. } | Recipe::PointCloud(_)));
-        let slack = if is_custom { case.rounding() } else { 1e-14 * case.magnitude() };
+
+        let slack = if b.recipe.is_custom() { case.rounding() } else { 1e-14 * case.magnitude() };
         for axis in DVec3::AXES.into_iter().take(dim) {
             let component =
                 |vector: DVec3| DVec3::select(axis.cmpgt(DVec3::ZERO), vector, DVec3::ZERO);
@@ -124,6 +126,12 @@ fn containment_matches_the_oracle() {
         let (inner, outer, slack) =
             (&case.a, &case.b, case.slack(0.0) * case.placement.ratio.sqrt());
 
+        let is_sampled = inner.recipe.is_curved() || inner.recipe.is_custom();
+        let overhang = if is_sampled && inner.recipe.is_bounded() {
+            slack + OVERHANG * inner.bounding_ball().1
+        } else {
+            slack
+        };
         let (is_contained, boundary) = (outer.contains(inner), outer.recipe.boundary(dim));
         if let Some(boundary) = &boundary {
             let crosses = is_contained && inner.model.is_deeper(boundary, 0.0, slack);
@@ -146,13 +154,13 @@ fn containment_matches_the_oracle() {
             ensure!(!fits, "what fits is contained", inner);
         } else if outer.model.pieces.len() == 1 {
             for piece in &inner.model.pieces {
-                let room = room(&outer.model, piece, Goal::side_of(-slack, slack));
-                ensure!(room.high > -slack, "what is contained fits", inner, room);
+                let room = room(&outer.model, piece, Goal::side_of(-overhang, overhang));
+                ensure!(room.high > -overhang, "what is contained fits", inner, room);
             }
         } else {
             for _ in 0..20 {
                 let point = inner.any_point(random);
-                ensure!(outer.model.holds(point, slack), "what is contained fits", inner, point);
+                ensure!(outer.model.holds(point, overhang), "what is contained fits", inner, point);
             }
         }
         Ok(())

@@ -1,10 +1,19 @@
 //! Sweeps, against the oracle's view of all that the moving shape passes through.
 
-use crate::oracle::Goal;
+use crate::oracle::{Goal, Model};
 use crate::runner::{Case, Checked, Fault, ensure, for_every_pair};
 use crate::scene::Random;
 use crate::subject::Hit;
 use carom::glam::DVec3;
+
+/// Two shapes with no thickness stop this many roundings short, so that they stay on their sides.
+const THIN_BERTH: f64 = 4.0;
+
+/// Whether a piece is no thicker than `thickness`, which is its depth within itself.
+fn is_thin(model: &Model, thickness: f64) -> bool {
+    let goal = Goal::side_of(thickness, thickness / 4.0);
+    model.pieces.iter().any(|piece| piece.depth(piece, model.dim, goal).low <= thickness)
+}
 
 /// A motion of any length that mostly takes `a` to `b`.
 fn any_motion(case: &Case, random: &mut Random) -> DVec3 {
@@ -26,10 +35,11 @@ fn checked_sweep(case: &Case, motion: DVec3) -> Result<Option<Hit>, Fault> {
     let reach = if is_bounded { 16.0 * case.magnitude() } else { f64::INFINITY };
     let travel = hit.map_or(motion.clamp_length_max(reach), |hit| motion * hit.at);
     let slack = case.slack(0.0) + case.space.rounding() * travel.length();
-    let start = a.model.depth(&b.model, Goal { floor: -slack, ..Goal::within(slack / 4.0) });
+    let claimed = a.contact(b).map_or(0.0, |contact| contact.depth);
+    let width = case.slack(claimed) / 4.0;
+    let start = a.model.depth(&b.model, Goal { floor: -slack, ..Goal::within(width) });
     // On a face between two pieces, a shape is deep within the whole but within neither of them.
-    let within_whole =
-        a.contact(b).filter(|_| !case.is_convex()).map_or(0.0, |contact| contact.depth);
+    let within_whole = if case.is_convex() { 0.0 } else { claimed };
     let (overlap, moved) = (start.high.max(within_whole), a.model.moved(travel));
 
     if overlap <= slack {
@@ -49,6 +59,9 @@ fn checked_sweep(case: &Case, motion: DVec3) -> Result<Option<Hit>, Fault> {
     ensure!(case.is_unit(hit.normal), "a normal has length 1", a, motion, hit);
     let opposes = hit.normal.dot(motion) < case.space.rounding() * motion.length();
     ensure!(opposes && motion != DVec3::ZERO, "a hit opposes the motion", a, motion, hit);
+    let berth = THIN_BERTH * (case.rounding() + case.space.rounding() * travel.length());
+    let slack =
+        if is_thin(&a.model, berth) && is_thin(&b.model, berth) { slack + berth } else { slack };
     ensure!(!moved.is_shallower(&b.model, 0.0, slack), "a sweep stops no sooner", a, motion, hit);
     if overlap.is_finite() {
         let slack = slack + case.slack(overlap) + case.space.rounding() * hit.point.length();

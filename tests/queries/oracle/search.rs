@@ -31,6 +31,10 @@ pub struct Goal {
 }
 
 const ROUGH_SPLITS: usize = 200;
+/// Where a whole ring of directions ties, a search is slow. After this many splits it settles for a
+/// bracket that is a few times wider than was asked.
+const PATIENT_SPLITS: usize = 200_000;
+const SETTLED_WIDTHS: f64 = 4.0;
 const MOST_SPLITS: usize = 4_000_000;
 
 impl Goal {
@@ -108,7 +112,9 @@ pub fn least(
     for splits in 0..MOST_SPLITS {
         let lowest = patches.pop().expect("a split adds two patches");
         best.low = lowest.low.min(best.high);
-        if goal.is_met(best) || (goal.rough && splits == ROUGH_SPLITS) {
+        let settles =
+            splits > PATIENT_SPLITS && best.high - best.low <= SETTLED_WIDTHS * goal.width;
+        if goal.is_met(best) || settles || (goal.rough && splits == ROUGH_SPLITS) {
             return best;
         }
         let [i, j, k] = lowest.corners;

@@ -242,6 +242,10 @@ impl Recipe {
         })
     }
 
+    pub fn is_custom(&self) -> bool {
+        self.any(&|shape| matches!(shape, Self::Ellipsoid { .. } | Self::PointCloud(_)))
+    }
+
     pub fn is_convex(&self) -> bool {
         use Recipe::*;
         !self.any(&|shape| {
