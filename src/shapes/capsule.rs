@@ -1,6 +1,6 @@
 //! Capsules.
 
-use super::{Core, Form, Formed, Geometry, convex_by_form};
+use super::{Core, Form, Formed, Geometry, Plain, convex_by_form};
 use crate::Error;
 use crate::math::{Scalar, Vector, approx_by_fields, check_point, check_size};
 
@@ -36,6 +36,11 @@ impl<V: Vector> Formed<V> for Capsule<V> {
     fn form(&self) -> Form<'_, V::Wide> {
         let ends = [self.a.widen(), self.b.widen()];
         Form::convex_if(self.validate().is_ok(), Core::Segment(ends), self.radius.to_f64())
+    }
+
+    #[inline(always)]
+    fn plain(&self) -> Plain<'_, V> {
+        Plain::Capsule(self)
     }
 }
 
