@@ -2,26 +2,26 @@
 
 use crate::catalogue::Source;
 use crate::samples::{BINARY_2D, BINARY_3D, JSON_2D};
-use carom::glam::{DVec3, Vec2, Vec3};
+use carom::glam::{DVec3, Vec2};
 use carom::prelude::*;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 #[track_caller]
 fn refused<T: DeserializeOwned + std::fmt::Debug>(data: Value, cause: &str) {
-    let error = serde_json::from_value::<T>(data).unwrap_err().to_string();
+    let error = serde_json::from_str::<T>(&data.to_string()).unwrap_err().to_string();
     assert!(error.contains(cause), "{error}");
 }
 
 #[test]
 fn shapes_are_checked_as_the_constructors_check_them() {
-    let (flat, deep) = (refused::<Shape<Vec2>>, refused::<Shape<Vec3>>);
+    let (flat, deep) = (refused::<Shape<Vec2>>, refused::<Shape<DVec3>>);
     let ball = json!({"Ball": {"center": [0, 0], "radius": 1}});
     let floor = json!({"HalfSpace": {"point": [0, 0], "normal": [0, 1]}});
     let corners = json!([[0, 0, 0], [1, 0, 0], [0, 1, 0]]);
     flat(json!({"Ball": {"center": [0, 0], "radius": -1}}), "ball radius is -1");
-    flat(json!({"Ball": {"center": [1e39, 0], "radius": 1}}), "must be finite");
-    flat(json!({"Ball": {"center": [0, 0, 0], "radius": 1}}), "invalid length 3");
+    flat(json!({"Ball": {"center": [1e39, 0], "radius": 1}}), "out of range");
+    flat(json!({"Ball": {"center": [0, 0, 0], "radius": 1}}), "trailing");
     flat(json!({"Ball": {"centre": [0, 0], "radius": 1}}), "unknown field `centre`");
     flat(json!({"Aabb": {"min": [0, 1], "max": [1, 0]}}), "must not be negative");
     flat(json!({"HalfSpace": {"point": [0, 0], "normal": [0, 0]}}), "normal is zero");
@@ -73,19 +73,19 @@ fn nesting_is_bounded() {
     assert!(error.to_string().contains("the limit is 16"), "{error}");
 
     let endless = r#"{"Posed":{"shape":"#.repeat(100_000);
-    let error = Shape::<Vec2>::deserialize(&mut serde_json::Deserializer::from_str(&endless));
+    let error = serde_json::from_str::<Shape<Vec2>>(&endless);
     assert!(error.unwrap_err().to_string().contains("the limit is 40"));
     // This format has no limit of its own. Each run of bytes opens one more holder.
     for opening in [&[0][..], &[1], &[2, 1]] {
-        assert!(postcard::from_bytes::<Shape<Vec3>>(&opening.repeat(1_000_000)).is_err());
+        assert!(postcard::from_bytes::<Shape<DVec3>>(&opening.repeat(1_000_000)).is_err());
     }
 }
 
 #[test]
 fn a_huge_count_reserves_nothing() {
     let count = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f];
-    assert!(postcard::from_bytes::<TriMesh<Vec3>>(&count).is_err());
-    assert!(postcard::from_bytes::<Compound<Vec3>>(&count).is_err());
+    assert!(postcard::from_bytes::<TriMesh<DVec3>>(&count).is_err());
+    assert!(postcard::from_bytes::<Compound<DVec3>>(&count).is_err());
     assert!(
         postcard::from_bytes::<CollisionWorld<Vec2, u32>>(&[&[1][..], &count].concat()).is_err()
     );

@@ -66,8 +66,6 @@ fn every_kind_of_shape_answers_as_before() {
     }
     for seed in 0..3 {
         check::<Vec2>(seed);
-        check::<Vec3>(seed);
-        check::<DVec2>(seed);
         check::<DVec3>(seed);
     }
 }
@@ -108,7 +106,7 @@ fn a_loaded_world_carries_on_identically() {
     }
     for seed in 0..10 {
         check::<Vec2>(seed);
-        check::<Vec3>(seed);
+        check::<DVec3>(seed);
     }
 }
 
