@@ -3,6 +3,7 @@
 use super::hasher::KeyHashing;
 use super::pairing::Pairing;
 use super::scene::{Entry, Scene};
+use super::touches::keep_room;
 use super::{ContactEvent, Layers};
 use crate::Error;
 use crate::math::{Pose, Vector};
@@ -47,6 +48,8 @@ pub struct CollisionWorld<V: Vector, K> {
     /// A removed key stays until its pairs are stopped, so that putting it back continues them.
     slots: HashMap<K, u32, KeyHashing>,
     len: usize,
+    /// The slot after the last one that was posed. Poses tend to come in the order of insertion.
+    next_posed: u32,
     pub(super) pairing: Pairing<V>,
     /// Shared with the iterators over them, which therefore do not borrow the world.
     pub(super) events: Arc<Vec<ContactEvent<K>>>,
@@ -60,6 +63,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             keys: Vec::new(),
             slots: HashMap::default(),
             len: 0,
+            next_posed: 0,
             pairing: Pairing::new(),
             events: Arc::default(),
         }
@@ -107,8 +111,12 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// If the key is unknown or the pose is invalid.
     #[inline]
     pub fn set_pose(&mut self, key: K, pose: Pose<V>) -> Result<(), Error> {
-        let slot = self.slot(key).ok_or(Error::UnknownKey)?;
+        let next = self.next_posed as usize;
+        let is_next = self.keys.get(next) == Some(&key) && self.scene.entries[next].shape.is_some();
+        let slot =
+            if is_next { self.next_posed } else { self.slot(key).ok_or(Error::UnknownKey)? };
         pose.validate()?;
+        self.next_posed = slot + 1;
         let entry = &mut self.scene.entries[slot as usize];
         if entry.pose != pose {
             entry.pose = pose;
@@ -186,18 +194,19 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// It takes time in proportion to what has changed since the last call, and allocates only
     /// when there is markedly more to hold than ever before.
     pub fn update(&mut self) {
-        self.pairing.update(&self.scene);
+        self.pairing.update(&mut self.scene);
 
         if Arc::get_mut(&mut self.events).is_none() {
             self.events = Arc::default();
         }
         let events = Arc::make_mut(&mut self.events);
         events.clear();
-        events.reserve(self.pairing.events.capacity());
+        keep_room(events, self.pairing.most);
         let key = |slot: u32| self.keys[slot as usize];
-        events.extend(self.pairing.events.iter().map(|event| event.map(key)));
-
-        self.pairing.events.iter().for_each(|&event| self.scene.count(event));
+        for band in self.pairing.bands() {
+            events.extend(band.events.iter().map(|event| event.map(key)));
+            band.events.iter().for_each(|&event| self.scene.count(event));
+        }
         self.scene.settle(&mut |slot| _ = self.slots.remove(&key(slot)));
     }
 

@@ -1,14 +1,11 @@
 //! What a camera can see.
 
-use super::limits::{Limit, corners};
+use super::limits::{Limit, corners, nearest_allowed};
 use crate::math::{Aabb, Frame, Scalar, Wide};
 use crate::queries::forms;
 use crate::shapes::{Core, Form, Support, farthest};
-use glam::{DVec3, DVec4};
+use glam::DVec4;
 use smallvec::SmallVec;
-
-/// Where an endless view is cut off, to test it against an endless shape.
-const HORIZON: f64 = 1e30;
 
 /// The space that a camera sees, for [`CollisionWorld::visible`](super::CollisionWorld::visible).
 ///
@@ -48,34 +45,21 @@ impl Frustum {
     /// Whether `bounds` reach the inner side of every plane.
     pub(super) fn may_meet<W: Wide>(&self, bounds: &Aabb<W>) -> bool {
         self.sides.iter().all(|side| {
-            let corner =
-                W::from_fn(|i| if side[i] > 0.0 { bounds.max[i] } else { bounds.min[i] }).to_3d();
-            side.truncate().dot(corner) + side.w >= 0.0
+            let inward = W::from_3d(side.truncate());
+            inward.dot(farthest_corner(bounds, inward)) + side.w >= 0.0
         })
     }
 
     pub(super) fn meets<W: Wide>(&self, form: &Form<'_, W>) -> bool {
-        let horizon = W::splat(HORIZON);
-        let bounds = match form.bounds() {
-            bounds if bounds.size().is_finite() => bounds,
-            _ => Aabb { min: -horizon, max: horizon },
+        let bounds = form.bounds();
+        let height = |limit: &Limit<W>, direction: W| match form {
+            Form::Convex(body) => limit.room(body.support(direction)),
+            _ if !bounds.size().is_finite() => limit.normal.dot(direction) * f64::INFINITY,
+            _ => limit.room(farthest_corner(&bounds, direction)),
         };
-        let around = match form {
-            Form::Empty => return false,
-            Form::Convex(body) => Some(body),
-            _ => None,
-        };
-        let span = |normal: W| match around {
-            Some(body) => (body.support(-normal), body.support(normal)),
-            None => {
-                let reach = W::from_fn(|i| bounds.half_extents()[i].copysign(normal[i]));
-                (bounds.center() - reach, bounds.center() + reach)
-            }
-        };
-
         let mut crossed = SmallVec::<[Limit<W>; 12]>::new();
         for side in self.sides {
-            let scaled = W::from_3d(DVec3::new(side.x, side.y, side.z));
+            let scaled = W::from_3d(side.truncate());
             match scaled.direction() {
                 _ if !side.is_finite() => return false,
                 // A plane at infinity, or one that is parallel to a 2D world.
@@ -83,17 +67,30 @@ impl Frustum {
                 None => return false,
                 Some(normal) => {
                     let limit = Limit { normal, least: -side.w / scaled.dot(normal) };
-                    let (lowest, highest) = span(normal);
-                    if limit.room(highest) < 0.0 {
+                    if height(&limit, normal) < 0.0 {
                         return false;
-                    } else if limit.room(lowest) < 0.0 {
+                    } else if height(&limit, -normal) < 0.0 {
                         crossed.push(limit);
                     }
                 }
             }
         }
-        crossed.len() <= usize::from(around.is_some()) || meets_region(form, &bounds, crossed)
+        match form {
+            Form::Empty => false,
+            Form::HalfSpace(plane) => {
+                crossed.push(Limit { normal: -plane.normal, least: plane.height(W::ZERO) });
+                nearest_allowed(plane.point, &crossed).is_some()
+            }
+            Form::Convex(_) if crossed.len() == 1 => true,
+            // A compound that holds a half-space is taken to be in view.
+            _ if crossed.is_empty() || !bounds.size().is_finite() => true,
+            _ => meets_region(form, &bounds, crossed),
+        }
     }
+}
+
+fn farthest_corner<W: Wide>(bounds: &Aabb<W>, direction: W) -> W {
+    W::from_fn(|axis| if direction[axis] > 0.0 { bounds.max[axis] } else { bounds.min[axis] })
 }
 
 /// Whether `form` meets the region within `limits`, which is cut down to around its `bounds`.

@@ -17,7 +17,7 @@ impl<V: Vector> Scene<V> {
         point: V,
         sees: impl Fn(u32) -> bool,
     ) -> impl Iterator<Item = (u32, V::Scalar)> {
-        let mut trees = [&self.statics, &self.movers].map(|tree| tree.nearest(point).peekable());
+        let mut trees = self.trees().map(|tree| tree.nearest(point).peekable());
         let mut unbounded = self.unbounded.iter();
         // Distances are never negative, so their bits sort as they do.
         let mut measured = BinaryHeap::<Reverse<(u64, u32)>>::new();

@@ -1,181 +1,165 @@
 //! An update: the pairs of the shapes that changed are found afresh, and compared with the old.
 
-use super::ContactEvent;
+use super::band::Band;
+use super::lazy_tree::LazyTree;
+use super::pair::{Pair, PairSorter};
 use super::scene::{Place, Scene};
-use super::touches::{Pair, Touch, Touches, keep_room};
-use crate::broadphase::{Broadphase, PairFinder, Structure};
-use crate::math::Vector;
-use crate::queries::{Contact, forms};
+use super::threads::{both, for_each, thread_count};
+use super::touches::{Touches, keep_room};
+use crate::broadphase::PairFinder;
+use crate::math::{Aabb, Vector};
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use core::ops::ControlFlow;
 
 /// One search of a tree costs about as much as this many boxes do in a search for all pairs.
 const BOXES_PER_SEARCH: usize = 8;
 
+/// Up to this many candidates a changed shape are stored untested, for the bands to sift.
+const UNSIFTED_PER_SHAPE: usize = 4;
+
 #[derive(Debug, Clone)]
 pub(super) struct Pairing<V: Vector> {
     pub touches: Touches<V>,
-    /// The last update's events, between slots.
-    pub events: Vec<ContactEvent<u32>>,
+    /// The most pairs that any list held in the last update, or may in the next.
+    pub most: usize,
     finder: PairFinder,
     /// The pairs of changed shapes that touched before this update.
     before: Vec<Pair>,
-    /// The pairs of changed shapes that may touch now.
-    candidates: Vec<Pair>,
-    /// Those of them that do.
-    fresh: Vec<Touch<V>>,
-    #[cfg(feature = "parallel")]
-    batches: Vec<Vec<Touch<V>>>,
+    sorter: PairSorter,
+    bands: Vec<Band<V>>,
+    /// How many of the bands the last update used.
+    band_count: usize,
 }
 
 impl<V: Vector> Pairing<V> {
     pub fn new() -> Self {
-        Self {
-            touches: Touches::new(),
-            events: Vec::new(),
-            finder: PairFinder::default(),
-            before: Vec::new(),
-            candidates: Vec::new(),
-            fresh: Vec::new(),
-            #[cfg(feature = "parallel")]
-            batches: Vec::new(),
-        }
+        let (finder, before, sorter, bands) = Default::default();
+        Self { touches: Touches::new(), most: 0, finder, before, sorter, bands, band_count: 0 }
     }
 
-    pub fn update(&mut self, scene: &Scene<V>) {
-        self.before.clear();
-        self.candidates.clear();
-        self.events.clear();
-        self.touches.take(&scene.changed, |pair| has_changed(scene, pair), &mut self.before);
-        if scene.changed.len() * BOXES_PER_SEARCH > scene.movers.store().boxes().len() {
-            self.search_all(scene);
-        } else {
-            self.search_changed(scene);
-        }
-        self.search_unbounded(scene);
-        self.before.sort_unstable();
-        self.candidates.sort_unstable();
-        self.find_contacts(scene);
-        self.compare();
-        self.touches.add(&mut self.fresh, scene.tags.len());
-
-        // Any touch may be the next to change.
-        let most = self.touches.len().max(self.candidates.len());
-        keep_room(&mut self.candidates, most);
-        keep_room(&mut self.before, most);
-        keep_room(&mut self.events, most);
+    /// These hold the last update's events, in order.
+    pub fn bands(&self) -> &[Band<V>] {
+        &self.bands[..self.band_count]
     }
 
-    fn search_all(&mut self, scene: &Scene<V>) {
-        let mut offer = |&a: &u32, &b: &u32| {
-            let pair = Pair::new(a, b);
-            if may_pair(scene, pair) && has_changed(scene, pair) {
-                self.candidates.push(pair);
+    pub fn update(&mut self, scene: &mut Scene<V>) {
+        // Skipping a slot that holds no mover is far cheaper still.
+        let boxes = scene.movers.len() + scene.movers.boxes().len() / BOXES_PER_SEARCH;
+        let is_busy = scene.changed.len() * BOXES_PER_SEARCH > boxes;
+        if is_busy {
+            scene.movers.note_busy_update();
+        } else if !scene.changed.is_empty() {
+            scene.movers.wake();
+        }
+        let scene = &*scene;
+
+        let (band_count, shift) = plan_bands(scene);
+        self.band_count = band_count;
+        self.bands.resize_with(self.bands.len().max(band_count), Band::new);
+        let bands = &mut self.bands[..band_count];
+        let take_old = || {
+            self.before.clear();
+            self.touches.take(&scene.changed, |pair| scene.has_changed(pair), &mut self.before);
+            if !self.before.is_sorted() {
+                self.sorter.sort(&mut self.before);
             }
         };
-        let movers = scene.movers.store();
-        self.finder.find(movers.boxes(), |a, b| movers.visit_pair(a, b, &mut offer));
-        scene.movers.for_each_pair_with(&scene.statics, offer);
-    }
-
-    fn search_changed(&mut self, scene: &Scene<V>) {
-        for &slot in &scene.changed {
-            let tag = &scene.tags[slot as usize];
-            let Place::Tree(handle) = tag.place else { continue };
-            let trees = [&scene.movers, &scene.statics];
-            let Some(bounds) = trees[usize::from(tag.is_static)].bounds(handle) else { continue };
-            for tree in &trees[..if tag.is_static { 1 } else { 2 }] {
-                let _ = tree.overlapping(&bounds, |&other| {
-                    self.offer(scene, slot, other);
-                    ControlFlow::Continue(())
-                });
-            }
-        }
-    }
-
-    fn search_unbounded(&mut self, scene: &Scene<V>) {
-        if scene.unbounded.is_empty() {
-            return;
-        }
-        for &slot in &scene.changed {
-            match scene.tags[slot as usize].place {
-                Place::Nowhere => {}
-                Place::Tree(_) => {
-                    scene.unbounded.iter().for_each(|&other| self.offer(scene, slot, other));
+        let mut offered = 0;
+        let find_new = || {
+            let unsifted = scene.changed.len() * UNSIFTED_PER_SHAPE;
+            let mut offer = |a: u32, b: u32| {
+                let pair = Pair::new(a, b);
+                if offered < unsifted || scene.needs_test(pair) {
+                    bands[(pair.slots()[0] >> shift) as usize].candidates.push(pair);
+                    offered += 1;
                 }
-                Place::Unbounded => {
-                    (0..scene.tags.len() as u32).for_each(|other| self.offer(scene, slot, other));
-                }
-            }
-        }
-    }
-
-    /// Notes that a changed shape met `other`. Of two changed shapes, the lower one does.
-    fn offer(&mut self, scene: &Scene<V>, changed: u32, other: u32) {
-        let pair = Pair::new(changed, other);
-        if (changed < other || !scene.tags[other as usize].is_changed) && may_pair(scene, pair) {
-            self.candidates.push(pair);
-        }
-    }
-
-    fn find_contacts(&mut self, scene: &Scene<V>) {
-        #[cfg(feature = "parallel")]
-        {
-            use rayon::prelude::*;
-            /// Enough pairs to repay handing them to another thread.
-            const BATCH: usize = 2048;
-            if self.candidates.len() > 2 * BATCH && rayon::current_num_threads() > 1 {
-                let count = self.candidates.len().div_ceil(BATCH);
-                if self.batches.len() < count {
-                    self.batches.resize_with(2 * count, || Vec::with_capacity(BATCH));
-                }
-                let work = self.candidates.par_chunks(BATCH).zip(&mut self.batches);
-                work.for_each(|(pairs, touches)| push_touches(scene, pairs, touches));
-                self.batches.iter_mut().for_each(|touches| self.fresh.append(touches));
-                return;
-            }
-        }
-        push_touches(scene, &self.candidates, &mut self.fresh);
-    }
-
-    /// Merges the old pairs with the new. Both are sorted.
-    fn compare(&mut self) {
-        let (mut before, mut now) = (&self.before[..], &self.fresh[..]);
-        loop {
-            let (order, [a, b]) = match (before.first(), now.first()) {
-                (Some(old), Some(new)) => (old.cmp(&new.pair), new.pair.min(*old).slots()),
-                (Some(old), None) => (Ordering::Less, old.slots()),
-                (None, Some(new)) => (Ordering::Greater, new.pair.slots()),
-                (None, None) => return,
             };
-            match order {
-                Ordering::Less => self.events.push(ContactEvent::Stopped(a, b)),
-                Ordering::Greater => self.events.push(ContactEvent::Started(a, b)),
-                Ordering::Equal => {}
+            if is_busy {
+                search_all(scene, &mut self.finder, &mut offer);
             }
-            before = &before[usize::from(order.is_le())..];
-            now = &now[usize::from(order.is_ge())..];
+            search_changed(scene, is_busy, &mut offer);
+        };
+        both(band_count > 1, find_new, take_old);
+
+        let before = &self.before;
+        let start = |band: usize| {
+            before.partition_point(|pair| ((pair.slots()[0] >> shift) as usize) < band)
+        };
+        for_each(bands, |index, band| band.resolve(scene, &before[start(index)..start(index + 1)]));
+
+        self.touches.add(bands.iter_mut().map(|band| &mut band.touches), scene.tags.len());
+        // Any touch may be the next to change.
+        self.most = self.touches.len().max(offered).max(before.len());
+        bands.iter_mut().for_each(|band| band.keep_room(self.most / band_count));
+        keep_room(&mut self.before, self.most);
+        self.sorter.keep_room(self.most);
+    }
+}
+
+/// Offers every two shapes with finite bounds that meet, unless both are static.
+fn search_all<V: Vector>(
+    scene: &Scene<V>,
+    finder: &mut PairFinder,
+    mut offer: impl FnMut(u32, u32),
+) {
+    let movers = scene.movers.boxes();
+    finder.find(movers, &mut offer);
+    if scene.statics.len() > 0 {
+        for (slot, bounds) in (0..).zip(movers).filter(|(_, bounds)| bounds.is_ordered()) {
+            search(&scene.statics, bounds, |other| offer(slot, other));
         }
     }
 }
 
-fn push_touches<V: Vector>(scene: &Scene<V>, pairs: &[Pair], touches: &mut Vec<Touch<V>>) {
-    for &pair in pairs {
-        let [a, b] = pair.slots().map(|slot| &scene.entries[slot as usize]);
-        if let Some(found) = forms::gap(&a.form(), &b.form(), 0.0) {
-            touches.push(Touch { pair, contact: Contact::new(found) });
+/// Offers what each changed shape meets, but for what `search_all` has offered if it `is_done`.
+fn search_changed<V: Vector>(scene: &Scene<V>, is_done: bool, mut offer: impl FnMut(u32, u32)) {
+    if is_done && scene.unbounded.is_empty() {
+        return;
+    }
+    for &slot in &scene.changed {
+        let tag = &scene.tags[slot as usize];
+        // Two changed shapes find each other, and the lower one offers the pair.
+        let mut meet = |other: u32| {
+            if slot < other || !scene.tags[other as usize].is_changed {
+                offer(slot, other);
+            }
+        };
+        match tag.place {
+            Place::Nowhere => {}
+            Place::Unbounded => (0..scene.tags.len() as u32)
+                .filter(|&other| scene.tags[other as usize].place != Place::Nowhere)
+                .for_each(meet),
+            Place::Tree => {
+                scene.unbounded.iter().copied().for_each(&mut meet);
+                if !is_done {
+                    let own = if tag.is_static { &scene.statics } else { &scene.movers };
+                    let bounds = &own.boxes()[slot as usize];
+                    search(&scene.movers, bounds, &mut meet);
+                    if !tag.is_static {
+                        search(&scene.statics, bounds, &mut meet);
+                    }
+                }
+            }
         }
     }
 }
 
 #[inline]
-fn has_changed<V: Vector>(scene: &Scene<V>, pair: Pair) -> bool {
-    pair.slots().iter().any(|&slot| scene.tags[slot as usize].is_changed)
+fn search<V: Vector>(tree: &LazyTree<V>, bounds: &Aabb<V>, mut visit: impl FnMut(u32)) {
+    let _ = tree.searchable().overlapping(bounds, |&slot| {
+        visit(slot);
+        ControlFlow::Continue(())
+    });
 }
 
-#[inline]
-fn may_pair<V: Vector>(scene: &Scene<V>, pair: Pair) -> bool {
-    let [a, b] = pair.slots().map(|slot| &scene.tags[slot as usize]);
-    a.layers.pairs_with(b.layers) & !(a.is_static & b.is_static)
+/// How many bands to use, and the shift that gives a slot's band.
+fn plan_bands<V: Vector>(scene: &Scene<V>) -> (usize, u32) {
+    /// Fewer changed shapes than this do not repay waking another thread.
+    const LEAST_TO_SHARE: usize = 4096;
+    /// Low slots come first in more pairs, so each thread needs several bands to even out.
+    const BANDS_PER_THREAD: usize = 16;
+    let threads = if scene.changed.len() < LEAST_TO_SHARE { 1 } else { thread_count() };
+    let wanted = if threads > 1 { threads * BANDS_PER_THREAD } else { 1 };
+    let width = scene.tags.len().div_ceil(wanted).next_power_of_two();
+    (scene.tags.len().div_ceil(width).max(1), width.ilog2())
 }

@@ -1,8 +1,11 @@
 //! The world's shapes in numbered slots, and the trees over them. Nothing here knows of keys.
 
+use super::lazy_tree::LazyTree;
+use super::narrow::Ready;
+use super::pair::Pair;
 use super::{ContactEvent, Layers};
 use crate::Error;
-use crate::broadphase::{Broadphase, Bvh, Handle, MAX_BOXES};
+use crate::broadphase::{Bvh, MAX_BOXES};
 use crate::math::{Aabb, Pose, Vector};
 use crate::shapes::{Form, Formed, Shape};
 use alloc::collections::BinaryHeap;
@@ -29,7 +32,7 @@ impl<V: Vector> Entry<V> {
 pub(super) enum Place {
     /// It is empty or removed, so they do not.
     Nowhere,
-    Tree(Handle),
+    Tree,
     /// Its bounds are infinite, so every search tries it.
     Unbounded,
 }
@@ -52,9 +55,10 @@ pub(super) struct Tag {
 #[derive(Debug, Clone)]
 pub(super) struct Scene<V: Vector> {
     pub entries: Vec<Entry<V>>,
+    pub ready: Vec<Ready<V::Wide>>,
     pub tags: Vec<Tag>,
-    pub movers: Bvh<V, u32>,
-    pub statics: Bvh<V, u32>,
+    pub movers: LazyTree<V>,
+    pub statics: LazyTree<V>,
     pub unbounded: Vec<u32>,
     /// The slots whose pairs may differ from the last update's, each once.
     pub changed: Vec<u32>,
@@ -66,13 +70,33 @@ impl<V: Vector> Scene<V> {
     pub fn new() -> Self {
         Self {
             entries: Vec::new(),
+            ready: Vec::new(),
             tags: Vec::new(),
-            movers: Bvh::new(),
-            statics: Bvh::new(),
+            movers: LazyTree::new(),
+            statics: LazyTree::new(),
             unbounded: Vec::new(),
             changed: Vec::new(),
             vacant: BinaryHeap::new(),
         }
+    }
+
+    #[inline]
+    pub fn trees(&self) -> [&Bvh<V, u32>; 2] {
+        [self.statics.searchable(), self.movers.searchable()]
+    }
+
+    #[inline]
+    pub fn has_changed(&self, pair: Pair) -> bool {
+        let [a, b] = pair.slots();
+        self.tags[a as usize].is_changed || self.tags[b as usize].is_changed
+    }
+
+    /// Whether the two may pair, and one of them has changed.
+    #[inline]
+    pub fn needs_test(&self, pair: Pair) -> bool {
+        let [a, b] = pair.slots();
+        let (a, b) = (&self.tags[a as usize], &self.tags[b as usize]);
+        a.layers.pairs_with(b.layers) & !(a.is_static & b.is_static) & (a.is_changed | b.is_changed)
     }
 
     /// A slot that holds nothing.
@@ -84,6 +108,7 @@ impl<V: Vector> Scene<V> {
             return Err(Error::TooMany { name: "shapes", limit: MAX_BOXES });
         }
         self.entries.push(Entry { shape: None, pose: Pose::IDENTITY });
+        self.ready.push(Ready::Other);
         self.tags.push(Tag {
             layers: Layers::ALL,
             place: Place::Nowhere,
@@ -136,37 +161,35 @@ impl<V: Vector> Scene<V> {
     #[inline]
     pub fn refresh(&mut self, slot: u32) {
         self.mark(slot);
-        let bounds = Aabb::enclosing(&self.entries[slot as usize].form().bounds());
-        if let Place::Tree(handle) = self.tags[slot as usize].place
-            && self.tree_of(slot).update(handle, bounds).is_ok()
-        {
-            return;
-        }
-        self.place(slot, bounds);
-    }
-
-    fn place(&mut self, slot: u32, bounds: Aabb<V>) {
-        self.unplace(slot);
-        self.tags[slot as usize].place = match self.tree_of(slot).insert(bounds, slot) {
-            Ok(handle) => Place::Tree(handle),
-            Err(_) if bounds.is_ordered() => {
-                self.unbounded.push(slot);
-                Place::Unbounded
-            }
-            Err(_) => Place::Nowhere,
+        let Entry { shape: Some(shape), pose } = &self.entries[slot as usize] else { return };
+        let (ready, bounds) = Ready::new(shape, &pose.frame);
+        self.ready[slot as usize] = ready;
+        let bounds = Aabb::<V>::enclosing(&bounds);
+        let place = match (bounds.is_ordered(), bounds.min.is_finite() & bounds.max.is_finite()) {
+            (true, true) => Place::Tree,
+            (true, false) => Place::Unbounded,
+            (false, _) => Place::Nowhere,
         };
+        if self.tags[slot as usize].place != place {
+            self.unplace(slot);
+            self.tags[slot as usize].place = place;
+            self.unbounded.extend((place == Place::Unbounded).then_some(slot));
+        }
+        if place == Place::Tree {
+            self.tree_of(slot).set(slot, bounds);
+        }
     }
 
     fn unplace(&mut self, slot: u32) {
         match core::mem::replace(&mut self.tags[slot as usize].place, Place::Nowhere) {
             Place::Nowhere => {}
-            Place::Tree(handle) => _ = self.tree_of(slot).remove(handle),
+            Place::Tree => self.tree_of(slot).remove(slot),
             Place::Unbounded => self.unbounded.retain(|&other| other != slot),
         }
     }
 
     #[inline]
-    fn tree_of(&mut self, slot: u32) -> &mut Bvh<V, u32> {
+    fn tree_of(&mut self, slot: u32) -> &mut LazyTree<V> {
         if self.tags[slot as usize].is_static { &mut self.statics } else { &mut self.movers }
     }
 

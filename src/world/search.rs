@@ -34,7 +34,7 @@ impl<V: Vector> View<'_, V> {
             return;
         }
         let mut offer = |&slot: &u32| self.offer(slot, visit);
-        for tree in [&self.scene.statics, &self.scene.movers] {
+        for tree in self.scene.trees() {
             let _ = tree.overlapping(&Aabb::enclosing(bounds), &mut offer);
         }
         let _ = self.scene.unbounded.iter().try_for_each(offer);
@@ -47,7 +47,7 @@ impl<V: Vector> View<'_, V> {
         visit: &mut dyn FnMut(u32, &Form<'_, V::Wide>),
     ) {
         let mut offer = |&slot: &u32| self.offer(slot, visit);
-        for tree in [&self.scene.statics, &self.scene.movers] {
+        for tree in self.scene.trees() {
             let _ = tree.matching(test, &mut offer);
         }
         let _ = self.scene.unbounded.iter().try_for_each(offer);
@@ -85,7 +85,7 @@ impl<V: Vector> View<'_, V> {
             for &slot in &self.scene.unbounded {
                 let _ = self.offer(slot, &mut |slot, form| consider(&mut best, slot, form));
             }
-            for tree in [&self.scene.statics, &self.scene.movers] {
+            for tree in self.scene.trees() {
                 tree.cast_box(start, motion, limit(&best), |&slot| {
                     let _ = self.offer(slot, &mut |slot, form| consider(&mut best, slot, form));
                     limit(&best)

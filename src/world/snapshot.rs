@@ -1,6 +1,7 @@
 //! A world as plain data, from which one that carries on identically can be made.
 
-use super::touches::{Pair, Touch};
+use super::pair::Pair;
+use super::touches::Touch;
 use super::{CollisionWorld, ContactEvent, Layers};
 use crate::Error;
 use crate::math::{Pose, Vector};
@@ -75,7 +76,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             touches.push(Touch { pair, contact });
             world.scene.count(ContactEvent::Started(a, b));
         }
-        world.pairing.touches.add(&mut touches, world.keys.len());
+        world.pairing.touches.add([&mut touches].into_iter(), world.keys.len());
         world.events = Arc::new(snapshot.events);
         gaps.into_iter().for_each(|slot| world.scene.vacate(slot));
         removed.into_iter().for_each(|key| _ = world.remove(key));

@@ -1,27 +1,12 @@
 //! The pairs that touch, in order, kept so that those at rest cost nothing in an update.
 
+use super::pair::Pair;
 use crate::math::Vector;
 use crate::queries::Contact;
 use alloc::vec::Vec;
 
 /// The least room in a list, so that a small world's first contacts allocate nothing.
 const LEAST_ROOM: usize = 32;
-
-/// Two slots, the lower one first. Pairs sort by their first slot and then their second.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Pair(u64);
-
-impl Pair {
-    #[inline]
-    pub fn new(a: u32, b: u32) -> Self {
-        Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
-    }
-
-    #[inline]
-    pub fn slots(self) -> [u32; 2] {
-        [(self.0 >> 32) as u32, self.0 as u32]
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Touch<V: Vector> {
@@ -45,6 +30,8 @@ const NO_TOUCH: usize = usize::MAX;
 pub(super) struct Touches<V: Vector> {
     recent: Vec<Touch<V>>,
     settled: Vec<Touch<V>>,
+    /// Empty between updates.
+    fresh: Vec<Touch<V>>,
     notes: Vec<Note>,
     /// The first settled touch at each slot.
     heads: Vec<usize>,
@@ -56,8 +43,8 @@ pub(super) struct Touches<V: Vector> {
 
 impl<V: Vector> Touches<V> {
     pub fn new() -> Self {
-        let (recent, settled, notes, heads) = Default::default();
-        Self { recent, settled, notes, heads, taken: 0, waste: 0 }
+        let (recent, settled, fresh, notes, heads) = Default::default();
+        Self { recent, settled, fresh, notes, heads, taken: 0, waste: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -77,7 +64,13 @@ impl<V: Vector> Touches<V> {
 
     /// Moves the pairs at `slots`, which are those that are `stale`, to `taken`.
     pub fn take(&mut self, slots: &[u32], stale: impl Fn(Pair) -> bool, taken: &mut Vec<Pair>) {
-        taken.extend(self.recent.extract_if(.., |touch| stale(touch.pair)).map(|touch| touch.pair));
+        self.recent.retain(|touch| {
+            let is_stale = stale(touch.pair);
+            if is_stale {
+                taken.push(touch.pair);
+            }
+            !is_stale
+        });
         self.waste += self.recent.len();
         if self.settled.is_empty() {
             return;
@@ -96,15 +89,20 @@ impl<V: Vector> Touches<V> {
         }
     }
 
-    /// Takes in the sorted list `fresh`, in a scene of `slot_count` slots.
-    pub fn add(&mut self, fresh: &mut Vec<Touch<V>>, slot_count: usize) {
+    /// Takes in lists that are in order when put end to end, in a scene of `slot_count` slots.
+    pub fn add<'a>(
+        &mut self,
+        lists: impl Iterator<Item = &'a mut Vec<Touch<V>>>,
+        slot_count: usize,
+    ) {
         self.heads.resize(slot_count, NO_TOUCH);
         if self.waste + 2 * self.taken > self.settled.len() {
             self.settle();
         }
-        merge(&mut self.recent, fresh);
+        lists.for_each(|list| self.fresh.append(list));
+        merge(&mut self.recent, &mut self.fresh);
         let count = self.len();
-        for list in [&mut self.recent, &mut self.settled, fresh] {
+        for list in [&mut self.recent, &mut self.settled, &mut self.fresh] {
             keep_room(list, count);
         }
         keep_room(&mut self.notes, count);

@@ -4,7 +4,7 @@ use super::MoveHit;
 use super::glide::{Path, Response};
 use super::hit::Hits;
 use super::mover::Mover;
-use crate::math::{Scalar, Vector, Wide, max, min};
+use crate::math::{Scalar, Vector, Wide, max};
 use crate::queries::bounce;
 use crate::shapes::Geometry;
 use crate::world::limits::{Limit, nearest_allowed};
@@ -18,8 +18,8 @@ const MOST_BOUNCES: u32 = 4096;
 /// 180° divided by its angle.
 const MOST_IN_PLACE: u32 = 128;
 
-/// A long move thickens the skin, but not past this share of the width.
-const MOST_SKIN_SHARE: f64 = 1.0 / 256.0;
+/// A restitution above 1 adds no speed beyond this, which leaves `f32` room for the translation.
+const MOST_SPEED: f64 = 1e30;
 
 /// A shape that has kept less than this share of its speed has come to rest.
 const AT_REST: f64 = 1e-9;
@@ -81,10 +81,15 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         let dt = amount(dt);
         let (path, velocity) = self.view(&filter, |view| {
             let mut mover = Mover::new::<V::Scalar>(view, shape.form());
-            let most = if mover.width > 0.0 { mover.width * MOST_SKIN_SHARE } else { f64::MAX };
-            let at_end = min(mover.rounding_skin(velocity.length() * dt), most);
-            mover.skin = max(mover.rounding_skin(0.0), at_end);
-            fly(mover, velocity, dt, amount(restitution))
+            mover.skin = mover.rounding_skin(0.0);
+            let (path, after) = fly(&mut mover, velocity, dt, amount(restitution));
+            // Far out, positions round more coarsely, and the skin must outlast that.
+            let needed = mover.rounding_skin(path.offset.magnitude());
+            if needed <= 2.0 * mover.skin || !needed.is_finite() {
+                return (path, after);
+            }
+            mover.skin = needed;
+            fly(&mut mover, velocity, dt, amount(restitution))
         });
         Bounced {
             translation: V::narrow(path.offset),
@@ -96,7 +101,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
 }
 
 /// The path, with a hit for each bounce, and the velocity at its end.
-fn fly<W: Wide>(mut mover: Mover<'_, W>, launch: W, dt: f64, restitution: f64) -> (Path<W>, W) {
+fn fly<W: Wide>(mover: &mut Mover<'_, W>, launch: W, dt: f64, restitution: f64) -> (Path<W>, W) {
     let mut path = Path::starting_at(mover.free(W::ZERO));
     let (mut velocity, mut left, mut in_place) = (launch, dt, 0);
     for _ in 0..MOST_BOUNCES {
@@ -111,7 +116,10 @@ fn fly<W: Wide>(mut mover: Mover<'_, W>, launch: W, dt: f64, restitution: f64) -
         path.offset += motion * block.share;
         path.hits.push(block);
         left *= 1.0 - block.share;
-        velocity = bounce(velocity, block.normal, restitution);
+        velocity = match bounce(velocity, block.normal, restitution) {
+            after if restitution <= 1.0 || after.magnitude() < MOST_SPEED => after,
+            _ => bounce(velocity, block.normal, 1.0),
+        };
         if velocity.magnitude() < launch.magnitude() * AT_REST {
             return (path, W::ZERO);
         }

@@ -12,6 +12,9 @@ const GAPS: [f64; 4] = [1.0, 1.0 / 3.0, 1.0 / 16.0, 0.0];
 /// A gap of this many skins is left alone. It is below what any move leaves, or rest would jitter.
 const ENOUGH: f64 = 0.25;
 
+/// An overlap of less than this many skins is only rounding.
+const TOUCHING: f64 = 1.0 / 1024.0;
+
 /// The most surfaces that one push takes into account.
 const MOST_LIMITS: usize = 12;
 
@@ -25,6 +28,8 @@ const ESCAPE_HALVINGS: usize = 10;
 
 /// A shape leaves a surface that faces up by more than this (60°) straight upward.
 const LIFTABLE: f64 = 0.5;
+
+type Limits<W> = SmallVec<[Limit<W>; MOST_LIMITS]>;
 
 impl<W: Wide> Mover<'_, W> {
     /// The offset at which the shape is clear of everything, as far as there is room, and the
@@ -55,22 +60,22 @@ impl<W: Wide> Mover<'_, W> {
     }
 
     fn enough(&self, gap: f64) -> f64 {
-        min(gap * 0.75, self.skin * ENOUGH)
+        min(gap * 0.75, self.skin * ENOUGH) - self.skin * TOUCHING
     }
 
     /// The shortest push to `gap` from everything, found by adding the deepest surface each time.
     fn push(&self, from: W, gap: f64, up: W) -> Option<(W, f64)> {
-        let mut limits = SmallVec::<[Limit<W>; MOST_LIMITS]>::new();
+        let mut limits = Limits::new();
         let (mut push, mut target, mut most) = (W::ZERO, W::ZERO, 0.0);
         for _ in 0..MOST_LIMITS {
             let limit = if let Some(limit) = self.crossing(from, push, gap) {
                 limit
             } else {
                 let deepest = self.obstacles.deepest(&self.at(from + push, 0.0), self.skin);
-                let Some(contact) = deepest else { return Some((from + push, self.skin)) };
-                if contact.distance >= self.enough(gap) - self.skin / 1024.0 {
-                    return Some((from + push, contact.distance));
-                }
+                let Some(contact) = deepest.filter(|near| near.distance < self.enough(gap)) else {
+                    let push = self.shortened(from, push, gap, limits);
+                    return Some((from + push, self.clearance(from + push)));
+                };
                 most = max(most, (gap - contact.distance) * MOST_LEVERAGE);
                 let least = contact.normal.dot(push) + gap - contact.distance;
                 Limit { normal: contact.normal, least }
@@ -86,6 +91,23 @@ impl<W: Wide> Mover<'_, W> {
             }
         }
         None
+    }
+
+    /// `push` without the limits that prove needless, such as the seam between two floor boxes.
+    fn shortened(&self, from: W, mut push: W, gap: f64, mut limits: Limits<W>) -> W {
+        for index in (0..limits.len().saturating_sub(1)).rev() {
+            let limit = limits.remove(index);
+            match nearest_allowed(W::ZERO, &limits) {
+                Some(shorter)
+                    if self.clearance(from + shorter) >= self.enough(gap)
+                        && self.crossing(from, shorter, gap).is_none() =>
+                {
+                    push = shorter;
+                }
+                _ => limits.push(limit),
+            }
+        }
+        push
     }
 
     /// If `push` takes the shape's middle through a surface, the limit that keeps it on this side.

@@ -80,13 +80,17 @@ impl<'a, W: Wide> Mover<'a, W> {
         magnitude * max(self.epsilon, FINEST_PRECISION) * SKIN_ULPS
     }
 
-    /// The shape moved by `offset`. Only a convex one can be padded.
+    /// The shape moved by `offset`, and grown or shrunk by `padding`.
     pub fn at(&self, offset: W, padding: f64) -> Form<'a, W> {
         match &self.form {
-            Form::Convex(body) => {
+            Form::Convex(body) if body.radius + padding >= 0.0 => {
                 Form::Convex(Body { radius: body.radius + padding, ..body.moved(offset) })
             }
-            form => form.placed(&Frame::from_translation(offset)),
+            form => {
+                let scale = if padding < 0.0 { 1.0 + 2.0 * padding / self.width } else { 1.0 };
+                let translation = offset + self.center * (1.0 - scale);
+                form.placed(&Frame { scale, ..Frame::from_translation(translation) })
+            }
         }
     }
 
@@ -104,10 +108,6 @@ impl<'a, W: Wide> Mover<'a, W> {
         let mut travel = Travel::new::<f64>(motion)?;
         let (Travel { direction, length, .. }, look_ahead) = (travel, self.skin * LOOK_AHEAD);
         travel.length += look_ahead;
-        if self.padding == 0.0 {
-            // With no room for a gap, seams are passed only by forgiving the caller's rounding.
-            travel.rounding = max(travel.rounding, 2.0 * self.epsilon);
-        }
         let (slot, found) = self.obstacles.sweep(&self.at(from, self.padding), &travel)?;
         let (hit, [_, part]) = (found.answer, found.parts);
 
@@ -120,8 +120,11 @@ impl<'a, W: Wide> Mover<'a, W> {
     }
 
     /// Pads the shape as much as a start that is `clearance` from everything has room for.
+    ///
+    /// With no room at all it shrinks a little, which lets it pass the seams of an exact fit.
     pub fn fit_padding(&mut self, clearance: f64) {
-        let room = clamp(clearance - self.skin * LEAST_GAP, 0.0, self.skin / 2.0);
-        self.padding = if matches!(self.form, Form::Convex(_)) { room } else { 0.0 };
+        let most = if matches!(self.form, Form::Convex(_)) { self.skin / 2.0 } else { 0.0 };
+        let least = -min(self.skin, self.width / 4.0) / 4.0;
+        self.padding = clamp(clearance - self.skin * LEAST_GAP, least, most);
     }
 }
