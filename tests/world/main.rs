@@ -1,0 +1,16 @@
+//! `CollisionWorld`: its bookkeeping and queries against brute force, characters and bouncing.
+
+mod allocation;
+mod bouncing;
+mod climbing;
+mod events;
+mod keys;
+mod levels;
+mod queries;
+#[path = "../support/random.rs"]
+mod random;
+mod space;
+mod stage;
+mod tight_spots;
+mod visibility;
+mod walking;
