@@ -20,12 +20,19 @@ impl Model {
     fn load(name: &str) -> Result<Self, String> {
         let path = scenes::data_path(&format!("{name}.obj"));
         let options = tobj::LoadOptions { triangulate: true, ..Default::default() };
-        let (objects, _) = tobj::load_obj(&path, &options).map_err(|error| format!("{}: {error}", path.display()))?;
+        let (objects, _) = tobj::load_obj(&path, &options)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
         let mut model = Self { vertices: Vec::new(), triangles: Vec::new() };
         for tobj::Model { mesh, .. } in objects {
             let first = model.vertices.len() as u32;
             model.vertices.extend(mesh.positions.chunks(3).map(Vec3::from_slice));
-            model.triangles.extend(mesh.indices.as_chunks().0.iter().map(|corners: &[u32; 3]| corners.map(|i| first + i)));
+            model.triangles.extend(
+                mesh.indices
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|corners: &[u32; 3]| corners.map(|i| first + i)),
+            );
         }
         Ok(model)
     }
@@ -35,7 +42,10 @@ impl Model {
     }
 
     fn parry_input(&self) -> (Vec<parry3d::math::Vector>, Vec<[u32; 3]>) {
-        (self.vertices.iter().map(|vertex| vertex.to_array().into()).collect(), self.triangles.clone())
+        (
+            self.vertices.iter().map(|vertex| vertex.to_array().into()).collect(),
+            self.triangles.clone(),
+        )
     }
 }
 
@@ -64,12 +74,15 @@ fn incoherent_rays(bench: &mut Bench, name: &str, start: &str) {
         (center + from, (to * half - from).normalize())
     });
     let ends: Vec<(Vec3, Vec3)> = ends.collect();
-    let rays: Vec<_> = ends.iter().map(|&(origin, direction)| Ray::new(origin, direction)).collect();
-    let arrays = || ends.iter().map(|(origin, direction)| (origin.to_array(), direction.to_array()));
+    let rays: Vec<_> =
+        ends.iter().map(|&(origin, direction)| Ray::new(origin, direction)).collect();
+    let arrays =
+        || ends.iter().map(|(origin, direction)| (origin.to_array(), direction.to_array()));
 
     let (vertices, triangles) = model.parry_input();
     let parry_mesh = parry3d::shape::TriMesh::new(vertices, triangles).expect("the model is valid");
-    let parry_rays: Vec<_> = arrays().map(|(origin, way)| parry3d::query::Ray::new(origin.into(), way.into())).collect();
+    let parry_rays: Vec<_> =
+        arrays().map(|(origin, way)| parry3d::query::Ray::new(origin.into(), way.into())).collect();
 
     let soup = model.triangles.iter().map(|corners| {
         let [v0, v1, v2] = corners.map(|i| model.vertices[i as usize].to_array().into());
@@ -77,13 +90,19 @@ fn incoherent_rays(bench: &mut Bench, name: &str, start: &str) {
     });
     let soup: Vec<_> = soup.collect();
     let in_order = |order: &[u32]| -> Vec<RtTriangle> {
-        order.iter().map(|&i| &soup[i as usize]).map(|t| RtTriangle::new(t.v0, t.v1, t.v2)).collect()
+        order
+            .iter()
+            .map(|&i| &soup[i as usize])
+            .map(|t| RtTriangle::new(t.v0, t.v1, t.v2))
+            .collect()
     };
     let (quality, mut spent) = (BvhBuildParams::slow_build(), Duration::ZERO);
     let wide = cwbvh::builder::build_cwbvh_from_tris(&soup, quality, &mut spent);
     let binary = bvh2::builder::build_bvh2_from_tris(&soup, quality, &mut spent);
-    let (wide_soup, binary_soup) = (in_order(&wide.primitive_indices), in_order(&binary.primitive_indices));
-    let obvhs_rays: Vec<_> = arrays().map(|(origin, way)| obvhs::ray::Ray::new_inf(origin.into(), way.into())).collect();
+    let (wide_soup, binary_soup) =
+        (in_order(&wide.primitive_indices), in_order(&binary.primitive_indices));
+    let obvhs_rays: Vec<_> =
+        arrays().map(|(origin, way)| obvhs::ray::Ray::new_inf(origin.into(), way.into())).collect();
     macro_rules! obvhs_hits {
         ($tree:ident, $soup:ident) => {
             count_hits(&obvhs_rays, |&ray| {
@@ -101,7 +120,11 @@ fn incoherent_rays(bench: &mut Bench, name: &str, start: &str) {
         .carom("cast_ray", || count_hits(&rays, |ray| cast_ray(ray, &mesh)))
         .peer("obvhs CwBvh", || obvhs_hits!(wide, wide_soup))
         .peer("obvhs Bvh2", || obvhs_hits!(binary, binary_soup))
-        .peer("parry", || count_hits(&parry_rays, |ray| parry_mesh.cast_local_ray_and_get_normal(ray, f32::MAX, false)))
+        .peer("parry", || {
+            count_hits(&parry_rays, |ray| {
+                parry_mesh.cast_local_ray_and_get_normal(ray, f32::MAX, false)
+            })
+        })
         .run();
 }
 
@@ -118,7 +141,14 @@ fn build(bench: &mut Bench, name: &str) {
     race.target(1.0)
         .items(model.triangles.len())
         .carom("TriMesh::new", || black_box(model.carom()).triangles().len() as u64)
-        .peer_with("parry", || model.parry_input(), |input| { let (vertices, triangles) = std::mem::take(input); black_box(parry3d::shape::TriMesh::new(vertices, triangles)).map_or(0, |mesh| mesh.indices().len() as u64)
-        })
+        .peer_with(
+            "parry",
+            || model.parry_input(),
+            |input| {
+                let (vertices, triangles) = std::mem::take(input);
+                black_box(parry3d::shape::TriMesh::new(vertices, triangles))
+                    .map_or(0, |mesh| mesh.indices().len() as u64)
+            },
+        )
         .run();
 }
