@@ -40,7 +40,7 @@ fn stays_within<W: Wide>(outer: &Body<W>, inner: &Body<W>) -> bool {
             let gap = gap(&Body::sharp(Core::Point(corner)), outer, 0.0);
             gap.is_some_and(|gap| gap.distance + inner.radius <= tolerance)
         }),
-        (Core::Hull(hull, frame), _) if outer.radius == 0.0 && hull.normals().len() > W::DIM => {
+        (Core::Hull(hull, frame), _) if outer.radius == 0.0 && hull.is_stout() => {
             hull.normals().iter().enumerate().all(|(face, &normal)| {
                 let corner = hull.points()[hull.corners_of(face)[0] as usize];
                 behind(frame.point(corner), frame.rotation.apply(normal))

@@ -35,10 +35,10 @@ struct Search<'a, W: Wide> {
     /// The least overlap so far, and the direction in `a − b` that has it.
     depth: f64,
     direction: W,
-    vertices: SmallVec<[Vertex<W>; 64]>,
-    facets: SmallVec<[Facet<W>; 128]>,
+    vertices: SmallVec<[Vertex<W>; 256]>,
+    facets: SmallVec<[Facet<W>; 512]>,
     /// Scratch space for `add_vertex`.
-    sides: SmallVec<[[u32; 4]; 64]>,
+    sides: SmallVec<[[u32; 4]; 256]>,
 }
 
 /// The gap, and whether the search ran to its end.

@@ -4,8 +4,11 @@ use super::gap::{TOUCH, gap};
 use super::plane::plane_gap;
 use super::simplex::triangle_normal;
 use super::sweep::advance;
-use crate::math::{Wide, max, min, sqrt};
+use crate::math::{Rotation, Wide, max, min, sqrt};
 use crate::shapes::{Beam, Body, Core, Plane};
+
+/// With more faces than this, closing in on a hull is quicker than clipping to each.
+const MOST_SIDES: usize = 256;
 
 /// Where a ray meets a shape.
 #[derive(Debug, Clone, Copy)]
@@ -69,10 +72,26 @@ fn entry<W: Wide>(beam: &Beam<W>, body: &Body<W>) -> Option<Strike<W>> {
                 [1.0, -1.0].map(|sign| Side {
                     height: origin[i] * sign - cuboid.half_extents[i],
                     rise: way[i] * sign,
-                    normal: cuboid.rotation.axes[i] * sign,
+                    normal: W::AXES[i] * sign,
                 })
             });
-            enter_sides(beam, sides, tolerance)
+            enter_sides(beam, sides, &cuboid.rotation, tolerance)
+        }
+        Core::Hull(hull, frame)
+            if body.radius == 0.0
+                && hull.is_stout()
+                && hull.normals().len() <= MOST_SIDES
+                && frame.scale > 0.0 =>
+        {
+            let (origin, way) = (
+                frame.rotation.undo(beam.origin - frame.translation),
+                frame.rotation.undo(beam.direction),
+            );
+            let sides = hull.normals().iter().enumerate().map(|(face, &normal)| {
+                let corner = hull.points()[hull.corners_of(face)[0] as usize] * frame.scale;
+                Side { height: normal.dot(origin - corner), rise: normal.dot(way), normal }
+            });
+            enter_sides(beam, sides, &frame.rotation, tolerance)
         }
         _ => {
             let origin = Body::sharp(Core::Point(beam.origin));
@@ -121,6 +140,7 @@ struct Side<W> {
     height: f64,
     /// For each unit along the ray.
     rise: f64,
+    /// Before the solid's rotation.
     normal: W,
 }
 
@@ -129,9 +149,10 @@ struct Side<W> {
 fn enter_sides<W: Wide>(
     beam: &Beam<W>,
     sides: impl Iterator<Item = Side<W>>,
+    rotation: &Rotation<W>,
     tolerance: f64,
 ) -> Option<Strike<W>> {
-    let (mut strike, mut enter, mut leave) = (Strike::from_within(beam), 0.0, f64::INFINITY);
+    let (mut entered, mut enter, mut leave) = (None, 0.0, f64::INFINITY);
     for Side { height, rise, normal } in sides {
         let crossing = (tolerance - height) / rise;
         if rise > 0.0 {
@@ -141,10 +162,10 @@ fn enter_sides<W: Wide>(
                 return None;
             }
             if crossing > enter {
-                (strike, enter) =
-                    (Strike { distance: -height / rise, normal: normal + W::ZERO }, crossing);
+                (entered, enter) = (Some((-height / rise, normal)), crossing);
             }
         }
     }
-    (enter <= leave).then_some(strike)
+    let strike = |(distance, normal)| Strike { distance, normal: rotation.apply(normal) + W::ZERO };
+    (enter <= leave).then(|| entered.map_or_else(|| Strike::from_within(beam), strike))
 }

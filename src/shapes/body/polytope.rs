@@ -10,6 +10,8 @@ use smallvec::SmallVec;
 const MOST_TO_SCAN: usize = 96;
 /// With no more corners than this, vector instructions cost more to start than they save.
 const MOST_FOR_SCALAR: usize = 8;
+/// A hull whose centre is this share of its size behind every face has no knife edges.
+const STOUT: f64 = 1.0 / 256.0;
 /// Faces within a thousandth of a radian of each other are one flat side.
 const FLAT_COSINE: f64 = 1.0 - 5e-7;
 /// Enough for any side that rounding has split, and a bound on the work for a finely curved one.
@@ -29,6 +31,7 @@ pub(crate) struct Polytope<W> {
     landmarks: Vec<u32>,
     bounds: Aabb<W>,
     center: W,
+    is_stout: bool,
 }
 
 impl<W: Wide> Polytope<W> {
@@ -57,15 +60,23 @@ impl<W: Wide> Polytope<W> {
             [0, 1, 2].map(|axis| [0, 1, 2, 3].map(|i| four[i % four.len()].to_3d()[axis]))
         };
         let offsets = points.iter().fold(W::ZERO, |sum, &point| sum + (point - points[0]));
+        let (center, bounds) =
+            (points[0] + offsets / points.len() as f64, Aabb::around(points.iter().copied()));
+        let normals: SmallVec<[W; 8]> =
+            faces.iter().map(|corners| face_normal(&points, corners)).collect();
+        let is_deep = |(normal, corners): (&W, &Vec<u32>)| {
+            normal.dot(points[corners[0] as usize] - center) > STOUT * bounds.size().max_element()
+        };
         Self {
-            normals: faces.iter().map(|corners| face_normal(&points, corners)).collect(),
+            is_stout: faces.len() > W::DIM && normals.iter().zip(faces).all(is_deep),
+            normals,
             fours: scanned.chunks(4).map(transposed).collect(),
             face_corners: Lists::new(faces),
             corner_faces: Lists::new(&corner_faces),
             neighbours: Lists::new(&neighbours),
             landmarks,
-            bounds: Aabb::around(points.iter().copied()),
-            center: points[0] + offsets / points.len() as f64,
+            bounds,
+            center,
             points: SmallVec::from_slice(&points),
         }
     }
@@ -134,6 +145,12 @@ impl<W: Wide> Polytope<W> {
             outline.insert_many(side + 1, corners);
         }
         without_spurs(outline)
+    }
+
+    /// Whether the hull is a solid that its faces' planes bound well, even with rounding in them.
+    #[inline]
+    pub fn is_stout(&self) -> bool {
+        self.is_stout
     }
 
     /// A corner that is farthest along `direction`.
