@@ -3,6 +3,7 @@
 use super::Recipe::{self, *};
 use super::{Draw, Turn, box_corners, many};
 use carom::glam::{DQuat, DVec3};
+use std::f64::consts::TAU;
 use std::mem::replace;
 
 #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ pub const KINDS: &[Kind] = &[
     kind("height-field", &[3], many::height_field),
     kind("compound", BOTH, many::compound),
     kind("posed-many", BOTH, |d| posed(d, many::any_many)),
+    kind("big-hull", BOTH, big_hull),
 ];
 
 pub fn kind_named(name: &str) -> Kind {
@@ -85,6 +87,19 @@ fn hull(d: &mut Draw) -> Recipe {
     }
     let count = 4 + d.random.below(if d.random.dim == 2 { 9 } else { 21 });
     ConvexHull(d.points(count))
+}
+
+/// Many corners: on a round surface, or around the two ends of a prism.
+fn big_hull(d: &mut Draw) -> Recipe {
+    let (count, half) = (d.random.pick(&[34, 64, 130]), d.half_extents());
+    let corner = |i: u32| match d.on_lattice {
+        true => {
+            let (sin, cos) = (f64::from(i / 2) / f64::from(count / 2) * TAU).sin_cos();
+            d.turn * (DVec3::new(cos, sin, f64::from(i % 2) * 2.0 - 1.0) * half)
+        }
+        false => d.turn * (d.random.direction() * half),
+    };
+    ConvexHull((0..count).map(corner).collect())
 }
 
 fn ellipsoid(d: &mut Draw) -> Recipe {
