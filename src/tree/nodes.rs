@@ -64,13 +64,22 @@ impl Iterator for Lanes {
 #[repr(align(32))]
 struct Row([i32; LANES]);
 
+/// The children's row lies between rows of sides, so that reading those brings it into the cache.
+const CHILDREN: usize = 2;
+
+/// The row of the low sides (`side` 0) or of the negated high sides (`side` 1) on an axis.
+#[inline(always)]
+fn row_of(axis: usize, side: usize) -> usize {
+    2 * axis + side + usize::from(axis > 0)
+}
+
 const NO_SIDES: Row = Row([f32::INFINITY.to_bits() as i32; LANES]);
 const NO_CHILDREN: Row = Row([Child::NONE.0; LANES]);
 
 /// All the nodes of a tree. There is always a root.
 #[derive(Debug, Clone)]
 pub(super) struct Nodes<W> {
-    /// For each node: the low and the negated high sides on each axis, and then the children.
+    /// For each node, two for each axis and one for the children.
     rows: Vec<Row>,
     /// The first node that is not in use, or the root if there is none. Each holds the next in
     /// place of a side, which no search reads.
@@ -79,8 +88,7 @@ pub(super) struct Nodes<W> {
 }
 
 impl<W: Wide> Nodes<W> {
-    const CHILDREN: usize = 2 * W::DIM;
-    const ROWS: usize = Self::CHILDREN + 1;
+    const ROWS: usize = 2 * W::DIM + 1;
 
     pub fn with_capacity(count: usize) -> Self {
         let rows = Vec::with_capacity(count * Self::ROWS);
@@ -112,7 +120,7 @@ impl<W: Wide> Nodes<W> {
             self.rows.reserve_exact((node as usize / 4 + LANES) * Self::ROWS);
         }
         self.rows.extend(
-            (0..Self::ROWS).map(|row| if row < Self::CHILDREN { NO_SIDES } else { NO_CHILDREN }),
+            (0..Self::ROWS).map(|row| if row != CHILDREN { NO_SIDES } else { NO_CHILDREN }),
         );
         node
     }
@@ -125,7 +133,7 @@ impl<W: Wide> Nodes<W> {
         self.rows_mut(node).copy_from_slice(root);
         self.rows.extend_from_slice(rest);
         for copy in (first..self.len()).chain([node]) {
-            let children = &mut self.rows_mut(copy)[Self::CHILDREN].0;
+            let children = &mut self.rows_mut(copy)[CHILDREN].0;
             *children =
                 children.map(|child| if child > 0 { child + first as i32 - 1 } else { child });
         }
@@ -141,7 +149,7 @@ impl<W: Wide> Nodes<W> {
     pub fn clear(&mut self, node: u32) {
         let rows = self.rows_mut(node);
         rows.fill(NO_SIDES);
-        rows[Self::CHILDREN] = NO_CHILDREN;
+        rows[CHILDREN] = NO_CHILDREN;
     }
 
     /// Hands back a node, which is not the root, for use elsewhere.
@@ -171,7 +179,7 @@ impl<W: Wide> Nodes<W> {
 
     #[inline(always)]
     pub fn set(&mut self, node: u32, lane: usize, child: Child, bounds: &Bounds) {
-        self.rows_mut(node)[Self::CHILDREN].0[lane] = child.0;
+        self.rows_mut(node)[CHILDREN].0[lane] = child.0;
         self.set_bounds(node, lane, bounds);
     }
 
@@ -179,8 +187,8 @@ impl<W: Wide> Nodes<W> {
     pub fn set_bounds(&mut self, node: u32, lane: usize, bounds: &Bounds) {
         let rows = self.rows_mut(node);
         for axis in 0..W::DIM {
-            rows[2 * axis].0[lane] = bounds.low[axis].to_bits() as i32;
-            rows[2 * axis + 1].0[lane] = bounds.negated_high[axis].to_bits() as i32;
+            rows[row_of(axis, 0)].0[lane] = bounds.low[axis].to_bits() as i32;
+            rows[row_of(axis, 1)].0[lane] = bounds.negated_high[axis].to_bits() as i32;
         }
     }
 
@@ -205,12 +213,12 @@ pub(super) struct Node<'a, W> {
 impl<W: Wide> Node<'_, W> {
     #[inline(always)]
     pub fn child(&self, lane: usize) -> Child {
-        Child(self.rows[2 * W::DIM].0[lane])
+        Child(self.rows[CHILDREN].0[lane])
     }
 
     #[inline(always)]
     pub fn children<S: Simd>(&self, simd: S) -> i32x8<S> {
-        i32x8::load_array_ref(simd, &self.rows[2 * W::DIM].0)
+        i32x8::load_array_ref(simd, &self.rows[CHILDREN].0)
     }
 
     #[inline(always)]
@@ -229,19 +237,19 @@ impl<W: Wide> Node<'_, W> {
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Bounds {
         let side = |row: usize| f32::from_bits(self.rows[row].0[lane] as u32);
-        Bounds::from_fn::<W>(|axis| (side(2 * axis), side(2 * axis + 1)))
+        Bounds::from_fn::<W>(|axis| (side(row_of(axis, 0)), side(row_of(axis, 1))))
     }
 
     /// The low sides (`side` 0) or the negated high sides (`side` 1) on an axis.
     #[inline(always)]
     pub fn sides(&self, axis: usize, side: usize) -> [f32; LANES] {
-        self.rows[2 * axis + side].0.map(|bits| f32::from_bits(bits as u32))
+        self.rows[row_of(axis, side)].0.map(|bits| f32::from_bits(bits as u32))
     }
 
     /// [`sides`](Self::sides) as a vector.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, axis: usize, side: usize) -> f32x8<S> {
-        i32x8::load_array_ref(simd, &self.rows[2 * axis + side].0).bitcast()
+        i32x8::load_array_ref(simd, &self.rows[row_of(axis, side)].0).bitcast()
     }
 
     /// The lanes that overlap `probe`, which are never empty ones.

@@ -7,7 +7,7 @@ use core::ops::ControlFlow;
 use fearless_simd::{i32x8, mask32x8, prelude::*};
 
 /// How many nodes, and how many items, a search lists before it deals with them.
-const BATCH: usize = 32;
+const BATCH: usize = 24;
 
 /// What a search has found so far. The lists have room for one more node's lanes.
 struct Batch {
@@ -83,7 +83,7 @@ impl<W: Wide> Tree<W> {
         nodes.iter().try_for_each(|&node| self.overlapping_below(node as u32, region, visit))
     }
 
-    #[inline]
+    #[inline(never)]
     fn gather(&self, top: u32, region: &Bounds, batch: &mut Batch) -> Progress {
         with_simd!(simd => self.gather_with(simd, top, region, batch))
     }
@@ -102,13 +102,12 @@ impl<W: Wide> Tree<W> {
         let mut node = self.nodes.get(top);
         loop {
             let hits = node.overlaps(simd, &probe);
-            let lanes = Lanes::of(hits).0;
-            let first = node.child(lanes.trailing_zeros() as usize % LANES);
-            if lanes.count_ones() != 1 || first.is_item() {
+            let (lanes, items) = (Lanes::of(hits).0, Lanes::of(node.children(simd).simd_lt(0)).0);
+            if (lanes & (lanes.wrapping_sub(1) | items) != 0) | (lanes == 0) {
                 done.list(batch, node.children(simd), hits);
                 break;
             }
-            node = self.nodes.get(first.0 as u32);
+            node = self.nodes.get(node.child(lanes.trailing_zeros() as usize % LANES).0 as u32);
         }
         while done.can_search(done.nodes) {
             let level_end = done.nodes;
