@@ -6,19 +6,19 @@
 //! as in a scapegoat tree (Galperin and Rivest, 1993).
 
 use super::nodes::LANES;
-use super::placement::{best_node, halves};
+use super::placement::{best_node, sorted};
 use super::rebuild::{CHUNK, Rebuilder};
 use super::{Anchor, Bounds, Child, MAX_DEPTH, ROOT, Tree};
 use crate::math::{Aabb, Vector, Wide, max, with_simd};
 use alloc::vec::Vec;
 
 /// An item is reinserted once its moves have wasted this share of its node's exposure.
-const MOST_WASTE: f32 = 0.25;
+const MOST_WASTE: f32 = 0.18;
 
 /// How many inserts and removals a subtree takes for each of its items before it is rebuilt. Small
 /// ones suffer most from them, and cost least to rebuild.
-const SMALL_PATIENCE: u32 = 4;
-const LARGE_PATIENCE: u32 = 12;
+const SMALL_PATIENCE: u32 = 6;
+const LARGE_PATIENCE: u32 = 14;
 
 /// Subtrees are taken to have this many more items, so that the smallest wait for their parents.
 const HEAD_START: u32 = 24;
@@ -120,7 +120,7 @@ impl<W: Wide> DynamicTree<W> {
     /// Returns a node that is due for a rebuild.
     fn attach(&mut self, item: u32, exact: &Aabb<W>) -> Option<u32> {
         let bounds = self.tree.anchor.enclose(exact);
-        let node = with_simd!(simd => best_node(simd, &self.tree.nodes, &bounds));
+        let node = with_simd!(simd => best_node(simd, &self.tree, &bounds));
         let blur = bounds.magnitude::<W>() * (BLURRED_STEPS * f32::EPSILON);
         if bounds.longest::<W>() <= blur
             && self.tree.nodes.bounds(node).union(&bounds).longest::<W>() <= blur
@@ -264,7 +264,8 @@ impl<W: Wide> DynamicTree<W> {
         for (lane, entry) in entries[..LANES].iter_mut().enumerate() {
             *entry = (view.child(lane), view.lane(lane));
         }
-        let (kept, moved) = halves::<W>(&mut entries);
+        let entries = sorted::<W>(&entries);
+        let (kept, moved) = entries.split_at(entries.len().div_ceil(2));
         let other = self.tree.nodes.allocate();
         self.match_capacity();
         let moved = self.fill(other, moved);

@@ -27,10 +27,10 @@ use nodes::{Child, Nodes, ROOT};
 use split::Entry;
 
 /// The most items that a tree can hold.
-pub(crate) const MAX_ITEMS: usize = i32::MAX as usize;
+pub(crate) const MAX_ITEMS: usize = 1 << 28;
 
 /// The most levels of nodes that one build makes. It bounds every recursion over a tree.
-const MAX_DEPTH: u32 = 68;
+const MAX_DEPTH: u32 = 64;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Tree<W> {

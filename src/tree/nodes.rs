@@ -102,7 +102,7 @@ impl<W: Wide> Nodes<W> {
     }
 
     #[inline(always)]
-    fn len(&self) -> u32 {
+    pub fn len(&self) -> u32 {
         (self.rows.len() / Self::ROWS) as u32
     }
 
@@ -295,4 +295,9 @@ pub(super) fn pack<S: Simd>(values: i32x8<S>, chosen: mask32x8<S>, out: &mut [i3
         values.compress(chosen).store_slice(out);
         lanes.0.count_ones() as usize
     }
+}
+
+#[inline(always)]
+pub(super) fn lane_numbers<S: Simd>(simd: S) -> i32x8<S> {
+    i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
 }

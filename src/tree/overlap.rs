@@ -54,7 +54,7 @@ impl<W: Wide> Tree<W> {
     }
 
     #[inline(always)]
-    pub(super) fn overlapping_below(
+    fn overlapping_below(
         &self,
         top: u32,
         region: &Bounds,

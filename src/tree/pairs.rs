@@ -1,10 +1,24 @@
 //! The overlapping pairs of items, between two trees or within one.
+//!
+//! All the work is tasks of one kind: test a lane of one tree against a node of the other. A lane
+//! that holds a node trades roles with each lane that it hits, so the two trees are descended in
+//! turn. Tasks are run in rounds, without a branch for each hit.
 
-use super::nodes::{Lanes, Probe};
+use super::nodes::{LANES, Probe, lane_numbers, pack};
 use super::{Bounds, Child, ROOT, Tree};
 use crate::math::{Aabb, Frame, Wide, max, with_simd};
-use core::ops::ControlFlow;
-use fearless_simd::Simd;
+use core::hint::select_unpredictable;
+use core::ops::{ControlFlow, Range};
+use fearless_simd::{i32x8, mask32x8, prelude::*};
+
+/// The most tasks in a round.
+const ROUND: usize = 24;
+
+/// How many tasks can wait before a search starts afresh on the latest.
+const STACK: usize = 384;
+
+/// The bit of a task's target that says that it is in the first tree, and the lane in the second.
+const REVERSED: i32 = i32::MIN;
 
 /// The relative slack on a box that is carried between trees: well above the rounding of doing so.
 const SLACK: f64 = 64.0 * f64::EPSILON;
@@ -33,8 +47,8 @@ impl<W: Wide> Tree<W> {
             visit(a, b);
             ControlFlow::Continue(())
         };
-        let mut search = Search { trees: [self, self], ways: None, visit };
-        let _ = with_simd!(simd => search.within(simd));
+        let mut search = Search { trees: [self, self], ways: None, is_one_tree: true, visit };
+        let _ = search.run(0..self.nodes.len(), &mut Tasks::new());
     }
 
     fn pairs_with_dyn(
@@ -47,9 +61,8 @@ impl<W: Wide> Tree<W> {
         let same_space = *frame == Frame::IDENTITY && margin == 0.0 && self.anchor == other.anchor;
         let ways =
             (!same_space).then(|| [(frame.inverse(), margin / frame.scale), (*frame, margin)]);
-        let mut search = Search { trees: [self, other], ways, visit };
-        let lanes = self.nodes.get(ROOT).occupied();
-        with_simd!(simd => search.between(simd, ROOT, lanes, ROOT))
+        let mut search = Search { trees: [self, other], ways, is_one_tree: false, visit };
+        search.run(ROOT..ROOT + 1, &mut Tasks::new())
     }
 }
 
@@ -57,98 +70,131 @@ struct Search<'a, W: Wide> {
     trees: [&'a Tree<W>; 2],
     /// The frame and margin that take a box from each tree to the other, unless it needs none.
     ways: Option<[(Frame<W>, f64); 2]>,
+    is_one_tree: bool,
     visit: &'a mut Visit<'a>,
 }
 
-impl<W: Wide> Search<'_, W> {
-    /// A box of tree `from`, as the other tree sees it.
+/// Two lists that are filled in step.
+struct Lists<const ROOM: usize> {
+    first: [i32; ROOM],
+    second: [i32; ROOM],
+    len: usize,
+}
+
+impl<const ROOM: usize> Lists<ROOM> {
     #[inline(always)]
-    fn carry(&self, from: usize, bounds: Bounds) -> Bounds {
-        match &self.ways {
-            None => bounds,
-            Some(ways) => carry(&bounds, self.trees[from], &ways[from], self.trees[1 - from]),
-        }
+    fn new() -> Self {
+        Self { first: [0; ROOM], second: [0; ROOM], len: 0 }
     }
 
-    /// Every pair has one lowest node above it, in two of whose lanes it lies.
+    /// Moves the last `count` entries, at most a round, to the start of `other`.
     #[inline(always)]
-    fn within<S: Simd>(&mut self, simd: S) -> ControlFlow<()> {
-        for node in self.trees[0].nodes.all() {
-            for lane in node.occupied() {
-                let bounds = node.lane(lane);
-                let later =
-                    Lanes::of(node.overlaps(simd, &Probe::new(simd, &bounds))).0 & !1 << lane;
-                for hit in Lanes(later) {
-                    self.meet(
-                        simd,
-                        (node.child(lane), &bounds),
-                        (node.child(hit), &node.lane(hit)),
-                    )?;
-                }
-            }
-        }
-        ControlFlow::Continue(())
+    fn hand_over<const OTHER: usize>(&mut self, count: usize, other: &mut Lists<OTHER>) {
+        (self.len, other.len) = (self.len - count, count);
+        // A copy of fixed length is the quickest.
+        other.first[..ROUND].copy_from_slice(&self.first[self.len..][..ROUND]);
+        other.second[..ROUND].copy_from_slice(&self.second[self.len..][..ROUND]);
     }
 
-    /// Pairs some `lanes` of a node of the first tree with all of a node of the second.
-    fn between<S: Simd>(
-        &mut self,
-        simd: S,
-        first: u32,
-        lanes: Lanes,
-        second: u32,
-    ) -> ControlFlow<()> {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (first, second) =
-                    (self.trees[0].nodes.get(first), self.trees[1].nodes.get(second));
-                for lane in lanes {
-                    let bounds = self.carry(0, first.lane(lane));
-                    for hit in Lanes::of(second.overlaps(simd, &Probe::new(simd, &bounds))) {
-                        self.meet(
-                            simd,
-                            (first.child(lane), &bounds),
-                            (second.child(hit), &second.lane(hit)),
-                        )?;
-                    }
-                }
-                ControlFlow::Continue(())
-            },
-        )
-    }
-
-    /// Pairs what is in two overlapping lanes. Both boxes are in the second tree's space.
     #[inline(always)]
-    fn meet<S: Simd>(
-        &mut self,
-        simd: S,
-        (first, first_bounds): (Child, &Bounds),
-        (second, second_bounds): (Child, &Bounds),
-    ) -> ControlFlow<()> {
-        let (a, b) = (first.index(), second.index());
-        match (first.is_item(), second.is_item()) {
-            (true, true) => (self.visit)(a as usize, b as usize),
-            (true, false) => self.trees[1]
-                .overlapping_below(b, first_bounds, &mut |item| (self.visit)(a as usize, item)),
-            (false, true) => {
-                let bounds = self.carry(1, *second_bounds);
-                self.trees[0]
-                    .overlapping_below(a, &bounds, &mut |item| (self.visit)(item, b as usize))
-            }
-            (false, false) => {
-                let probe = Probe::new(simd, &self.carry(1, *second_bounds));
-                self.between(
-                    simd,
-                    a,
-                    Lanes::of(self.trees[0].nodes.get(a).overlaps(simd, &probe)),
-                    b,
-                )
-            }
-        }
+    fn push<S: Simd>(&mut self, first: i32x8<S>, second: i32x8<S>, chosen: mask32x8<S>) {
+        let len = self.len;
+        pack(first, chosen, &mut self.first[len..]);
+        self.len = len + pack(second, chosen, &mut self.second[len..]);
     }
 }
 
+/// Each is a lane, as `node * LANES + lane`, and the node to test it against.
+type Tasks = Lists<STACK>;
+type Pairs = Lists<{ ROUND * LANES }>;
+
+impl<W: Wide> Search<'_, W> {
+    /// Runs `tasks`, and tests each lane of `nodes` against the node of the same number.
+    #[inline(never)]
+    fn run(&mut self, nodes: Range<u32>, tasks: &mut Tasks) -> ControlFlow<()> {
+        with_simd!(simd => self.run_with(simd, nodes, tasks))
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
+        mut nodes: Range<u32>,
+        tasks: &mut Tasks,
+    ) -> ControlFlow<()> {
+        let (mut round, mut pairs) = (Lists::<ROUND>::new(), Pairs::new());
+        loop {
+            while tasks.len < ROUND
+                && let Some(node) = nodes.next()
+            {
+                let occupied = self.trees[0].nodes.get(node).children(simd).simd_ne(0);
+                let node = i32x8::splat(simd, node as i32);
+                tasks.push(node * LANES as i32 + lane_numbers(simd), node, occupied);
+            }
+            let count = tasks.len.min(ROUND).min((STACK - ROUND - tasks.len) / LANES);
+            if tasks.len == 0 {
+                return ControlFlow::Continue(());
+            } else if count == 0 {
+                self.run_latest(tasks)?;
+                continue;
+            }
+            tasks.hand_over(count, &mut round);
+            for index in 0..count {
+                self.run_one(simd, round.first[index], round.second[index], tasks, &mut pairs);
+            }
+            for (&a, &b) in pairs.first[..core::mem::take(&mut pairs.len)].iter().zip(&pairs.second)
+            {
+                (self.visit)(Child(a).index() as usize, Child(b).index() as usize)?;
+            }
+        }
+    }
+
+    #[cold]
+    fn run_latest(&mut self, tasks: &mut Tasks) -> ControlFlow<()> {
+        let mut latest = Tasks::new();
+        tasks.hand_over(ROUND, &mut latest);
+        self.run(0..0, &mut latest)
+    }
+
+    #[inline(always)]
+    fn run_one<S: Simd>(
+        &self,
+        simd: S,
+        place: i32,
+        target: i32,
+        tasks: &mut Tasks,
+        pairs: &mut Pairs,
+    ) {
+        let (from, target_index) = (usize::from(target < 0), target & !REVERSED);
+        let (home, lane) = (place as u32 / LANES as u32, place as usize % LANES);
+        let (own, other) = (self.trees[from], self.trees[1 - from]);
+        let (node, against) = (own.nodes.get(home), other.nodes.get(target_index as u32));
+        let probe = match &self.ways {
+            None => Probe::new(simd, &node.lane(lane)),
+            Some(ways) => Probe::new(simd, &carry(&node.lane(lane), own, &ways[from], other)),
+        };
+        // Within a node, each lane meets only those after it.
+        let is_home = self.is_one_tree & (home == target_index as u32);
+        let after = select_unpredictable(is_home, lane as i32, -1);
+        let hits = against.overlaps(simd, &probe) & lane_numbers(simd).simd_gt(after);
+
+        let splat = |value: i32| i32x8::splat(simd, value);
+        let (child, children) = (splat(node.child(lane).0), against.children(simd));
+        let (is_item, both_items) = (child.simd_lt(0), (child & children).simd_lt(0));
+        let way = splat(target) & REVERSED;
+        let places = is_item.select(splat(place), lane_numbers(simd) + target_index * LANES as i32);
+        let targets = is_item.select(children, child | REVERSED) ^ way;
+        tasks.push(places, targets, hits & !both_items);
+        let reversed = way.simd_lt(0);
+        pairs.push(
+            reversed.select(children, child),
+            reversed.select(child, children),
+            hits & both_items,
+        );
+    }
+}
+
+#[inline(never)]
 fn carry<W: Wide>(
     bounds: &Bounds,
     from: &Tree<W>,
