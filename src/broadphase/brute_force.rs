@@ -67,9 +67,18 @@ impl<V: Vector, T> Structure<V, T> for BruteForce<V, T> {
     fn search(
         &self,
         bounds: &Aabb<V>,
-        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut met = (0..).zip(self.store.boxes()).filter(|(_, other)| other.overlaps(bounds));
-        met.try_for_each(|(slot, _)| visit(slot))
+        scan(self.store.boxes(), bounds, visit)
     }
+}
+
+/// Visits the index of each of `boxes` that overlaps `bounds`.
+pub(super) fn scan<V: Vector>(
+    boxes: &[Aabb<V>],
+    bounds: &Aabb<V>,
+    mut visit: impl FnMut(u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut met = (0..).zip(boxes).filter(|(_, other)| other.overlaps(bounds));
+    met.try_for_each(|(slot, _)| visit(slot))
 }

@@ -7,7 +7,7 @@
 mod brute_force;
 mod find;
 mod interface;
-mod runs;
+
 mod spatial;
 mod store;
 mod sweep;

@@ -16,8 +16,16 @@ pub(crate) fn check_count(count: usize) -> Result<(), Error> {
 }
 
 /// How much a full list of `len` items grows. Doubling could leave half of its memory unused.
-pub(super) const fn spare_room(len: usize) -> usize {
+const fn spare_room(len: usize) -> usize {
     len / 8 + 16
+}
+
+/// Makes room for `more` items, and for not many beyond them.
+#[inline]
+pub(super) fn make_room<I>(list: &mut Vec<I>, more: usize) {
+    if list.capacity() - list.len() < more {
+        list.reserve_exact(more + spare_room(list.len()));
+    }
 }
 
 /// A quick test that every valid box passes, unless its size overflows, and that no other does.
@@ -132,6 +140,13 @@ impl<V: Vector, T> Store<V, T> {
     #[inline]
     pub(crate) fn bounds(&self, handle: Handle) -> Option<Aabb<V>> {
         Some(self.bounds[self.find(handle)?])
+    }
+
+    /// The caller must leave a valid box.
+    #[inline]
+    pub(super) fn bounds_mut(&mut self, handle: Handle) -> Option<&mut Aabb<V>> {
+        let slot = self.find(handle)?;
+        self.bounds.get_mut(slot)
     }
 
     #[inline]

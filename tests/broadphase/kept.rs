@@ -1,6 +1,6 @@
 //! Every structure under random inserts, moves, removals and queries.
 
-use crate::layouts::{LAYOUTS, Layout, Pairs, scan, sorted};
+use crate::layouts::{LAYOUTS, Layout, Pairs, scan, scan_between, sorted};
 use crate::random::Random;
 use crate::structures::{Kept, filled, structures};
 use crate::{at_every_level, for_every_vector};
@@ -144,6 +144,49 @@ fn sweep_and_prune_follows_many_small_changes_in_a_large_scene() {
         assert!(found == queried.pairs(), "queries must not change the order of the pairs");
         assert!(sorted(found) == sorted(find_pairs(&boxes).unwrap()));
     }
+}
+
+/// Steady motion lets `SweepAndPrune` look ahead, and each upset here must not fool it.
+#[test]
+fn sweep_and_prune_follows_steady_motion_and_its_upsets() {
+    fn check<V: Vector>() {
+        let random = &mut Random(9);
+        for layout in [Layout::Uniform, Layout::Giants, Layout::Rods, Layout::Remote] {
+            let mut boxes = layout.boxes::<V>(400, random);
+            let mut steps = random.points::<V>(boxes.len(), 0.1);
+            let mut kept = SweepAndPrune::new();
+            let mut handles =
+                Vec::from_iter((0..boxes.len()).map(|i| kept.insert(boxes[i], i).unwrap()));
+            for frame in 0..100 {
+                let (is_erratic, is_quiet) = ((30..40).contains(&frame), frame >= 80);
+                for index in (0..boxes.len()).step_by(if is_quiet { 100 } else { 1 }) {
+                    if frame == 14 {
+                        steps[index] = -steps[index];
+                    } else if is_erratic || random.below(300) == 0 {
+                        steps[index] = random.point(0.1);
+                    }
+                    boxes[index] =
+                        Aabb::new(boxes[index].min + steps[index], boxes[index].max + steps[index]);
+                    kept.update(handles[index], boxes[index]).unwrap();
+                }
+                let (replaced, last) = (random.below(boxes.len()), boxes.len());
+                kept.remove(handles[replaced]);
+                boxes[replaced] = layout.draw(400, random);
+                handles[replaced] = kept.insert(boxes[replaced], replaced).unwrap();
+                boxes.push(layout.draw(400, random));
+                steps.push(V::ZERO);
+                handles.push(kept.insert(boxes[last], last).unwrap());
+
+                let met = scan_between(&boxes[..1], &boxes).into_iter().map(|(_, index)| index);
+                assert_eq!(sorted(kept.all_in(&boxes[0].into())), Vec::from_iter(met));
+                assert!(
+                    sorted(kept.pairs()) == sorted(find_pairs(&boxes).unwrap()),
+                    "{layout:?}, frame {frame}"
+                );
+            }
+        }
+    }
+    for_every_vector!(check());
 }
 
 #[test]

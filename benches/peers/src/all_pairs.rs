@@ -1,6 +1,7 @@
 //! All pairs from nothing.
 
-use crate::libraries::{ParryTree, Space, pair_list, parry_pairs};
+use crate::libraries::{Parry3, ParryTree, Space, pair_list, parry_pairs};
+use carom::Vector;
 use carom::broadphase::find_pairs;
 use carom::glam::{Vec2, Vec3};
 use carom::shapes::Aabb;
@@ -20,7 +21,8 @@ pub fn run(bench: &mut Bench) {
         against_all(race, &scenes::box_pruning());
     }
     generated::<Vec2>(bench);
-    small::<Vec3>(bench);
+    wide(bench);
+small::<Vec3>(bench);
     small::<Vec2>(bench);
     #[cfg(feature = "parallel")]
     {
@@ -29,7 +31,7 @@ pub fn run(bench: &mut Bench) {
     }
 }
 
-pub fn count_pairs<V: Space>(boxes: &[Aabb<V>]) -> u64 {
+pub fn count_pairs<V: Vector>(boxes: &[Aabb<V>]) -> u64 {
     black_box(find_pairs(boxes).expect("valid boxes")).len() as u64
 }
 
@@ -52,6 +54,15 @@ fn against_all<'a, V: Space>(race: Race<'a>, boxes: &'a [Aabb<V>]) {
         .carom("find_pairs", || count_pairs(boxes))
         .peer("parry", move || parry_pairs::<V>(&converted));
     V::other_peers(race, boxes).run();
+}
+
+/// parry's `f64` version is another crate, so the peer here works in `f32`, near the origin.
+fn wide(bench: &mut Bench) {
+let Some(race) = bench.race("f64/3d/far-clustered/100k") else { return };
+let boxes = Scene::Clustered.boxes::<Vec3>(100_000, &mut race.random());
+let widen = |b: &Aabb<Vec3>| Aabb::new(b.min.as_dvec3() + 1e9, b.max.as_dvec3() + 1e9);
+let (wide, converted): (Vec<_>, _) = (boxes.iter().map(widen).collect(), Parry3::convert_all(&boxes));
+race.items(boxes.len()).carom("find_pairs", || count_pairs(&wide)).peer("parry in f32", || parry_pairs::<Vec3>(&converted)).run();
 }
 
 /// A round is many different scenes, so that the processor cannot learn one's branches.

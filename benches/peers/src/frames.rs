@@ -52,11 +52,11 @@ fn row<V: Space>(bench: &mut Bench, movers: Movers, scene: Scene, (count, size):
     let mut random = race.random();
     let boxes = scene.boxes::<V>(count, &mut random);
     // A million boxes turn back early, which keeps the row to seconds.
-    let frames_out = if count > 100_000 { 1 } else { FRAMES_OUT };
+    let frames_out = if count > 100_000 { FRAMES_OUT / 4 } else { FRAMES_OUT };
     let frames = there_and_back(&boxes, movers, frames_out, &mut random);
     let race = race.target(target).items(count * frames.len());
     let race = race.carom("SweepAndPrune", player(SweepAndPrune::new(), &boxes, &frames));
-    let race = race.carom("Bvh", player(Bvh::new(), &boxes, &frames));
+
     with_parry(race, &boxes, &frames).run();
 }
 

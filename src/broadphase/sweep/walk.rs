@@ -88,7 +88,8 @@ impl Walker {
     }
 
     pub(super) fn plan<const W: usize>(&mut self, job: Job, group: Group, crowding: f32) -> Plan {
-        let pairs = job.pairing.possible(group.entries);
+        // Wider columns than a sweep wants hold fewer copies, and a search still reads few blocks.
+        let pairs = job.pairing.possible(group.entries) * if job.is_kept { 0.2 } else { 1.0 };
         Plan::new::<W>(job.source, group.entries, pairs, crowding, &mut self.sorter.rows)
     }
 

@@ -60,7 +60,7 @@ fn bytes_per_box<B: Broadphase<Vec3, u32> + Default>(
     handles.extend(boxes.iter().zip(0..).map(insert));
     let mut most = 0;
     // One box in every `stride` moves.
-    for (frame, stride) in [1, 1, 100, 100, 100, 20, 7, 1, 100].into_iter().enumerate() {
+    for (frame, stride) in [100, 100, 100, 20, 7, 1, 1, 1, 1, 100].into_iter().enumerate() {
         for (&handle, bounds) in handles.iter().zip(boxes).skip(frame % stride).step_by(stride) {
             let step = bounds.size() * (0.01 * frame as f32);
             let moved = Aabb { min: bounds.min + step, max: bounds.max + step };

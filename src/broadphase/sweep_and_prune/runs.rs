@@ -4,7 +4,7 @@
 //! When a search finds many pending, it sorts them into a new run, together with every run that is
 //! not several times larger. So a change costs nothing much until somebody searches.
 
-use super::sweep::Columns;
+use crate::broadphase::sweep::Columns;
 use crate::math::{Aabb, Vector};
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::ControlFlow;
@@ -45,9 +45,6 @@ impl Runs {
 
     /// Notes that the box in `slot`, one of `slots`, is new, has moved or is gone.
     pub(super) fn touch(&mut self, slot: u32, slots: usize) {
-        if self.is_unsorted() {
-            return;
-        }
         self.homes.resize(slots, 0);
         self.take_in_merge();
         if core::mem::replace(&mut self.homes[slot as usize], PENDING) != PENDING {
