@@ -1,6 +1,7 @@
 //! The items along a ray or in the way of a moving box.
 
 use super::nodes::{LANES, pack};
+use super::sieve::{Met, Sift};
 use super::{Child, ROOT, Tree};
 use crate::math::{Aabb, Wide, max, min, with_simd};
 use fearless_simd::{f32x8, i32x8, prelude::*};
@@ -61,11 +62,9 @@ impl Path {
         for axis in 0..W::DIM {
             // Going backwards is going forwards in a mirror, where the two sides trade places.
             let backwards = motion[axis] < 0.0;
-            let (front, negated_back) = core::hint::select_unpredictable(
-                backwards,
-                (-low[axis], high[axis]),
-                (high[axis], -low[axis]),
-            );
+            let sides = [high[axis], -low[axis]];
+            let (front, negated_back) =
+                (sides[usize::from(backwards)], sides[usize::from(!backwards)]);
             let padded = |side: f64| max((side + (side.abs() * SLACK + margin)) as f32, f32::MIN);
             let slope = min(speed / motion[axis].abs(), STEEPEST);
             path.entry_side[axis] = usize::from(backwards);
@@ -99,20 +98,23 @@ impl<W: Wide> Tree<W> {
         reach: f64,
         mut visit: impl FnMut(usize) -> f64,
     ) {
-        self.cast_dyn(start, motion, reach, &mut visit);
+        self.cast_sifted(start, motion, reach, &mut (), &mut visit);
     }
 
-    fn cast_dyn(
+    /// Returns the last deadline.
+    pub(super) fn cast_sifted(
         &self,
         start: &Aabb<W>,
         motion: W,
         reach: f64,
+        sieve: &mut impl Sift,
         visit: &mut dyn FnMut(usize) -> f64,
-    ) {
-        if start.is_ordered() & motion.is_finite() {
-            let path = Path::new(self, start, motion);
-            with_simd!(simd => self.cast_below(simd, ROOT, &path, path.deadline(reach), visit));
+    ) -> i32 {
+        if !(start.is_ordered() & motion.is_finite()) {
+            return -1;
         }
+        let path = Path::new(self, start, motion);
+        with_simd!(simd => self.cast_below(simd, ROOT, &path, path.deadline(reach), sieve, visit))
     }
 
     /// Returns the new deadline.
@@ -122,6 +124,7 @@ impl<W: Wide> Tree<W> {
         top: u32,
         path: &Path,
         mut deadline: i32,
+        sieve: &mut impl Sift,
         visit: &mut dyn FnMut(usize) -> f64,
     ) -> i32 {
         simd.vectorize(
@@ -131,9 +134,10 @@ impl<W: Wide> Tree<W> {
                 let (mut child, mut count) = (Child::node(top), 0);
                 loop {
                     if child.is_item() {
-                        deadline = path.deadline(visit(child.index() as usize));
+                        deadline = path.deadline(visit(child.index() as usize)).min(deadline);
                     } else if count > STACK {
-                        deadline = self.cast_below(simd, child.index(), path, deadline, visit);
+                        deadline =
+                            self.cast_below(simd, child.index(), path, deadline, sieve, visit);
                     } else {
                         let node = self.nodes.get(child.index());
                         let (mut entry, mut exit) =
@@ -151,6 +155,8 @@ impl<W: Wide> Tree<W> {
                         let children = node.children(simd);
                         // Only an empty lane can give a NaN, and it is left out here.
                         let hits = entry.simd_le(exit) & children.simd_ne(0);
+                        let met = Met { node: child.index(), hits, children, entry, exit };
+                        let hits = sieve.sift(simd, met, &mut deadline);
                         let lanes = hits.to_bitmask() as u32;
                         if lanes != 0 {
                             let numbers = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);

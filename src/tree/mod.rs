@@ -14,11 +14,13 @@ mod pairs;
 mod placement;
 mod ranked;
 mod rebuild;
+mod sieve;
 mod split;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use dynamic::DynamicTree;
+pub(crate) use sieve::{Sieve, longest_axis};
 
 use crate::math::{Aabb, Vector, Wide};
 use bounds::{Anchor, Bounds};

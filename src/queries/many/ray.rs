@@ -27,19 +27,6 @@ pub(super) fn for_each_crossing<W: Wide>(
     });
 }
 
-/// The unit normal on the side that the ray comes from.
-#[inline]
-fn facing<W: Wide>(beam: &Beam<W>, front: W) -> W {
-    let front = front.direction().unwrap_or(beam.direction);
-    front * -1f64.copysign(front.dot(beam.direction)) + W::ZERO
-}
-
-/// Nearest first; then a face before an edge, and then by part.
-#[inline]
-fn order<W: Wide>(crossing: &Crossing<W>) -> (f64, bool, u32) {
-    (crossing.distance, crossing.front == W::ZERO, crossing.part)
-}
-
 #[inline]
 pub(in crate::queries) fn cast_ray<W: Wide>(
     beam: &Beam<W>,
@@ -49,19 +36,13 @@ pub(in crate::queries) fn cast_ray<W: Wide>(
     if is_solid && let Some(hit) = from_within(beam, shape) {
         return hit;
     }
-    let (culls, mut first) = (beam.ignores_back_faces && !is_solid, None::<Crossing<W>>);
-    shape.crossings(beam, &mut |crossing| {
-        let is_culled = culls && crossing.front.dot(beam.direction) > 0.0;
-        if !is_culled && first.is_none_or(|first| order(crossing) < order(&first)) {
-            first = Some(*crossing);
-        }
-        first.map_or(beam.reach, |first| first.distance)
-    });
-    let first = first?;
+    let mut first = None;
+    shape.first_crossing(beam, &mut first);
+    let first = first.as_ref()?;
     if is_solid && first.is_on_edge {
-        return Some(at_edge(beam, shape, &first, -1.0));
+        return Some(at_edge(beam, shape, first, -1.0));
     }
-    Some(found(first.distance, facing(beam, first.front), first.part))
+    Some(found(first.distance, first.normal, first.part))
 }
 
 /// The hit on an edge or a corner of a solid, where the facet that was met may face the wrong way.
@@ -80,6 +61,7 @@ fn at_edge<W: Wide>(
 }
 
 /// The answer for a ray that starts in or on a solid; `None` for any other.
+#[inline(never)]
 fn from_within<W: Wide>(beam: &Beam<W>, solid: &Faceted<W>) -> Option<Option<Found<Strike<W>>>> {
     let on = facet_at(solid, beam.origin);
     if on.is_none() && !solid.encloses(beam.origin) {
@@ -97,22 +79,21 @@ fn from_within<W: Wide>(beam: &Beam<W>, solid: &Faceted<W>) -> Option<Option<Fou
     };
     let at_once = |facet: Facet<W>| Crossing {
         distance: 0.0,
-        front: W::ZERO,
+        normal: -beam.direction,
+        approach: 0.0,
         part: facet.part,
         is_on_edge: true,
     };
     let mut exit = on.filter(|facet| leaves(facet, 0.0)).map(at_once);
     for_each_crossing(solid, beam, &mut |facet, crossing| {
-        if exit.is_none_or(|exit| order(crossing) < order(&exit))
-            && leaves(facet, crossing.distance)
-        {
+        if exit.is_none_or(|exit| crossing.precedes(&exit)) && leaves(facet, crossing.distance) {
             exit = Some(*crossing);
         }
         exit.map_or(beam.reach, |exit| exit.distance)
     });
     Some(exit.map(|exit| match exit.is_on_edge {
         true => at_edge(beam, solid, &exit, 1.0),
-        false => found(exit.distance, W::ZERO - facing(beam, exit.front), exit.part),
+        false => found(exit.distance, W::ZERO - exit.normal, exit.part),
     }))
 }
 
@@ -146,11 +127,14 @@ fn gather<W: Wide>(beam: &Beam<W>, shape: &Faceted<W>, hits: &mut Vec<Found<Stri
         start.map_or(-1.0, |first| first.map_or(f64::INFINITY, |first| first.answer.distance));
     hits.extend(start.flatten());
     for_each_crossing(shape, beam, &mut |facet, crossing| {
-        let outward = shape.outward(facet).filter(|_| crossing.front != W::ZERO);
-        let front = if shape.is_solid() { outward.unwrap_or(W::ZERO) } else { crossing.front };
-        let is_culled = beam.ignores_back_faces && front.dot(beam.direction) > 0.0;
-        if !is_culled && crossing.distance > skipped {
-            let normal = outward.unwrap_or_else(|| facing(beam, crossing.front));
+        let outward = shape.outward(facet).filter(|_| crossing.approach != 0.0);
+        let approach = if shape.is_solid() {
+            outward.map_or(0.0, |out| out.dot(beam.direction))
+        } else {
+            crossing.approach
+        };
+        if !(beam.ignores_back_faces && approach > 0.0) && crossing.distance > skipped {
+            let normal = outward.unwrap_or(crossing.normal);
             hits.push(found(crossing.distance, normal, crossing.part));
         }
         beam.reach

@@ -2,11 +2,12 @@
 
 use super::closure::check_closed;
 use super::exact::lies_ahead;
-use super::{Crossing, Facet, Facets, Interior, Search, Sight};
+use super::sight::First;
+use super::{Crossing, Facet, Facets, Interior, Search};
 use crate::Error;
 use crate::math::{Aabb, Scalar, Vector, Wide, check_point, check_points};
 use crate::shapes::Beam;
-use crate::tree::{MAX_ITEMS, Tree};
+use crate::tree::{MAX_ITEMS, Sieve, Tree};
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 use core::ops::ControlFlow;
@@ -19,6 +20,8 @@ pub(super) struct Mesh<V: Vector> {
     /// For a solid: for each vertex, the one that it was found to share its place with.
     welds: Option<Vec<u32>>,
     tree: Tree<V::Wide>,
+    /// Only in 3D.
+    sieve: Option<Sieve<V::Wide>>,
     bounds: Aabb<V::Wide>,
 }
 
@@ -41,7 +44,17 @@ impl<V: Vector> Mesh<V> {
     /// The vertices must be finite, and the indices in range.
     pub fn new(vertices: Vec<V>, indices: Vec<u32>) -> Self {
         let tree = Tree::new(indices.len() / V::DIM, |facet| bounds_of(&vertices, &indices, facet));
-        Self { bounds: bounds_of_used(&vertices, &indices), vertices, indices, welds: None, tree }
+        let mut mesh =
+            Self { vertices, indices, welds: None, tree, sieve: None, bounds: Aabb::empty() };
+        mesh.survey();
+        mesh
+    }
+
+    /// Works out what follows from the vertices and the tree.
+    fn survey(&mut self) {
+        self.bounds = bounds_of_used(&self.vertices, &self.indices);
+        self.sieve = (V::DIM == 3)
+            .then(|| Sieve::new(&self.tree, &self.bounds, |facet| self.corners(facet)));
     }
 
     pub fn vertices(&self) -> &[V] {
@@ -87,10 +100,10 @@ impl<V: Vector> Mesh<V> {
         if self.welds.as_ref().is_some_and(|welds| !vertices.iter().zip(welds).all(stays)) {
             Arc::make_mut(self).welds = Some(check_closed(vertices, &self.indices)?);
         }
-        let Self { vertices: stored, indices, tree, bounds, .. } = Arc::make_mut(self);
-        stored.copy_from_slice(vertices);
-        tree.refit(|facet| bounds_of(vertices, indices, facet));
-        *bounds = bounds_of_used(vertices, indices);
+        let mesh = Arc::make_mut(self);
+        mesh.vertices.copy_from_slice(vertices);
+        mesh.tree.refit(|facet| bounds_of(vertices, &mesh.indices, facet));
+        mesh.survey();
         Ok(())
     }
 
@@ -163,16 +176,19 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         });
     }
 
-    fn crossings(&self, beam: &Beam<V::Wide>, visit: &mut dyn FnMut(&Crossing<V::Wide>) -> f64) {
-        let (sight, mut reach) = (Sight::new(beam), beam.reach);
-        let start = Aabb { min: beam.origin, max: beam.origin };
-        self.tree.cast(&start, beam.direction, reach, |facet| {
-            let corners = self.corners(facet);
-            if let Some(crossing) = sight.crossing(corners.as_ref(), facet as u32, reach) {
-                reach = visit(&crossing);
-            }
-            reach
-        });
+    fn first_crossing(&self, beam: &Beam<V::Wide>, crossing: &mut Option<Crossing<V::Wide>>) {
+        let culls = beam.ignores_back_faces && !self.is_solid();
+        let mut first = First::new(beam, culls, crossing);
+        let mut offer = |facet| first.offer(self.corners(facet).as_ref(), facet as u32);
+        match &self.sieve {
+            Some(sieve) => sieve.cast(
+                &self.tree,
+                (beam.origin, beam.direction, beam.reach),
+                !culls,
+                &mut offer,
+            ),
+            None => Search::along(beam).run(&self.tree, beam.reach, &mut offer),
+        }
     }
 }
 

@@ -56,14 +56,11 @@ pub(crate) trait Facets<W: Wide> {
     /// Offers at least the facets that `search` asks for. `visit` returns the reach from then on.
     fn search(&self, search: &Search<'_, W>, reach: f64, visit: &mut dyn FnMut(&Facet<W>) -> f64);
 
-    /// Offers each place where `beam` meets a facet. `visit` returns the reach from then on.
-    fn crossings(&self, beam: &Beam<W>, visit: &mut dyn FnMut(&Crossing<W>) -> f64) {
-        let (sight, mut reach) = (Sight::new(beam), beam.reach);
-        self.search(&Search::along(beam), reach, &mut |facet| {
-            if let Some(crossing) = sight.crossing(facet.corners(), facet.part, reach) {
-                reach = visit(&crossing);
-            }
-            reach
+    /// Finds where `beam` first meets a facet. Only a surface has back faces to ignore.
+    fn first_crossing(&self, beam: &Beam<W>, crossing: &mut Option<Crossing<W>>) {
+        let mut first = sight::First::new(beam, false, crossing);
+        self.search(&Search::along(beam), beam.reach, &mut |facet| {
+            first.offer(facet.corners(), facet.part)
         });
     }
 

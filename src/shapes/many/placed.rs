@@ -171,15 +171,16 @@ impl<'a, W: Wide> Faceted<'a, W> {
         !self.any_in(&self.bounds(), |facet| !test(facet))
     }
 
-    /// Offers each place where `beam` meets a facet. `visit` returns the reach from then on.
+    /// Finds where `beam` first meets a facet.
     #[inline]
-    pub fn crossings(&self, beam: &Beam<W>, visit: &mut dyn FnMut(&Crossing<W>) -> f64) {
-        let Some(frame) = &self.placement.0 else { return self.shape.crossings(beam, visit) };
-        self.shape.crossings(&beam.within(frame), &mut |local| {
-            let (distance, front) =
-                (local.distance * frame.scale, frame.rotation.apply(local.front));
-            visit(&Crossing { distance, front, ..*local }) / frame.scale
-        });
+    pub fn first_crossing(&self, beam: &Beam<W>, crossing: &mut Option<Crossing<W>>) {
+        let Some(frame) = &self.placement.0 else {
+            return self.shape.first_crossing(beam, crossing);
+        };
+        self.shape.first_crossing(&beam.within(frame), crossing);
+        if let Some(Crossing { distance, normal, .. }) = crossing {
+            (*distance, *normal) = (*distance * frame.scale, frame.rotation.apply(*normal));
+        }
     }
 
     /// Whether `test` holds for each box of a shape that is made of boxes; `None` for any other.

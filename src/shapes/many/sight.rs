@@ -7,7 +7,7 @@
 use super::facet::front;
 use crate::math::{Vector, Wide, clamp, max, min};
 use crate::shapes::Beam;
-use core::hint::select_unpredictable;
+use crate::tree::longest_axis;
 use glam::{DVec2, DVec3};
 
 /// A ray that passes within this share of the coordinates touches, as it does a convex shape.
@@ -17,11 +17,55 @@ const BLUR: f64 = 16.0 * f64::EPSILON;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Crossing<W> {
     pub distance: f64,
-    /// The facet's front normal, of any length; zero if the ray runs in its plane.
-    pub front: W,
+    /// The facet's unit normal on the side that the ray comes from; minus the ray's direction if it
+    /// runs in the facet's plane.
+    pub normal: W,
+    /// Below zero on the facet's front, above on its back, and zero in its plane.
+    pub approach: f64,
     pub part: u32,
     /// Whether it is on the facet's rim, within rounding.
     pub is_on_edge: bool,
+}
+
+impl<W: Wide> Crossing<W> {
+    /// Nearest first; then a face before an edge, and then by part.
+    #[inline]
+    pub fn precedes(&self, other: &Self) -> bool {
+        let key = |crossing: &Self| (crossing.distance, crossing.approach == 0.0, crossing.part);
+        key(self) < key(other)
+    }
+}
+
+/// The search for a ray's first crossing.
+pub(super) struct First<'a, W> {
+    sight: Sight<W>,
+    reach: f64,
+    ignores_back_faces: bool,
+    crossing: &'a mut Option<Crossing<W>>,
+}
+
+impl<'a, W: Wide> First<'a, W> {
+    /// It writes to `crossing` in place, since copying a fresh result stalls the processor.
+    #[inline(always)]
+    pub fn new(
+        beam: &Beam<W>,
+        ignores_back_faces: bool,
+        crossing: &'a mut Option<Crossing<W>>,
+    ) -> Self {
+        Self { sight: Sight::new(beam), reach: beam.reach, ignores_back_faces, crossing }
+    }
+
+    /// Returns the reach from then on.
+    #[inline(always)]
+    pub fn offer(&mut self, corners: &[W], part: u32) -> f64 {
+        if let Some(crossing) = self.sight.crossing(corners, part, self.reach)
+            && !(self.ignores_back_faces && crossing.approach > 0.0)
+            && self.crossing.as_ref().is_none_or(|first| crossing.precedes(first))
+        {
+            (self.reach, *self.crossing) = (crossing.distance, Some(crossing));
+        }
+        self.reach
+    }
 }
 
 /// The view along a ray.
@@ -41,12 +85,9 @@ impl<W: Wide> Sight<W> {
         } else {
             // Made of the direction's own components, they are exactly at right angles to it.
             let DVec3 { x, y, z } = beam.direction.to_3d();
-            let [without_x, without_y, without_z] =
-                [DVec3::new(0.0, z, -y), DVec3::new(z, 0.0, -x), DVec3::new(y, -x, 0.0)];
-            let first = select_unpredictable(x.abs() > y.abs(), without_y, without_x);
-            let other = select_unpredictable(x.abs() > y.abs(), without_x, without_y);
-            let steep = z.abs() > max(x.abs(), y.abs());
-            [first, select_unpredictable(steep, other, without_z)].map(W::from_3d)
+            let without = [DVec3::new(0.0, z, -y), DVec3::new(z, 0.0, -x), DVec3::new(y, -x, 0.0)];
+            let [first, second] = [[1, 2], [2, 0], [0, 1]][longest_axis(beam.direction)];
+            [W::from_3d(without[first]), W::from_3d(without[second])]
         };
         Self {
             origin: beam.origin,
@@ -82,9 +123,9 @@ impl<W: Wide> Sight<W> {
         }
         let front = front(corners);
         let approach = front.dot(self.direction);
-        let (distance, front) = if max(most_turn, -least_turn) <= slack || approach == 0.0 {
-            (self.edge_on(corners, usize::from(high.y - low.y > high.x - low.x), blur)?, W::ZERO)
-        } else {
+        let facing = front.direction().map(|front| front * -1f64.copysign(approach) + W::ZERO);
+        let facing = facing.filter(|_| (max(most_turn, -least_turn) > slack) & (approach != 0.0));
+        let (distance, normal, approach) = if let Some(normal) = facing {
             // The plane gives exact answers on aligned facets; the clamp tames grazing rays.
             let depths = corners.iter().map(|&corner| self.depth(corner));
             let (near, far) =
@@ -92,9 +133,12 @@ impl<W: Wide> Sight<W> {
             let height = front.dot(corners[0] - self.origin);
             let starts_on =
                 (height.abs() <= blur * front.magnitude()) & (near <= blur) & (far >= -blur);
-            (if starts_on { 0.0 } else { clamp(height / approach, near, far) }, front)
+            (if starts_on { 0.0 } else { clamp(height / approach, near, far) }, normal, approach)
+        } else {
+            let spread_along = usize::from(high.y - low.y > high.x - low.x);
+            (self.edge_on(corners, spread_along, blur)?, W::ZERO - self.direction, 0.0)
         };
-        let crossing = Crossing { distance, front, part, is_on_edge: inset <= slack };
+        let crossing = Crossing { distance, normal, approach, part, is_on_edge: inset <= slack };
         ((distance >= 0.0) & (distance <= reach)).then_some(crossing)
     }
 
