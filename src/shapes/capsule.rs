@@ -2,7 +2,7 @@
 
 use super::{Core, Form, Formed, Geometry, Plain, convex_by_form};
 use crate::Error;
-use crate::math::{Scalar, Vector, approx_by_fields, check_point, check_size};
+use crate::math::{Scalar, Vector, Wide, approx_by_fields, check_point, check_size};
 
 /// Every point within a radius of a segment: the usual shape for a character.
 ///
@@ -35,7 +35,9 @@ impl<V: Vector> Formed<V> for Capsule<V> {
     #[inline(always)]
     fn form(&self) -> Form<'_, V::Wide> {
         let ends = [self.a.widen(), self.b.widen()];
-        Form::convex_if(self.validate().is_ok(), Core::Segment(ends), self.radius.to_f64())
+        let radius = self.radius.to_f64();
+        let valid = ((ends[0] + ends[1]).sum() + radius).is_finite() & (radius >= 0.0);
+        Form::convex_if(valid, Core::Segment(ends), radius)
     }
 
     #[inline(always)]

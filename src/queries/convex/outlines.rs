@@ -50,9 +50,12 @@ fn best_edge<W: Wide>((other, other_frame): Placed<W>, (hull, frame): Placed<W>)
     let (corners, normals) = (hull.points(), hull.normals());
     let last = normals.len() - 1;
     for first in (0..=last).step_by(4) {
-        let edges = [0, 1, 2, 3].map(|lane| (first + lane).min(last));
-        let turned = edges.map(|edge| turn.apply(normals[edge]));
-        let (xs, ys) = (turned.map(|normal| normal[0]), turned.map(|normal| normal[1]));
+        let (mut edges, mut xs, mut ys) = ([0; 4], [0.0; 4], [0.0; 4]);
+        for lane in 0..4 {
+            edges[lane] = (first + lane).min(last);
+            let turned = turn.apply(normals[edges[lane]]);
+            (xs[lane], ys[lane]) = (turned[0], turned[1]);
+        }
         let mut lowest = [f64::INFINITY; 4];
         for point in other.points() {
             lowest = core::array::from_fn(|lane| {

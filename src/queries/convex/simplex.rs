@@ -1,7 +1,7 @@
 //! Up to four points of a Minkowski difference, and their nearest point to the origin.
 
 use crate::math::{Wide, max};
-use crate::shapes::Core;
+use crate::shapes::{Core, Polytope};
 
 /// With a squared sine below this at its corner, a triangle's cross product has lost digits.
 const SLIVER: f64 = 1.0 / 256.0;
@@ -17,8 +17,16 @@ impl<W: Wide> Vertex<W> {
     /// The point of `a − b` that is farthest along `direction`.
     #[inline]
     pub fn farthest(a: &Core<W>, b: &Core<W>, direction: W) -> Self {
-        let on_b = b.support(-direction);
-        Self { at: a.support(direction) - on_b, on_b }
+        let [on_a, on_b] = match (a, b) {
+            (Core::Hull(hull_a, frame_a), Core::Hull(hull_b, frame_b)) => {
+                let (for_a, for_b) =
+                    (frame_a.rotation.undo(direction), frame_b.rotation.undo(-direction));
+                let [on_a, on_b] = Polytope::supports([(hull_a, for_a), (hull_b, for_b)]);
+                [frame_a.point(on_a), frame_b.point(on_b)]
+            }
+            _ => [a.support(direction), b.support(-direction)],
+        };
+        Self { at: on_a - on_b, on_b }
     }
 }
 

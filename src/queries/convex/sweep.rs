@@ -3,7 +3,8 @@
 //! The gap is a convex function of the distance travelled, so Newton's method reaches its first
 //! zero from the near side and can never step through a shape (Mirtich's conservative advancement).
 
-use super::gap::{CLOSE, Gap, TOUCH, clearance, gap};
+use super::gap::{CLOSE, Gap, Question, TOUCH, clearance, gap};
+use super::segment;
 use crate::math::{Scalar, Wide, max, min};
 use crate::shapes::{Body, Core};
 use core::hint::select_unpredictable;
@@ -118,7 +119,15 @@ pub(super) fn advance<W: Wide>(
         if step <= accuracy {
             break;
         }
-        let next = gap(&a.moved(direction * travelled), b, reach - travelled + tolerance)?;
+        let (offset, margin) = (direction * travelled, reach - travelled + tolerance);
+        let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
+            // A character against a box, which is most sweeps, goes straight to its closed form.
+            let question = Question { reach: margin + radii, verdict_only: false, tolerance };
+            segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, question)?
+                .with_radii(a.radius, b.radius)
+        } else {
+            gap(&a.moved(offset), b, margin)?
+        };
         // The step ends on the last plane, so only rounding can put the shape behind it.
         let overshot = next.normal.dot(now.normal) < -0.5;
         if overshot || next.distance <= tolerance {

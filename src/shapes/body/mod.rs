@@ -180,6 +180,8 @@ impl<W: Wide> Core<'_, W> {
                 + frame.translation.magnitude()
         };
         match self {
+            Self::Point(point) => point.magnitude(),
+            Self::Segment([a, b]) => a.abs().max(b.abs()).max_element(),
             Self::Cuboid(cuboid) => (cuboid.center.abs() + cuboid.half_extents).max_element(),
             Self::Spindle(Spindle { ends: [a, b], radii, .. }) => {
                 a.abs().max(b.abs()).max_element() + radii[0]

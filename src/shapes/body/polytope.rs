@@ -156,7 +156,21 @@ impl<W: Wide> Polytope<W> {
     /// A corner that is farthest along `direction`.
     #[inline(always)]
     pub fn support(&self, direction: W) -> W {
-        let corner = self.farthest(direction);
+        self.corner(self.farthest(direction))
+    }
+
+    /// [`support`](Self::support) of two hulls at once, so that one need not wait for the other.
+    #[inline(always)]
+    pub fn supports([(a, for_a), (b, for_b)]: [(&Self, W); 2]) -> [W; 2] {
+        if a.fours.is_empty() || b.fours.is_empty() {
+            return [a.support(for_a), b.support(for_b)];
+        }
+        let (on_a, on_b) = with_simd!(simd => (a.scan(simd, for_a), b.scan(simd, for_b)));
+        [a.corner(on_a), b.corner(on_b)]
+    }
+
+    #[inline(always)]
+    fn corner(&self, corner: usize) -> W {
         // What a scan has just read is in the cache.
         match self.fours.get(corner / 4) {
             Some(four) => W::from_fn(|axis| four[axis][corner % 4]),
