@@ -20,6 +20,15 @@ const CURVED_ACCURACY: f64 = 1.0 / (1u64 << 34) as f64;
 /// A weight that is further out of its facet than this is not just rounded.
 const WEIGHT_ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 
+/// Where many corners are in one plane, rounding can tear the polytope. The search then starts
+/// again, with a tolerance this many times larger, under which they are plainly in one plane.
+const COARSENING: f64 = 256.0;
+/// The last try's tolerance is still under `f32`'s precision.
+const MOST_TRIES: usize = 4;
+
+/// Rounding has left the facets no closed convex surface.
+struct Torn;
+
 /// A triangle, or an edge in 2D, with its outward plane.
 #[derive(Clone, Copy)]
 struct Facet<W> {
@@ -58,7 +67,14 @@ pub(super) fn expand<W: Wide>(
         facets: SmallVec::new(),
         sides: SmallVec::new(),
     };
-    let last = if search.enclose(start).is_some() { search.grow() } else { None };
+    let mut last = None;
+    for _ in 0..MOST_TRIES {
+        if let Ok(facet) = search.run(start) {
+            last = facet;
+            break;
+        }
+        search.tolerance *= COARSENING;
+    }
     let normal = W::ZERO - search.direction;
     let point = match last.map(|simplex| simplex.point_on_b()) {
         Some((point, outside)) if outside <= WEIGHT_ROUNDING => point,
@@ -84,8 +100,8 @@ impl<W: Wide> Search<'_, W> {
         (vertex, height)
     }
 
-    /// Makes the first solid. `None` if on the way the cores turn out only to touch.
-    fn enclose(&mut self, mut simplex: Simplex<W>) -> Option<()> {
+    /// Gives the facet that is on the surface, if it ends on one.
+    fn run(&mut self, mut simplex: Simplex<W>) -> Result<Option<Simplex<W>>, Torn> {
         while simplex.vertices().len() <= W::DIM {
             let across = match simplex.vertices() {
                 [a, b] => (b.at - a.at).any_perpendicular(),
@@ -94,10 +110,13 @@ impl<W: Wide> Search<'_, W> {
             };
             let (front, back) = (self.probe(across), self.probe(-across));
             if self.depth <= self.tolerance {
-                return None;
+                // The cores only touch.
+                return Ok(None);
             }
             simplex.push(if front.1 >= back.1 { front.0 } else { back.0 });
         }
+        self.vertices.clear();
+        self.facets.clear();
         self.vertices.extend_from_slice(simplex.vertices());
         let corners: &[[u16; 3]] = if W::DIM == 2 {
             &[[0, 1, 0], [1, 2, 0], [2, 0, 0]]
@@ -107,20 +126,27 @@ impl<W: Wide> Search<'_, W> {
         if self.area(corners[0]).dot(self.vertices[W::DIM].at - self.vertices[0].at) > 0.0 {
             self.vertices.swap(0, 1);
         }
-        let solid = corners.iter().try_for_each(|&corners| self.add_facet(corners));
-        if solid.is_none() {
+        if corners.iter().try_for_each(|&corners| self.add_facet(corners)).is_err() {
+            // So that there is an answer, even if no try gets further.
             self.probe(W::AXES[1]);
+            return Err(Torn);
         }
-        solid
+        self.grow()
     }
 
     /// Pushes the nearest facet out until it is on the surface, and returns that facet.
-    fn grow(&mut self) -> Option<Simplex<W>> {
+    fn grow(&mut self) -> Result<Option<Simplex<W>>, Torn> {
         let curved = self.a.is_curved() || self.b.is_curved();
         let (steps, accuracy) =
             if curved { (MOST_CURVED_STEPS, CURVED_ACCURACY) } else { (MOST_STEPS, 0.0) };
+        let mut reached = f64::NEG_INFINITY;
         for _ in 0..steps {
             let facet = self.nearest_facet();
+            // The polytope only grows, so a facet that is clearly nearer than the last is folded over.
+            if facet.height < reached - self.tolerance * COARSENING {
+                return Err(Torn);
+            }
+            reached = if facet.height > 0.0 { facet.height } else { f64::NEG_INFINITY };
             let (vertex, height) = self.probe(facet.normal);
             let enough = max(self.tolerance, self.depth * accuracy);
             if height - facet.height <= enough {
@@ -128,14 +154,14 @@ impl<W: Wide> Search<'_, W> {
                 let vertex = |i: usize| self.vertices[usize::from(facet.corners[i])];
                 let mut simplex = Simplex::new(vertex(0));
                 (1..W::DIM).for_each(|i| simplex.push(vertex(i)));
-                return Some(simplex);
+                return Ok(Some(simplex));
             }
             if self.depth - facet.height <= self.tolerance {
-                return None;
+                break;
             }
             self.add_vertex(vertex)?;
         }
-        None
+        Ok(None)
     }
 
     #[inline]
@@ -150,7 +176,7 @@ impl<W: Wide> Search<'_, W> {
 
     /// Replaces the facets that `vertex` sees with a fan to their rim.
     #[inline]
-    fn add_vertex(&mut self, vertex: Vertex<W>) -> Option<()> {
+    fn add_vertex(&mut self, vertex: Vertex<W>) -> Result<(), Torn> {
         let new = self.vertices.len() as u16;
         self.vertices.push(vertex);
         // Each side is the first two corners of a new facet, unless its reverse is there too.
@@ -193,8 +219,13 @@ impl<W: Wide> Search<'_, W> {
                 self.add_facet([side as u16, (side >> 16) as u16, new])?;
             }
         }
-        // More facets than a closed surface has would mean that rounding has torn it.
-        (kept + W::DIM..=2 * self.vertices.len()).contains(&self.facets.len()).then_some(())
+        // One hole has a rim of at most this many sides.
+        let longest_rim = if W::DIM == 2 { 2 } else { self.sides.len() + 2 };
+        if (W::DIM..=longest_rim).contains(&(self.facets.len() - kept)) {
+            Ok(())
+        } else {
+            Err(Torn)
+        }
     }
 
     #[inline(always)]
@@ -204,14 +235,14 @@ impl<W: Wide> Search<'_, W> {
     }
 
     #[inline(always)]
-    fn add_facet(&mut self, corners: [u16; 3]) -> Option<()> {
+    fn add_facet(&mut self, corners: [u16; 3]) -> Result<(), Torn> {
         let area = self.area(corners);
-        let squared = Some(area.length_squared()).filter(|&squared| squared > 0.0)?;
+        let squared = Some(area.length_squared()).filter(|&squared| squared > 0.0).ok_or(Torn)?;
         // The root and the quotient do not wait for each other.
         let scale = sqrt(squared) * (1.0 / squared);
         let (normal, height) =
             (area * scale, area.dot(self.vertices[usize::from(corners[0])].at) * scale);
         self.facets.push(Facet { normal, height, corners });
-        Some(())
+        Ok(())
     }
 }
