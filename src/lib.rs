@@ -65,7 +65,8 @@ pub use math::{Scalar, SimdLevel, Vector, Vector2, Vector3};
 #[cfg(doctest)]
 mod manual {
     macro_rules! pages {
-        ($($name:ident $path:literal)*) => {$(
+        ($($(#[$when:meta])? $name:ident $path:literal)*) => {$(
+            $(#[$when])?
             #[doc = include_str!($path)]
             mod $name {}
         )*};
@@ -76,6 +77,9 @@ mod manual {
         adding_a_shape "../docs/adding-a-shape.md"
         conventions "../docs/conventions.md"
         from_parry "../docs/from-parry.md"
+        measuring "../docs/measuring.md"
+        platforms "../docs/platforms.md"
         recipes "../docs/recipes.md"
+        #[cfg(feature = "serde")] stored_data "../docs/stored-data.md"
     }
 }
