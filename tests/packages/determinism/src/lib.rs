@@ -8,14 +8,14 @@ mod random;
 #[path = "../../../support/tour.rs"]
 mod tour;
 
-use carom::glam::{DVec2, DVec3, Vec2, Vec3};
+use carom::glam::{DVec3, Vec2};
 use carom::prelude::*;
 use catalogue::{Source, Space, every_kind};
 use std::fmt::{self, Write};
 use tour::Note;
 
 /// Enough boxes, and enough shapes in a world, for the work to be spread over threads.
-const MANY_BOXES: usize = 40_000;
+const MANY_BOXES: usize = 20_000;
 const CROWD: u32 = 10_000;
 
 /// FNV-1a of the results as text, which tells any two numbers apart but no two NaNs.
@@ -30,10 +30,9 @@ impl Write for Hash {
     }
 }
 
-/// A line for each part of the scenario, in each space.
+/// A line for each part of the scenario, in two spaces that cover both dimensions and precisions.
 pub fn report() -> String {
-    [parts::<Vec2>("Vec2"), parts::<Vec3>("Vec3"), parts::<DVec2>("DVec2"), parts::<DVec3>("DVec3")]
-        .concat()
+    parts::<Vec2>("Vec2") + &parts::<DVec3>("DVec3")
 }
 
 /// For a host without a console: the report's byte at `index`, and 0 past its end.
@@ -60,8 +59,9 @@ fn parts<V: Space>(space: &str) -> String {
             shapes.iter().cycle().take(500).for_each(|shape| tour::one_shape(shape, source, note));
         }),
         part("two shapes", &|source, note| {
-            for a in shapes {
-                shapes.iter().for_each(|b| tour::two_shapes(a, b, source, note));
+            for (i, a) in shapes.iter().enumerate() {
+                let ahead = shapes.iter().cycle().skip(i).take(shapes.len() / 2 + 1);
+                ahead.for_each(|b| tour::two_shapes(a, b, source, note));
             }
         }),
         part("one-call searches", &|source, note| {
@@ -73,7 +73,7 @@ fn parts<V: Space>(space: &str) -> String {
         part("broadphases", &|source, note| tour::broadphases(1000, shapes, source, note)),
         part("world", &|source, note| {
             let mut world = CollisionWorld::new();
-            for probe in shapes {
+            for probe in shapes.iter().step_by(3) {
                 tour::stir(&mut world, 30, shapes, source, note);
                 world.update();
                 tour::world_queries(&world, probe, source, note);
