@@ -35,7 +35,7 @@ pub trait Geometry<V: Vector>: Formed<V> {
     /// It is 0 for a surface, +∞ for a half-space and NaN for an invalid shape. A compound's is the
     /// sum of its children's, overlaps and all, and a solid mesh must not cross itself.
     /// A [`Custom`](super::Custom) shape is sampled, which
-    /// takes milliseconds and comes out low by about 0.1% at most.
+    /// takes milliseconds and comes out low by about 0.1%.
     fn measure(&self) -> V::Scalar {
         V::Scalar::from_f64(self.validate().map_or(f64::NAN, |()| measure_of(&self.form())))
     }
