@@ -224,7 +224,7 @@ pub(crate) fn finish<W: Wide>(
     let least = points.iter().fold(f64::INFINITY, |least, point| min(point.gap.distance, least));
     let level = |point: &PatchPoint<W>| point.gap.distance - deepest.gap.distance <= size * FLAT;
     let lies_flat = points.len() == most && points.iter().all(level);
-    if !lies_flat && least - deepest.gap.distance > tolerance {
+    if points.is_empty() || (!lies_flat && least - deepest.gap.distance > tolerance) {
         let away = |i: usize| points[i].gap.point.distance(deepest.gap.point);
         let nearest =
             (0..points.len()).reduce(|best, i| if away(i) < away(best) { i } else { best });
