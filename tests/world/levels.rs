@@ -134,7 +134,7 @@ fn tiles_can_be_empty_and_are_dug_without_being_copied() {
     });
     world.insert_static("map", tiles).unwrap();
     let counted = allocation_counter::measure(|| set(&mut world, 8, 8, false));
-    assert!(counted.bytes_total < map.bytes_max / 16, "{counted:?} of {map:?}");
+    assert!(counted.bytes_total < map.bytes_max / 100, "{counted:?} of {map:?}");
 }
 
 #[test]

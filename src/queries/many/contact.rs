@@ -66,7 +66,11 @@ impl<W: Wide> Meeting<'_, W> {
                 touches.retain(|touch| touch.gap.distance <= 0.0);
                 *self.pushes(&touches).first()?
             }
-            first => self.buried().or(first.copied())?,
+            first => self.buried().or_else(|| {
+                // Where they all but touch, the line between the nearest points says little.
+                let is_close = first?.gap.distance <= CLOSE * self.magnitude();
+                if is_close { self.pushes(&touches[..1]).first().copied() } else { first.copied() }
+            })?,
         };
         (margin >= 0.0 || deepest.gap.distance <= margin).then_some(deepest)
     }
@@ -146,6 +150,12 @@ impl<W: Wide> Meeting<'_, W> {
             }
             if self.is_exposed(touch) { pushes.push(*touch) } else { hidden.push(*touch) }
         }
+        for touch in &hidden {
+            let is_open = W::DIM == 3
+                && pushes.len() < MOST_PUSHES
+                && self.push_for(touch, &pushes).is_none();
+            pushes.extend(is_open.then(|| self.by_ridge(touch)).flatten());
+        }
         hidden.retain(|touch| {
             let by_face =
                 || self.along(touch, self.face_normal(touch)?, max(touch.gap.distance, 0.0));
@@ -171,6 +181,28 @@ impl<W: Wide> Meeting<'_, W> {
         }
         pushes.sort_unstable_by(Touch::order);
         pushes
+    }
+
+    /// The push off an edge of the facet where the shape bends away. The facet alone misses it if the
+    /// way round the end of the edge is shorter, but the edge may go on in the next facet.
+    fn by_ridge(&self, touch: &Touch<W>) -> Option<Touch<W>> {
+        let (body, facet, face) = (self.body(touch), &touch.facet, self.face_normal(touch)?);
+        let (size, level) = (body.bounds().size().length(), headroom(&body, facet, face));
+        facet.edges().find_map(|(from, to)| {
+            let (way, middle) = ((to - from).direction()?, (from + to) * 0.5);
+            let tipped =
+                (face + (middle - facet.center()).across(way).direction()? * LEVEL).direction()?;
+            let line = Body::sharp(Core::Segment([from - way * size, to + way * size]));
+            let gap = is_exposed(self.b, facet, middle, tipped)
+                .then(|| convex::gap(&body, &line, 0.0))??;
+            let push = Touch { gap, ..*touch };
+            let is_on_edge = (gap.point - from).dot(gap.point - to) <= 0.0;
+            (is_on_edge
+                && gap.distance > level
+                && self.is_behind(touch, &gap)
+                && self.is_exposed(&push))
+            .then_some(push)
+        })
     }
 
     fn is_exposed(&self, touch: &Touch<W>) -> bool {

@@ -55,7 +55,7 @@ impl<W: Wide> Rim<W> {
     }
 
     pub fn finish(self) -> Patch<W> {
-        let points = self.outermost.iter().filter_map(|(_, kept)| *kept).collect();
+        let points = self.outermost.iter().map(|(_, kept)| kept.unwrap_or(self.deepest)).collect();
         finish_patch(points, self.deepest, self.size, self.tolerance)
     }
 }
@@ -84,9 +84,10 @@ impl<W: Wide> Meeting<'_, W> {
         let mut patch = convex::patch(&body, &touch.facet.body(), touch.gap, margin);
         if headroom(&body, &touch.facet, normal) < distance - self.tolerance(touch) {
             // The facet is beside the lowest part of the piece, which clipping knows nothing of.
-            let first = PatchPoint { gap: touch.gap, id: patch[0].id };
             patch.retain(|point| self.is_on(touch, point.gap.point_on_a(), &body));
-            patch.extend(patch.is_empty().then_some(first));
+        }
+        if patch.is_empty() {
+            patch.push(PatchPoint { gap: touch.gap, id: 0 });
         }
         label(&mut patch, [touch.own.as_ref(), Some(&touch.facet)]);
         patch

@@ -107,21 +107,22 @@ impl<W: Wide> Run<'_, W> {
     }
 
     fn first_hit(&self) -> Option<Found<Impact<W>>> {
-        let (mut first, mut reach): (Option<Hit<W>>, _) = (None, self.travel.length);
+        let (mut best, mut earliest, mut reach) =
+            (None::<Hit<W>>, f64::INFINITY, self.travel.length);
         let search = |bounds: &_, _| ahead(bounds, self.travel);
         self.meeting.for_each_pair(&search, reach, &mut |piece, facet| {
             let Some(hit) = self.hit(piece, facet, reach) else { return reach };
-            let earlier = first.map_or(hit.travelled, |first| min(first.travelled, hit.travelled));
-            let tied = earlier + self.rounding_at(earlier);
+            // Thin shapes stop short of an edge by more, the more they glance off it.
+            let doubt = if hit.source == Source::Seam { 1.0 / SLIDING_SINE } else { 1.0 };
+            earliest = min(hit.travelled, earliest);
+            reach = min(hit.travelled + doubt * self.rounding_at(hit.travelled), reach);
             // Of hits at one time, the one with the truest normal speaks for all.
             let key =
-                |hit: &Hit<W>| (hit.travelled > tied, hit.source, hit.travelled, hit.touch.parts);
-            let best = first.filter(|first| key(first) <= key(&hit)).unwrap_or(hit);
-            first = Some(Hit { travelled: earlier, ..best });
-            reach = min(tied, reach);
+                |hit: &Hit<W>| (hit.travelled > reach, hit.source, hit.travelled, hit.touch.parts);
+            best = best.filter(|best| key(best) <= key(&hit)).or(Some(hit));
             reach
         });
-        first.map(|hit| impact_at(&hit.touch, hit.travelled))
+        best.map(|hit| impact_at(&hit.touch, earliest))
     }
 
     fn rounding_at(&self, travelled: f64) -> f64 {

@@ -1,6 +1,8 @@
 //! Tile maps and voxels.
 
+mod extent;
 mod occupancy;
+mod place_map;
 
 use super::pyramid::{self, Block, Place, Pyramid, cells_along};
 use super::{Facet, Faceted, Facets, Interior, Search};
@@ -52,7 +54,7 @@ impl<V: Vector> Tiles<V> {
         Self { grid: Arc::new(grid), vector: PhantomData }
     }
 
-    /// Makes a cell solid or empty. If a clone shares the data, it copies a small share of it.
+    /// Makes a cell solid or empty. If a clone shares the data, it copies a few kilobytes of it.
     pub fn set(&mut self, cell: V::Cell, solid: bool) {
         if self.get(cell) != solid {
             Arc::make_mut(&mut self.grid).solid.toggle(Self::place_of(cell));
@@ -142,7 +144,7 @@ impl<W: Wide> Grid<W> {
 
 impl<W: Wide> Pyramid<W> for Grid<W> {
     fn cells_near(&self, region: &Aabb<W>) -> [Place; 2] {
-        let [mut first, mut last] = self.solid.extent().unwrap_or_default();
+        let [mut first, mut last] = self.solid.extent();
         for axis in 0..W::DIM {
             let (sides, cells) = ([region.min[axis], region.max[axis]], [first[axis], last[axis]]);
             [first[axis], last[axis]] =
@@ -175,7 +177,7 @@ impl<W: Wide> Pyramid<W> for Grid<W> {
 
 impl<W: Wide> Facets<W> for Grid<W> {
     fn bounds(&self) -> Aabb<W> {
-        let [first, last] = self.solid.extent().unwrap_or_default();
+        let [first, last] = self.solid.extent();
         let [first, last] = [first, last].map(|place| self.block_bounds(Block { level: 0, place }));
         Aabb { min: first.min, max: last.max }
     }

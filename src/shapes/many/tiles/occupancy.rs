@@ -4,67 +4,55 @@
 //! each word that is not empty, and so on. Bits are in Morton order, so each block is a run of them.
 
 use super::super::pyramid::{Block, Place};
-use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
-use hashbrown::HashTable;
-
-/// The data is spread over two to this many pages, so that a change to a clone copies little of it.
-const PAGE_BITS: u32 = 6;
+use super::extent::Extent;
+use super::place_map::PlaceMap;
 
 #[derive(Clone)]
 pub(super) struct Occupancy {
     dimensions: u32,
-    pages: [Option<Arc<Page>>; 1 << PAGE_BITS],
-    extent: Option<[Place; 2]>,
+    /// By tier and place.
+    words: PlaceMap<Word>,
+    /// One for each word of the lowest tier, so that 32 bits can name a cell.
+    slots: PlaceMap<Slot>,
+    slot_count: u32,
+    first_free: Option<u32>,
+    extent: Extent,
     len: usize,
-}
-
-#[derive(Clone, Default)]
-struct Page {
-    words: HashTable<Word>,
-    /// The place of each word of the lowest tier, so that 32 bits can name a cell.
-    slots: Vec<Place>,
-    free_slots: Vec<u32>,
-    /// On each axis, how many cells have each coordinate, so that the bounds can shrink.
-    counts: [BTreeMap<i32, usize>; 3],
 }
 
 #[derive(Clone, Copy)]
 struct Word {
-    tier: u32,
-    place: Place,
     bits: u64,
     slot: u32,
 }
 
-#[inline]
-fn hash(tier: u32, place: Place) -> u64 {
-    /// 2⁶⁴ over the golden ratio.
-    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-    place.iter().fold(u64::from(tier), |hash, &coordinate| {
-        let mixed = (hash ^ u64::from(coordinate as u32) << 8).wrapping_mul(SPREAD);
-        mixed ^ mixed >> 32
-    })
-}
-
-/// From bits of the hash that the tables do not use.
-#[inline]
-fn page_of(hash: u64) -> usize {
-    (hash >> 40) as usize % (1 << PAGE_BITS)
+#[derive(Clone, Copy)]
+struct Slot {
+    /// Of the word that has the slot, or had it last.
+    place: Place,
+    next_free: Option<u32>,
 }
 
 impl Occupancy {
     pub fn new(dimensions: usize) -> Self {
-        let pages = [const { None }; 1 << PAGE_BITS];
-        Self { dimensions: dimensions as u32, pages, extent: None, len: 0 }
+        Self {
+            dimensions: dimensions as u32,
+            words: PlaceMap::new(),
+            slots: PlaceMap::new(),
+            slot_count: 0,
+            first_free: None,
+            extent: Extent::new(),
+            len: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// The lowest and the highest coordinates of any cell.
-    pub fn extent(&self) -> Option<[Place; 2]> {
-        self.extent
+    /// The lowest and the highest coordinates of any cell; zeros if there is none.
+    pub fn extent(&self) -> [Place; 2] {
+        [self.extent.first, self.extent.last]
     }
 
     /// How many levels of blocks one word spans.
@@ -86,9 +74,12 @@ impl Occupancy {
     }
 
     #[inline]
-    fn word(&self, tier: u32, place: Place) -> Option<&Word> {
-        let hashed = hash(tier, place);
-        self.pages[page_of(hashed)].as_ref()?.words.find(hashed, |word| word.is(tier, place))
+    fn word(&self, tier: u32, place: Place) -> Option<Word> {
+        self.words.get((tier, place))
+    }
+
+    fn slot(&self, slot: u32) -> Option<Slot> {
+        self.slots.get((slot, [0; 3]))
     }
 
     #[inline]
@@ -107,27 +98,24 @@ impl Occupancy {
 
     /// The cell that has this name, or had it last.
     pub fn named(&self, name: u32) -> Option<Place> {
-        let slot = name as usize >> 6;
-        let place = *self.pages[slot % self.pages.len()].as_ref()?.slots.get(slot >> PAGE_BITS)?;
-        let mut block = Block { level: self.levels(), place };
-        while block.level > 0 {
-            let which =
-                name >> ((block.level - 1) * self.dimensions) & ((1 << self.dimensions) - 1);
-            block = block.child(which as usize);
-        }
-        Some(block.place)
+        self.slot(name >> 6).map(|slot| self.cell_of(slot.place, name % 64))
+    }
+
+    /// The cell that has `bit` of the word at `place`.
+    fn cell_of(&self, place: Place, bit: u32) -> Place {
+        let which = |level: u32| bit >> (level * self.dimensions) & ((1 << self.dimensions) - 1);
+        let word = Block { level: self.levels(), place };
+        (0..word.level).rev().fold(word, |block, level| block.child(which(level) as usize)).place
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Place> {
-        let pages = self.pages.iter().flatten();
-        let slots = pages.flat_map(|page| (0..).zip(&page.slots));
-        let words = slots.filter_map(|(slot, &place)| {
-            self.word(0, place).filter(|word| word.slot >> PAGE_BITS == slot)
+        let words = (0..self.slot_count).filter_map(|slot| {
+            let place = self.slot(slot)?.place;
+            self.word(0, place).filter(|word| word.slot == slot).map(|word| (place, word.bits))
         });
-        let names = words.flat_map(|word| {
-            (0..64).filter(|bit| word.bits >> bit & 1 == 1).map(|bit| word.slot << 6 | bit)
-        });
-        names.filter_map(|name| self.named(name))
+        words.flat_map(move |(place, bits)| {
+            (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| self.cell_of(place, bit))
+        })
     }
 
     /// A bit for each child of `block` that holds a cell, unless they are all deep among others.
@@ -154,70 +142,35 @@ impl Occupancy {
     /// Adds a cell that is not in the set, or removes one that is.
     pub fn toggle(&mut self, cell: Place) {
         let adding = !self.contains(cell);
+        self.len = if adding { self.len + 1 } else { self.len - 1 };
+        (0..self.dimensions as usize).for_each(|axis| self.extent.count(axis, cell[axis], adding));
         let mut below = cell;
         for tier in 0..=30 / self.levels() {
             let (place, bit) = self.locate(below);
-            if !self.page_mut(page_of(hash(tier, place))).toggle_bit(tier, place, bit) {
+            let old = self.word(tier, place);
+            let bits = old.map_or(0, |word| word.bits) ^ 1 << bit;
+            let slot = match old {
+                _ if tier > 0 => 0,
+                Some(word) => word.slot,
+                None => self.take_slot(place),
+            };
+            self.words.set((tier, place), (bits != 0).then_some(Word { bits, slot }));
+            if tier == 0 && bits == 0 {
+                let next_free = self.first_free.replace(slot);
+                self.slots.set((slot, [0; 3]), Some(Slot { place, next_free }));
+            }
+            if old.is_some() && bits != 0 {
                 break;
             }
             below = place;
         }
-        let step = |count: usize| if adding { count + 1 } else { count - 1 };
-        self.len = step(self.len);
-        let [mut first, mut last] = self.extent.unwrap_or([cell; 2]);
-        for (axis, &at) in cell.iter().enumerate().take(self.dimensions as usize) {
-            let counts = &mut self.page_mut(at as usize % (1 << PAGE_BITS)).counts[axis];
-            let count = counts.entry(at).or_default();
-            *count = step(*count);
-            (first[axis], last[axis]) = (first[axis].min(at), last[axis].max(at));
-            if *count == 0 {
-                counts.remove(&at);
-                let all = || self.pages.iter().flatten().map(|page| page.counts[axis].keys());
-                first[axis] = *all().filter_map(|mut keys| keys.next()).min().unwrap_or(&0);
-                last[axis] = *all().filter_map(|mut keys| keys.next_back()).max().unwrap_or(&0);
-            }
-        }
-        self.extent = (self.len > 0).then_some([first, last]);
-    }
-
-    fn page_mut(&mut self, page: usize) -> &mut Page {
-        Arc::make_mut(self.pages[page].get_or_insert_default())
-    }
-}
-
-impl Word {
-    #[inline]
-    fn is(&self, tier: u32, place: Place) -> bool {
-        (self.tier, self.place) == (tier, place)
-    }
-}
-
-impl Page {
-    /// Returns whether that made a word, or emptied one.
-    fn toggle_bit(&mut self, tier: u32, place: Place, bit: u32) -> bool {
-        let hashed = hash(tier, place);
-        if let Ok(mut entry) = self.words.find_entry(hashed, |word| word.is(tier, place)) {
-            entry.get_mut().bits ^= 1 << bit;
-            let is_empty = entry.get().bits == 0;
-            if is_empty {
-                let slot = entry.remove().0.slot >> PAGE_BITS;
-                self.free_slots.extend((tier == 0).then_some(slot));
-            }
-            return is_empty;
-        }
-        let slot = if tier == 0 { self.take_slot(place) } else { 0 };
-        let word =
-            Word { tier, place, bits: 1 << bit, slot: slot << PAGE_BITS | page_of(hashed) as u32 };
-        self.words.insert_unique(hashed, word, |word| hash(word.tier, word.place));
-        true
     }
 
     fn take_slot(&mut self, place: Place) -> u32 {
-        let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(place);
-            (self.slots.len() - 1) as u32
-        });
-        self.slots[slot as usize] = place;
+        let slot = self.first_free.unwrap_or(self.slot_count);
+        self.first_free = self.slot(slot).and_then(|slot| slot.next_free);
+        self.slot_count = self.slot_count.max(slot + 1);
+        self.slots.set((slot, [0; 3]), Some(Slot { place, next_free: None }));
         slot
     }
 }
