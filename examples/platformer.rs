@@ -6,7 +6,7 @@ mod common;
 
 use carom::glam::{IVec2, Vec2, vec2};
 use carom::prelude::*;
-use common::{Animation, BLUE, GREEN, INK, ORANGE, Outcome, Picture};
+use common::{Animation, BLUE, GREEN, GREY, ORANGE, Outcome, Picture};
 
 /// A tile is 16 pixels. `#` is solid and `o` is a coin.
 const MAP: &str = "\
@@ -109,12 +109,14 @@ fn level() -> Outcome<CollisionWorld<Vec2, Thing>> {
 fn draw(world: &CollisionWorld<Vec2, Thing>, trail: &[(Vec2, bool)]) -> Picture {
     let mut picture = Picture::new(Aabb::new(Vec2::ZERO, vec2(64.0, 14.0) * TILE), 1024);
     for (thing, shape) in world.iter() {
-        let color = match thing {
-            Thing::Player => BLUE,
-            Thing::Coin(_) => ORANGE,
-            Thing::Map | Thing::Ramp => INK,
-        };
-        picture.solid(&shape, color);
+        match (thing, shape.shape()) {
+            (_, Shape::Tiles(tiles)) => {
+                tiles.cells().for_each(|cell| picture.solid(&tiles.cell_bounds(cell), GREY));
+            }
+            (Thing::Player, _) => picture.solid(&shape, BLUE),
+            (Thing::Coin(_), _) => picture.solid(&shape, ORANGE),
+            _ => picture.solid(&shape, GREY),
+        }
     }
     for &(place, grounded) in trail {
         picture.disc(place, 1.5, if grounded { GREEN } else { ORANGE });

@@ -93,7 +93,7 @@ fn render(world: &World) -> Picture {
             eprint!("\rrendering: {}%", (row + 1) * 100 / HEIGHT);
         }
         let [x, y] = [(column, WIDTH), (row, HEIGHT)].map(|(at, of)| at as f32 - of as f32 / 2.0);
-        let ray = Ray::new(eye, forward + (right * x - up * y) * (0.66 / HEIGHT as f32));
+        let ray = Ray::new(eye, forward + (right * x - up * y) * (0.6 / HEIGHT as f32));
         let Some((key, hit)) = world.cast_ray(&ray, Filter::all()) else { return PAPER };
         hits += 1;
         // The ray to the sun starts just off the surface, or it would hit that at once.

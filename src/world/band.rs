@@ -26,8 +26,8 @@ impl<V: Vector> Band<V> {
 
     /// Turns the candidates into touches and events, given the changed pairs that touched `before`.
     pub fn resolve(&mut self, scene: &Scene<V>, before: &[Pair]) {
-        self.candidates.retain(|&pair| scene.needs_test(pair));
         self.sorter.sort(&mut self.candidates);
+        self.candidates.retain(|&pair| scene.needs_test(pair));
         push_touches(scene, &self.candidates, &mut self.touches);
         self.candidates.clear();
 
@@ -48,10 +48,10 @@ impl<V: Vector> Band<V> {
         self.events.extend(started.map(|[a, b]| ContactEvent::Started(a, b)));
     }
 
-    pub fn keep_room(&mut self, count: usize) {
-        keep_room(&mut self.candidates, count);
-        keep_room(&mut self.touches, count);
-        keep_room(&mut self.events, count);
-        self.sorter.keep_room(count);
+    pub fn keep_room(&mut self, pairs: usize, touches: usize) {
+        keep_room(&mut self.candidates, pairs);
+        keep_room(&mut self.touches, touches);
+        keep_room(&mut self.events, pairs);
+        self.sorter.keep_room(pairs);
     }
 }

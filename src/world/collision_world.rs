@@ -213,8 +213,8 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Each pair that touched at the last update, as `(a, b, contact(a, b))`.
     pub fn contacts(&self) -> impl Iterator<Item = (K, K, Contact<V>)> + Clone {
         self.pairing.touches.iter().map(|touch| {
-            let [a, b] = touch.pair.slots().map(|slot| self.keys[slot as usize]);
-            (a, b, touch.contact)
+            let [a, b] = touch.pair.slots();
+            (self.keys[a as usize], self.keys[b as usize], touch.contact)
         })
     }
 

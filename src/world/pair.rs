@@ -9,6 +9,9 @@ const DIGITS: usize = 512;
 /// Fewer pairs than this do not repay counting through the digits.
 const LEAST_FOR_RADIX: usize = 256;
 
+/// This many passes of a bubble sort, which need no branch, put nearly every run in order.
+const BUBBLE_PASSES: usize = 4;
+
 /// Two slots, the lower one first. Pairs sort by their first slot and then their second.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pair(u64);
@@ -31,31 +34,57 @@ pub(super) struct PairSorter {
 }
 
 impl PairSorter {
-    /// A radix sort, which skips the bits that are the same in every pair.
+    /// A radix sort by first slot, which skips the bits that never vary, and then a sort of each run.
     pub fn sort(&mut self, pairs: &mut Vec<Pair>) {
         if pairs.len() < LEAST_FOR_RADIX {
             return pairs.sort_unstable();
         }
         self.spare.resize(pairs.len(), Pair::default());
         let mut varying = pairs.iter().fold(0, |varying, pair| varying | (pair.0 ^ pairs[0].0));
+        varying &= u64::MAX << 32;
         while varying != 0 {
             let shift = varying.trailing_zeros();
             varying &= !((DIGITS as u64 - 1) << shift);
             let digit = |pair: &Pair| (pair.0 >> shift) as usize % DIGITS;
             let (mut places, mut total) = ([0; DIGITS], 0);
-            pairs.iter().for_each(|pair| places[digit(pair)] += 1);
+            let (from, to) = (&pairs[..], &mut self.spare[..]);
+            from.iter().for_each(|pair| places[digit(pair)] += 1);
             for place in &mut places {
                 total += core::mem::replace(place, total);
             }
-            for pair in pairs.iter() {
-                self.spare[places[digit(pair)]] = *pair;
-                places[digit(pair)] += 1;
+            for &pair in from {
+                let place = &mut places[digit(&pair)];
+                to[*place] = pair;
+                *place += 1;
             }
             core::mem::swap(pairs, &mut self.spare);
         }
+        sort_runs(pairs);
     }
 
     pub fn keep_room(&mut self, count: usize) {
         keep_room(&mut self.spare, count);
+    }
+}
+
+/// Finishes a list that is sorted by first slot. Few pairs share one.
+fn sort_runs(pairs: &mut [Pair]) {
+    for _ in 0..BUBBLE_PASSES {
+        let mut highest = pairs[0].0;
+        for index in 1..pairs.len() {
+            let next = pairs[index].0;
+            (pairs[index - 1].0, highest) = (highest.min(next), highest.max(next));
+        }
+        pairs[pairs.len() - 1].0 = highest;
+    }
+    let mut rest = pairs;
+    while let Some(fault) = rest.windows(2).position(|two| two[0] > two[1]) {
+        let first = rest[fault].slots()[0];
+        let start = rest[..fault].iter().rposition(|pair| pair.slots()[0] != first);
+        let start = start.map_or(0, |before| before + 1);
+        let len = rest[start..].iter().take_while(|pair| pair.slots()[0] == first).count();
+        let (run, after) = rest[start..].split_at_mut(len);
+        run.sort_unstable();
+        rest = after;
     }
 }

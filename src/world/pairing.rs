@@ -90,7 +90,8 @@ impl<V: Vector> Pairing<V> {
         self.touches.add(bands.iter_mut().map(|band| &mut band.touches), scene.tags.len());
         // Any touch may be the next to change.
         self.most = self.touches.len().max(offered).max(before.len());
-        bands.iter_mut().for_each(|band| band.keep_room(self.most / band_count));
+        let (pairs, touches) = (self.most / band_count, self.touches.len() / band_count);
+        bands.iter_mut().for_each(|band| band.keep_room(pairs, touches));
         keep_room(&mut self.before, self.most);
         self.sorter.keep_room(self.most);
     }

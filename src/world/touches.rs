@@ -6,7 +6,7 @@ use crate::queries::Contact;
 use alloc::vec::Vec;
 
 /// The least room in a list, so that a small world's first contacts allocate nothing.
-const LEAST_ROOM: usize = 32;
+const LEAST_ROOM: usize = 128;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Touch<V: Vector> {
@@ -92,14 +92,17 @@ impl<V: Vector> Touches<V> {
     /// Takes in lists that are in order when put end to end, in a scene of `slot_count` slots.
     pub fn add<'a>(
         &mut self,
-        lists: impl Iterator<Item = &'a mut Vec<Touch<V>>>,
+        lists: impl ExactSizeIterator<Item = &'a mut Vec<Touch<V>>>,
         slot_count: usize,
     ) {
         self.heads.resize(slot_count, NO_TOUCH);
         if self.waste + 2 * self.taken > self.settled.len() {
             self.settle();
         }
-        lists.for_each(|list| self.fresh.append(list));
+        match lists.len() {
+            1 => lists.for_each(|list| core::mem::swap(&mut self.fresh, list)),
+            _ => lists.for_each(|list| self.fresh.append(list)),
+        }
         merge(&mut self.recent, &mut self.fresh);
         let count = self.len();
         for list in [&mut self.recent, &mut self.settled, &mut self.fresh] {
@@ -143,7 +146,8 @@ fn merge<V: Vector>(into: &mut Vec<Touch<V>>, from: &mut Vec<Touch<V>>) {
 
 /// Keeps room for `count` items. It grows generously, since counts wobble from frame to frame.
 pub(super) fn keep_room<T>(list: &mut Vec<T>, count: usize) {
-    if list.capacity() < count.max(LEAST_ROOM) {
-        list.reserve((3 * count + LEAST_ROOM).saturating_sub(list.len()));
+    // Not waiting until it is full, or one that was left nearly so would grow at the next wobble.
+    if list.capacity() < count + count / 2 + LEAST_ROOM / 2 {
+        list.reserve((4 * count + LEAST_ROOM).saturating_sub(list.len()));
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::space::Space;
 use crate::stage::{GAP, GRAVITY, HEIGHT, RADIUS, in_2d_and_3d, stages};
-use carom::glam::{DVec3, Vec3, dvec3};
+use carom::glam::{DVec3, Vec2, Vec3, dvec3};
+use carom::shapes::{Aabb, Ball};
 
 #[test]
 fn gentle_slopes_are_climbed_stood_on_and_kept_to() {
@@ -113,8 +114,7 @@ fn stairs_are_walked_up_stood_on_and_walked_down_along_a_wall() {
                 stage.block([1.0 + step * 0.28, 20.0], [step * 0.2, (step + 1.0) * 0.2]);
             }
             if V::DIM == 3 {
-                stage
-                    .add(carom::shapes::Aabb::new(V::at(-9.0, 0.0, RADIUS), V::at(20.0, 9.0, 2.0)));
+                stage.add(Aabb::new(V::at(-9.0, 0.0, RADIUS), V::at(20.0, 9.0, 2.0)));
             }
             for speed in [0.0625, 0.5] {
                 stage.put(0.0, 0.0);
@@ -164,4 +164,23 @@ fn a_character_falls_off_a_cliff_and_off_a_step_without_snapping() {
         }
     }
     in_2d_and_3d!(check);
+}
+
+/// Somewhere on a round bump the slope passes the limit, and the shape may step on just there.
+#[test]
+fn a_bump_is_not_mounted_and_slid_off_in_turn() {
+    for stage in stages::<Vec2>().into_iter().filter(|stage| stage.name.contains("box")) {
+        for speed in (0..400).map(|index| 0.02 + f64::from(index) * 2e-4) {
+            let mut stage = stage.clone();
+            stage.floor();
+            stage.add(Ball::new(Vec2::X * 0.9, 0.3));
+            stage.go(DVec3::X * 0.35);
+            let mut farthest = 0.0;
+            for _ in 0..12 {
+                stage.go(dvec3(speed, -0.2, 0.0));
+                assert!(stage.feet().x > farthest - GAP, "{stage} at {speed}");
+                farthest = stage.feet().x.max(farthest);
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use crate::random::Random;
 use crate::space::Space;
 use crate::stage::{GAP, GRAVITY, HEIGHT, Stage, assert_crosses_floor, in_2d_and_3d, stages};
-use crate::tight_spots::wander;
+use crate::tight_spots::{lean, wander};
 use carom::glam::{DVec3, Vec2, Vec3, dvec3, ivec2, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::HalfSpace;
@@ -204,6 +204,7 @@ fn wander_through(level: &TriMesh<Vec3>, has_ground: bool, start: DVec3) {
         }
         stage.put_at(start);
         stage.go(DVec3::ZERO);
+        lean(&mut stage.clone(), &mut Random(seed), 300);
         wander(&mut stage, &mut Random(seed), 10_000);
     }
 }
@@ -221,4 +222,17 @@ fn nor_does_one_over_voxel_terrain() {
     let terrain = load("voxel_mesh_01.obj", |p| vec3(p.x - 1600.0, p.z, 1600.0 - p.y) / 100.0);
     let ground = cast_ray(&Ray::new(Vec3::Y * 50.0, Vec3::NEG_Y), &terrain).unwrap().point;
     wander_through(&terrain, true, (ground + Vec3::Y).as_dvec3());
+}
+
+#[test]
+fn nor_does_one_over_rough_hills() {
+    let mut random = Random(2);
+    let heights: Vec<f32> = (0..41 * 41).map(|_| random.between(-0.7, 0.7)).collect();
+    let hills = HeightField::new(vec3(-20.0, 0.0, -20.0), [1.0; 2], 41, &heights).unwrap();
+    for mut stage in stages::<Vec3>() {
+        stage.add(hills.clone());
+        stage.put(0.0, 1.0);
+        lean(&mut stage.clone(), &mut random, 10);
+        wander(&mut stage, &mut random, 500);
+    }
 }

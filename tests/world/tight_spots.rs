@@ -150,8 +150,36 @@ pub fn wander<V: Space<Scalar = f32>>(stage: &mut Stage<V>, random: &mut Random,
     assert!(free > steps / 10 && blocked > steps / 50, "{stage}: {free} free, {blocked} blocked");
 }
 
+/// Pushes steadily from random places. The character may go on or stop, but not to and fro.
+pub fn lean<V: Space<Scalar = f32>>(stage: &mut Stage<V>, random: &mut Random, tries: usize) {
+    let home = stage.feet();
+    for _ in 0..tries {
+        let start = home + random.point::<V>(4.0).wide().with_y(0.0);
+        stage.put_at(start);
+        if stage.world.overlapping(&stage.shape(), Filter::all()).len() > 0 {
+            continue;
+        }
+        stage.go(DVec3::Y * -5.0);
+        let way = random.direction::<V>().wide().with_y(0.0).normalize();
+        let motion = (way * random.pick(&[0.0, 0.03, 0.1, 0.3])).with_y(-random.pick(&[0.02, 0.2]));
+        (0..50).for_each(|_| _ = stage.go(motion));
+        let (mut last, mut reversals) = (DVec3::ZERO, 0);
+        for _ in 0..30 {
+            let before = stage.feet();
+            stage.go(motion);
+            let now = stage.feet() - before;
+            if now.length() > 2.0 * stage.noise {
+                reversals += usize::from(now.dot(last) < -0.5 * now.length() * last.length());
+                last = now;
+            }
+        }
+        // One slip down a steep face is a turn and a turn back.
+        assert!(reversals <= 2, "{stage}: {reversals} reversals under {motion}");
+    }
+}
+
 #[test]
-fn a_random_walk_through_rubble_never_enters_it_or_sticks() {
+fn a_character_in_rubble_never_enters_it_sticks_or_jitters() {
     fn check<V: Space<Scalar = f32>>() {
         for (seed, mut stage) in (0..).zip(stages::<V>()) {
             let mut random = Random(seed);
@@ -166,7 +194,8 @@ fn a_random_walk_through_rubble_never_enters_it_or_sticks() {
                 }
             }
             stage.put(0.0, 3.0);
-            wander(&mut stage, &mut random, 1500);
+            lean(&mut stage.clone(), &mut random, 15);
+            wander(&mut stage, &mut random, 1000);
         }
     }
     in_2d_and_3d!(check);

@@ -183,8 +183,26 @@ fn rows<V: Stage>(bench: &mut Bench) {
             .peer("parry", V::parry_frames(&actors))
             .run();
     }
+    few_move::<V>(bench);
     #[cfg(feature = "parallel")]
     threads::<V>(bench);
+}
+
+/// What a frame costs when one shape in a hundred moves. The time is for each one that does.
+fn few_move<V: Stage>(bench: &mut Bench) {
+    let Some(race) = bench.race(format!("world-1%-move/{}d/mixed/50k", V::DIM)) else { return };
+    let actors = Actor::<V>::crowd(50_000, &mut race.random());
+    let (mut world, frames) = world_of(&actors);
+    let moves = |poses: &Vec<Pose<V>>| (0..).zip(poses.iter().copied()).step_by(100).collect();
+    let frames: Vec<Vec<_>> = frames.iter().map(moves).collect();
+    let mut play = |moves: &Vec<_>| {
+        moves.iter().for_each(|&(key, pose)| world.set_pose(key, pose).expect("a valid pose"));
+        world.update();
+        world.events().map(black_box).count() as u64
+    };
+    race.items(frames.iter().map(Vec::len).sum())
+        .carom("CollisionWorld", || frames.iter().map(&mut play).sum())
+        .run();
 }
 
 /// `update` alone, on two threads and on one.

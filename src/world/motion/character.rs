@@ -23,6 +23,11 @@ const STEEPEST: f64 = 1.56;
 /// An edge is a foothold only if its normal faces up by more than this.
 const LEAST_LIFT: f64 = 1e-3;
 
+/// How far behind an edge its top is looked for, in skins. Staying on is easier than getting on, or
+/// rounding could put a character on and off a bevel in turn.
+const TO_MOUNT: &[f64] = &[1.0];
+const TO_STAY: &[f64] = &[1.0, 2.0];
+
 /// A walk is cut into strides of half the width, each of which can take a step; so many at most.
 const MOST_STRIDES: f64 = 16.0;
 
@@ -143,7 +148,8 @@ impl<W: Wide> Character<'_, W> {
     /// Whether the shape can stand at `offset` on what it has come down on.
     ///
     /// A round foot meets the edge of a step at a steep angle, and must not slip off it for that.
-    fn supports(&self, block: &Block<W>, offset: W) -> bool {
+    /// The step's top is looked for at each of `depths`, in skins, behind the edge.
+    fn supports(&self, block: &Block<W>, offset: W, depths: &[f64]) -> bool {
         if self.is_walkable(block.normal) {
             return true;
         }
@@ -151,11 +157,13 @@ impl<W: Wide> Character<'_, W> {
         let is_low_edge = block.normal.dot(self.up) > LEAST_LIFT
             && self.above_feet(block.point, offset) <= self.step_height;
         let Some(inward) = self.inward(block).filter(|_| is_low_edge) else { return false };
-        // Look over the edge, and then down at what is behind it.
-        let over = block.point + self.up * (2.0 * skin);
-        let look = Beam::new(over - inward * skin, inward, 2.0 * skin);
-        let has_top = self.mover.obstacles.cast_ray(&look).is_none()
-            && self.ray_down(over + inward * skin, 4.0 * skin).is_some();
+        let has_top = depths.iter().map(|depth| depth * skin).any(|depth| {
+            // Look over the edge, and then down at what is behind it.
+            let over = block.point + self.up * (2.0 * depth);
+            let look = Beam::new(over - inward * skin, inward, skin + depth);
+            self.mover.obstacles.cast_ray(&look).is_none()
+                && self.ray_down(over + inward * depth, 4.0 * depth).is_some()
+        });
         // At the top of a cliff it does slip off, unless it is walking on to it.
         let floor = self.leg + self.step_height + 2.0 * skin;
         has_top
@@ -166,7 +174,7 @@ impl<W: Wide> Character<'_, W> {
     /// Falls by `distance`, sliding down what is steep, and returns the ground if it lands.
     fn fall(&self, path: &mut Path<W>, distance: f64) -> Option<Block<W>> {
         let respond = |block: &Block<W>, offset: W| {
-            if self.supports(block, offset) { Response::Stop } else { Response::Deflect }
+            if self.supports(block, offset, TO_STAY) { Response::Stop } else { Response::Deflect }
         };
         // The crease between two steep slopes is ground too, if it is level enough itself.
         match self.mover.glide(path, -self.up * distance, self.slope_sin, &respond) {
@@ -192,7 +200,7 @@ impl<W: Wide> Character<'_, W> {
         let drop = reach * block.share;
         let landing = path.offset - self.up * drop;
         let is_near = drop <= self.underfoot();
-        if self.supports(&block, landing) && (is_near || self.ground_at(start).is_some()) {
+        if self.supports(&block, landing, TO_STAY) && (is_near || self.ground_at(start).is_some()) {
             path.offset = landing;
             return Some(block);
         }
@@ -265,6 +273,6 @@ impl<W: Wide> Character<'_, W> {
         path.offset += drop * block.share;
         path.note(&block);
         let is_low = self.above_feet(block.point, from) <= self.step_height;
-        (is_low && self.supports(&block, path.offset)).then_some(path)
+        (is_low && self.supports(&block, path.offset, TO_MOUNT)).then_some(path)
     }
 }
