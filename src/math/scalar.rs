@@ -132,12 +132,19 @@ scalar!(f64, 0.0);
 /// The smaller value, or `b` on a tie or a NaN: one instruction, and the same on every platform.
 #[inline(always)]
 pub(crate) fn min<T: PartialOrd>(a: T, b: T) -> T {
+    // On aarch64 LLVM would otherwise pick an instruction that ranks -0 below +0.
+    if cfg!(target_arch = "aarch64") && a == b {
+        return b;
+    }
     if a < b { a } else { b }
 }
 
 /// The larger value, or `b` on a tie or a NaN.
 #[inline(always)]
 pub(crate) fn max<T: PartialOrd>(a: T, b: T) -> T {
+    if cfg!(target_arch = "aarch64") && a == b {
+        return b;
+    }
     if a > b { a } else { b }
 }
 

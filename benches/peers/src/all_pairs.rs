@@ -22,7 +22,7 @@ pub fn run(bench: &mut Bench) {
     }
     generated::<Vec2>(bench);
     wide(bench);
-small::<Vec3>(bench);
+    small::<Vec3>(bench);
     small::<Vec2>(bench);
     #[cfg(feature = "parallel")]
     {
@@ -58,11 +58,15 @@ fn against_all<'a, V: Space>(race: Race<'a>, boxes: &'a [Aabb<V>]) {
 
 /// parry's `f64` version is another crate, so the peer here works in `f32`, near the origin.
 fn wide(bench: &mut Bench) {
-let Some(race) = bench.race("f64/3d/far-clustered/100k") else { return };
-let boxes = Scene::Clustered.boxes::<Vec3>(100_000, &mut race.random());
-let widen = |b: &Aabb<Vec3>| Aabb::new(b.min.as_dvec3() + 1e9, b.max.as_dvec3() + 1e9);
-let (wide, converted): (Vec<_>, _) = (boxes.iter().map(widen).collect(), Parry3::convert_all(&boxes));
-race.items(boxes.len()).carom("find_pairs", || count_pairs(&wide)).peer("parry in f32", || parry_pairs::<Vec3>(&converted)).run();
+    let Some(race) = bench.race("f64/3d/far-clustered/100k") else { return };
+    let boxes = Scene::Clustered.boxes::<Vec3>(100_000, &mut race.random());
+    let widen = |b: &Aabb<Vec3>| Aabb::new(b.min.as_dvec3() + 1e9, b.max.as_dvec3() + 1e9);
+    let (wide, converted): (Vec<_>, _) =
+        (boxes.iter().map(widen).collect(), Parry3::convert_all(&boxes));
+    race.items(boxes.len())
+        .carom("find_pairs", || count_pairs(&wide))
+        .peer("parry in f32", || parry_pairs::<Vec3>(&converted))
+        .run();
 }
 
 /// A round is many different scenes, so that the processor cannot learn one's branches.
