@@ -92,6 +92,13 @@ impl<W: Wide> DynamicTree<W> {
         &self.tree
     }
 
+    /// Reserves as much memory as moving the items about can call for, which is about twice the usual.
+    pub fn make_room(&mut self) {
+        self.tree.nodes.reserve(self.items.len() / 2 + 2 * LANES);
+        self.match_capacity();
+        self.rebuilder.reserve(self.items.len());
+    }
+
     /// Adds an item that is not in the tree.
     #[inline]
     pub fn insert<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], item: u32) {

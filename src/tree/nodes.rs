@@ -106,6 +106,11 @@ impl<W: Wide> Nodes<W> {
         (self.rows.len() / Self::ROWS) as u32
     }
 
+    /// Makes room for `count` nodes in all.
+    pub fn reserve(&mut self, count: usize) {
+        self.rows.reserve((count * Self::ROWS).saturating_sub(self.rows.len()));
+    }
+
     /// A node with nothing in it.
     #[inline]
     pub fn allocate(&mut self) -> u32 {
@@ -300,4 +305,13 @@ pub(super) fn pack<S: Simd>(values: i32x8<S>, chosen: mask32x8<S>, out: &mut [i3
 #[inline(always)]
 pub(super) fn lane_numbers<S: Simd>(simd: S) -> i32x8<S> {
     i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+/// The smallest of the values, in every lane.
+#[inline(always)]
+pub(super) fn least_lane<S: Simd>(values: i32x8<S>) -> i32x8<S> {
+    let (low, high) = values.split();
+    let values = values.min(high.combine(low));
+    let values = values.min(values.slide_within_blocks::<2>(values));
+    values.min(values.slide_within_blocks::<1>(values))
 }

@@ -14,10 +14,6 @@ impl Random {
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
     /// Half of the coordinates are on a lattice, so that many boxes just touch or are flat.
     pub fn point<W: Wide>(&mut self, span: f64) -> W {
         W::from_fn(|_| {

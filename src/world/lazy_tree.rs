@@ -86,6 +86,7 @@ impl<V: Vector> LazyTree<V> {
                 self.boxes.resize(count, Aabb::empty());
                 self.handles.resize(count, None);
                 self.handles[index] = self.tree.insert(bounds, slot).ok();
+                self.tree.make_room();
             }
         }
         self.boxes[index] = bounds;

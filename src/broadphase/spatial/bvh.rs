@@ -189,6 +189,11 @@ impl<V: Vector, T> Bvh<V, T> {
         })
     }
 
+    /// Reserves enough memory that moving the boxes that are here will not allocate.
+    pub(crate) fn make_room(&mut self) {
+        self.index.make_room();
+    }
+
     /// Visits a slot that the tree found in `bounds`, if its box is really there.
     #[inline(always)]
     fn offer(
