@@ -75,11 +75,15 @@ mod manual {
     pages! {
         readme "../README.md"
         adding_a_shape "../docs/adding-a-shape.md"
+        broadphase "../docs/broadphase.md"
+        characters "../docs/characters.md"
         conventions "../docs/conventions.md"
         from_parry "../docs/from-parry.md"
         measuring "../docs/measuring.md"
+        meshes "../docs/meshes.md"
         platforms "../docs/platforms.md"
         recipes "../docs/recipes.md"
         #[cfg(feature = "serde")] stored_data "../docs/stored-data.md"
+        worlds "../docs/worlds.md"
     }
 }

@@ -58,9 +58,33 @@ pub(crate) fn simd_level() -> Level {
 
 /// `with_simd!(simd => work(simd, ..))` runs `work`, which must be `#[inline(always)]`, compiled
 /// for the current level. Put it around a whole loop.
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 macro_rules! with_simd {
     ($simd:pat => $work:expr) => {
         fearless_simd::dispatch!($crate::math::simd_level(), $simd => $work)
     };
+}
+
+/// The same without SSE4.2, which few processors stop at and which takes longest to compile.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+macro_rules! with_simd {
+    ($simd:pat => $work:expr) => {
+        match $crate::math::simd_level() {
+            fearless_simd::Level::Avx512(token) => $crate::math::with_simd!(token; $simd => $work),
+            fearless_simd::Level::Avx2(token) => $crate::math::with_simd!(token; $simd => $work),
+            level => {
+                let token = level.as_sse2().expect("this target has SSE2");
+                $crate::math::with_simd!(token; $simd => $work)
+            }
+        }
+    };
+    ($token:ident; $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || $work,
+        )
+    }};
 }
 pub(crate) use with_simd;

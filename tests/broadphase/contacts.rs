@@ -1,7 +1,7 @@
 //! `find_contacts`.
 
-use crate::for_every_vector;
-use crate::random::Random;
+use crate::broadphase::for_every_vector;
+use crate::support::random::Random;
 use carom::glam::Vec2;
 use carom::prelude::*;
 use carom::shapes::HalfSpace;

@@ -1,9 +1,9 @@
 //! Every structure under random inserts, moves, removals and queries.
 
-use crate::layouts::{LAYOUTS, Layout, Pairs, scan, scan_between, sorted};
-use crate::random::Random;
-use crate::structures::{Kept, filled, structures};
-use crate::{at_every_level, for_every_vector};
+use crate::broadphase::layouts::{LAYOUTS, Layout, Pairs, scan, scan_between, sorted};
+use crate::broadphase::structures::{Kept, filled, structures};
+use crate::broadphase::{at_every_level, for_every_vector};
+use crate::support::random::Random;
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;
 use carom::shapes::HalfSpace;

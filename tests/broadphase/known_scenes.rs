@@ -1,8 +1,8 @@
 //! Scenes whose count of pairs others have published.
 
-use crate::layouts::sorted;
-use crate::structures::filled;
-use crate::{at_every_level, reader};
+use crate::broadphase::layouts::sorted;
+use crate::broadphase::structures::filled;
+use crate::broadphase::{at_every_level, reader};
 use carom::glam::Vec3;
 use carom::prelude::*;
 

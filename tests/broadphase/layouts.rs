@@ -1,6 +1,6 @@
 //! Ways to spread boxes, most of them awkward, and the oracle for their pairs.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::prelude::*;
 
 pub type Pairs = Vec<(usize, usize)>;

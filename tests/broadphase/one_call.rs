@@ -1,8 +1,8 @@
 //! `find_pairs` and `find_pairs_between`.
 
-use crate::layouts::{LAYOUTS, Layout, scan, scan_between, sorted};
-use crate::random::Random;
-use crate::{at_every_level, for_every_vector};
+use crate::broadphase::layouts::{LAYOUTS, Layout, scan, scan_between, sorted};
+use crate::broadphase::{at_every_level, for_every_vector};
+use crate::support::random::Random;
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;
 

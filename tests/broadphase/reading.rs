@@ -1,6 +1,6 @@
 //! The `pairs` example's reading of files.
 
-use crate::reader::read;
+use crate::broadphase::reader::read;
 use carom::glam::DVec2;
 use carom::prelude::*;
 

@@ -1,9 +1,9 @@
 //! Bad boxes and stale handles get an error that names the cause, and change nothing.
 
-use crate::for_every_vector;
-use crate::layouts::{Layout, scan, sorted};
-use crate::random::Random;
-use crate::structures::filled;
+use crate::broadphase::for_every_vector;
+use crate::broadphase::layouts::{Layout, scan, sorted};
+use crate::broadphase::structures::filled;
+use crate::support::random::Random;
 use carom::Error;
 use carom::glam::Vec2;
 use carom::prelude::*;

@@ -1,6 +1,6 @@
 //! Every kept structure behind one object-safe trait, so that each test is written once.
 
-use crate::layouts::Pairs;
+use crate::broadphase::layouts::Pairs;
 use carom::Error;
 use carom::prelude::*;
 use std::ops::ControlFlow;

@@ -1,7 +1,7 @@
 //! Balls and boxes around points, against exhaustive search.
 
-use crate::random::Random;
-use crate::solids::Space;
+use crate::derived::solids::Space;
+use crate::support::random::Random;
 use carom::glam::{DMat3, DVec2, DVec3, Vec2, Vec3, dvec3};
 use carom::{Error, Scalar, Vector, shapes::*};
 

@@ -1,6 +1,6 @@
 //! Hull construction, against brute force in integers.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3, IVec3, Vec2, Vec3, dvec3, ivec3};
 use carom::{Error, prelude::*};
 use std::collections::{BTreeMap, BTreeSet};

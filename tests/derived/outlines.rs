@@ -1,7 +1,7 @@
 //! Outlines, against the support function.
 
-use crate::random::Random;
-use crate::solids::{Ellipsoid, Space, solids};
+use crate::derived::solids::{Ellipsoid, Space, solids};
+use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, ivec2};
 use carom::{Vector, shapes::*};
 

@@ -1,6 +1,6 @@
 //! Random convex shapes of every kind, sharp and rounded, known to the oracles by support alone.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::glam::{DQuat, DVec2, DVec3};
 use carom::{Vector, shapes::*};
 use std::f64::consts::{PI, TAU};

@@ -1,8 +1,8 @@
 //! Sweeps between poses, against the signed distance at closely spaced poses.
 
-use crate::catalogue::{self, Source, every_kind};
-use crate::random::Random;
-use crate::solids::{Space, solids};
+use crate::derived::solids::{Space, solids};
+use crate::support::catalogue::{self, Source, every_kind};
+use crate::support::random::Random;
 use approx::assert_relative_eq;
 use carom::glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, dvec2, ivec3, vec2, vec3};
 use carom::{prelude::*, shapes::*};

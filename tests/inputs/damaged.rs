@@ -1,7 +1,7 @@
 //! Stored data that is wrong, cut short, corrupted or nested without end.
 
-use crate::catalogue::Source;
-use crate::samples::{BINARY_2D, BINARY_3D, JSON_2D};
+use crate::inputs::samples::{BINARY_2D, BINARY_3D, JSON_2D};
+use crate::support::catalogue::Source;
 use carom::glam::{DVec3, Vec2};
 use carom::prelude::*;
 use serde::de::DeserializeOwned;

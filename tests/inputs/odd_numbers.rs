@@ -1,8 +1,8 @@
 //! NaN, infinities, subnormals and the largest numbers, through everything: nothing may panic or
 //! hang, and what promises an error gives one.
 
-use crate::catalogue::{Made, Source, Space, every_constructor, every_kind};
-use crate::tour;
+use crate::support::catalogue::{Made, Source, Space, every_constructor, every_kind};
+use crate::support::tour;
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::{prelude::*, shapes::*};
 

@@ -1,7 +1,7 @@
 //! What is saved loads exactly, in a format with names and in one without.
 
-use crate::catalogue::{Source, Space, every_kind};
-use crate::tour;
+use crate::support::catalogue::{Source, Space, every_kind};
+use crate::support::tour;
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::{prelude::*, shapes::*};
 use serde::{Serialize, de::DeserializeOwned};

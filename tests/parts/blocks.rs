@@ -2,8 +2,8 @@
 //! and inside it too.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::prelude::*;
 
 in_every_space!(overlaps_agree, points_and_rays_agree, sweeps_agree);

@@ -1,8 +1,8 @@
 //! Random shapes of many parts, against a loop over their convex pieces.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3};
 use carom::prelude::*;
 use carom::shapes::{HalfSpace, Polygon};

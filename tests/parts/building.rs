@@ -1,7 +1,7 @@
 //! What the constructors accept and refuse.
 
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::Error;
 use carom::glam::{IVec2, Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;

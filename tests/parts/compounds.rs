@@ -1,6 +1,6 @@
 //! What is special to compounds.
 
-use crate::scenes::*;
+use crate::parts::scenes::*;
 use carom::Error;
 use carom::glam::{Vec2, ivec2, vec2};
 use carom::prelude::*;

@@ -1,8 +1,8 @@
 //! Whether one shape is wholly inside another.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::glam::{Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::Polygon;

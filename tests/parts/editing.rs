@@ -1,8 +1,8 @@
 //! Changing shapes in place.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::Error;
 use carom::glam::{IVec2, Vec2, Vec3, vec3};
 use carom::prelude::*;

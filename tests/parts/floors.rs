@@ -1,8 +1,8 @@
 //! A flat floor of triangles, segments or tiles must act as one plane: no seam ever shows.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::prelude::*;
 use carom::shapes::HalfSpace;
 

@@ -1,8 +1,8 @@
 //! Rays: watertightness, back faces, exits and barycentric coordinates.
 
 use crate::in_every_space;
-use crate::random::Random;
-use crate::scenes::*;
+use crate::parts::scenes::*;
+use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3, Vec2, Vec3, ivec3, vec2, vec3};
 use carom::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Shapes to test with.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3};
 use carom::prelude::*;
 use carom::shapes::{Cone, Cylinder, Polygon};

@@ -1,6 +1,6 @@
 //! A small run of the study in `docs/accuracy.md`.
 
-use crate::study::{REGIMES, Trial, pairs_in};
+use crate::queries::study::{REGIMES, Trial, pairs_in};
 
 #[test]
 fn no_depth_is_wrong() {

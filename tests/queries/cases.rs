@@ -1,7 +1,7 @@
 //! The inputs in `cases.json`, of kinds that other collision libraries got wrong.
 
-use crate::scene::{Recipe, Turn, narrow};
-use crate::subject::{Beam, Hit, Space, Subject};
+use crate::queries::scene::{Recipe, Turn, narrow};
+use crate::queries::subject::{Beam, Hit, Space, Subject};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;
 use carom::{Scalar, Vector};

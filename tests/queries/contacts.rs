@@ -1,8 +1,8 @@
 //! Depth, normal, contact points and manifolds, against the oracle.
 
-use crate::oracle::Goal;
-use crate::runner::{Case, Checked, ensure, for_every_pair};
-use crate::subject::Touch;
+use crate::queries::oracle::Goal;
+use crate::queries::runner::{Case, Checked, ensure, for_every_pair};
+use crate::queries::subject::Touch;
 
 /// A manifold may prefer a face's normal to the true one, for steady stacking, if that adds no more
 /// than this share of the smaller shape's half size and of the depth.

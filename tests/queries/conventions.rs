@@ -1,8 +1,8 @@
 //! What holds without an oracle: agreement, swapping, scaling and bad input.
 
-use crate::runner::{Case, Checked, ensure, for_every_kind, for_every_pair};
-use crate::scene::{Random, Recipe};
-use crate::subject::{Beam, Hit, Subject, Touch};
+use crate::queries::runner::{Case, Checked, ensure, for_every_kind, for_every_pair};
+use crate::queries::scene::{Random, Recipe};
+use crate::queries::subject::{Beam, Hit, Subject, Touch};
 use carom::glam::DVec3;
 
 #[test]

@@ -1,7 +1,7 @@
 //! A flat floor of many parts acts as one plane: the seams between them never give a normal.
 
-use crate::runner::{Case, ensure, for_every_kind};
-use crate::scene::{Draw, Random, Recipe, Turn, grid_triangles, untidy};
+use crate::queries::runner::{Case, ensure, for_every_kind};
+use crate::queries::scene::{Draw, Random, Recipe, Turn, grid_triangles, untidy};
 use carom::glam::{DQuat, DVec3, dvec3};
 
 /// The floor's cells along each side. Each is half a unit wide.

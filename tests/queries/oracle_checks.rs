@@ -1,7 +1,7 @@
 //! The oracle itself, against closed forms.
 
-use crate::oracle::{Bracket, Goal, Model};
-use crate::scene::{Random, Recipe, Turn};
+use crate::queries::oracle::{Bracket, Goal, Model};
+use crate::queries::scene::{Random, Recipe, Turn};
 use carom::glam::{DVec3, Vec3Swizzles, dvec3};
 
 const WIDTH: f64 = 1e-7;

@@ -1,7 +1,7 @@
 //! Bounds, closest points and containment, against the oracle.
 
-use crate::oracle::{Bracket, Goal, Model, Piece};
-use crate::runner::{Case, ensure, for_every_kind, for_every_pair};
+use crate::queries::oracle::{Bracket, Goal, Model, Piece};
+use crate::queries::runner::{Case, ensure, for_every_kind, for_every_pair};
 
 use carom::glam::DVec3;
 

@@ -1,9 +1,9 @@
 //! Rays, against the oracle.
 
-use crate::oracle::{Model, Piece};
-use crate::runner::{Case, Checked, ensure, for_every_kind};
-use crate::scene::{Random, Recipe};
-use crate::subject::{Beam, Hit};
+use crate::queries::oracle::{Model, Piece};
+use crate::queries::runner::{Case, Checked, ensure, for_every_kind};
+use crate::queries::scene::{Random, Recipe};
+use crate::queries::subject::{Beam, Hit};
 use carom::glam::DVec3;
 
 fn any_beam(case: &Case, random: &mut Random) -> Beam {

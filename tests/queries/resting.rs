@@ -1,7 +1,7 @@
 //! Manifolds that a physics engine can stack boxes and stand cylinders on.
 
-use crate::scene::{Random, Recipe, Turn, box_corners};
-use crate::subject::{Space, Subject, Touch};
+use crate::queries::scene::{Random, Recipe, Turn, box_corners};
+use crate::queries::subject::{Space, Subject, Touch};
 use carom::glam::{DQuat, DVec3, dvec3};
 
 const MARGIN: f64 = 0.02;

@@ -3,8 +3,8 @@
 //! `CAROM_CASES=100` runs a hundred times as many cases. `CAROM_KINDS=obb,cone` keeps to those
 //! kinds. `CAROM_SEED=…` runs only the case that a report names.
 
-use crate::scene::{KINDS, Kind, Placement, Random, Recipe, Role};
-use crate::subject::{Space, Subject};
+use crate::queries::scene::{KINDS, Kind, Placement, Random, Recipe, Role};
+use crate::queries::subject::{Space, Subject};
 use carom::glam::DVec3;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -30,7 +30,7 @@ macro_rules! ensure {
         let holds: bool = $holds;
         if !holds {
             let values: &[String] = &[$(format!("{} = {:?}", stringify!($value), $value)),*];
-            return Err($crate::runner::Fault($rule, values.join("\n    ")));
+            return Err($crate::queries::runner::Fault($rule, values.join("\n    ")));
         }
     };
 }

@@ -1,7 +1,7 @@
 //! The accuracy study: which pairs, in which regimes, and what counts as wrong.
 
-use crate::oracle::{Goal, Model};
-use crate::scene::{Alignment, Placement, Proximity, Random, Recipe, kind_named};
+use super::oracle::{Goal, Model};
+use super::scene::{Alignment, Placement, Proximity, Random, Recipe, kind_named};
 use carom::glam::{DVec3, Vec2, Vec3};
 use carom::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The library's queries behind one type, so that each test is written and compiled once.
 
-use crate::oracle::{Model, Piece};
-use crate::scene::{Build, Random, Recipe, narrow, widen};
+use crate::queries::oracle::{Model, Piece};
+use crate::queries::scene::{Build, Random, Recipe, narrow, widen};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;
 use carom::{Error, Scalar, Vector};

@@ -1,9 +1,9 @@
 //! Sweeps, against the oracle's view of all that the moving shape passes through.
 
-use crate::oracle::{Goal, Model};
-use crate::runner::{Case, Checked, Fault, ensure, for_every_pair};
-use crate::scene::Random;
-use crate::subject::Hit;
+use crate::queries::oracle::{Goal, Model};
+use crate::queries::runner::{Case, Checked, Fault, ensure, for_every_pair};
+use crate::queries::scene::Random;
+use crate::queries::subject::Hit;
 use carom::glam::DVec3;
 
 /// Two shapes with no thickness stop this many roundings short, so that they stay on their sides.

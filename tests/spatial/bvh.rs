@@ -1,7 +1,7 @@
 //! Bulk builds, rays, nearest boxes and tree against tree, each against a scan.
 
-use crate::random::Random;
-use crate::scenes::{Scene, assert_pairs, scan};
+use crate::spatial::scenes::{Scene, assert_pairs, scan};
+use crate::support::random::Random;
 use carom::broadphase::{Broadphase, Bvh};
 use carom::glam::{DVec3, Vec2, Vec3};
 use carom::shapes::{Aabb, Ray};

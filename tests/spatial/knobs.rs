@@ -1,7 +1,7 @@
 //! The optional settings change speed, never answers.
 
-use crate::random::Random;
-use crate::upheaval::survives;
+use crate::spatial::upheaval::survives;
+use crate::support::random::Random;
 use carom::broadphase::{Broadphase, Grid, Octree, Quadtree};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::shapes::Aabb;

@@ -1,6 +1,6 @@
 //! Boxes that strain trees and grids, and the pairs that a scan finds among them.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::broadphase::Broadphase;
 use carom::shapes::Aabb;
 use carom::{Scalar, Vector};

@@ -1,7 +1,7 @@
 //! One structure lives through every scene in turn, so that it must undo all that it tuned.
 
-use crate::random::Random;
-use crate::scenes::{Scene, assert_pairs};
+use crate::spatial::scenes::{Scene, assert_pairs};
+use crate::support::random::Random;
 use carom::Vector;
 use carom::broadphase::{Broadphase, Bvh, Grid, Octree, Quadtree};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};

@@ -1,7 +1,7 @@
 //! A steady frame allocates nothing.
 
-use crate::random::Random;
-use crate::space::{Space, random_world};
+use crate::support::random::Random;
+use crate::world::space::{Space, random_world};
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;
 use std::hint::black_box;

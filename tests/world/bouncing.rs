@@ -1,7 +1,7 @@
 //! `move_and_bounce`.
 
-use crate::random::Random;
-use crate::space::Space;
+use crate::support::random::Random;
+use crate::world::space::Space;
 use carom::glam::{DVec3, Vec2, Vec3, vec2};
 use carom::prelude::*;
 

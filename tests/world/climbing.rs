@@ -1,7 +1,7 @@
 //! Slopes, steps and ledges.
 
-use crate::space::Space;
-use crate::stage::{GAP, GRAVITY, HEIGHT, RADIUS, in_2d_and_3d, stages};
+use crate::world::space::Space;
+use crate::world::stage::{GAP, GRAVITY, HEIGHT, RADIUS, in_2d_and_3d, stages};
 use carom::glam::{DVec3, Vec2, Vec3, dvec3};
 use carom::shapes::{Aabb, Ball};
 

@@ -1,7 +1,7 @@
 //! Contacts and events against brute force, under random changes.
 
-use crate::random::Random;
-use crate::space::{Space, random_pose, random_shape};
+use crate::support::random::Random;
+use crate::world::space::{Space, random_pose, random_shape};
 use carom::glam::{DVec3, Vec2, Vec3};
 use carom::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};

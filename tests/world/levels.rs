@@ -1,9 +1,11 @@
 //! Tile maps and meshes in a world, and characters on them.
 
-use crate::random::Random;
-use crate::space::Space;
-use crate::stage::{GAP, GRAVITY, HEIGHT, Stage, assert_crosses_floor, in_2d_and_3d, stages};
-use crate::tight_spots::{lean, wander};
+use crate::support::random::Random;
+use crate::world::space::Space;
+use crate::world::stage::{
+    GAP, GRAVITY, HEIGHT, Stage, assert_crosses_floor, in_2d_and_3d, stages,
+};
+use crate::world::tight_spots::{lean, wander};
 use carom::glam::{DVec3, Vec2, Vec3, dvec3, ivec2, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::HalfSpace;

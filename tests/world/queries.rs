@@ -1,7 +1,7 @@
 //! Every query against a scan of all the shapes, with no update called.
 
-use crate::random::Random;
-use crate::space::{Space, random_pose, random_shape, random_world};
+use crate::support::random::Random;
+use crate::world::space::{Space, random_pose, random_shape, random_world};
 use carom::glam::{DVec3, Vec2, Vec3};
 use carom::prelude::*;
 

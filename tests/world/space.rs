@@ -1,6 +1,6 @@
 //! What differs between 2D and 3D, and random shapes for both.
 
-use crate::random::Random;
+use crate::support::random::Random;
 use carom::glam::{DQuat, DVec3, Quat, Vec2, Vec3};
 use carom::prelude::*;
 use carom::shapes::{Cylinder, HalfSpace};

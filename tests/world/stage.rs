@@ -1,6 +1,6 @@
 //! A character in a level that is described in metres with y up, and then put anywhere.
 
-use crate::space::Space;
+use crate::world::space::Space;
 use carom::glam::{DVec3, dvec3};
 use carom::prelude::*;
 

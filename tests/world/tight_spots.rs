@@ -1,8 +1,8 @@
 //! Corners, creases, gaps that only just fit, and starts within things.
 
-use crate::random::Random;
-use crate::space::{Space, random_pose, random_shape};
-use crate::stage::{GAP, GRAVITY, RADIUS, Stage, in_2d_and_3d, stages};
+use crate::support::random::Random;
+use crate::world::space::{Space, random_pose, random_shape};
+use crate::world::stage::{GAP, GRAVITY, RADIUS, Stage, in_2d_and_3d, stages};
 use carom::glam::{DVec3, Vec3, dvec3};
 use carom::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Frustum queries against the hull of the frustum's corners.
 
-use crate::random::Random;
-use crate::space::random_world;
+use crate::support::random::Random;
+use crate::world::space::random_world;
 use carom::glam::{DMat4, DQuat, DVec3, Mat4, Vec2, Vec3, dvec3, dvec4};
 use carom::prelude::*;
 use carom::shapes::HalfSpace;

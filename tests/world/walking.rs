@@ -1,7 +1,9 @@
 //! Floors, walls, ceilings and jumps.
 
-use crate::space::Space;
-use crate::stage::{GAP, GRAVITY, RADIUS, Stage, assert_crosses_floor, in_2d_and_3d, stages};
+use crate::world::space::Space;
+use crate::world::stage::{
+    GAP, GRAVITY, RADIUS, Stage, assert_crosses_floor, in_2d_and_3d, stages,
+};
 use carom::glam::{DVec3, Vec2, Vec3, dvec3, vec2};
 use carom::prelude::*;
 use carom::shapes::HalfSpace;

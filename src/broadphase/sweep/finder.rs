@@ -34,17 +34,8 @@ impl PairFinder {
         self.run(&Lookup(|id| &boxes[id]), Pairing::All, &mut each(visit));
     }
 
-    /// Like `find`, for only the boxes that `ids` names, once each. All those must be ordered.
-    pub(crate) fn find_among<V: Vector>(
-        &mut self,
-        boxes: &[Aabb<V>],
-        ids: &[u32],
-        visit: impl FnMut(u32, u32),
-    ) {
-        self.find_in_batches(boxes, ids.iter().copied(), &mut each(visit));
-    }
-
-    /// Like `find_among`, but hands over the smaller and the larger indices of many pairs at once.
+    /// Like `find`, for only the boxes that `ids` names, once each, which must be ordered. It hands
+    /// over the smaller and the larger indices of many pairs at once.
     pub(crate) fn find_in_batches<V: Vector>(
         &mut self,
         boxes: &[Aabb<V>],

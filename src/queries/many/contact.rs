@@ -101,16 +101,20 @@ impl<W: Wide> Meeting<'_, W> {
         pushes: &[Touch<W>],
         distances: RangeInclusive<f64>,
     ) -> Option<Gap<W>> {
+        let least = distances.start() - 4.0 * self.tolerance(touch) - self.b.crack(&touch.facet);
         if touch.gap.distance > 0.0 {
-            let by_face = || self.along(touch, self.face_normal(touch)?, *distances.end());
-            return if self.is_exposed(touch) { Some(touch.gap) } else { by_face() };
+            if self.is_exposed(touch) {
+                return Some(touch.gap);
+            }
+            // Far behind a facet of a solid, the way out is through a nearer one.
+            let by_face = self.along(touch, self.face_normal(touch)?, *distances.end());
+            return by_face.filter(|gap| gap.distance >= least);
         }
         let normal = match self.push_for(touch, pushes) {
             Some(push) => push.gap.normal,
             None if self.is_exposed(touch) => return Some(touch.gap),
             None => self.face_normal(touch).or(pushes.first().map(|push| push.gap.normal))?,
         };
-        let least = distances.start() - 4.0 * self.tolerance(touch) - self.b.crack(&touch.facet);
         let along = self.along(touch, normal, 0.0).filter(|gap| gap.distance >= least);
         Some(along.unwrap_or_else(|| self.at_depth_zero(touch, normal)))
     }

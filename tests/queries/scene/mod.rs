@@ -16,7 +16,7 @@ pub use model::box_corners;
 pub use random::Random;
 pub use recipe::{Recipe, Role, Turn};
 
-use crate::oracle::Goal;
+use super::oracle::Goal;
 use carom::glam::{DQuat, DVec3};
 
 /// How the two shapes' axes are related.

@@ -1,7 +1,7 @@
 //! From a recipe to the oracle's model.
 
+use super::super::oracle::{Ellipsoid, Hull, Model, Piece};
 use super::{Recipe, grid_triangles};
-use crate::oracle::{Ellipsoid, Hull, Model, Piece};
 use carom::glam::{DMat3, DVec3};
 
 impl Recipe {

@@ -7,8 +7,6 @@ mod events;
 mod keys;
 mod levels;
 mod queries;
-#[path = "../support/random.rs"]
-mod random;
 mod space;
 mod stage;
 mod tight_spots;

@@ -2,7 +2,5 @@
 
 mod bvh;
 mod knobs;
-#[path = "../support/random.rs"]
-mod random;
 mod scenes;
 mod upheaval;

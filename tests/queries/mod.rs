@@ -6,6 +6,7 @@ mod scene;
 mod subject;
 
 mod accuracy;
+mod allocation;
 mod cases;
 mod contacts;
 mod conventions;

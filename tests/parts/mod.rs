@@ -8,7 +8,5 @@ mod compounds;
 mod containment;
 mod editing;
 mod floors;
-#[path = "../support/random.rs"]
-mod random;
 mod rays;
 mod scenes;

@@ -5,8 +5,6 @@ mod kept;
 mod known_scenes;
 mod layouts;
 mod one_call;
-#[path = "../support/random.rs"]
-mod random;
 #[path = "../../examples/pairs/reader.rs"]
 mod reader;
 mod reading;
