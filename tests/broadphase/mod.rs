@@ -3,6 +3,7 @@
 mod contacts;
 mod kept;
 mod known_scenes;
+mod lattice;
 mod layouts;
 mod one_call;
 #[path = "../../examples/pairs/reader.rs"]

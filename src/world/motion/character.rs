@@ -4,6 +4,7 @@ use super::glide::{Ending, Path, Response};
 use super::mover::{Block, Mover};
 use crate::math::{Wide, clamp, max, min, sqrt};
 use crate::shapes::Beam;
+use core::cell::OnceCell;
 
 /// The default step height and snap distance, as a share of the height.
 const STEP_SHARE: f64 = 0.25;
@@ -120,6 +121,14 @@ impl<W: Wide> Character<'_, W> {
         } else if ground.is_none() {
             ground = self.snap(&mut path, start, climbed);
         }
+        // A stride that slips back past where it began is not taken, or it would be again and again.
+        if rise < 0.0
+            && ground.is_some()
+            && (path.offset - start).dot(self.walk) < 0.0
+            && let Some(footing) = self.ground_at(start)
+        {
+            (path.offset, ground) = (start, Some(footing));
+        }
         ground.inspect(|ground| path.note(ground));
         let hit_ceiling = path.hits.iter().any(|hit| self.is_walkable(-hit.normal));
         Outcome { path, ground, hit_ceiling }
@@ -173,14 +182,23 @@ impl<W: Wide> Character<'_, W> {
 
     /// Falls by `distance`, sliding down what is steep, and returns the ground if it lands.
     fn fall(&self, path: &mut Path<W>, distance: f64) -> Option<Block<W>> {
+        let first_touch = OnceCell::new();
         let respond = |block: &Block<W>, offset: W| {
+            first_touch.get_or_init(|| offset);
             if self.supports(block, offset, TO_STAY) { Response::Stop } else { Response::Deflect }
         };
         // The crease between two steep slopes is ground too, if it is level enough itself.
-        match self.mover.glide(path, -self.up * distance, self.slope_sin, &respond) {
-            Ending::Held(block) => Some(block),
-            Ending::Arrived { .. } => None,
+        let ending = self.mover.glide(path, -self.up * distance, self.slope_sin, &respond);
+        let Ending::Held(ground) = ending else { return None };
+        // Where a steep face is nearly in line with the ground, a hair's gap makes a long slip,
+        // which would undo each step along the crease.
+        if let Some(&before) = first_touch.get()
+            && self.is_walkable(ground.normal)
+            && (before - path.offset).dot(ground.normal) <= self.mover.skin
+        {
+            path.offset = before;
         }
+        Some(ground)
     }
 
     fn underfoot(&self) -> f64 {
