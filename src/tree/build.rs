@@ -209,10 +209,9 @@ fn plan<S: Simd, W: Wide>(
                 (costs, shares) = share_lanes(&halves);
                 (own_share, nodes) = (shares[LANES - 1], 1 + costs.nodes[LANES - 1]);
                 let as_node = exposure + costs.exposure[LANES - 1];
-                for index in 0..LANES {
+                for (index, share) in shares.iter_mut().enumerate() {
                     if as_node < costs.exposure[index] {
-                        (costs.exposure[index], costs.nodes[index], shares[index]) =
-                            (as_node, nodes, 0);
+                        (costs.exposure[index], costs.nodes[index], *share) = (as_node, nodes, 0);
                     }
                 }
             }

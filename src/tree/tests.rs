@@ -89,10 +89,13 @@ fn check_regions<W: Wide>() {
         let everywhere = Aabb::new(W::splat(f64::NEG_INFINITY), W::splat(f64::INFINITY));
         for region in (0..10).map(|_| random()).chain([everywhere]) {
             let mut offers = [(); 4].map(|()| vec![0; boxes.len()]);
-            let mut note = |search: usize, item: usize| offers[search][item] += 1;
+            let mut note = |search: usize, item: usize| {
+                offers[search][item] += 1;
+                Continue(())
+            };
             let reach = boxes.first().map_or(0.0, |first| gap(first, &region));
-            let _ = tree.overlapping(&region, |item| Continue(note(0, item)));
-            let _ = tree.matching(|node| node.overlaps(&region), |item| Continue(note(1, item)));
+            let _ = tree.overlapping(&region, |item| note(0, item));
+            let _ = tree.matching(|node| node.overlaps(&region), |item| note(1, item));
             tree.nearest(&region, reach, |item| (note(2, item), reach).1);
             tree.ranked(reach, |node, _| gap(node, &region), |item| (note(3, item), reach).1);
             for (offers, reach) in offers.iter().zip([0.0, 0.0, reach, reach]) {
@@ -154,8 +157,10 @@ fn trees_pair_up_in_any_frame() {
         let margin = random().size().x;
         for (frame, margin) in [(Frame::IDENTITY, 0.0), (turned(0.5), margin), (turned(0.0), 0.0)] {
             let mut offers = vec![0; boxes.len() * 40];
-            let _ =
-                tree.pairs_with(&other, &frame, margin, |a, b| Continue(offers[a * 40 + b] += 1));
+            let _ = tree.pairs_with(&other, &frame, margin, |a, b| {
+                offers[a * 40 + b] += 1;
+                Continue(())
+            });
             assert_covers(&offers, |pair| {
                 let corner = frame.point(others[pair % 40].max);
                 gap(&boxes[pair / 40], &Aabb::new(corner, corner)) <= margin
@@ -170,7 +175,10 @@ fn searches_far_from_the_origin_offer_few_items() {
     let boxes: Vec<Aabb<DVec3>> = (0..2000).map(|_| random.aabb(1.0, 1e12)).collect();
     let tree = Tree::new(boxes.len(), |item| boxes[item]);
     let (mut in_box, mut on_ray) = (0, 0);
-    let _ = tree.overlapping(&boxes[0], |_| Continue(in_box += 1));
+    let _ = tree.overlapping(&boxes[0], |_| {
+        in_box += 1;
+        Continue(())
+    });
     let start = Aabb::new(DVec3::ZERO, DVec3::ZERO);
     tree.cast(&start, boxes[0].center(), 2.0, |_| (on_ray += 1, 2.0).1);
     assert!((1..100).contains(&in_box) && (1..200).contains(&on_ray), "{in_box} {on_ray}");

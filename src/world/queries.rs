@@ -10,6 +10,8 @@ use core::hash::Hash;
 use core::iter::FusedIterator;
 use smallvec::SmallVec;
 
+type Relation<W> = fn(&Form<'_, W>, &Form<'_, W>) -> bool;
+
 /// How many keys a query can find without allocating.
 const INLINE_KEYS: usize = 32;
 
@@ -91,7 +93,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     fn related(
         &self,
         region: &Form<'_, V::Wide>,
-        relation: fn(&Form<'_, V::Wide>, &Form<'_, V::Wide>) -> bool,
+        relation: Relation<V::Wide>,
         filter: &impl KeyFilter<K>,
     ) -> FoundKeys<K> {
         self.collect(filter, |view, found| {

@@ -62,8 +62,11 @@ fn apply<V: Vector, K: Copy + Eq + Hash>(
     }
 }
 
+/// A shape, its layers, and whether it is static.
+type Member<V> = (Posed<V, Shape<V>>, Layers, bool);
+
 /// The same bookkeeping, done in the plainest way.
-struct Model<V: Vector>(BTreeMap<u32, (Posed<V, Shape<V>>, Layers, bool)>);
+struct Model<V: Vector>(BTreeMap<u32, Member<V>>);
 
 impl<V: Vector> Model<V> {
     fn apply(&mut self, key: u32, change: &Change<V>) -> bool {

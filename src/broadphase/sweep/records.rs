@@ -31,8 +31,8 @@ impl<const N: usize> Records<N> {
         count: usize,
         fields: [u32x16<S>; N],
     ) -> usize {
-        for field in 0..N {
-            fields[field].store_slice(&mut self.0[field][len % FULL..][..LANES]);
+        for (field, list) in fields.iter().zip(&mut self.0) {
+            field.store_slice(&mut list[len % FULL..][..LANES]);
         }
         len + count
     }
@@ -52,8 +52,8 @@ impl<const N: usize> Records<N> {
             });
         }
         let mut count = 0;
-        for field in 0..N {
-            count = store_where(fields[field], chosen, &mut self.0[field][len % FULL..][..LANES]);
+        for (&field, list) in fields.iter().zip(&mut self.0) {
+            count = store_where(field, chosen, &mut list[len % FULL..][..LANES]);
         }
         len + count
     }

@@ -19,13 +19,16 @@ pub(super) fn within<W: Wide, T>(
     Found { parts: [found.parts[0], group.part(index, child, found.parts[1])], ..found }
 }
 
-/// The child's answer of least `rank`; the earliest child's on a tie. `ask` is given the reach.
+/// A query on one child, which is given the reach.
+type Ask<'a, W, T> = dyn Fn(&Form<W>, f64) -> Option<Found<T>> + 'a;
+
+/// The child's answer of least `rank`; the earliest child's on a tie.
 fn best<W: Wide, T>(
     group: &Group<W>,
     search: &Search<W>,
     mut reach: f64,
     rank: fn(&T) -> f64,
-    ask: &dyn Fn(&Form<W>, f64) -> Option<Found<T>>,
+    ask: &Ask<W, T>,
 ) -> Option<Found<T>> {
     let mut best: Option<Found<T>> = None;
     group.search(search, reach, &mut |index, child| {

@@ -8,12 +8,14 @@ use crate::queries::forms::Found;
 use crate::shapes::{Cuboid, Facet, Faceted, Part, Plane, Search};
 use alloc::vec::Vec;
 
+type Visit<'a, W, R> = dyn FnMut(&Facet<W>, Found<Gap<W>>) -> R + 'a;
+
 /// Offers each facet that is at most `reach` above the plane. `visit` returns the reach from then on.
 fn lowest_first<W: Wide>(
     plane: &Plane<W>,
     shape: &Faceted<W>,
     mut reach: f64,
-    visit: &mut dyn FnMut(&Facet<W>, Found<Gap<W>>) -> f64,
+    visit: &mut Visit<W, f64>,
 ) {
     let rank = |bounds: &Aabb<W>, _| {
         let lowest = Cuboid::aligned(bounds).support(-plane.normal);
@@ -57,7 +59,7 @@ pub(super) fn each<W: Wide>(
     plane: &Plane<W>,
     shape: &Faceted<W>,
     margin: f64,
-    visit: &mut dyn FnMut(&Facet<W>, Found<Gap<W>>),
+    visit: &mut Visit<W, ()>,
 ) {
     let mut all = Vec::new();
     lowest_first(plane, shape, margin, &mut |facet, found| {

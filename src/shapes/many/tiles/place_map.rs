@@ -83,7 +83,7 @@ impl<T: Copy> PlaceMap<T> {
             (Ok(mut entry), Some(value)) => entry.get_mut().1 = value,
             (Ok(entry), None) => drop(entry.remove()),
             (Err(_), Some(value)) => {
-                drop(table.insert_unique(hashed, (key, value), |entry| hash(&entry.0)))
+                table.insert_unique(hashed, (key, value), |entry| hash(&entry.0));
             }
             (Err(_), None) => {}
         }
