@@ -58,6 +58,9 @@ pub(crate) fn simd_level() -> Level {
 
 /// `with_simd!(simd => work(simd, ..))` runs `work`, which must be `#[inline(always)]`, compiled
 /// for the current level. Put it around a whole loop.
+///
+/// wasm has one level, and limits the locals of a function, which a debug build that inlines
+/// everything exceeds. So the largest parts of `work` do not insist on it there.
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 macro_rules! with_simd {
     ($simd:pat => $work:expr) => {

@@ -53,7 +53,7 @@ fn to_bounds([x, y, z, _, a, b, c, _]: [f32; 8]) -> Bounds {
 }
 
 /// The centre and the size, scaled down so that neither they nor their differences overflow.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn keys<S: Simd>(entry: f32x8<S>) -> f32x4<S> {
     let (low, negated_high) = (entry.max(f32::MIN) * 0.125).split();
     low - negated_high
@@ -186,7 +186,7 @@ impl<S: Simd> Cut<S> {
 }
 
 /// The cost of a cut after each bin: infinite if it leaves a side empty, and never NaN.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn costs<S: Simd, W: Wide>(
     simd: S,
     bins: &[f32x8<S>; BINS],

@@ -26,6 +26,7 @@ pub fn run(bench: &mut Bench) {
     small::<Vec2>(bench);
     #[cfg(feature = "parallel")]
     {
+        ceiling(bench);
         threads::<Vec3>(bench);
         threads::<Vec2>(bench);
     }
@@ -98,6 +99,24 @@ fn double_loop<V: Space>(boxes: &[Aabb<V>]) -> u64 {
         }
     }
     black_box(pairs).len() as u64
+}
+
+/// The most that the machine's second core can give: two jobs that share nothing, and are each too
+/// small for carom to spread.
+#[cfg(feature = "parallel")]
+fn ceiling(bench: &mut Bench) {
+    const SCENE: usize = 5000;
+    let Some(race) = bench.race("threads/ceiling") else { return };
+    let mut random = race.random();
+    let scene = |_| Scene::Uniform.boxes::<Vec3>(SCENE, &mut random);
+    let boxes: Vec<_> = (0..20).flat_map(scene).collect();
+    let job = |half: &[Aabb<Vec3>]| half.chunks(SCENE).map(count_pairs).sum::<u64>();
+    let (first, second) = boxes.split_at(boxes.len() / 2);
+    let both = || {
+        let counts = rayon::join(|| job(first), || job(second));
+        counts.0 + counts.1
+    };
+    race.items(boxes.len()).threads(|| both).run();
 }
 
 #[cfg(feature = "parallel")]

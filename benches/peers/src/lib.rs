@@ -9,3 +9,5 @@ pub mod scenes;
 
 pub use options::Options;
 pub use race::{Bench, Race};
+#[cfg(feature = "parallel")]
+pub use race::two_threads;

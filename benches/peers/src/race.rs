@@ -73,6 +73,14 @@ impl Bench {
     }
 }
 
+/// Each has a core to itself, since some schedulers keep short bursts of work on one.
+#[cfg(feature = "parallel")]
+pub fn two_threads() -> rayon::ThreadPool {
+    let cores = core_affinity::get_core_ids().unwrap_or_default();
+    let pin = move |thread: usize| _ = cores.get(thread).copied().map(core_affinity::set_for_current);
+    rayon::ThreadPoolBuilder::new().num_threads(2).start_handler(pin).build().expect("two threads")
+}
+
 /// One row of the table. A contestant does one round of the work and returns a count of what it
 /// found. The ratio is the fastest peer's time over the time of carom's fastest contestant.
 #[must_use = "call `run`"]
@@ -140,7 +148,7 @@ impl<'a> Race<'a> {
     /// Races carom on two threads against itself on one. `contestant` is called once for each.
     #[cfg(feature = "parallel")]
     pub fn threads<W: FnMut() -> u64 + Send + 'a>(self, mut contestant: impl FnMut() -> W) -> Self {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads");
+        let pool = two_threads();
         let mut shared = contestant();
         self.carom("2 threads", move || pool.install(&mut shared)).peer("1 thread", contestant())
     }

@@ -221,7 +221,7 @@ fn threads<V: Stage>(bench: &mut Bench) {
         world.update();
         world.events().len() as u64
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads");
+    let pool = carom_peers::two_threads();
     let on_two_threads = |(): &mut ()| {
         let world = &mut worlds[0].borrow_mut().0;
         pool.install(|| update_alone(world))

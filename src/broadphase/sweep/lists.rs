@@ -27,7 +27,7 @@ impl<'a> Lists<'a> {
     }
 
     /// A bit for each of the boxes from `start` on that overlaps `row`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn test<S: Simd, const W: usize>(
         &self,
         simd: S,
@@ -45,7 +45,7 @@ impl<'a> Lists<'a> {
     }
 
     /// For each of the boxes from `first` on, a bit for each of the next `depth` that it overlaps.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn test_neighbours<S: Simd, const W: usize>(
         &self,
         simd: S,

@@ -38,7 +38,7 @@ impl<const N: usize> Records<N> {
     }
 
     /// Adds the chosen lanes.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn push_where<S: Simd>(
         &mut self,
         len: usize,

@@ -66,7 +66,7 @@ fn unzip<S: Simd, const W: usize>(vectors: [f32x16<S>; W]) -> [f32x16<S>; W] {
     if W == 8 { unzip_once(twice) } else { twice }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn unzip_once<S: Simd, const W: usize>(vectors: [f32x16<S>; W]) -> [f32x16<S>; W] {
     let mut parted = vectors;
     for index in 0..W / 2 {

@@ -29,7 +29,7 @@ impl Ruler {
         clamp((coordinate - self.origin) * self.scale, 0.0, self.last) as u32 as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn steps<S: Simd>(&self, coordinates: f32x16<S>) -> u32x16<S> {
         let steps = ((coordinates - self.origin) * self.scale).max(0.0).min(self.last);
         steps.to_int::<i32x16<S>>().bitcast()
