@@ -36,8 +36,7 @@ pub fn find_pairs<V: Vector>(boxes: &[Aabb<V>]) -> Result<Vec<(usize, usize)>, E
     let mut pairs = Vec::new();
     PairFinder::default().find_in_batches(boxes, 0..boxes.len() as u32, &mut |firsts, seconds| {
         if pairs.is_empty() && !firsts.is_empty() {
-            // A guess that spares most scenes the copying of a growing list.
-            pairs.reserve(boxes.len() + boxes.len() / 4);
+            pairs.reserve(likely_pairs(boxes.len()));
         }
         pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| (a as usize, b as usize)));
     });
@@ -102,6 +101,13 @@ pub fn find_contacts<V: Vector, G: Geometry<V>>(
         contacts.extend(contact(&shapes[a], &shapes[b]).map(|contact| (a, b, contact)));
     });
     Ok(contacts)
+}
+
+/// A guess that spares most scenes the copying of a growing list. Room for a dense one is made only
+/// while that costs little memory.
+fn likely_pairs(boxes: usize) -> usize {
+    const MOST_SPARE: usize = 1 << 15;
+    boxes + (3 * boxes).min(boxes / 4 + MOST_SPARE)
 }
 
 fn check_boxes<V: Vector>(boxes: &[Aabb<V>]) -> Result<(), Error> {

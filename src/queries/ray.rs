@@ -54,7 +54,15 @@ pub(crate) fn beam_of<V: Vector>(ray: &Ray<V>) -> Option<Beam<V::Wide>> {
 /// ```
 #[inline]
 pub fn cast_ray<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> Option<RayHit<V>> {
-    forms::cast_ray(&beam_of(ray)?, &shape.form()).map(|found| RayHit::new(ray, found))
+    let stretched;
+    // An endless ray is used where it is, since reading a fresh copy stalls the processor.
+    let beam = if ray.beam.reach == f64::INFINITY && ray.beam.can_hit() {
+        &ray.beam
+    } else {
+        stretched = beam_of(ray)?;
+        &stretched
+    };
+    forms::cast_ray(beam, &shape.form()).map(|found| RayHit::new(ray, found))
 }
 
 /// Visits the hit on each part of the shape along the ray, nearest first.

@@ -118,18 +118,18 @@ impl<W: Wide> Tree<W> {
     ///
     /// Nearer items tend to come first. `visit` returns the reach from then on, which must not
     /// grow; items at just that reach are still offered, and a negative reach ends the search.
-    #[inline]
     pub fn cast(
         &self,
         start: &Aabb<W>,
         motion: W,
         reach: f64,
-        mut visit: impl FnMut(usize) -> f64,
+        visit: &mut dyn FnMut(usize) -> f64,
     ) {
-        self.cast_sifted(start, motion, reach, &mut (), &mut visit);
+        self.cast_sifted(start, motion, reach, &mut (), visit);
     }
 
     /// Returns the last deadline.
+    #[inline(always)]
     pub(super) fn cast_sifted(
         &self,
         start: &Aabb<W>,

@@ -126,11 +126,13 @@ fn check_casts<W: Wide>() {
             }
             let time = |item: usize| entry_time(&start, motion, &boxes[item]);
             let mut offers = vec![0; boxes.len()];
-            tree.cast(&start, motion, f64::INFINITY, |item| (offers[item] += 1, f64::INFINITY).1);
+            tree.cast(&start, motion, f64::INFINITY, &mut |item| {
+                (offers[item] += 1, f64::INFINITY).1
+            });
             assert_covers(&offers, |item| time(item).is_some());
 
             let mut first = f64::INFINITY;
-            tree.cast(&start, motion, first, |item| {
+            tree.cast(&start, motion, first, &mut |item| {
                 first = first.min(time(item).unwrap_or(first));
                 first
             });
@@ -180,6 +182,6 @@ fn searches_far_from_the_origin_offer_few_items() {
         Continue(())
     });
     let start = Aabb::new(DVec3::ZERO, DVec3::ZERO);
-    tree.cast(&start, boxes[0].center(), 2.0, |_| (on_ray += 1, 2.0).1);
+    tree.cast(&start, boxes[0].center(), 2.0, &mut |_| (on_ray += 1, 2.0).1);
     assert!((1..100).contains(&in_box) && (1..200).contains(&on_ray), "{in_box} {on_ray}");
 }

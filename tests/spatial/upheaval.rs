@@ -6,18 +6,29 @@ use carom::Vector;
 use carom::broadphase::{Broadphase, Bvh, Grid, Octree, Quadtree};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 
-pub fn survives<V: Vector>(mut structure: impl Broadphase<V, usize>, count: usize) {
+pub fn survives<V: Vector>(structure: impl Broadphase<V, usize>, count: usize) {
+    survives_with(structure, count, |_| ());
+}
+
+/// `between` is called after each move to a new scene, insert and removal.
+fn survives_with<V: Vector, B: Broadphase<V, usize>>(
+    mut structure: B,
+    count: usize,
+    between: fn(&B),
+) {
     let mut random = Random(7);
     let (mut boxes, mut handles) = (Vec::new(), Vec::new());
     for scene in Scene::ALL {
         for (bounds, &handle) in boxes.iter_mut().zip(&handles) {
             *bounds = scene.aabb(&mut random);
             structure.update(handle, *bounds).unwrap();
+            between(&structure);
         }
         while boxes.len() < count {
             let bounds = scene.aabb(&mut random);
             handles.push(structure.insert(bounds, boxes.len()).unwrap());
             boxes.push(bounds);
+            between(&structure);
         }
         assert_pairs(&mut structure, &boxes, scene);
 
@@ -37,6 +48,7 @@ pub fn survives<V: Vector>(mut structure: impl Broadphase<V, usize>, count: usiz
                 handles.push(handle);
             } else {
                 assert_eq!(structure.remove(handle), Some(index));
+                between(&structure);
             }
         }
         assert_pairs(&mut structure, &boxes, scene);
@@ -47,6 +59,13 @@ pub fn survives<V: Vector>(mut structure: impl Broadphase<V, usize>, count: usiz
 fn bvh() {
     survives::<Vec3>(Bvh::new(), 700);
     survives::<DVec2>(Bvh::new(), 700);
+}
+
+/// Searches keep it from being built anew, so it must follow every change.
+#[test]
+fn bvh_that_is_searched_all_the_while() {
+    survives_with::<Vec3, _>(Bvh::new(), 700, |bvh| _ = bvh.nearest(Vec3::ZERO).next());
+    survives_with::<DVec2, _>(Bvh::new(), 700, |bvh| _ = bvh.nearest(DVec2::ZERO).next());
 }
 
 #[test]

@@ -51,9 +51,7 @@ fn row<V: Space>(bench: &mut Bench, movers: Movers, scene: Scene, (count, size):
     };
     let mut random = race.random();
     let boxes = scene.boxes::<V>(count, &mut random);
-    // A million boxes turn back early, which keeps the row to seconds.
-    let frames_out = if count > 100_000 { FRAMES_OUT / 4 } else { FRAMES_OUT };
-    let frames = there_and_back(&boxes, movers, frames_out, &mut random);
+    let frames = there_and_back(&boxes, movers, &mut random);
     let race = race.target(target).items(count * frames.len());
     let race = race.carom("SweepAndPrune", player(SweepAndPrune::new(), &boxes, &frames));
 
@@ -63,7 +61,6 @@ fn row<V: Space>(bench: &mut Bench, movers: Movers, scene: Scene, (count, size):
 fn there_and_back<V: Space>(
     boxes: &[Aabb<V>],
     movers: Movers,
-    frames_out: usize,
     random: &mut Random,
 ) -> Vec<Frame<V>> {
     let velocities: Vec<V> = boxes.iter().map(|_| random.vector(-0.15, 0.15)).collect();
@@ -81,7 +78,7 @@ fn there_and_back<V: Space>(
         };
         (first..boxes.len()).step_by(stride).map(moved).collect()
     };
-    let turns = |step| (0..frames_out).map(move |turn| (turn, step));
+    let turns = |step| (0..FRAMES_OUT).map(move |turn| (turn, step));
     turns(1.0).chain(turns(-1.0)).map(&mut frame).collect()
 }
 

@@ -8,6 +8,6 @@ mod report;
 pub mod scenes;
 
 pub use options::Options;
-pub use race::{Bench, Race};
 #[cfg(feature = "parallel")]
 pub use race::two_threads;
+pub use race::{Bench, Race};

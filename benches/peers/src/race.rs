@@ -77,7 +77,8 @@ impl Bench {
 #[cfg(feature = "parallel")]
 pub fn two_threads() -> rayon::ThreadPool {
     let cores = core_affinity::get_core_ids().unwrap_or_default();
-    let pin = move |thread: usize| _ = cores.get(thread).copied().map(core_affinity::set_for_current);
+    let pin =
+        move |thread: usize| _ = cores.get(thread).copied().map(core_affinity::set_for_current);
     rayon::ThreadPoolBuilder::new().num_threads(2).start_handler(pin).build().expect("two threads")
 }
 

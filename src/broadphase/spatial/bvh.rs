@@ -1,19 +1,21 @@
 //! The broadphase that keeps boxes in a bounding volume tree.
 
 use super::pruning::may_touch;
+use super::upkeep::Upkeep;
 use crate::Error;
 use crate::broadphase::store::check_count;
 use crate::broadphase::{Broadphase, Handle, Store, Structure};
 use crate::math::{Aabb, Frame, Scalar, Vector, Wide, min};
 use crate::shapes::Ray;
-use crate::tree::DynamicTree;
+use crate::tree::Tree;
 use core::ops::ControlFlow;
 
 /// A bounding volume hierarchy: the structure to choose for queries, rays and nearest boxes.
 ///
 /// Changes and queries take O(log n) on average, whatever the sizes of the boxes and however they
 /// are spread. It needs no upkeep: a change now and then rebuilds the part of the tree that has
-/// changed most, which once in many times `len` changes, or when `len` doubles, is all of it.
+/// changed most, which once in many times `len` changes, or when `len` doubles, is all of it. If a
+/// quarter of the boxes come, go or jump between two searches, the second builds the tree anew.
 ///
 /// ```
 /// use carom::{glam::Vec3, prelude::*};
@@ -28,7 +30,7 @@ use core::ops::ControlFlow;
 #[derive(Debug, Clone)]
 pub struct Bvh<V: Vector, T> {
     store: Store<V, T>,
-    index: DynamicTree<V::Wide>,
+    index: Upkeep<V>,
 }
 
 impl<V: Vector, T> Bvh<V, T> {
@@ -40,7 +42,7 @@ impl<V: Vector, T> Bvh<V, T> {
         Self::over(Store::new())
     }
 
-    /// A tree of all of `boxes`: quicker to build, and to search, than one made by inserts.
+    /// A tree of all of `boxes`: built at once.
     ///
     /// [`iter`](Broadphase::iter) gives their handles, in the same order.
     ///
@@ -58,7 +60,12 @@ impl<V: Vector, T> Bvh<V, T> {
     }
 
     fn over(store: Store<V, T>) -> Self {
-        Self { index: DynamicTree::new(store.boxes()), store }
+        Self { index: Upkeep::new(store.boxes()), store }
+    }
+
+    #[inline]
+    fn tree(&self) -> &Tree<V::Wide> {
+        self.index.searchable(self.store.boxes())
     }
 
     /// Visits each box of this tree with each box of `other` that it overlaps or touches, once.
@@ -80,7 +87,7 @@ impl<V: Vector, T> Bvh<V, T> {
         other: &'b Bvh<V, U>,
         mut visit: impl FnMut(&'a T, &'b U),
     ) {
-        let _ = self.index.tree().pairs_with(other.index.tree(), &Frame::IDENTITY, 0.0, |a, b| {
+        let _ = self.tree().pairs_with(other.tree(), &Frame::IDENTITY, 0.0, |a, b| {
             if (Self::EXACT || self.store.boxes()[a].overlaps(&other.store.boxes()[b]))
                 && let (Some(a), Some(b)) =
                     (self.store.value(a as u32), other.store.value(b as u32))
@@ -146,7 +153,7 @@ impl<V: Vector, T> Bvh<V, T> {
                 libm::hypot(libm::hypot(gap[0], gap[1]), gap.to_3d().z)
             }
         };
-        self.index.tree().by_distance(point, distance_of).filter_map(|(slot, distance)| {
+        self.tree().by_distance(point, distance_of).filter_map(|(slot, distance)| {
             Some((self.store.value(slot as u32)?, V::Scalar::from_f64(distance)))
         })
     }
@@ -160,7 +167,7 @@ impl<V: Vector, T> Bvh<V, T> {
         mut reach: f64,
         mut visit: impl FnMut(&'a T) -> f64,
     ) {
-        self.index.tree().cast(start, motion, reach, |slot| {
+        self.tree().cast(start, motion, reach, &mut |slot| {
             reach = self.store.value(slot as u32).map_or(reach, &mut visit);
             reach
         });
@@ -173,7 +180,7 @@ impl<V: Vector, T> Bvh<V, T> {
         meets: impl FnMut(&Aabb<V::Wide>) -> bool,
         mut visit: impl FnMut(&'a T) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.index.tree().matching(meets, |slot| {
+        self.tree().matching(meets, |slot| {
             self.store.value(slot as u32).map_or(ControlFlow::Continue(()), &mut visit)
         })
     }
@@ -191,7 +198,7 @@ impl<V: Vector, T> Bvh<V, T> {
 
     /// Reserves enough memory that moving the boxes that are here will not allocate.
     pub(crate) fn make_room(&mut self) {
-        self.index.make_room();
+        self.index.make_room(self.store.boxes());
     }
 
     /// Visits a slot that the tree found in `bounds`, if its box is really there.
@@ -216,22 +223,27 @@ impl<V: Vector, T> Default for Bvh<V, T> {
 impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
     fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
         let handle = self.store.insert(bounds, value)?;
-        self.index.insert(self.store.boxes(), handle.slot());
-
+        if let Some(tree) = self.index.follower(self.store.boxes(), true) {
+            tree.insert(self.store.boxes(), handle.slot());
+        }
         Ok(handle)
     }
 
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
-        if self.store.update(handle, bounds)? != bounds {
-            self.index.update(self.store.boxes(), handle.slot());
+        let old = self.store.update(handle, bounds)?;
+        if old != bounds
+            && let Some(tree) = self.index.follower(self.store.boxes(), !old.overlaps(&bounds))
+        {
+            tree.update(self.store.boxes(), handle.slot());
         }
         Ok(())
     }
 
     fn remove(&mut self, handle: Handle) -> Option<T> {
         let (_, value) = self.store.remove(handle)?;
-        self.index.remove(self.store.boxes(), handle.slot());
-
+        if let Some(tree) = self.index.follower(self.store.boxes(), true) {
+            tree.remove(self.store.boxes(), handle.slot());
+        }
         Some(value)
     }
 
@@ -240,7 +252,7 @@ impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
         T: 'a,
     {
         let store = &self.store;
-        self.index.tree().pairs(&mut |a, b| {
+        self.tree().pairs(&mut |a, b| {
             if Self::EXACT || store.boxes()[a].overlaps(&store.boxes()[b]) {
                 store.visit_pair(a as u32, b as u32, &mut visit);
             }
@@ -263,7 +275,7 @@ impl<V: Vector, T> Structure<V, T> for Bvh<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.index.tree().overlapping(bounds, |slot| self.offer(slot, bounds, &mut visit))
+        self.tree().overlapping(bounds, |slot| self.offer(slot, bounds, &mut visit))
     }
 
     fn search_where(
@@ -273,12 +285,12 @@ impl<V: Vector, T> Structure<V, T> for Bvh<V, T> {
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let may_enter = |node: &Aabb<V::Wide>| may_touch(node, bounds, &may_meet);
-        self.index.tree().overlapping_where(&bounds.widen(), may_enter, |slot| {
+        self.tree().overlapping_where(&bounds.widen(), may_enter, |slot| {
             self.offer(slot, bounds, &mut visit)
         })
     }
 
     fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
-        self.index.tree().for_each_node(|node| visit(Aabb::enclosing(&node)));
+        self.tree().for_each_node(|node| visit(Aabb::enclosing(&node)));
     }
 }
