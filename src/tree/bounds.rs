@@ -121,8 +121,8 @@ impl<W: Wide> Anchor<W> {
         }
         let world = world.widen();
         let (low, negated_high) = (world.min - self.0, self.0 - world.max);
-        // Adding zero turns -0.0 into 0.0.
-        let round = |value: f64| f32::round_down(value) + 0.0;
+        // A side that overflowed would mark the box as empty. Adding zero turns -0.0 into 0.0.
+        let round = |value: f64| f32::round_down(min(value, f64::MAX)) + 0.0;
         Bounds::from_fn::<W>(|axis| (round(low[axis]), round(negated_high[axis])))
     }
 

@@ -55,3 +55,28 @@ fn reflecting_and_bouncing() {
     assert_eq!(bounce(vec2(3.0, -4.0), Vec2::Y, 0.5), vec2(3.0, 2.0));
     assert_eq!(bounce(vec2(3.0, 4.0), Vec2::Y, 0.5), vec2(3.0, 4.0));
 }
+
+#[test]
+fn a_sliver_between_nearly_collinear_corners_does_not_cut_into_a_hull() {
+    use carom::glam::{DQuat, DVec3, dvec3};
+    let lattice = (0..27).map(|i| dvec3(f64::from(i % 3), f64::from(i / 3 % 3), f64::from(i / 9)));
+    for step in 0..200 {
+        let turn = DQuat::from_scaled_axis(dvec3(1.0, 0.37, -2.1) * (0.013 * f64::from(step)));
+        let points: Vec<_> = lattice.clone().map(|point| turn * (point - 0.9)).collect();
+        let hull = ConvexHull::from_points(&points).unwrap();
+        for corner in lattice.clone() {
+            let inside = turn * (corner.lerp(DVec3::ONE, 1e-6) - 0.9);
+            let hit = cast_ray(&Ray::new(inside, DVec3::X), &hull);
+            assert_eq!(hit.map(|hit| hit.distance), Some(0.0), "turn {step}, corner {corner}");
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_touches_a_solid_only_from_within_has_a_depth() {
+    use carom::glam::vec2;
+    let corners = [vec2(0.0, -1.0), vec2(3.0, 0.0), vec2(0.0, 1.0), vec2(-3.0, 0.0)];
+    let diamond = carom::shapes::Polygon::new(&corners).unwrap();
+    let chord = Segment::new(corners[0], corners[2]);
+    assert!(contact(&chord, &diamond).unwrap().depth > 0.9);
+}

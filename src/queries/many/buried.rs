@@ -1,9 +1,9 @@
-//! Shapes that lie in a solid without touching its boundary.
+//! Shapes that lie in a solid without crossing its boundary.
 
 use super::contact::{headroom, is_same_way};
 use super::meeting::{FEW, Meeting, Touch, Touches, Visitor};
 use crate::math::{Aabb, Wide};
-use crate::queries::convex::{self, Gap};
+use crate::queries::convex::{self, CLOSE, Gap};
 use crate::shapes::{Body, Core, Facet, Faceted, STOP, Search};
 
 /// Which shape is in the other; with a facet of it that is, if it has facets.
@@ -100,15 +100,34 @@ impl<W: Wide> Meeting<'_, W> {
         };
         let level = |touch: &Touch<W>| headroom(&self.body(touch), &touch.facet, -touch.gap.normal);
         let shorter = |best, next| if level(next) > level(best) { next } else { best };
-        let mut exit = *touches.iter().filter(is_face_on).fold(touches.first()?, shorter);
+        let exit = *touches.iter().filter(is_face_on).fold(touches.first()?, shorter);
         let (normal, across) = (W::ZERO - exit.gap.normal, 2.0 * self.body(&exit).radius);
         let direct = Gap { distance: -exit.gap.distance - across, normal, point: exit.gap.point };
-        if round {
-            return Some(Touch { gap: direct, ..exit });
-        }
-        exit.gap =
-            self.along(&exit, normal, 0.0).filter(|gap| gap.distance < 0.0).unwrap_or(direct);
+        Some(if round { Touch { gap: direct, ..exit } } else { self.wholly_out(exit, direct) })
+    }
+
+    /// Takes all of the piece through the facet of `exit`, the way that `direct` takes some of it.
+    fn wholly_out(&self, mut exit: Touch<W>, direct: Gap<W>) -> Touch<W> {
+        let whole = self.along(&exit, direct.normal, 0.0);
+        exit.gap = whole.filter(|gap| gap.distance < 0.0).unwrap_or(direct);
         self.deepen(&mut exit);
-        Some(Touch::new(exit.own, exit.facet, exit.gap))
+        Touch::new(exit.own, exit.facet, exit.gap)
+    }
+
+    /// Given `touches` of no depth, the way out for a piece that touches a solid from within, as a
+    /// chord does. Its middle must be more than `slop` inside.
+    pub fn inscribed(&self, touches: &[Touch<W>], slop: f64) -> Option<Touch<W>> {
+        let pieces = if matches!(self.a, Visitor::Body(_)) { 1 } else { FEW };
+        touches.iter().take(pieces).filter(|_| self.b.is_solid()).find_map(|touch| {
+            let body = self.body(touch);
+            let middle = Some(body.core.center()).filter(|&middle| self.b.encloses(middle))?;
+            let point = Body::sharp(Core::Point(middle));
+            let Touch { facet, gap, .. } =
+                Meeting { a: Visitor::Body(&point), b: self.b }.way_out(None)?;
+            let rounding = slop + CLOSE * body.magnitude() + self.b.crack(&facet);
+            let inward = Gap { distance: -gap.distance, normal: -gap.normal, ..gap };
+            (inward.distance > rounding && convex::touches(&point, &body))
+                .then(|| self.wholly_out(Touch::new(touch.own, facet, inward), gap))
+        })
     }
 }

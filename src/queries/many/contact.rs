@@ -64,7 +64,9 @@ impl<W: Wide> Meeting<'_, W> {
             Some(first) if first.gap.distance <= 0.0 && self.is_nearest_approach(first) => *first,
             Some(first) if first.gap.distance <= 0.0 => {
                 touches.retain(|touch| touch.gap.distance <= 0.0);
-                *self.pushes(&touches).first()?
+                let push = *self.pushes(&touches).first()?;
+                let is_shallow = push.gap.distance >= -self.tolerance(&push);
+                is_shallow.then(|| self.inscribed(&touches, 0.0)).flatten().unwrap_or(push)
             }
             first => self.buried().or_else(|| {
                 // Where they all but touch, the line between the nearest points says little.

@@ -67,10 +67,13 @@ impl<W: Wide> Meeting<'_, W> {
         let mut touches = Touches::new();
         self.touches(slop, slop, FEW, &mut touches);
         let is_apart = touches.first().is_none_or(|first| first.gap.distance > 0.0);
-        match is_apart.then(|| self.buried()).flatten() {
-            Some(way_out) => Pushes::from_elem(way_out, 1),
-            None => self.pushes(&touches),
+        if let Some(way_out) = is_apart.then(|| self.buried()).flatten() {
+            return Pushes::from_elem(way_out, 1);
         }
+        let pushes = self.pushes(&touches);
+        let is_shallow = !is_apart && pushes.iter().all(|push| push.gap.distance >= -slop);
+        let way_out = is_shallow.then(|| self.inscribed(&touches, slop)).flatten();
+        way_out.map_or(pushes, |way_out| Pushes::from_elem(way_out, 1))
     }
 }
 

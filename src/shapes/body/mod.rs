@@ -1,6 +1,7 @@
 //! Convex shapes as a core and a radius around it: a ball is a point, a capsule a segment.
 
 mod cuboid;
+mod face_normal;
 mod polytope;
 mod spindle;
 

@@ -1,5 +1,6 @@
 //! The core of convex hulls: corners, faces, and which faces meet at each corner.
 
+use super::face_normal::face_normal;
 use super::farthest;
 use crate::math::{Aabb, Wide, with_simd};
 use alloc::{vec, vec::Vec};
@@ -233,16 +234,6 @@ fn without_spurs(mut outline: SmallVec<[u32; 16]>) -> SmallVec<[u32; 16]> {
         outline.drain(..2);
     }
     outline
-}
-
-fn face_normal<W: Wide>(points: &[W], corners: &[u32]) -> W {
-    let spoke = |i: usize| points[corners[i] as usize] - points[corners[0] as usize];
-    let area = if W::DIM == 2 {
-        -spoke(1).perp()
-    } else {
-        (2..corners.len()).fold(W::ZERO, |sum, i| sum + spoke(i - 1).cross(spoke(i)))
-    };
-    area.direction().unwrap_or(W::ZERO)
 }
 
 /// Lists of indices, end to end.

@@ -1,0 +1,35 @@
+//! The normal of a hull's face, right even for a sliver between nearly collinear corners.
+
+use crate::math::Wide;
+
+/// A face with less area than this share of its squared length loses too many digits in `f64`.
+const SLIVER: f64 = 1.0 / 1024.0;
+
+/// Unit and outward, or zero if the face has no area.
+pub(super) fn face_normal<W: Wide>(points: &[W], corners: &[u32]) -> W {
+    let corner = |i: usize| points[corners[i % corners.len()] as usize];
+    let spoke = |i: usize| corner(i) - corner(0);
+    if W::DIM == 2 {
+        return (-spoke(1).perp()).direction().unwrap_or(W::ZERO);
+    }
+    let mut area = (2..corners.len()).fold(W::ZERO, |sum, i| sum + spoke(i - 1).cross(spoke(i)));
+    if (1..corners.len()).any(|i| area.magnitude() < SLIVER * spoke(i).length_squared()) {
+        area = W::from_fn(|axis| {
+            let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+            let edges = (0..corners.len()).map(|i| (corner(i), corner(i + 1)));
+            precise_sum(edges.flat_map(|(from, to)| [(from[u], to[v]), (-from[v], to[u])]))
+        });
+    }
+    area.direction().unwrap_or(W::ZERO)
+}
+
+/// A sum of products, as if in twice the precision (Ogita, Rump and Oishi, 2005).
+fn precise_sum(factors: impl Iterator<Item = (f64, f64)>) -> f64 {
+    let (sum, lost) = factors.fold((0.0, 0.0), |(sum, lost), (a, b)| {
+        let (product, next) = (a * b, sum + a * b);
+        let taken = next - sum;
+        // libm's fused product is exact, and so the same on every platform.
+        (next, lost + ((sum - (next - taken)) + (product - taken) + libm::fma(a, b, -product)))
+    });
+    sum + lost
+}
