@@ -110,7 +110,7 @@ impl Builder {
     }
 
     fn plan<W: Wide>(&mut self) -> Run {
-        with_simd!(simd => plan::<_, W>(simd, &mut self.entries, &mut self.forks, 0));
+        plan::<W>(&mut self.entries, &mut self.forks, 0);
         Run { fork: self.forks.len() - 1, start: 0 }
     }
 
@@ -177,54 +177,52 @@ enum Lane<'a> {
 }
 
 /// Orders `entries` and appends their forks.
-fn plan<S: Simd, W: Wide>(
-    simd: S,
-    entries: &mut [Entry],
-    forks: &mut Vec<Fork>,
-    depth: u32,
-) -> Costs {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let (count, earlier) = (entries.len(), forks.len());
-            let survey = Survey::new(simd, entries);
-            let bounds = survey.bounds();
-            // Kept finite and above zero, so that fewer nodes always cost less.
-            let exposure = min(bounds.exposure::<W>(), 1e100) + 1e-100;
-            let mut costs = Costs { exposure: [exposure; LANES], nodes: [1; LANES] };
-            let (mut shares, mut own_share, mut nodes) = ([0; LANES], 0, 1);
-            if count <= LANES {
-                for room in 1..=LANES {
-                    costs.exposure[room - 1] = if room < count { exposure } else { 0.0 };
-                    costs.nodes[room - 1] = u32::from(room < count);
-                }
-            } else {
-                let cut =
-                    if depth < FREE_DEPTH { survey.best_cut::<W>(simd, entries) } else { None };
-                let middle = match cut {
-                    Some(cut) => cut.partition(simd, entries, |entry| *entry),
-                    None => survey.halve(simd, entries),
-                };
-                let halves = plan_halves::<S, W>(simd, entries, middle, forks, depth + 1);
-                (costs, shares) = share_lanes(&halves);
-                (own_share, nodes) = (shares[LANES - 1], 1 + costs.nodes[LANES - 1]);
-                let as_node = exposure + costs.exposure[LANES - 1];
-                for (index, share) in shares.iter_mut().enumerate() {
-                    if as_node < costs.exposure[index] {
-                        (costs.exposure[index], costs.nodes[index], *share) = (as_node, nodes, 0);
-                    }
-                }
+fn plan<W: Wide>(entries: &mut [Entry], forks: &mut Vec<Fork>, depth: u32) -> Costs {
+    let (count, earlier) = (entries.len(), forks.len());
+    // Without optimisation the vector code has a huge stack frame, so it ends before the recursion.
+    let (bounds, middle) = with_simd!(simd => divide::<_, W>(simd, entries, depth));
+    // Kept finite and above zero, so that fewer nodes always cost less.
+    let exposure = min(bounds.exposure::<W>(), 1e100) + 1e-100;
+    let mut costs = Costs { exposure: [exposure; LANES], nodes: [1; LANES] };
+    let (mut shares, mut own_share, mut nodes) = ([0; LANES], 0, 1);
+    if let Some(middle) = middle {
+        let halves = plan_halves::<W>(entries, middle, forks, depth + 1);
+        (costs, shares) = share_lanes(&halves);
+        (own_share, nodes) = (shares[LANES - 1], 1 + costs.nodes[LANES - 1]);
+        let as_node = exposure + costs.exposure[LANES - 1];
+        for (index, share) in shares.iter_mut().enumerate() {
+            if as_node < costs.exposure[index] {
+                (costs.exposure[index], costs.nodes[index], *share) = (as_node, nodes, 0);
             }
-            let (entries, made) = (count as u32, (forks.len() - earlier + 1) as u32);
-            forks.push(Fork { bounds, entries, forks: made, nodes, shares, own_share });
-            costs
-        },
-    )
+        }
+    } else {
+        for room in 1..=LANES {
+            costs.exposure[room - 1] = if room < count { exposure } else { 0.0 };
+            costs.nodes[room - 1] = u32::from(room < count);
+        }
+    }
+    let (entries, made) = (count as u32, (forks.len() - earlier + 1) as u32);
+    forks.push(Fork { bounds, entries, forks: made, nodes, shares, own_share });
+    costs
+}
+
+/// The bounds of `entries`. If they are too many for a node, it parts them, and says where.
+#[inline(always)]
+fn divide<S: Simd, W: Wide>(simd: S, entries: &mut [Entry], depth: u32) -> (Bounds, Option<usize>) {
+    let survey = Survey::new(simd, entries);
+    if entries.len() <= LANES {
+        return (survey.bounds(), None);
+    }
+    let cut = if depth < FREE_DEPTH { survey.best_cut::<W>(simd, entries) } else { None };
+    let middle = match cut {
+        Some(cut) => cut.partition(simd, entries, |entry| *entry),
+        None => survey.halve(simd, entries),
+    };
+    (survey.bounds(), Some(middle))
 }
 
 #[inline(always)]
-fn plan_halves<S: Simd, W: Wide>(
-    simd: S,
+fn plan_halves<W: Wide>(
     entries: &mut [Entry],
     middle: usize,
     forks: &mut Vec<Fork>,
@@ -234,14 +232,12 @@ fn plan_halves<S: Simd, W: Wide>(
     #[cfg(feature = "parallel")]
     if is_worth_threads(first.len() + second.len()) {
         let mut later = Vec::with_capacity(second.len() / 3);
-        let costs = rayon::join(
-            || plan::<S, W>(simd, first, forks, depth),
-            || plan::<S, W>(simd, second, &mut later, depth),
-        );
+        let costs =
+            rayon::join(|| plan::<W>(first, forks, depth), || plan::<W>(second, &mut later, depth));
         forks.append(&mut later);
         return costs.into();
     }
-    [plan::<S, W>(simd, first, forks, depth), plan::<S, W>(simd, second, forks, depth)]
+    [plan::<W>(first, forks, depth), plan::<W>(second, forks, depth)]
 }
 
 /// For each number of lanes, the cheapest way to share them between two halves.

@@ -111,15 +111,22 @@ type Pairs = Lists<{ ROUND * LANES }>;
 impl<W: Wide> Search<'_, W> {
     /// Runs `tasks`, and tests each lane of `nodes` against the node of the same number.
     #[inline(never)]
-    fn run(&mut self, nodes: Range<u32>, tasks: &mut Tasks) -> ControlFlow<()> {
-        with_simd!(simd => self.run_with(simd, nodes, tasks))
+    fn run(&mut self, mut nodes: Range<u32>, tasks: &mut Tasks) -> ControlFlow<()> {
+        loop {
+            with_simd!(simd => self.run_with(simd, &mut nodes, tasks))?;
+            if tasks.len == 0 {
+                return ControlFlow::Continue(());
+            }
+            self.run_latest(tasks)?;
+        }
     }
 
+    /// Goes on until there are no tasks, or no room for more.
     #[inline(always)]
     fn run_with<S: Simd>(
         &mut self,
         simd: S,
-        mut nodes: Range<u32>,
+        nodes: &mut Range<u32>,
         tasks: &mut Tasks,
     ) -> ControlFlow<()> {
         let (mut round, mut pairs) = (Lists::<ROUND>::new(), Pairs::new());
@@ -132,11 +139,8 @@ impl<W: Wide> Search<'_, W> {
                 tasks.push(node * LANES as i32 + lane_numbers(simd), node, occupied);
             }
             let count = tasks.len.min(ROUND).min((STACK - ROUND - tasks.len) / LANES);
-            if tasks.len == 0 {
+            if count == 0 {
                 return ControlFlow::Continue(());
-            } else if count == 0 {
-                self.run_latest(tasks)?;
-                continue;
             }
             tasks.hand_over(count, &mut round);
             for index in 0..count {

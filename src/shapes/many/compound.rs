@@ -134,6 +134,10 @@ impl<V: Vector> Children<V::Wide> for Family<V> {
                 return;
             }
         }
+        if self.depth > 2 && matches!(search, Search::Cast(..)) {
+            // Without optimisation, the tree's own cast takes too much stack to nest deeply.
+            return self.tree.ranked(reach, |bounds, reach| search.rank(bounds, reach), visit);
+        }
         search.run(&self.tree, reach, visit);
     }
 }
