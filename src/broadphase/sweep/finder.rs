@@ -31,7 +31,7 @@ impl PairFinder {
     pub(crate) fn find<V: Vector>(&mut self, boxes: &[Aabb<V>], visit: impl FnMut(u32, u32)) {
         self.ids.clear();
         list_ordered(boxes, 0, &mut self.ids);
-        self.run(&Lookup(|id| &boxes[id]), Pairing::All, &mut each(visit));
+        self.run::<V>(&Lookup(|id| &boxes[id]), Pairing::All, &mut each(visit));
     }
 
     /// Like `find`, for only the boxes that `ids` names, once each, which must be ordered. It hands
@@ -44,7 +44,7 @@ impl PairFinder {
     ) {
         self.ids.clear();
         self.ids.extend(ids);
-        self.run(&Lookup(|id| &boxes[id]), Pairing::All, sink);
+        self.run::<V>(&Lookup(|id| &boxes[id]), Pairing::All, sink);
     }
 
     /// Visits the index in `left` and the index in `right` of each pair.
@@ -59,12 +59,13 @@ impl PairFinder {
         list_ordered(left, 0, &mut self.ids);
         list_ordered(right, split, &mut self.ids);
         let source = Lookup(|id: usize| left.get(id).unwrap_or_else(|| &right[id - left.len()]));
-        self.run(&source, Pairing::Across(split), &mut each(|a, b| visit(a, b - split)));
+        self.run::<V>(&source, Pairing::Across(split), &mut each(|a, b| visit(a, b - split)));
     }
 
-    fn run(&mut self, source: &dyn Source, pairing: Pairing, sink: &mut Sink) {
+    fn run<V: Vector>(&mut self, source: &dyn Source, pairing: Pairing, sink: &mut Sink) {
         let job = Job { source, pairing, is_kept: false };
-        if source.dimension() == 2 {
+        // As a constant, so that only the dimension in use is compiled.
+        if const { V::DIM == 2 } {
             self.search::<4>(job, sink)
         } else {
             self.search::<8>(job, sink)

@@ -49,18 +49,14 @@ impl Columns {
             len: ids.len(),
         };
         let job = Job { source: &Lookup(|id| &boxes[id]), pairing: Pairing::All, is_kept: true };
-        columns.build(job, ids);
-        columns
-    }
-
-    fn build(&mut self, job: Job, ids: &[u32]) {
-        if job.source.dimension() == 2 {
-            Walker::default().walk::<4>(job, ids, self);
+        if const { V::DIM == 2 } {
+            Walker::default().walk::<4>(job, ids, &mut columns);
         } else {
-            Walker::default().walk::<8>(job, ids, self);
+            Walker::default().walk::<8>(job, ids, &mut columns);
         }
-        self.places.shrink_to_fit();
-        self.entries.shrink_to_fit();
+        columns.places.shrink_to_fit();
+        columns.entries.shrink_to_fit();
+        columns
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -123,19 +119,18 @@ impl Columns {
             Node::Column { lens, axis, blocks, spans } => {
                 lens.write_row(bounds, &mut row);
                 let column = (*axis, blocks.start, &self.spans[spans.clone()]);
-                self.search_column(V::DIM, column, (&row, flags), visit)
+                self.search_column::<V>(column, (&row, flags), visit)
             }
         }
     }
 
-    fn search_column(
+    fn search_column<V: Vector>(
         &self,
-        dimension: usize,
         column: (usize, usize, &[[[f32; LANES]; 2]]),
         region: (&[f32; 6], Entry),
         visit: &mut Visit,
     ) -> ControlFlow<()> {
-        if dimension == 2 {
+        if const { V::DIM == 2 } {
             with_simd!(simd => self.search_blocks::<_, 4>(simd, column, region, visit))
         } else {
             with_simd!(simd => self.search_blocks::<_, 8>(simd, column, region, visit))

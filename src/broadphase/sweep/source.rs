@@ -6,8 +6,6 @@ use crate::math::{Aabb, Scalar, Vector, clamp, max};
 
 /// Boxes by id. None is NaN or inside out, but they may be infinite.
 pub(super) trait Source: Sync {
-    fn dimension(&self) -> usize;
-
     /// A lens under which these boxes stay apart.
     fn focus(&self, entries: &[Entry]) -> Lens;
 
@@ -49,10 +47,6 @@ impl Lens {
 pub(super) struct Lookup<F>(pub F);
 
 impl<'a, V: Vector, F: Fn(usize) -> &'a Aabb<V> + Sync> Source for Lookup<F> {
-    fn dimension(&self) -> usize {
-        V::DIM
-    }
-
     fn focus(&self, entries: &[Entry]) -> Lens {
         const SAMPLES: usize = 9;
         let mut lens = Lens::default();
