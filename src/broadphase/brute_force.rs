@@ -46,11 +46,10 @@ impl<V: Vector, T> Broadphase<V, T> for BruteForce<V, T> {
     {
         let boxes = self.store.boxes();
         for (later, bounds) in boxes.iter().enumerate() {
-            for (earlier, other) in boxes[..later].iter().enumerate() {
-                if bounds.overlaps(other) {
-                    self.store.visit_pair(earlier as u32, later as u32, &mut visit);
-                }
-            }
+            let _ = scan(&boxes[..later], bounds, |earlier| {
+                self.store.visit_pair(earlier, later as u32, &mut visit);
+                ControlFlow::Continue(())
+            });
         }
     }
 }
