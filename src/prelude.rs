@@ -1,8 +1,8 @@
 //! Everything that most programs need: `use carom::prelude::*;`.
 //!
-//! It leaves out [`Error`](crate::Error), glam's types, and the names that Bevy's prelude has too.
-//! Take `Circle`, `Sphere`, `Cylinder`, `Cone`, `Polygon` and `HalfSpace` from
-//! [`shapes`](crate::shapes).
+//! It leaves out [`Error`](crate::Error), glam's types, and the shapes whose names Bevy's prelude
+//! has too. Take `Circle`, `Sphere`, `Cylinder`, `Cone`, `Polygon` and `HalfSpace` from
+//! [`shapes`](crate::shapes). Bevy also has a [`Handle`]: import the one that you mean by name.
 
 pub use crate::broadphase::*;
 pub use crate::queries::*;
