@@ -10,8 +10,11 @@ const SAMPLES: usize = 9;
 const NEIGHBOURS: usize = 6;
 
 /// Cells are kept within these sizes, whose reciprocals are finite.
+const SMALLEST_CELL: f64 = 1e-300;
+const LARGEST_CELL: f64 = 1e300;
+
 pub(super) fn usable(size: f64) -> f64 {
-    clamp(size, 1e-300, 1e300)
+    clamp(size, SMALLEST_CELL, LARGEST_CELL)
 }
 
 /// The size on each axis of a cell that holds most boxes whole, and a few of them even if they are
