@@ -1,7 +1,14 @@
 //! The vector traits, on each supported version of glam.
 
 use super::vector::FromComponents;
-use super::{Vector, Vector2, Vector3, Widen};
+use super::{Scalar, Vector, Vector2, Vector3, Widen, max, min};
+
+/// Combines two or three values from the left.
+macro_rules! fold {
+    (add; $a:expr $(, $rest:expr)+) => { $a $(+ $rest)+ };
+    ($combine:ident; $a:expr, $b:expr) => { $combine($a, $b) };
+    ($combine:ident; $a:expr, $b:expr, $c:expr) => { $combine($combine($a, $b), $c) };
+}
 
 macro_rules! vector {
     ($vector:ty, $scalar:ty, $cell:ty, $wide:ident, $dim:literal, $($axis:literal $field:ident),+) => {
@@ -15,6 +22,49 @@ macro_rules! vector {
             fn from_fn(mut component: impl FnMut(usize) -> $scalar) -> Self {
                 Self { $($field: component($axis)),+ }
             }
+
+            // Nearly every routine inlines these. On plain fields, with no indexing or closures, they
+            // take far less time to compile.
+            #[inline(always)]
+            fn splat(value: $scalar) -> Self {
+                Self { $($field: value),+ }
+            }
+
+            #[inline(always)]
+            fn dot(self, other: Self) -> $scalar {
+                fold!(add; $(self.$field * other.$field),+)
+            }
+
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                Self { $($field: min(self.$field, other.$field)),+ }
+            }
+
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                Self { $($field: max(self.$field, other.$field)),+ }
+            }
+
+            #[inline(always)]
+            fn abs(self) -> Self {
+                Self { $($field: self.$field.abs()),+ }
+            }
+
+            #[inline(always)]
+            fn min_element(self) -> $scalar {
+                fold!(min; $(self.$field),+)
+            }
+
+            #[inline(always)]
+            fn max_element(self) -> $scalar {
+                fold!(max; $(self.$field),+)
+            }
+
+            #[inline(always)]
+            fn is_finite(self) -> bool {
+                $(Scalar::is_finite(self.$field))&+
+            }
+
         }
 
         impl Widen for $vector {

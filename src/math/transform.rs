@@ -14,12 +14,12 @@ impl<W: Wide> Rotation<W> {
 
     #[inline(always)]
     pub fn apply(&self, local: W) -> W {
-        (1..W::DIM).fold(self.axes[0] * local[0], |sum, i| sum + self.axes[i] * local[i])
+        W::combine(&self.axes, local)
     }
 
     #[inline(always)]
     pub fn inverse_apply(&self, world: W) -> W {
-        W::from_fn(|i| self.axes[i].dot(world))
+        W::project(&self.axes, world)
     }
 
     /// The rotation that applies `inner` first, and then this one.

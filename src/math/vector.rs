@@ -1,6 +1,6 @@
 //! glam's four vector types behind one trait.
 
-use super::{Scalar, Wide, max, min};
+use super::{Scalar, Wide};
 use crate::kernels::Kernels;
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
@@ -69,17 +69,10 @@ pub trait Vector:
     fn from_fn(component: impl FnMut(usize) -> Self::Scalar) -> Self;
 
     /// The vector with `value` on every axis.
-    #[inline(always)]
-    fn splat(value: Self::Scalar) -> Self {
-        Self::from_fn(|_| value)
-    }
+    fn splat(value: Self::Scalar) -> Self;
 
     /// The dot product.
-    #[inline(always)]
-    fn dot(self, other: Self) -> Self::Scalar {
-        let planar = self[0] * other[0] + self[1] * other[1];
-        if Self::DIM == 2 { planar } else { planar + self[2] * other[2] }
-    }
+    fn dot(self, other: Self) -> Self::Scalar;
 
     /// The square of the length.
     #[inline(always)]
@@ -106,40 +99,22 @@ pub trait Vector:
     }
 
     /// The smaller component on each axis.
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self::from_fn(|axis| min(self[axis], other[axis]))
-    }
+    fn min(self, other: Self) -> Self;
 
     /// The larger component on each axis.
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self::from_fn(|axis| max(self[axis], other[axis]))
-    }
+    fn max(self, other: Self) -> Self;
 
     /// Each component without its sign.
-    #[inline(always)]
-    fn abs(self) -> Self {
-        Self::from_fn(|axis| self[axis].abs())
-    }
+    fn abs(self) -> Self;
 
     /// The smallest component.
-    #[inline(always)]
-    fn min_element(self) -> Self::Scalar {
-        (1..Self::DIM).fold(self[0], |least, axis| min(least, self[axis]))
-    }
+    fn min_element(self) -> Self::Scalar;
 
     /// The largest component.
-    #[inline(always)]
-    fn max_element(self) -> Self::Scalar {
-        (1..Self::DIM).fold(self[0], |most, axis| max(most, self[axis]))
-    }
+    fn max_element(self) -> Self::Scalar;
 
     /// Whether no component is NaN or infinite.
-    #[inline(always)]
-    fn is_finite(self) -> bool {
-        (0..Self::DIM).fold(true, |finite, axis| finite & self[axis].is_finite())
-    }
+    fn is_finite(self) -> bool;
 }
 
 /// `Vec2` or `DVec2`, for what exists in 2D only. Sealed.

@@ -26,50 +26,32 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
 
     fn axes_from_fn(axis: impl FnMut(usize) -> Self) -> Self::Axes;
 
+    /// The sum of the axes, each times its weight.
+    fn combine(axes: &Self::Axes, weights: Self) -> Self;
+
+    /// The dot product with each axis.
+    fn project(axes: &Self::Axes, vector: Self) -> Self;
+
     /// Converts to 2D, dropping any z. It costs nothing for a 2D vector.
-    #[inline(always)]
-    fn to_2d(self) -> DVec2 {
-        DVec2::new(self[0], self[1])
-    }
+    fn to_2d(self) -> DVec2;
 
-    #[inline(always)]
-    fn to_3d(self) -> DVec3 {
-        DVec3::new(self[0], self[1], if Self::DIM == 3 { self[2] } else { 0.0 })
-    }
+    fn to_3d(self) -> DVec3;
 
-    #[inline(always)]
-    fn from_2d(vector: DVec2) -> Self {
-        Self::from_3d(vector.extend(0.0))
-    }
+    fn from_2d(vector: DVec2) -> Self;
 
-    #[inline(always)]
-    fn from_3d(vector: DVec3) -> Self {
-        Self::from_fn(|axis| vector[axis])
-    }
+    fn from_3d(vector: DVec3) -> Self;
 
     /// The cross product. It is only of use in 3D.
-    #[inline(always)]
-    fn cross(self, other: Self) -> Self {
-        Self::from_3d(self.to_3d().cross(other.to_3d()))
-    }
+    fn cross(self, other: Self) -> Self;
 
     /// A quarter turn from x towards y. It is only of use in 2D.
-    #[inline(always)]
-    fn perp(self) -> Self {
-        Self::from_2d(self.to_2d().perp())
-    }
+    fn perp(self) -> Self;
 
     /// The product on each axis.
-    #[inline(always)]
-    fn mul_elements(self, other: Self) -> Self {
-        Self::from_fn(|axis| self[axis] * other[axis])
-    }
+    fn mul_elements(self, other: Self) -> Self;
 
     /// The sum of the components.
-    #[inline(always)]
-    fn sum(self) -> f64 {
-        (1..Self::DIM).fold(self[0], |sum, axis| sum + self[axis])
-    }
+    fn sum(self) -> f64;
 
     /// The largest component, ignoring signs. Rounding errors scale with it.
     #[inline(always)]
@@ -107,14 +89,7 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
     /// The component of this vector at right angles to `line`, times `line`'s squared length.
     ///
     /// It is perpendicular to full precision even when the two are nearly parallel.
-    #[inline(always)]
-    fn scaled_rejection(self, line: Self) -> Self {
-        if Self::DIM == 2 {
-            line.perp() * line.perp().dot(self)
-        } else {
-            line.cross(self).cross(line)
-        }
-    }
+    fn scaled_rejection(self, line: Self) -> Self;
 
     /// Some unit vector at right angles to this one, which may be zero.
     ///
@@ -143,6 +118,63 @@ impl Wide for DVec2 {
     fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 2] {
         [axis(0), axis(1)]
     }
+
+    #[inline(always)]
+    fn combine(&[x, y]: &[Self; 2], weights: Self) -> Self {
+        x * weights.x + y * weights.y
+    }
+
+    #[inline(always)]
+    fn project(&[x, y]: &[Self; 2], vector: Self) -> Self {
+        Self::new(x.dot(vector), y.dot(vector))
+    }
+
+
+    #[inline(always)]
+    fn to_2d(self) -> DVec2 {
+        self
+    }
+
+    #[inline(always)]
+    fn to_3d(self) -> DVec3 {
+        self.extend(0.0)
+    }
+
+    #[inline(always)]
+    fn from_2d(vector: DVec2) -> Self {
+        vector
+    }
+
+    #[inline(always)]
+    fn from_3d(vector: DVec3) -> Self {
+        vector.truncate()
+    }
+
+    #[inline(always)]
+    fn cross(self, _: Self) -> Self {
+        Self::ZERO
+    }
+
+    #[inline(always)]
+    fn perp(self) -> Self {
+        self.perp()
+    }
+
+    #[inline(always)]
+    fn mul_elements(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn sum(self) -> f64 {
+        self.x + self.y
+    }
+
+    #[inline(always)]
+    fn scaled_rejection(self, line: Self) -> Self {
+        line.perp() * line.perp().dot(self)
+    }
+
 }
 
 impl Wide for DVec3 {
@@ -154,4 +186,61 @@ impl Wide for DVec3 {
     fn axes_from_fn(mut axis: impl FnMut(usize) -> Self) -> [Self; 3] {
         [axis(0), axis(1), axis(2)]
     }
+
+    #[inline(always)]
+    fn combine(&[x, y, z]: &[Self; 3], weights: Self) -> Self {
+        x * weights.x + y * weights.y + z * weights.z
+    }
+
+    #[inline(always)]
+    fn project(&[x, y, z]: &[Self; 3], vector: Self) -> Self {
+        Self::new(x.dot(vector), y.dot(vector), z.dot(vector))
+    }
+
+
+    #[inline(always)]
+    fn to_2d(self) -> DVec2 {
+        self.truncate()
+    }
+
+    #[inline(always)]
+    fn to_3d(self) -> DVec3 {
+        self
+    }
+
+    #[inline(always)]
+    fn from_2d(vector: DVec2) -> Self {
+        vector.extend(0.0)
+    }
+
+    #[inline(always)]
+    fn from_3d(vector: DVec3) -> Self {
+        vector
+    }
+
+    #[inline(always)]
+    fn cross(self, other: Self) -> Self {
+        self.cross(other)
+    }
+
+    #[inline(always)]
+    fn perp(self) -> Self {
+        Self::new(-self.y, self.x, 0.0)
+    }
+
+    #[inline(always)]
+    fn mul_elements(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn sum(self) -> f64 {
+        self.x + self.y + self.z
+    }
+
+    #[inline(always)]
+    fn scaled_rejection(self, line: Self) -> Self {
+        line.cross(self).cross(line)
+    }
+
 }
