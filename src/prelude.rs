@@ -10,9 +10,10 @@ pub use crate::broadphase::{
     SweepAndPrune, find_contacts, find_pairs, find_pairs_between,
 };
 pub use crate::queries::{
-    Contact, Manifold, ManifoldPoint, RayHit, SurfacePoint, SweepHit, bounce, cast_ray,
-    closest_point, closest_surface, contact, contact_within, contacts, contains, contains_point,
-    distance, intersects, manifold, manifolds, ray_hits, reflect, sweep, sweep_posed,
+    Contact, Manifold, ManifoldCache, ManifoldPoint, RayHit, SurfacePoint, SweepHit, bounce,
+    cast_ray, closest_point, closest_surface, contact, contact_within, contacts, contains,
+    contains_point, distance, intersects, manifold, manifolds, ray_hits, reflect, sweep,
+    sweep_posed,
 };
 pub use crate::shapes::{
     Aabb, Aabb2, Aabb3, Ball, Capsule, Compound, Convex, ConvexHull, Custom, DAabb2, DAabb3,

@@ -129,7 +129,6 @@ impl Wide for DVec2 {
         Self::new(x.dot(vector), y.dot(vector))
     }
 
-
     #[inline(always)]
     fn to_2d(self) -> DVec2 {
         self
@@ -174,7 +173,6 @@ impl Wide for DVec2 {
     fn scaled_rejection(self, line: Self) -> Self {
         line.perp() * line.perp().dot(self)
     }
-
 }
 
 impl Wide for DVec3 {
@@ -196,7 +194,6 @@ impl Wide for DVec3 {
     fn project(&[x, y, z]: &[Self; 3], vector: Self) -> Self {
         Self::new(x.dot(vector), y.dot(vector), z.dot(vector))
     }
-
 
     #[inline(always)]
     fn to_2d(self) -> DVec2 {
@@ -242,5 +239,4 @@ impl Wide for DVec3 {
     fn scaled_rejection(self, line: Self) -> Self {
         line.cross(self).cross(line)
     }
-
 }

@@ -60,6 +60,15 @@ impl<V: Vector> Manifold<V> {
     pub fn points(&self) -> &[ManifoldPoint<V>] {
         &self.points[..usize::from(self.len)]
     }
+
+    /// The same manifold with `a` and `b` exchanged. The points keep their ids.
+    #[must_use]
+    pub fn swapped(mut self) -> Self {
+        for point in &mut self.points {
+            core::mem::swap(&mut point.point_a, &mut point.point_b);
+        }
+        Self { normal: -self.normal, part_a: self.part_b, part_b: self.part_a, ..self }
+    }
 }
 
 impl<V: Vector> fmt::Debug for Manifold<V> {

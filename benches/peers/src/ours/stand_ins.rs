@@ -7,23 +7,6 @@ pub fn ray_intersects<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> bool
     cast_ray(ray, shape).is_some()
 }
 
-/// A pair's manifolds. It keeps only their memory from one frame to the next.
-#[derive(Clone, Default)]
-pub struct ManifoldCache<V: Vector>(Vec<Manifold<V>>);
-
-impl<V: Vector> ManifoldCache<V> {
-    pub fn update(
-        &mut self,
-        a: &impl Geometry<V>,
-        b: &impl Geometry<V>,
-        margin: V::Scalar,
-    ) -> &[Manifold<V>] {
-        self.0.clear();
-        manifolds(a, b, margin, |found| self.0.push(found));
-        &self.0
-    }
-}
-
 /// Shapes whose manifolds are wanted in each frame. `CollisionWorld` reports only pairs that touch,
 /// and not those within a margin, so this finds the pairs itself.
 pub struct ManifoldWorld<V: Vector> {
