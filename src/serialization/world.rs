@@ -8,21 +8,35 @@ use crate::world::snapshot::{self, Snapshot};
 use crate::world::{CollisionWorld, ContactEvent, Layers};
 use alloc::vec::Vec;
 use core::hash::Hash;
+use core::{fmt, marker::PhantomData};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-const VERSION: u32 = 1;
+/// A world with no settings is written in this version, which lacks that field.
+const FIRST_VERSION: u32 = 1;
+const LATEST_VERSION: u32 = 2;
+
+const FIELDS: [&str; 5] = ["version", "members", "contacts", "events", "settings"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CollisionWorld", deny_unknown_fields)]
 #[serde(bound(serialize = "K: Serialize", deserialize = "K: Deserialize<'de>"))]
 struct World<V: Vector, K> {
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
+    version: Version,
     members: Vec<Option<Member<V, K>>>,
     #[serde(default = "Vec::new")]
     contacts: Vec<Touch<V, K>>,
     #[serde(default = "Vec::new")]
     events: Vec<Event<K>>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    settings: Vec<Setting<V, K>>,
+}
+
+/// Something that few members have. A new kind goes at the end, and leaves the others as they are.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[serde(bound(serialize = "K: Serialize", deserialize = "K: Deserialize<'de>"))]
+enum Setting<V: Vector, K> {
+    Margin { key: K, margin: Number<V::Scalar> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,12 +82,49 @@ enum Event<K> {
 }
 
 /// The version comes first, so that a later layout is refused before any of it is misread.
-fn known_version<'de, R: Deserializer<'de>>(reader: R) -> Result<u32, R::Error> {
-    match u32::deserialize(reader)? {
-        VERSION => Ok(VERSION),
-        other => Err(de::Error::custom(format_args!(
-            "the world is stored in version {other}, but this release of carom reads version {VERSION}"
-        ))),
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Version(u32);
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+        match u32::deserialize(reader)? {
+            known @ FIRST_VERSION..=LATEST_VERSION => Ok(Self(known)),
+            other => Err(de::Error::custom(format_args!(
+                "the world is stored in version {other}, but this release of carom reads \
+                 versions {FIRST_VERSION} to {LATEST_VERSION}"
+            ))),
+        }
+    }
+}
+
+/// In a format without names, only the version tells how many fields follow.
+struct WorldVisitor<V, K>(PhantomData<(V, K)>);
+
+impl<'de, V: Vector, K: Deserialize<'de>> de::Visitor<'de> for WorldVisitor<V, K> {
+    type Value = World<V, K>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a collision world")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        World::deserialize(de::value::MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let missing = |index: usize| de::Error::missing_field(FIELDS[index]);
+        let version: Version = fields.next_element()?.ok_or_else(|| missing(0))?;
+        Ok(World {
+            members: fields.next_element()?.ok_or_else(|| missing(1))?,
+            contacts: fields.next_element()?.unwrap_or_default(),
+            events: fields.next_element()?.unwrap_or_default(),
+            settings: match version.0 {
+                FIRST_VERSION => Vec::new(),
+                _ => fields.next_element()?.unwrap_or_default(),
+            },
+            version,
+        })
     }
 }
 
@@ -102,7 +153,7 @@ impl<V: Vector, K> Touch<V, K> {
 
 impl<V: Vector, K: Copy + Eq + Hash + Serialize> Serialize for CollisionWorld<V, K> {
     fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
-        let Snapshot { members, contacts, events } = self.snapshot();
+        let Snapshot { members, contacts, events, margins } = self.snapshot();
         let member = |snapshot::Member { key, shape, pose, layers, is_static }| Member {
             key,
             shape,
@@ -114,11 +165,14 @@ impl<V: Vector, K: Copy + Eq + Hash + Serialize> Serialize for CollisionWorld<V,
             ContactEvent::Started(a, b) => Event::Started(a, b),
             ContactEvent::Stopped(a, b) => Event::Stopped(a, b),
         };
+        let margin = |(key, margin)| Setting::Margin { key, margin: Number(margin) };
+        let settings: Vec<_> = margins.into_iter().map(margin).collect();
         let world = World {
-            version: VERSION,
+            version: Version(if settings.is_empty() { FIRST_VERSION } else { LATEST_VERSION }),
             members: members.into_iter().map(|place| place.map(member)).collect(),
             contacts: contacts.into_iter().map(Touch::save).collect(),
             events: events.into_iter().map(event).collect(),
+            settings,
         };
         world.serialize(writer)
     }
@@ -128,7 +182,15 @@ impl<'de, V: Vector, K: Copy + Eq + Hash + Deserialize<'de>> Deserialize<'de>
     for CollisionWorld<V, K>
 {
     fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
-        let World { members, contacts, events, .. } = World::deserialize(reader)?;
+        let World { version, members, contacts, events, settings } = reader.deserialize_struct(
+            "CollisionWorld",
+            &FIELDS,
+            WorldVisitor::<V, K>(PhantomData),
+        )?;
+        if version.0 == FIRST_VERSION && !settings.is_empty() {
+            return Err(de::Error::custom("a world in version 1 cannot have settings"));
+        }
+        let margin = |Setting::Margin { key, margin: Number(margin) }| (key, margin);
         let member = |Member { key, shape, pose, layers, is_static }| snapshot::Member {
             key,
             shape,
@@ -145,6 +207,7 @@ impl<'de, V: Vector, K: Copy + Eq + Hash + Deserialize<'de>> Deserialize<'de>
             members: members.into_iter().map(|place| place.map(member)).collect(),
             contacts: contacts.map_err(de::Error::custom)?,
             events: events.into_iter().map(event).collect(),
+            margins: settings.into_iter().map(margin).collect(),
         };
         Self::restore(snapshot).map_err(de::Error::custom)
     }

@@ -8,8 +8,8 @@ use super::pairing::PairUpdater;
 use super::scene::{Entry, Scene};
 use super::{ContactEvent, Layers};
 use crate::Error;
-use crate::math::{Pose, Vector};
-use crate::queries::Contact;
+use crate::math::{Pose, Scalar, Vector};
+use crate::queries::{Contact, Manifold};
 use crate::shapes::{Geometry, Posed, Shape};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -18,8 +18,8 @@ use core::hash::Hash;
 
 /// Shapes under your own keys, such as indices or entity ids. It has no dynamics.
 ///
-/// Queries see every change at once. [`contacts`](Self::contacts) and [`events`](Self::events)
-/// report the last [`update`](Self::update).
+/// Queries see every change at once. [`contacts`](Self::contacts), [`events`](Self::events) and
+/// [`manifolds`](Self::manifolds) report the last [`update`](Self::update).
 ///
 /// The same calls give the same answers in the same order, whatever the keys are, and a clone
 /// carries on exactly as the original would.
@@ -46,6 +46,9 @@ pub struct CollisionWorld<V: Vector, K> {
     pub(super) scene: Scene<V>,
     /// The key in each slot, or the last one that was.
     pub(super) keys: Vec<K>,
+    /// `keys` at the last update, if margins are used. A shape that has manifolds but touches nothing
+    /// gives up its slot as soon as it is removed.
+    pub(super) updated_keys: Vec<K>,
     /// A removed key stays until its pairs are stopped, so that putting it back continues them.
     slots: KeyTable,
     len: usize,
@@ -62,6 +65,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         Self {
             scene: Scene::new(),
             keys: Vec::new(),
+            updated_keys: Vec::new(),
             slots: KeyTable::default(),
             len: 0,
             next_posed: 0,
@@ -70,7 +74,8 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         }
     }
 
-    /// Adds a shape. If the key has one, it is replaced: the layers stay, and the pose is reset.
+    /// Adds a shape. If the key has one, it is replaced: the layers and margin stay, and the pose is
+    /// reset.
     ///
     /// # Errors
     /// If the shape is invalid, or there are already [`MAX_BOXES`](crate::broadphase::MAX_BOXES).
@@ -120,7 +125,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         kernels::set_pose(&mut self.scene, slot, &pose)
     }
 
-    /// Changes a shape, keeping its pose and layers, and returns what `change` does.
+    /// Changes a shape, keeping its pose, layers and margin, and returns what `change` does.
     ///
     /// ```
     /// use carom::{glam::Vec2, prelude::*};
@@ -145,8 +150,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         let mut shape = shape.clone();
         let result = change(&mut shape);
         shape.validate()?;
-        self.scene.entries[slot as usize].shape = Some(shape);
-        kernels::refresh(&mut self.scene, slot);
+        kernels::set_shape(&mut self.scene, slot, shape);
         Ok(result)
     }
 
@@ -160,6 +164,19 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             self.scene.mark(slot);
         }
         Ok(())
+    }
+
+    /// Asks for [`manifolds`](Self::manifolds) with the shapes that are at most `margin` from this
+    /// one. With `None`, the default, it has manifolds only with shapes that ask for them.
+    ///
+    /// The margin is a length in the world, which a pose does not scale.
+    ///
+    /// # Errors
+    /// If the key is unknown, or the margin is negative or not finite.
+    #[doc(alias("prediction_distance", "speculative_distance", "contact_offset"))]
+    pub fn set_margin(&mut self, key: K, margin: Option<V::Scalar>) -> Result<(), Error> {
+        let slot = self.slot(key).ok_or(Error::UnknownKey)?;
+        kernels::set_margin(&mut self.scene, slot, margin)
     }
 
     /// Takes a shape out, and returns it without its pose. The next update stops its pairs.
@@ -184,11 +201,17 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         }
     }
 
-    /// Finds the contacts and events. Call it once a frame, after moving things.
+    /// Finds the contacts, events and manifolds. Call it once a frame, after moving things.
     ///
     /// It takes time in proportion to what has changed since the last call, and allocates only
     /// when there is markedly more to hold than ever before.
     pub fn update(&mut self) {
+        if self.scene.margins.are_used() {
+            self.updated_keys.extend_from_slice(&self.keys[self.updated_keys.len()..]);
+            for &slot in &self.scene.changed {
+                self.updated_keys[slot as usize] = self.keys[slot as usize];
+            }
+        }
         let key = |slot: u32| self.keys[slot as usize];
         kernels::update(&mut self.pairing, &mut self.scene, &mut |slot| {
             self.slots.remove(hash_of(key(slot)), slot)
@@ -206,12 +229,53 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     }
 
     /// Each pair that touched at the last update, as `(a, b, contact(a, b))`.
+    ///
+    /// The update does not solve a pair that has [`manifolds`](Self::manifolds) a second time. Its
+    /// contact is worked out as it is read, from the shapes as they were then.
     pub fn contacts(&self) -> impl Iterator<Item = (K, K, Contact<V>)> + Clone {
         let mut cursor = Cursor::default();
         core::iter::from_fn(move || {
-            let cached = kernels::next_contact(&self.pairing.contacts, &mut cursor)?;
-            let [a, b] = cached.pair.slots();
-            Some((self.keys[a as usize], self.keys[b as usize], cached.contact))
+            loop {
+                let cached = kernels::next_contact(&self.pairing.contacts, &mut cursor)?;
+                let contact = match cached.is_deferred() {
+                    true => kernels::deferred_contact(&self.pairing.manifolds, cached),
+                    false => Some(cached.value),
+                };
+                if let Some(contact) = contact {
+                    let [a, b] = cached.pair.slots();
+                    return Some((self.keys[a as usize], self.keys[b as usize], contact));
+                }
+            }
+        })
+    }
+
+    /// Each pair that was within its margin at the last update, with one manifold for each patch of
+    /// contact, as a [`ManifoldCache`](crate::queries::ManifoldCache) gives them.
+    ///
+    /// A pair's margin is the larger of those that [`set_margin`](Self::set_margin) gave its shapes.
+    /// If neither has one, the pair is left out.
+    ///
+    /// ```
+    /// use carom::{glam::Vec3, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("crate", Aabb::new(Vec3::Y * 0.01, Vec3::ONE))?;
+    /// world.insert_static("floor", Aabb::from_center(Vec3::NEG_Y * 9.0, Vec3::splat(9.0)))?;
+    /// world.set_margin("crate", Some(0.02))?;
+    /// world.update();
+    ///
+    /// let (a, b, manifolds) = world.manifolds().next().unwrap();
+    /// assert_eq!((a, b), ("crate", "floor"));
+    /// assert_eq!((manifolds[0].normal, manifolds[0].points().len()), (Vec3::Y, 4));
+    /// assert_eq!(world.contacts().count(), 0, "they are near, but do not touch");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    pub fn manifolds(&self) -> impl Iterator<Item = (K, K, &[Manifold<V>])> + Clone {
+        let mut cursor = Cursor::default();
+        core::iter::from_fn(move || {
+            let (pair, manifolds) = kernels::next_manifolds(&self.pairing.manifolds, &mut cursor)?;
+            let [a, b] = pair.slots();
+            Some((self.updated_keys[a as usize], self.updated_keys[b as usize], manifolds))
         })
     }
 
@@ -242,6 +306,11 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// A shape's layers.
     pub fn layers(&self, key: K) -> Option<Layers> {
         Some(self.scene.tags[self.slot(key)? as usize].layers)
+    }
+
+    /// A shape's margin, if the key has a shape and that has one.
+    pub fn margin(&self, key: K) -> Option<V::Scalar> {
+        self.scene.margins.get(self.slot(key)?).map(V::Scalar::from_f64)
     }
 
     /// Whether the key has a shape that was inserted as static.

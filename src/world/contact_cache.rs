@@ -1,16 +1,40 @@
-//! The contacts from the last update, in order of pair, kept so that those at rest cost nothing in
-//! the next.
+//! What the last update found for each pair, in order of pair, kept so that those at rest cost nothing
+//! in the next.
 
 use super::capacity::reserve_spare;
 use super::pair::Pair;
-use crate::math::{MapInline, Vector};
+use crate::math::{MapInline, Scalar, Vector};
 use crate::queries::Contact;
+use crate::shapes::Part;
 use alloc::vec::Vec;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct PairContact<V: Vector> {
+pub(crate) struct PairEntry<T> {
     pub pair: Pair,
-    pub contact: Contact<V>,
+    pub value: T,
+}
+
+pub(crate) type PairContact<V> = PairEntry<Contact<V>>;
+
+impl<V: Vector> PairContact<V> {
+    /// Stands for the contact of a pair that is known to touch, but has not been solved.
+    pub fn deferred(pair: Pair) -> Self {
+        let (depth, zero, part) = (V::Scalar::from_f64(f64::NAN), V::ZERO, Part::default());
+        let value = Contact {
+            normal: zero,
+            depth,
+            point_a: zero,
+            point_b: zero,
+            part_a: part,
+            part_b: part,
+        };
+        Self { pair, value }
+    }
+
+    #[inline]
+    pub fn is_deferred(&self) -> bool {
+        self.value.depth.to_f64().is_nan()
+    }
 }
 
 /// What is kept beside each settled contact.
@@ -34,11 +58,11 @@ const NO_CONTACT: usize = usize::MAX;
 /// at the slots that changed. The recent ones are merged into it once scanning them has cost as
 /// much as that would.
 #[derive(Debug, Clone)]
-pub(crate) struct ContactCache<V: Vector> {
-    recent: Vec<PairContact<V>>,
-    settled: Vec<PairContact<V>>,
+pub(crate) struct ContactCache<T> {
+    recent: Vec<PairEntry<T>>,
+    settled: Vec<PairEntry<T>>,
     /// Empty between updates.
-    fresh: Vec<PairContact<V>>,
+    fresh: Vec<PairEntry<T>>,
     links: Vec<SettledLinks>,
     /// The first settled contact at each slot.
     heads: Vec<usize>,
@@ -48,19 +72,21 @@ pub(crate) struct ContactCache<V: Vector> {
     wasted_scans: usize,
 }
 
-impl<V: Vector> ContactCache<V> {
-    pub fn new() -> Self {
+impl<T> Default for ContactCache<T> {
+    fn default() -> Self {
         let (recent, settled, fresh, links, heads) = Default::default();
         Self { recent, settled, fresh, links, heads, taken: 0, wasted_scans: 0 }
     }
+}
 
+impl<T: Copy + 'static> ContactCache<T> {
     pub fn len(&self) -> usize {
         self.recent.len() + self.settled.len() - self.taken
     }
 
     /// The contact at `cursor`, which then moves on. From the default, that gives all by rising pair.
     #[inline]
-    pub fn next(&self, cursor: &mut Cursor) -> Option<&PairContact<V>> {
+    pub fn next(&self, cursor: &mut Cursor) -> Option<&PairEntry<T>> {
         while self.links.get(cursor.settled).is_some_and(|entry| entry.is_taken) {
             cursor.settled += 1;
         }
@@ -74,13 +100,18 @@ impl<V: Vector> ContactCache<V> {
         }
     }
 
-    /// Takes out the contacts of the changed `slots`, which `stale` picks too, and adds their pairs
-    /// to `taken`.
-    pub fn take(&mut self, slots: &[u32], stale: impl Fn(Pair) -> bool, taken: &mut Vec<Pair>) {
+    /// Takes out the contacts of the changed `slots`, which `stale` picks too, and hands each to
+    /// `taken`.
+    pub fn take(
+        &mut self,
+        slots: &[u32],
+        stale: impl Fn(Pair) -> bool,
+        mut taken: impl FnMut(&PairEntry<T>),
+    ) {
         self.recent.retain(|cached| {
             let is_stale = stale(cached.pair);
             if is_stale {
-                taken.push(cached.pair);
+                taken(cached);
             }
             !is_stale
         });
@@ -94,7 +125,7 @@ impl<V: Vector> ContactCache<V> {
             while let Some(entry) = self.links.get_mut(index) {
                 let pair = self.settled[index].pair;
                 if !core::mem::replace(&mut entry.is_taken, true) {
-                    taken.push(pair);
+                    taken(&self.settled[index]);
                     self.taken += 1;
                 }
                 index = entry.next[usize::from(pair.slots()[1] == slot)];
@@ -105,7 +136,7 @@ impl<V: Vector> ContactCache<V> {
     /// Takes in lists that are in order when put end to end, in a scene of `slot_count` slots.
     pub fn add<'a>(
         &mut self,
-        lists: impl ExactSizeIterator<Item = &'a mut Vec<PairContact<V>>>,
+        lists: impl ExactSizeIterator<Item = &'a mut Vec<PairEntry<T>>>,
         slot_count: usize,
     ) {
         debug_assert!(self.fresh.is_empty() && self.taken <= self.settled.len());
@@ -143,7 +174,7 @@ impl<V: Vector> ContactCache<V> {
 }
 
 /// Moves one sorted list into another.
-fn merge<V: Vector>(into: &mut Vec<PairContact<V>>, from: &mut Vec<PairContact<V>>) {
+pub(super) fn merge<T: Copy>(into: &mut Vec<PairEntry<T>>, from: &mut Vec<PairEntry<T>>) {
     if into.is_empty() {
         return core::mem::swap(into, from);
     }

@@ -2,14 +2,16 @@
 
 use super::Frustum;
 use super::contact_cache::{ContactCache, Cursor, PairContact};
+use super::manifolds::ManifoldUpdater;
 use super::motion::{self, Bounced, Moved, Slide};
+use super::pair::Pair;
 use super::pairing::PairUpdater;
 use super::scene::Scene;
 use super::search::{FilteredScene, Obstacles};
 use crate::Error;
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
 use crate::queries::convex::CastInput;
-use crate::queries::{RayHit, SweepHit, dispatch};
+use crate::queries::{Contact, Manifold, RayHit, SweepHit, dispatch};
 use crate::shapes::{Ray, Shape, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
@@ -21,13 +23,22 @@ kernels! {
     fn fill(scene: &mut Scene<V>, slot: u32, shape: Shape<V>, is_static: bool) = Scene::fill;
     fn set_pose(scene: &mut Scene<V>, slot: u32, pose: &Pose<V>) -> Result<(), Error>
         = Scene::set_pose;
-    fn refresh(scene: &mut Scene<V>, slot: u32) = Scene::refresh;
+    fn set_shape(scene: &mut Scene<V>, slot: u32, shape: Shape<V>) = Scene::set_shape;
+    fn set_margin(scene: &mut Scene<V>, slot: u32, margin: Option<ScalarOf<V>>) -> Result<(), Error>
+        = Scene::set_margin;
     fn take(scene: &mut Scene<V>, slot: u32) -> Option<Shape<V>> = Scene::take;
 
     fn update(pairing: &mut PairUpdater<V>, scene: &mut Scene<V>, released: &mut dyn FnMut(u32))
         = PairUpdater::update;
-    fn next_contact<'a>(cache: &'a ContactCache<V>, at: &mut Cursor) -> Option<&'a PairContact<V>>
-        = ContactCache::next;
+    fn next_contact<'a>(
+        cache: &'a ContactCache<Contact<V>>, at: &mut Cursor,
+    ) -> Option<&'a PairContact<V>> = ContactCache::next;
+    fn deferred_contact(
+        manifolds: &ManifoldUpdater<V>, deferred: &PairContact<V>,
+    ) -> Option<Contact<V>> = ManifoldUpdater::deferred_contact;
+    fn next_manifolds<'a>(
+        manifolds: &'a ManifoldUpdater<V>, at: &mut Cursor,
+    ) -> Option<(Pair, &'a [Manifold<V>])> = ManifoldUpdater::next;
 
     fn cast_ray(scene: &FilteredScene<V>, ray: &Ray<V>) -> Option<(u32, RayHit<V>)> {
         scene.cast_ray(&ray.to_input()?).map(|(slot, hit)| (slot, RayHit::new(ray, hit)))

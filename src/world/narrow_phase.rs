@@ -40,7 +40,7 @@ pub(super) fn collide_pairs<V: Vector>(
                 result.map(WithParts::single)
             };
             if let Some(found) = found {
-                contacts.push(PairContact { pair, contact: Contact::new(found) });
+                contacts.push(PairContact { pair, value: Contact::new(found) });
             }
         }
     }

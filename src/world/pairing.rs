@@ -3,19 +3,22 @@
 //! 1. The old contacts of changed shapes are taken out of the cache.
 //! 2. The broadphase finds their candidate pairs: by box pruning if many have moved, and else by a
 //!    BVH search for each.
-//! 3. Each shard sorts its candidates, runs the narrow phase, and compares with the old contacts to
+//! 3. The candidates with a margin get their manifolds, which also tell whether they touch.
+//! 4. Each shard sorts its candidates, runs the narrow phase, and compares with the old contacts to
 //!    make events.
-//! 4. The new contacts go into the cache.
+//! 5. The new contacts go into the cache.
 
 use super::capacity::reserve_spare;
 use super::contact_cache::ContactCache;
+use super::manifolds::ManifoldUpdater;
 use super::pair::{Pair, PairSorter};
-use super::scene::{Indexing, Scene};
+use super::scene::{Indexing, Scene, SlotState};
 use super::shard::Shard;
 use super::slot_tree::SlotTree;
 use super::threads::{both, for_each, thread_count};
 use crate::broadphase::PairFinder;
 use crate::math::{Aabb, Vector};
+use crate::queries::Contact;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
@@ -28,7 +31,8 @@ const UNFILTERED_PER_SHAPE: usize = 4;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PairUpdater<V: Vector> {
-    pub contacts: ContactCache<V>,
+    pub contacts: ContactCache<Contact<V>>,
+    pub manifolds: ManifoldUpdater<V>,
     /// The most pairs that any list held in the last update, or may in the next.
     pub max_pairs: usize,
     finder: PairFinder,
@@ -44,7 +48,8 @@ impl<V: Vector> PairUpdater<V> {
     pub fn new() -> Self {
         let (finder, before, sorter, shards) = Default::default();
         Self {
-            contacts: ContactCache::new(),
+            contacts: ContactCache::default(),
+            manifolds: ManifoldUpdater::new(),
             max_pairs: 0,
             finder,
             before,
@@ -73,6 +78,9 @@ impl<V: Vector> PairUpdater<V> {
         if many_changed {
             scene.movers.note_busy_update();
         }
+        if scene.margins.are_used() {
+            self.manifolds.record(scene);
+        }
         let scene = &*scene;
 
         let (shard_count, shift) = plan_shards(scene);
@@ -81,7 +89,8 @@ impl<V: Vector> PairUpdater<V> {
         let shards = &mut self.shards[..shard_count];
         let take_old = || {
             self.before.clear();
-            self.contacts.take(&scene.changed, |pair| scene.has_changed(pair), &mut self.before);
+            let is_stale = |pair| SlotState::has_changed(&scene.tags, pair);
+            self.contacts.take(&scene.changed, is_stale, |old| self.before.push(old.pair));
             if !self.before.is_sorted() {
                 self.sorter.sort(&mut self.before);
             }
@@ -102,6 +111,9 @@ impl<V: Vector> PairUpdater<V> {
             search_changed(scene, many_changed, &mut add_candidate);
         };
         both(shard_count > 1, find_new, take_old);
+        if scene.margins.are_used() {
+            self.manifolds.update(scene, shards, shift);
+        }
 
         let before = &self.before;
         let start = |shard: usize| {

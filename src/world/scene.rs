@@ -1,11 +1,13 @@
 //! The world's shapes in numbered slots, and the trees over them. Nothing here knows of keys.
 
+use super::margins::Margins;
 use super::pair::Pair;
 use super::slot_tree::SlotTree;
 use super::{ContactEvent, Layers};
 use crate::Error;
 use crate::broadphase::MAX_BOXES;
-use crate::math::{Aabb, Pose, Vector, Wide};
+use crate::math::tolerance::BOUNDS_PADDING;
+use crate::math::{Aabb, Pose, Scalar, Vector, Wide, check_size};
 use crate::shapes::{AsShapeView, ConvexProxy, Primitive, Shape, ShapeView, kernels};
 use crate::tree::TreeView;
 use alloc::collections::BinaryHeap;
@@ -59,12 +61,30 @@ pub(crate) struct SlotState {
     pub is_leaving: bool,
 }
 
+impl SlotState {
+    #[inline]
+    pub fn has_changed(tags: &[Self], pair: Pair) -> bool {
+        let [a, b] = pair.slots();
+        tags[a as usize].is_changed || tags[b as usize].is_changed
+    }
+
+    /// Whether the two may pair, and one of them has changed.
+    #[inline]
+    pub fn needs_test(tags: &[Self], pair: Pair) -> bool {
+        let [a, b] = pair.slots();
+        let (a, b) = (&tags[a as usize], &tags[b as usize]);
+        a.layers.pairs_with(b.layers) & !(a.is_static & b.is_static) & (a.is_changed | b.is_changed)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Scene<V: Vector> {
     pub entries: Vec<Entry<V>>,
 
     pub proxies: Vec<CachedProxy<V::Wide>>,
     pub tags: Vec<SlotState>,
+    pub margins: Margins,
+    /// A shape's box in these trees is grown by its margin.
     pub movers: SlotTree<V>,
     pub statics: SlotTree<V>,
     pub unbounded: Vec<u32>,
@@ -80,6 +100,7 @@ impl<V: Vector> Scene<V> {
             entries: Vec::new(),
             proxies: Vec::new(),
             tags: Vec::new(),
+            margins: Margins::default(),
             movers: SlotTree::new(),
             statics: SlotTree::new(),
             unbounded: Vec::new(),
@@ -93,18 +114,18 @@ impl<V: Vector> Scene<V> {
         [self.statics.searchable(), self.movers.searchable()]
     }
 
+    /// The shape in `slot`, which must not be vacant, in world space.
     #[inline]
-    pub fn has_changed(&self, pair: Pair) -> bool {
-        let [a, b] = pair.slots();
-        self.tags[a as usize].is_changed || self.tags[b as usize].is_changed
+    pub fn view(&self, slot: u32) -> ShapeView<'_, V::Wide> {
+        match self.proxies[slot as usize].0 {
+            Some(proxy) => ShapeView::Convex(proxy),
+            None => self.entries[slot as usize].view(),
+        }
     }
 
-    /// Whether the two may pair, and one of them has changed.
     #[inline]
     pub fn needs_test(&self, pair: Pair) -> bool {
-        let [a, b] = pair.slots();
-        let (a, b) = (&self.tags[a as usize], &self.tags[b as usize]);
-        a.layers.pairs_with(b.layers) & !(a.is_static & b.is_static) & (a.is_changed | b.is_changed)
+        SlotState::needs_test(&self.tags, pair)
     }
 
     /// A slot that holds nothing.
@@ -136,8 +157,24 @@ impl<V: Vector> Scene<V> {
         }
         let tag = &mut self.tags[slot as usize];
         (tag.is_static, tag.is_leaving) = (is_static, false);
-        self.entries[slot as usize] = Entry { shape: Some(shape), pose: Pose::IDENTITY };
+        self.entries[slot as usize].pose = Pose::IDENTITY;
+        self.set_shape(slot, shape);
+    }
+
+    /// Puts a valid shape in `slot`, and keeps everything else about it.
+    #[inline(never)]
+    pub fn set_shape(&mut self, slot: u32, shape: Shape<V>) {
+        self.entries[slot as usize].shape = Some(shape);
+        self.margins.note_new_shape(slot);
         self.refresh(slot);
+    }
+
+    pub fn set_margin(&mut self, slot: u32, margin: Option<V::Scalar>) -> Result<(), Error> {
+        margin.map_or(Ok(()), |margin| check_size("margin", margin))?;
+        if self.margins.set(slot, margin.map(Scalar::to_f64)) {
+            self.refresh(slot);
+        }
+        Ok(())
     }
 
     /// Moves the shape in `slot`, unless it has that pose already.
@@ -155,6 +192,8 @@ impl<V: Vector> Scene<V> {
     pub fn take(&mut self, slot: u32) -> Option<Shape<V>> {
         self.unindex(slot);
         self.mark(slot);
+        self.margins.set(slot, None);
+        self.margins.note_new_shape(slot);
         let tag = &mut self.tags[slot as usize];
         (tag.layers, tag.is_leaving) = (Layers::ALL, tag.contacts > 0);
         if !tag.is_leaving {
@@ -178,12 +217,12 @@ impl<V: Vector> Scene<V> {
     }
 
     /// Brings the searches up to date with the slot's shape and pose.
-    pub fn refresh(&mut self, slot: u32) {
+    fn refresh(&mut self, slot: u32) {
         self.mark(slot);
         let entry = &self.entries[slot as usize];
         let (proxy, transform) = (&mut self.proxies[slot as usize].0, &entry.pose.transform);
         // With its kind known, a shape is transformed in registers.
-        let bounds = match entry.shape.as_ref().map_or(Primitive::Other, Shape::primitive) {
+        let mut bounds = match entry.shape.as_ref().map_or(Primitive::Other, Shape::primitive) {
             Primitive::Ball(ball) => cache(&ball.view().transformed_inline(transform), proxy),
             Primitive::Capsule(capsule) => {
                 cache(&capsule.view().transformed_inline(transform), proxy)
@@ -192,6 +231,11 @@ impl<V: Vector> Scene<V> {
             Primitive::Obb(obb) => cache(&obb.view().transformed_inline(transform), proxy),
             Primitive::Parallelogram(_) | Primitive::Other => cache_any(&entry.view(), proxy),
         };
+        if let Some(margin) = self.margins.get(slot) {
+            // The queries take in a gap that only rounds to the margin, so the box must too.
+            let margin = margin * (1.0 + V::Scalar::EPSILON.to_f64());
+            bounds = bounds.grown(margin + BOUNDS_PADDING * (bounds.max_abs() + margin));
+        }
         let bounds = Aabb::<V>::enclosing(&bounds);
         let indexing = match (bounds.is_ordered(), bounds.min.is_finite() & bounds.max.is_finite())
         {

@@ -3,7 +3,7 @@
 
 use super::ContactEvent;
 use super::capacity::reserve_spare;
-use super::contact_cache::PairContact;
+use super::contact_cache::{PairContact, merge};
 use super::narrow_phase::collide_pairs;
 use super::pair::{Pair, PairSorter};
 use super::scene::Scene;
@@ -16,14 +16,16 @@ pub(crate) struct Shard<V: Vector> {
     pub candidates: Vec<Pair>,
     /// The contacts among them, in order.
     pub contacts: Vec<PairContact<V>>,
+    /// The pairs with a margin that touch, in order. They are no longer candidates.
+    pub deferred: Vec<PairContact<V>>,
     pub events: Vec<ContactEvent<u32>>,
     sorter: PairSorter,
 }
 
 impl<V: Vector> Shard<V> {
     pub fn new() -> Self {
-        let (candidates, contacts, events, sorter) = Default::default();
-        Self { candidates, contacts, events, sorter }
+        let (candidates, contacts, deferred, events, sorter) = Default::default();
+        Self { candidates, contacts, deferred, events, sorter }
     }
 
     /// Runs the narrow phase on the candidates, and makes events by comparing with the changed
@@ -35,6 +37,9 @@ impl<V: Vector> Shard<V> {
         self.candidates.retain(|&pair| scene.needs_test(pair));
         collide_pairs(scene, &self.candidates, &mut self.contacts);
         self.candidates.clear();
+        if !self.deferred.is_empty() {
+            merge(&mut self.contacts, &mut self.deferred);
+        }
 
         // A merge of the two sorted lists. Each step writes an event, and keeps it only if it is one.
         let (now, mut old, mut new) = (&self.contacts, 0, 0);

@@ -16,6 +16,7 @@ pub(crate) struct Snapshot<V: Vector, K> {
     pub members: Vec<Option<Member<V, K>>>,
     pub contacts: Vec<(K, K, Contact<V>)>,
     pub events: Vec<ContactEvent<K>>,
+    pub margins: Vec<(K, V::Scalar)>,
 }
 
 pub(crate) struct Member<V: Vector, K> {
@@ -41,7 +42,12 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         });
         let mut members: Vec<_> = members.collect();
         trim(&mut members);
-        Snapshot { members, contacts: self.contacts().collect(), events: self.events().collect() }
+        Snapshot {
+            members,
+            contacts: self.contacts().collect(),
+            events: self.events().collect(),
+            margins: self.keys().filter_map(|key| Some((key, self.margin(key)?))).collect(),
+        }
     }
 
     pub(crate) fn restore(mut snapshot: Snapshot<V, K>) -> Result<Self, Error> {
@@ -73,13 +79,29 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             if a >= b || contacts.last().is_some_and(|last| last.pair >= pair) {
                 return Err(malformed("the contacts are not in the order of their shapes", index));
             }
-            contacts.push(PairContact { pair, contact });
+            contacts.push(PairContact { pair, value: contact });
             world.scene.count(ContactEvent::Started(a, b));
         }
         world.pairing.contacts.add([&mut contacts].into_iter(), world.keys.len());
         world.events = Arc::new(snapshot.events);
         gaps.into_iter().for_each(|slot| world.scene.vacate(slot));
         removed.into_iter().for_each(|key| _ = world.remove(key));
+
+        for (index, (key, margin)) in snapshot.margins.into_iter().enumerate() {
+            if !world.contains_key(key) {
+                return Err(malformed("a margin names a key that has no shape", index));
+            } else if world.margin(key).is_some() {
+                return Err(malformed("a shape has two margins", index));
+            }
+            world.set_margin(key, Some(margin)).map_err(|error| error.at(index))?;
+        }
+        if world.scene.margins.are_used() {
+            // Manifolds are not stored. An update finds them, but would also replace the events.
+            let mut updated = world.clone();
+            updated.update();
+            world.pairing.manifolds = updated.pairing.manifolds;
+            world.updated_keys = updated.updated_keys;
+        }
         Ok(world)
     }
 }

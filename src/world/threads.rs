@@ -28,3 +28,11 @@ pub(super) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + 
     }
     items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
 }
+
+/// Does `work` on each of many items that take little time.
+#[cfg(feature = "parallel")]
+pub(super) fn for_each_of_many<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
+    /// Long enough to repay a task, and short enough for the threads to even out.
+    const RUN: usize = 256;
+    items.par_chunks_mut(RUN).with_max_len(1).for_each(|run| run.iter_mut().for_each(&work));
+}

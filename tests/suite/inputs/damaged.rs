@@ -1,6 +1,6 @@
 //! Stored data that is wrong, cut short, corrupted or nested without end.
 
-use crate::inputs::samples::{BINARY_2D, BINARY_3D, JSON_2D};
+use crate::inputs::samples::{BINARY_2D, BINARY_3D, JSON_2D, MARGINS_BINARY_3D};
 use crate::support::catalogue::Source;
 use carom::glam::{DVec3, Vec2};
 use carom::prelude::*;
@@ -54,7 +54,17 @@ fn shapes_are_checked_as_the_constructors_check_them() {
 fn worlds_are_checked() {
     let world = refused::<CollisionWorld<Vec2, u32>>;
     let member = json!({"key": 1, "shape": {"Ball": {"center": [0, 0], "radius": 1}}});
-    world(json!({"version": 2, "members": []}), "stored in version 2");
+    world(json!({"version": 3, "members": []}), "stored in version 3");
+    let margin = |key: u32, margin: f32| json!({"Margin": {"key": key, "margin": margin}});
+    for (version, settings, cause) in [
+        (1, json!([margin(1, 0.5)]), "version 1 cannot have settings"),
+        (2, json!([margin(1, -0.5)]), "margin is -0.5"),
+        (2, json!([margin(7, 0.5)]), "a key that has no shape"),
+        (2, json!([margin(1, 0.5), margin(1, 0.5)]), "two margins"),
+        (2, json!([{"Colour": {"key": 1}}]), "unknown variant"),
+    ] {
+        world(json!({"version": version, "members": [member], "settings": settings}), cause);
+    }
     world(json!({"version": 1, "members": [member, member]}), "same key");
     world(json!({"version": 1, "members": [{"key": 1}]}), "missing field `shape`");
     let mut orphaned: Value = serde_json::from_str(JSON_2D).unwrap();
@@ -122,4 +132,5 @@ fn corrupted_data_is_refused_or_gives_a_working_world() {
     }
     check::<Vec2>(BINARY_2D);
     check::<DVec3>(BINARY_3D);
+    check::<DVec3>(MARGINS_BINARY_3D);
 }

@@ -92,6 +92,7 @@ fn worlds_return() {
         for _ in 0..4 {
             tour::stir(&mut world, 12, &shapes, source, &mut |_| {});
             world.update();
+            tour::world_manifolds(&world, &mut |_| {});
             tour::world_queries(&world, &source.random.pick(&shapes), source, &mut |_| {});
         }
         assert!(world.iter().all(|(_, posed)| posed.validate().is_ok()));

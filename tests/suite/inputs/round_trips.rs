@@ -93,9 +93,10 @@ fn a_loaded_world_carries_on_identically() {
                 &mut |result| notes.push(without_generations(&format!("{result:?}")));
             for _ in 0..4 {
                 tour::world_queries(&world, &source.random.pick(&shapes), source, note);
-                world.keys().for_each(|key| note(&key));
+                world.keys().for_each(|key| note(&(key, world.margin(key))));
                 tour::stir(&mut world, 20, &shapes, source, note);
                 world.update();
+                world.manifolds().for_each(|(a, b, _)| note(&(a, b)));
             }
             notes
         };

@@ -1,4 +1,4 @@
-//! Files in the first stored format, which every later release must load. Never change them.
+//! Files in each stored format, which every later release must load. Never change them.
 
 use approx::assert_relative_eq;
 use carom::glam::{DVec3, Vec2, dvec3, vec2};
@@ -9,6 +9,10 @@ pub const JSON_2D: &str = include_str!("samples/v1-world-2d-f32.json");
 pub const JSON_3D: &str = include_str!("samples/v1-world-3d-f64.json");
 pub const BINARY_2D: &[u8] = include_bytes!("samples/v1-world-2d-f32.postcard");
 pub const BINARY_3D: &[u8] = include_bytes!("samples/v1-world-3d-f64.postcard");
+const MARGINS_JSON_2D: &str = include_str!("samples/v2-world-2d-f32.json");
+const MARGINS_JSON_3D: &str = include_str!("samples/v2-world-3d-f64.json");
+const MARGINS_BINARY_2D: &[u8] = include_bytes!("samples/v2-world-2d-f32.postcard");
+pub const MARGINS_BINARY_3D: &[u8] = include_bytes!("samples/v2-world-3d-f64.postcard");
 
 /// Each shape has its place in the list as its key, and is moved along x by 20 times that.
 fn check<V: Vector>(json: &str, binary: &[u8], measures: &[f64], turned_centroid: V) {
@@ -16,6 +20,7 @@ fn check<V: Vector>(json: &str, binary: &[u8], measures: &[f64], turned_centroid
         [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
     assert_eq!(postcard::to_allocvec(&worlds[0]), postcard::to_allocvec(&worlds[1]));
     for mut world in worlds {
+        assert_eq!(postcard::to_allocvec(&world).unwrap(), binary, "it is still version 1");
         for (key, &measure) in (0..).zip(measures) {
             let shape = world.posed(key).unwrap();
             assert_relative_eq!(shape.measure().to_f64(), measure, max_relative = 1e-6);
@@ -49,4 +54,36 @@ fn the_3d_world_loads() {
     let convex = [24.0, ball, 48.0, capsule, 0.0, 0.0, f64::INFINITY, 1.0];
     let others = [12.0, 76.0 + PI * 31.0 / 3.0, 192.0, 24.0 + ball, 2.0 * PI, 4.0 * PI, 2.0, 10.0];
     check::<DVec3>(JSON_3D, BINARY_3D, &[&convex[..], &others].concat(), dvec3(-4.0, 2.0, 8.0));
+}
+
+/// Ball 1 is sunk in the floor, and ball 2 is just above it. Ball 3 is too, but has no margin.
+fn check_margins<V: Vector>(json: &str, binary: &[u8]) {
+    let worlds: [CollisionWorld<V, u32>; 2] =
+        [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
+    for mut world in worlds {
+        assert_eq!(postcard::to_allocvec(&world).unwrap(), binary);
+        let margins = [0, 1, 2, 3].map(|key| world.margin(key).map(Scalar::to_f64));
+        assert_eq!(margins, [None, Some(0.0), Some(0.25), None]);
+        assert!(world.events().eq([ContactEvent::Started(0, 1)]));
+        for _ in 0..2 {
+            let depths =
+                world.manifolds().map(|(a, b, at)| (a, b, at[0].points()[0].depth.to_f64()));
+            assert_eq!(depths.collect::<Vec<_>>(), [(0, 1, 0.25), (0, 2, -0.125)]);
+            assert!(
+                world.contacts().map(|(a, b, at)| (a, b, at.depth.to_f64())).eq([(0, 1, 0.25)])
+            );
+            world.update();
+            assert_eq!(world.events().count(), 0);
+        }
+
+        (1..3).for_each(|key| world.set_margin(key, None).unwrap());
+        let saved = serde_json::to_value(&world).unwrap();
+        assert!(saved["version"] == 1 && saved.get("settings").is_none());
+    }
+}
+
+#[test]
+fn the_worlds_with_margins_load() {
+    check_margins::<Vec2>(MARGINS_JSON_2D, MARGINS_BINARY_2D);
+    check_margins::<DVec3>(MARGINS_JSON_3D, MARGINS_BINARY_3D);
 }

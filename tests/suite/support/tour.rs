@@ -124,11 +124,18 @@ pub fn stir<V: Space>(
             5 => world.edit(key, |old| *old = shape),
             6 => world.set_layers(key, Layers::new(1 << (key % 2), 1 + key % 3)),
             7 => world.remove(key).map_or(Ok(()), |shape| shape.validate()),
+            8 => world.set_margin(key, (key % 4 > 0).then(|| source.between(0.0, 0.5))),
             _ => Ok(()),
         });
         let pose = V::pose(source);
         note(&world.set_pose(key, pose.with_translation(pose.translation() * spread)));
     }
+}
+
+/// These are apart from the queries, since a loaded world's caches start afresh.
+pub fn world_manifolds<V: Space>(world: &CollisionWorld<V, u32>, note: Note) {
+    world.keys().for_each(|key| note(&world.margin(key)));
+    world.manifolds().for_each(|manifolds| note(&manifolds));
 }
 
 pub fn world_queries<V: Space>(

@@ -7,10 +7,11 @@ use carom::prelude::*;
 use std::hint::black_box;
 
 /// Shapes keep to random orbits, so no two frames are the same. Every `stride`th one moves, in turn.
-fn check<V: Space<Scalar = f32>>(stride: usize) {
+fn check<V: Space<Scalar = f32>>(stride: usize, margin: Option<f32>) {
     let mut random = Random(stride as u64);
     let reach = if V::DIM == 2 { 20.0 } else { 6.0 };
     let mut world = random_world::<V>(&mut random, 500, reach);
+    (0..500).step_by(2).for_each(|key| world.set_margin(key, margin).unwrap());
     let orbits: Vec<(Pose<V>, V, f32)> = (world.iter())
         .map(|(_, shape)| (shape.pose(), random.point(2.0), random.between(0.02, 0.1)))
         .collect();
@@ -23,21 +24,23 @@ fn check<V: Space<Scalar = f32>>(stride: usize) {
         }
         world.update();
         events += world.events().count();
-        black_box(world.contacts().count());
+        black_box(world.contacts().count() + world.manifolds().count());
         black_box(world.cast_ray(&Ray::new(V::ZERO, up), Filter::all()));
         black_box(world.overlapping(&walker, Filter::all()).count());
         let _ = black_box(world.move_and_slide(&walker, -up, &Slide::up(up), Filter::all()));
     };
     (0..150).for_each(&mut play);
     let counted = allocation_counter::measure(|| (150..400).for_each(&mut play));
-    assert_eq!(counted.count_total, 0, "{}D, one in {stride} moving", V::DIM);
+    assert_eq!(counted.count_total, 0, "{}D, one in {stride} moving, {margin:?}", V::DIM);
     assert!(events > 1000);
 }
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
     for stride in [1, 3, 40] {
-        check::<Vec2>(stride);
-        check::<Vec3>(stride);
+        for margin in [None, Some(0.05)] {
+            check::<Vec2>(stride, margin);
+            check::<Vec3>(stride, margin);
+        }
     }
 }

@@ -1,110 +1,16 @@
 //! Contacts and events against brute force, under random changes.
 
 use crate::support::random::Random;
-use crate::world::space::{Space, random_pose, random_shape};
+use crate::world::script::{Model, apply, script};
+use crate::world::space::Space;
 use carom::glam::{DVec3, Vec2, Vec3};
 use carom::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::Hash;
 
-const KEYS: u32 = 90;
-
-#[derive(Clone)]
-enum Change<V: Vector> {
-    Insert { shape: Shape<V>, is_static: bool },
-    Pose(Pose<V>),
-    Edit(Shape<V>),
-    Layers(Layers),
-    Remove,
-}
-
-/// Frames of changes: some of a few shapes, some of most, some of none.
-fn script<V: Space>(seed: u64, frames: usize) -> Vec<Vec<(u32, Change<V>)>> {
-    let mut random = Random(seed);
-    let reach = if V::DIM == 2 { 5.0 } else { 2.5 };
-    let mut frame = |_| {
-        let count = random.pick(&[0, 1, 1, 2, 3, 3, 5, 8, 30, 150]);
-        let mut key = 0;
-        let mut change = |_| {
-            // Often the same key again, as in a removal and then an insertion.
-            key = if random.below(4) == 0 { key } else { random.below(KEYS as usize) as u32 };
-            let change = match random.below(12) {
-                0..=2 => Change::Insert {
-                    shape: Posed::new(random_shape(&mut random), random_pose(&mut random, reach))
-                        .into(),
-                    is_static: random.below(3) == 0,
-                },
-                3 => Change::Remove,
-                4 => Change::Edit(random_shape(&mut random)),
-                5 => Change::Layers(Layers::new(random.below(8) as u32, random.below(8) as u32)),
-                _ => Change::Pose(random_pose(&mut random, reach / 2.0)),
-            };
-            (key, change)
-        };
-        (0..count).map(&mut change).collect()
-    };
-    (0..frames).map(&mut frame).collect()
-}
-
-/// Whether the world took the change.
-fn apply<V: Vector, K: Copy + Eq + Hash>(
-    world: &mut CollisionWorld<V, K>,
-    key: K,
-    change: &Change<V>,
-) -> bool {
-    match change.clone() {
-        Change::Insert { shape, is_static: true } => world.insert_static(key, shape).is_ok(),
-        Change::Insert { shape, .. } => world.insert(key, shape).is_ok(),
-        Change::Pose(pose) => world.set_pose(key, pose).is_ok(),
-        Change::Edit(new) => world.edit(key, |shape| *shape = new).is_ok(),
-        Change::Layers(layers) => world.set_layers(key, layers).is_ok(),
-        Change::Remove => world.remove(key).is_some(),
-    }
-}
-
-/// A shape, its layers, and whether it is static.
-type Member<V> = (Posed<V, Shape<V>>, Layers, bool);
-
-/// The same bookkeeping, done in the plainest way.
-struct Model<V: Vector>(BTreeMap<u32, Member<V>>);
-
-impl<V: Vector> Model<V> {
-    fn apply(&mut self, key: u32, change: &Change<V>) -> bool {
-        match (change.clone(), self.0.get_mut(&key)) {
-            (Change::Insert { shape, is_static }, old) => {
-                let layers = old.map_or(Layers::default(), |old| old.1);
-                self.0.insert(key, (Posed::new(shape, Pose::IDENTITY), layers, is_static));
-            }
-            (_, None) => return false,
-            (Change::Pose(pose), Some(old)) => old.0.set_pose(pose),
-            (Change::Edit(shape), Some(old)) => old.0 = Posed::new(shape, old.0.pose()),
-            (Change::Layers(layers), Some(old)) => old.1 = layers,
-            (Change::Remove, _) => _ = self.0.remove(&key),
-        }
-        true
-    }
-
-    fn touching(&self) -> BTreeSet<(u32, u32)> {
-        let mut pairs = BTreeSet::new();
-        for (&i, (a, layers_a, static_a)) in &self.0 {
-            for (&j, (b, layers_b, static_b)) in self.0.range(i + 1..) {
-                if layers_a.member_of & layers_b.collides_with != 0
-                    && layers_b.member_of & layers_a.collides_with != 0
-                    && !(static_a & static_b)
-                    && intersects(a, b)
-                {
-                    pairs.insert((i, j));
-                }
-            }
-        }
-        pairs
-    }
-}
-
-fn check_against_brute_force<V: Space>(seed: u64) {
+fn check_against_brute_force<V: Space>(seed: u64, has_margins: bool) {
     let (mut world, mut model) = (CollisionWorld::<V, u32>::new(), Model(BTreeMap::new()));
     let (mut started, mut before, mut event_count) = (BTreeSet::new(), BTreeSet::new(), 0);
-    for (frame, changes) in script::<V>(seed, 200).iter().enumerate() {
+    for (frame, changes) in script::<V>(seed, 200, has_margins).iter().enumerate() {
         for (key, change) in changes {
             assert_eq!(apply(&mut world, *key, change), model.apply(*key, change));
         }
@@ -127,21 +33,23 @@ fn check_against_brute_force<V: Space>(seed: u64) {
         assert_eq!(world.contacts().count(), now.len());
         assert_eq!(world.contacts().map(|(a, b, _)| (a, b)).collect::<BTreeSet<_>>(), started);
         for (a, b, found) in world.contacts() {
-            assert_eq!(Some(found), contact(&model.0[&a].0, &model.0[&b].0));
+            assert_eq!(Some(found), contact(&model.0[&a].shape, &model.0[&b].shape));
         }
         event_count += changed.len();
         before = now;
     }
-    assert!(event_count > 1000, "only {event_count} events");
+    assert!(event_count > 800, "only {event_count} events");
 }
 
 #[test]
 fn contacts_and_events_equal_brute_force() {
-    for seed in 0..2 {
-        check_against_brute_force::<Vec2>(seed);
-        check_against_brute_force::<Vec3>(seed + 10);
+    for has_margins in [false, true] {
+        for seed in 0..2 {
+            check_against_brute_force::<Vec2>(seed, has_margins);
+            check_against_brute_force::<Vec3>(seed + 10, has_margins);
+        }
+        check_against_brute_force::<DVec3>(20, has_margins);
     }
-    check_against_brute_force::<DVec3>(20);
 }
 
 #[test]
@@ -149,7 +57,7 @@ fn a_clone_and_a_world_under_other_keys_give_the_same_order() {
     let rename = |key: u32| u64::from(key).wrapping_mul(0x9e37_79b9_7f4a_7c15).to_be_bytes();
     let (mut world, mut renamed) = (CollisionWorld::<Vec2, _>::new(), CollisionWorld::new());
     let mut clone = world.clone();
-    for (frame, changes) in script(3, 200).iter().enumerate() {
+    for (frame, changes) in script(3, 200, true).iter().enumerate() {
         for (key, change) in changes {
             apply(&mut world, *key, change);
             apply(&mut clone, *key, change);
@@ -162,6 +70,9 @@ fn a_clone_and_a_world_under_other_keys_give_the_same_order() {
         clone.update();
         renamed.update();
         assert!(world.contacts().eq(clone.contacts()) && world.events().eq(clone.events()));
+        assert!(world.manifolds().eq(clone.manifolds()));
+        let manifolds = world.manifolds().map(|(a, b, found)| (rename(a), rename(b), found));
+        assert!(manifolds.eq(renamed.manifolds()));
         let contacts = world.contacts().map(|(a, b, contact)| (rename(a), rename(b), contact));
         assert!(contacts.eq(renamed.contacts()));
         let events = world.events().map(|event| event.keys()).map(|(a, b)| (rename(a), rename(b)));

@@ -2,7 +2,6 @@
 
 use super::convert::{Space, placed, ray, shape};
 use super::queries::depth;
-use super::stand_ins::ManifoldWorld;
 use super::{NAME, contestant};
 use carom::glam::Vec3;
 use carom::prelude::*;
@@ -61,12 +60,17 @@ pub fn sparse_frames<V: Space>(crowd: &Crowd, stride: usize) -> Contestant<'stat
 
 /// New poses, and then every pair's manifolds.
 pub fn pile_frames(crowd: &Crowd) -> Contestant<'static> {
-    let mut world =
-        ManifoldWorld::new(crowd.solids.iter().map(|solid| shape(solid)).collect(), MARGIN);
-    let frames = crowd.poses(Vec3::pose);
+    let (mut world, frames) = world_of::<Vec3>(crowd);
+    for key in 0..world.len() as u32 {
+        world.set_margin(key, Some(MARGIN)).expect("a valid margin");
+    }
     contestant(move || {
         let mut total = Tally::default();
-        frames.iter().for_each(|poses| world.frame(poses, |found| total.add(depth(found))));
+        for poses in &frames {
+            set_poses(&mut world, poses, 1);
+            world.update();
+            world.manifolds().for_each(|(_, _, found)| total.add(depth(found)));
+        }
         total
     })
 }

@@ -76,6 +76,7 @@ fn parts<V: Space>(space: &str) -> String {
             for probe in shapes.iter().step_by(3) {
                 tour::stir(&mut world, 30, shapes, source, note);
                 world.update();
+                tour::world_manifolds(&world, note);
                 tour::world_queries(&world, probe, source, note);
             }
         }),
@@ -89,6 +90,7 @@ fn crowd<V: Space>(source: &mut Source, note: Note) {
     let (mut world, reach) = (CollisionWorld::new(), if V::DIM == 2 { 150.0 } else { 35.0 });
     for key in 0..CROWD {
         world.insert(key, Ball::new(source.random.point::<V>(reach), source.size())).unwrap();
+        world.set_margin(key, (key % 4 == 0).then(|| source.size())).unwrap();
     }
     for moving in [CROWD, CROWD, CROWD / 100] {
         (0..moving)
@@ -97,4 +99,5 @@ fn crowd<V: Space>(source: &mut Source, note: Note) {
         world.events().for_each(|event| note(&event));
     }
     world.contacts().for_each(|contact| note(&contact));
+    tour::world_manifolds(&world, note);
 }

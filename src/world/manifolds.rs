@@ -1,0 +1,126 @@
+//! The part of an update that finds the manifolds of the pairs with a margin.
+//!
+//! The events need to know only whether such a pair touches, and its manifold mostly tells. So its
+//! contact is *deferred*: it is solved when it is read, from the shapes as they were at the update.
+
+use super::capacity::reserve_spare;
+use super::contact_cache::{Cursor, PairContact};
+use super::near_pairs::NearPairs;
+use super::pair::Pair;
+use super::scene::{Entry, Scene};
+use super::shard::Shard;
+use crate::math::{MapInline, Pose, Scalar, Vector};
+use crate::queries::{Contact, Manifold, ManifoldCache, kernels};
+use alloc::vec::Vec;
+
+#[derive(Debug, Clone)]
+pub(crate) struct ManifoldUpdater<V: Vector> {
+    near: NearPairs,
+    pool: Vec<PooledCache<V>>,
+    /// Each slot's shape and pose at the last update.
+    entries: Vec<Entry<V>>,
+}
+
+#[derive(Debug, Clone)]
+struct PooledCache<V: Vector> {
+    cache: ManifoldCache<V>,
+    /// The pair, while it waits for a thread.
+    #[cfg(feature = "parallel")]
+    due: Option<Pair>,
+    is_touching: bool,
+}
+
+impl<V: Vector> ManifoldUpdater<V> {
+    pub fn new() -> Self {
+        Self { near: NearPairs::default(), pool: Vec::new(), entries: Vec::new() }
+    }
+
+    /// The next pair that has manifolds. From the default cursor, that gives all by rising pair.
+    pub fn next(&self, cursor: &mut Cursor) -> Option<(Pair, &[Manifold<V>])> {
+        loop {
+            let near = self.near.next(cursor)?;
+            let manifolds = self.pool[near.value].cache.manifolds();
+            if !manifolds.is_empty() {
+                return Some((near.pair, manifolds));
+            }
+        }
+    }
+
+    /// Solves a contact that the last update deferred.
+    pub fn deferred_contact(&self, deferred: &PairContact<V>) -> Option<Contact<V>> {
+        match deferred.pair.slots().map_inline(|slot| self.entries.get(slot as usize)) {
+            [Some(a), Some(b)] => kernels::contact(&a.view(), &b.view(), V::Scalar::ZERO),
+            // A contact between shapes that are out of range can look deferred.
+            _ => Some(deferred.value),
+        }
+    }
+
+    /// Starts an update, by copying what has changed in the scene.
+    #[inline(never)]
+    pub fn record(&mut self, scene: &mut Scene<V>) {
+        let (known, count) = (self.entries.len(), scene.entries.len());
+        scene.margins.cover(count);
+        self.entries.resize_with(count, || Entry { shape: None, pose: Pose::IDENTITY });
+        for slot in scene.changed.iter().copied().chain(known as u32..count as u32) {
+            let (copy, entry) = (&mut self.entries[slot as usize], &scene.entries[slot as usize]);
+            copy.pose = entry.pose;
+            if scene.margins.take_new_shape(slot) {
+                copy.shape = entry.shape.clone();
+            }
+        }
+    }
+
+    /// Takes the candidates with a margin from the shards, updates their manifolds, and gives those
+    /// that touch back as deferred contacts. A slot's shard is its number shifted by `shift`.
+    #[inline(never)]
+    pub fn update(&mut self, scene: &Scene<V>, shards: &mut [Shard<V>], shift: u32) {
+        let Self { near, pool, .. } = self;
+        for shard in shards.iter_mut() {
+            near.claim(&mut shard.candidates, &scene.margins, &scene.tags);
+        }
+        near.assign_caches(&scene.changed, &scene.tags);
+        reserve_spare(pool, near.cache_count);
+        pool.resize_with(near.cache_count, PooledCache::new);
+
+        match shards.len() {
+            #[cfg(feature = "parallel")]
+            2.. => {
+                near.due.iter().for_each(|due| pool[due.value].due = Some(due.pair));
+                super::threads::for_each_of_many(pool, |pooled| {
+                    if let Some(pair) = pooled.due.take() {
+                        pooled.update(scene, pair);
+                    }
+                });
+            }
+            _ => near.due.iter().for_each(|due| pool[due.value].update(scene, due.pair)),
+        }
+
+        let share = near.cache_count / shards.len();
+        shards.iter_mut().for_each(|shard| reserve_spare(&mut shard.deferred, share));
+        for due in near.due.iter().filter(|due| pool[due.value].is_touching) {
+            let shard = &mut shards[(due.pair.slots()[0] >> shift) as usize];
+            shard.deferred.push(PairContact::deferred(due.pair));
+        }
+        near.end_update(scene.tags.len());
+    }
+}
+
+impl<V: Vector> PooledCache<V> {
+    fn new() -> Self {
+        Self {
+            cache: ManifoldCache::new(),
+            #[cfg(feature = "parallel")]
+            due: None,
+            is_touching: false,
+        }
+    }
+
+    #[inline(never)]
+    fn update(&mut self, scene: &Scene<V>, pair: Pair) {
+        let [a, b] = pair.slots();
+        let (a, b) = (scene.view(a), scene.view(b));
+        let margin = scene.margins.of_pair(pair).unwrap_or(0.0);
+        self.cache.update_views(&a, &b, V::Scalar::from_f64(margin));
+        self.is_touching = kernels::intersects(&a, &b);
+    }
+}

@@ -1,0 +1,78 @@
+//! The pairs that have a margin and whose bounds meet, each with the number of its manifold cache.
+//!
+//! A cache is large, so it stays where it is in a pool, and only its number is kept in order.
+
+use super::capacity::reserve_spare;
+use super::contact_cache::{ContactCache, Cursor, PairEntry};
+use super::margins::Margins;
+use super::pair::{Pair, PairSorter};
+use super::scene::SlotState;
+use alloc::vec::Vec;
+
+const NO_CACHE: usize = usize::MAX;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct NearPairs {
+    /// The changed pairs, in order, from [`assign_caches`](Self::assign_caches) until
+    /// [`end_update`](Self::end_update).
+    pub due: Vec<PairEntry<usize>>,
+    /// How many caches the pool must have.
+    pub cache_count: usize,
+    kept: ContactCache<usize>,
+    candidates: Vec<Pair>,
+    /// The caches that no pair has.
+    vacant: Vec<usize>,
+    sorter: PairSorter,
+}
+
+impl NearPairs {
+    /// The pair at `cursor` and its cache. The cursor then moves on.
+    #[inline]
+    pub fn next(&self, cursor: &mut Cursor) -> Option<&PairEntry<usize>> {
+        self.kept.next(cursor)
+    }
+
+    /// Takes over those of `candidates` that have a margin.
+    pub fn claim(&mut self, candidates: &mut Vec<Pair>, margins: &Margins, tags: &[SlotState]) {
+        candidates.retain(|&pair| {
+            let has_margin = margins.of_pair(pair).is_some();
+            if has_margin && SlotState::needs_test(tags, pair) {
+                self.candidates.push(pair);
+            }
+            !has_margin
+        });
+    }
+
+    /// Makes the claimed pairs due, each with the cache that it had or else a vacant one. The other
+    /// pairs of the `changed` slots are dropped.
+    pub fn assign_caches(&mut self, changed: &[u32], tags: &[SlotState]) {
+        let Self { due, cache_count, kept, candidates, vacant, sorter } = self;
+        sorter.sort(candidates);
+        due.extend(candidates.iter().map(|&pair| PairEntry { pair, value: NO_CACHE }));
+
+        // When everything moves, the old pairs come in order, and few need a search.
+        let mut next = 0;
+        let is_stale = |pair| SlotState::has_changed(tags, pair);
+        kept.take(changed, is_stale, |old| {
+            let is_next = candidates.get(next) == Some(&old.pair);
+            match if is_next { Ok(next) } else { candidates.binary_search(&old.pair) } {
+                Ok(index) => (due[index].value, next) = (old.value, index + 1),
+                Err(_) => vacant.push(old.value),
+            }
+        });
+        for new in due.iter_mut().filter(|entry| entry.value == NO_CACHE) {
+            new.value = vacant.pop().unwrap_or(*cache_count);
+            *cache_count = (*cache_count).max(new.value + 1);
+        }
+        candidates.clear();
+    }
+
+    /// Keeps the due pairs, in a scene of `slot_count` slots.
+    pub fn end_update(&mut self, slot_count: usize) {
+        self.kept.add([&mut self.due].into_iter(), slot_count);
+        reserve_spare(&mut self.due, self.cache_count);
+        reserve_spare(&mut self.candidates, self.cache_count);
+        reserve_spare(&mut self.vacant, self.cache_count);
+        self.sorter.reserve_spare(self.cache_count);
+    }
+}
