@@ -15,6 +15,7 @@ mod faces;
 mod fit;
 mod geometry;
 mod half_space;
+mod index_lists;
 pub(crate) mod kernels;
 mod mass;
 mod obb;
@@ -58,5 +59,6 @@ pub(crate) use composite::{
 pub(crate) use convex::{ConvexProxy, Core, Cuboid, Polytope, Support, TruncatedCone, farthest};
 pub(crate) use geometry::{AsShapeView, impl_convex};
 pub(crate) use half_space::Plane;
+pub(crate) use index_lists::IndexLists;
 pub(crate) use ray::RayInput;
 pub(crate) use view::{Primitive, ShapeView};

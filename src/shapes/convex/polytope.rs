@@ -4,7 +4,8 @@ use super::face_normal::face_normal;
 use super::farthest;
 use crate::math::tolerance::{COPLANAR_COSINE, WELL_CONDITIONED_HULL};
 use crate::math::{Aabb, Wide, sort_by, with_simd_256};
-use alloc::{vec, vec::Vec};
+use crate::shapes::IndexLists;
+use alloc::vec::Vec;
 use fearless_simd::{f64x4, prelude::*};
 use smallvec::SmallVec;
 
@@ -39,14 +40,9 @@ impl<W: Wide> Polytope<W> {
     /// `points` are the hull's vertices, at least one. Each face lists its vertices anticlockwise,
     /// as seen from outside. In 2D the vertices run anticlockwise, and face i goes from vertex i to
     /// the next. A flat hull has two opposite faces, and a point or a 3D segment has none.
-    pub fn new(points: Vec<W>, faces: &[Vec<u32>]) -> Self {
+    pub fn new(points: Vec<W>, faces: IndexLists) -> Self {
         debug_assert!(!points.is_empty());
-        let edges = (0..).zip(faces).flat_map(|(face, vertices)| {
-            let ends = vertices.iter().zip(vertices.iter().cycle().skip(1));
-            ends.map(move |(&vertex, &next)| (vertex, [face, next]))
-        });
-        let [vertex_faces, neighbours] =
-            IndexLists::grouped(points.len(), &edges.collect::<Vec<_>>());
+        let [vertex_faces, neighbours] = faces.faces_and_neighbours(points.len());
         let spread = (0..27).map(|i| W::from_fn(|axis| f64::from(i / [1, 3, 9][axis] % 3 - 1)));
         let climbs = points.len() > MAX_TO_SCAN;
         let mut start_vertices: Vec<u32> =
@@ -66,16 +62,17 @@ impl<W: Wide> Polytope<W> {
             (points[0] + offsets / points.len() as f64, Aabb::around(points.iter().copied()));
         let normals: SmallVec<[W; 8]> =
             faces.iter().map(|vertices| face_normal(&points, vertices)).collect();
-        let is_deep = |(normal, vertices): (&W, &Vec<u32>)| {
+        let is_deep = |(normal, vertices): (&W, &[u32])| {
             normal.dot(points[vertices[0] as usize] - center)
                 > WELL_CONDITIONED_HULL * bounds.size().max_element()
         };
         Self {
-            is_well_conditioned: faces.len() > W::DIM && normals.iter().zip(faces).all(is_deep),
+            is_well_conditioned: faces.len() > W::DIM
+                && normals.iter().zip(faces.iter()).all(is_deep),
             normals,
             face_points: faces.iter().map(|face| points[face[0] as usize]).collect(),
             packets: scanned.chunks(4).map(transposed).collect(),
-            face_indices: IndexLists::new(faces),
+            face_indices: faces,
             vertex_faces,
             neighbours,
             start_vertices,
@@ -244,40 +241,4 @@ fn without_spurs(mut outline: SmallVec<[u32; 16]>) -> SmallVec<[u32; 16]> {
         outline.drain(..2);
     }
     outline
-}
-
-/// Lists of indices, end to end.
-#[derive(Debug)]
-struct IndexLists {
-    starts: Vec<usize>,
-    items: Vec<u32>,
-}
-
-impl IndexLists {
-    fn new(lists: &[Vec<u32>]) -> Self {
-        let mut starts = vec![0];
-        for list in lists {
-            starts.push(starts[starts.len() - 1] + list.len());
-        }
-        Self { starts, items: lists.concat() }
-    }
-
-    /// Two sets of `count` lists, from entries that each name a list and give an item for either set.
-    fn grouped(count: usize, entries: &[(u32, [u32; 2])]) -> [Self; 2] {
-        let mut starts = vec![0; count + 1];
-        entries.iter().for_each(|&(list, _)| starts[list as usize] += 1);
-        (1..=count).for_each(|list| starts[list] += starts[list - 1]);
-        // Filling each list from its end leaves its start where it belongs.
-        let (mut first, mut second) = (vec![0; entries.len()], vec![0; entries.len()]);
-        for &(list, items) in entries.iter().rev() {
-            starts[list as usize] -= 1;
-            [first[starts[list as usize]], second[starts[list as usize]]] = items;
-        }
-        [Self { starts: starts.clone(), items: first }, Self { starts, items: second }]
-    }
-
-    #[inline]
-    fn get(&self, list: usize) -> &[u32] {
-        &self.items[self.starts[list]..self.starts[list + 1]]
-    }
 }

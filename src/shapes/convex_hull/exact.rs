@@ -30,8 +30,15 @@ pub(super) fn scaled_points<W: Wide>(points: &[W]) -> Vec<InputPoint> {
 
 impl InputPoint {
     /// By x, then y, then z. Along any line, that is an order along it.
+    #[inline]
     pub fn order(&self, other: &Self) -> Ordering {
-        self.at.to_array().partial_cmp(&other.at.to_array()).unwrap_or(Ordering::Equal)
+        let (a, b) = (self.at, other.at);
+        let (a, b) = match a.x == b.x {
+            false => (a.x, b.x),
+            true if a.y != b.y => (a.y, b.y),
+            true => (a.z, b.z),
+        };
+        (a > b).cmp(&(a < b))
     }
 }
 
@@ -45,6 +52,10 @@ pub(super) fn orient2d(vertices: [DVec3; 3], axis: usize) -> f64 {
 /// Positive if the vertices run anticlockwise as seen from `point`; zero if it is in their plane.
 #[inline]
 pub(super) fn orient3d([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
+    // A zero is slow to prove, and most come from a face that is square to an axis.
+    if (a.cmpeq(point) & b.cmpeq(point) & c.cmpeq(point)).any() {
+        return 0.0;
+    }
     let coord = |point: DVec3| Coord3D { x: point.x, y: point.y, z: point.z };
     -robust::orient3d(coord(a), coord(b), coord(c), coord(point))
 }

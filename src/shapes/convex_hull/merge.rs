@@ -4,64 +4,127 @@
 use super::exact::InputPoint;
 use super::quickhull::HullBuilder;
 use crate::math::sort_by;
-
+use crate::shapes::index_lists::{IndexLists, group_ends};
 use alloc::{vec, vec::Vec};
+use core::hint::select_unpredictable;
 
-/// The vertices and faces, in an order that does not depend on how the hull was built.
-pub(super) fn merge_coplanar(builder: &HullBuilder) -> (Vec<InputPoint>, Vec<Vec<u32>>) {
-    let mut faces = outlines(builder);
-
-    // A point in the middle of an edge is on only two faces.
-    let mut faces_at = vec![0u8; builder.points.len()];
-    for &point in faces.iter().flatten() {
-        faces_at[point as usize] = faces_at[point as usize].saturating_add(1);
-    }
-    let mut vertices: Vec<usize> =
-        (0..faces_at.len()).filter(|&point| faces_at[point] > 2).collect();
-    sort_by(&mut vertices, |&a, &b| builder.points[a].order(&builder.points[b]));
+/// The vertices and faces, in an order that does not depend on how the hull was built: each face
+/// starts at its lowest vertex, and the faces are in order of their first two.
+pub(super) fn merge_coplanar(builder: &HullBuilder) -> (Vec<InputPoint>, IndexLists) {
+    let mut faces = match builder.has_coplanar_faces {
+        true => without_midpoints(&outlines(builder), builder.points.len()),
+        false => triangles(builder),
+    };
     let mut ranks = vec![0; builder.points.len()];
-    vertices.iter().zip(0..).for_each(|(&point, rank)| ranks[point] = rank);
-
-    for face in &mut faces {
-        face.retain(|&point| faces_at[point as usize] > 2);
-        face.iter_mut().for_each(|point| *point = ranks[*point as usize]);
-        let lowest = (0..face.len()).min_by_key(|&i| face[i]).unwrap_or(0);
-        face.rotate_left(lowest);
+    faces.items.iter().for_each(|&point| ranks[point as usize] = 1);
+    let mut vertices = Vec::with_capacity(faces.items.len() / 3);
+    for (&point, &is_vertex) in builder.points.iter().zip(&ranks) {
+        if is_vertex == 1 {
+            vertices.push(point);
+        }
     }
-    sort_by(&mut faces, Ord::cmp);
-    (vertices.into_iter().map(|point| builder.points[point]).collect(), faces)
+    sort_by(&mut vertices, InputPoint::order);
+    vertices.iter().zip(0..).for_each(|(vertex, rank)| ranks[vertex.index as usize] = rank);
+    faces.items.iter_mut().for_each(|point| *point = ranks[*point as usize]);
+    let faces = in_order(&faces, vertices.len());
+    (vertices, faces)
+}
+
+/// The faces in order, each from its lowest vertex.
+fn in_order(faces: &IndexLists, vertex_count: usize) -> IndexLists {
+    let count = faces.len();
+    let mut table = vec![0; 5 * count];
+    let mut columns = table.chunks_exact_mut(count);
+    let [starts, firsts, seconds, mut order, mut spare] =
+        core::array::from_fn(|_| columns.next().unwrap_or_default());
+    for (face, vertices) in faces.iter().enumerate() {
+        let (mut start, mut first) = (0, u32::MAX);
+        for (at, &vertex) in vertices.iter().enumerate() {
+            (start, first) = select_unpredictable(vertex < first, (at, vertex), (start, first));
+        }
+        let second = cyclic(vertices, start + 1);
+        (starts[face], firsts[face], seconds[face]) = (start as u32, first, second);
+        order[face] = face as u32;
+    }
+
+    // A radix sort. No two faces have the same first edge.
+    for keys in [seconds, firsts] {
+        let mut ends = group_ends(vertex_count, keys);
+        for &face in order.iter().rev() {
+            let end = &mut ends[keys[face as usize] as usize];
+            *end -= 1;
+            spare[*end] = face;
+        }
+        core::mem::swap(&mut order, &mut spare);
+    }
+
+    let mut sorted = IndexLists::with_capacity(count, faces.items.len());
+    for &mut face in order {
+        let (vertices, start) = (faces.get(face as usize), starts[face as usize] as usize);
+        sorted.items.extend((start..start + vertices.len()).map(|at| cyclic(vertices, at)));
+        sorted.end_list();
+    }
+    sorted
+}
+
+/// The item at an index that may have gone once around.
+#[inline(always)]
+fn cyclic(items: &[u32], index: usize) -> u32 {
+    items[index.min(index.wrapping_sub(items.len()))]
+}
+
+fn triangles(builder: &HullBuilder) -> IndexLists {
+    let mut triangles = IndexLists::with_capacity(builder.faces.len(), 3 * builder.faces.len());
+    for face in builder.faces.iter().filter(|face| !face.is_removed) {
+        triangles.items.extend_from_slice(&face.vertices);
+        triangles.end_list();
+    }
+    triangles
+}
+
+/// Drops each point that is in the middle of an edge, and so on only two faces.
+fn without_midpoints(outlines: &IndexLists, point_count: usize) -> IndexLists {
+    let mut faces_at = vec![0_u32; point_count];
+    outlines.items.iter().for_each(|&point| faces_at[point as usize] += 1);
+    let mut faces = IndexLists::with_capacity(outlines.len(), outlines.items.len());
+    for outline in outlines.iter() {
+        faces.items.extend(outline.iter().filter(|&&point| faces_at[point as usize] > 2));
+        faces.end_list();
+    }
+    faces
 }
 
 /// The points around each group of coplanar triangles, anticlockwise.
-fn outlines(builder: &HullBuilder) -> Vec<Vec<u32>> {
+fn outlines(builder: &HullBuilder) -> IndexLists {
     let mut taken: Vec<bool> = builder.faces.iter().map(|face| face.is_removed).collect();
     let mut next_point = vec![0; builder.points.len()];
-    let (mut outlines, mut stack) = (Vec::new(), Vec::new());
+    let mut outlines = IndexLists::with_capacity(taken.len(), 3 * taken.len());
+    let mut stack = Vec::new();
     for start in 0..builder.faces.len() {
         if core::mem::replace(&mut taken[start], true) {
             continue;
         }
-        let (mut point, mut length) = (0, 0);
-        stack.push(start as u32);
-        while let Some(inner) = stack.pop() {
+        let (mut point, mut length, mut next_face) = (0, 0, Some(start as u32));
+        while let Some(inner) = next_face {
             let face = &builder.faces[inner as usize];
             for (edge, &beyond) in face.neighbours.iter().enumerate() {
-                let [from, to] = [edge, (edge + 1) % 3].map(|vertex| face.vertices[vertex]);
+                let (from, to) = (face.vertices[edge], face.vertices[(edge + 1) % 3]);
                 let [a, b, c] = builder.faces[beyond as usize].vertices;
                 let far_vertex = a ^ b ^ c ^ from ^ to;
-                if builder.height(inner, far_vertex) != 0.0 {
+                if builder.height(face, far_vertex) != 0.0 {
                     next_point[from as usize] = to;
                     (point, length) = (from, length + 1);
                 } else if !core::mem::replace(&mut taken[beyond as usize], true) {
                     stack.push(beyond);
                 }
             }
+            next_face = stack.pop();
         }
-        let step = |_| {
+        for _ in 0..length {
             point = next_point[point as usize];
-            point
-        };
-        outlines.push((0..length).map(step).collect());
+            outlines.items.push(point);
+        }
+        outlines.end_list();
     }
     outlines
 }

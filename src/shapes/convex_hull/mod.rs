@@ -3,6 +3,7 @@
 mod build;
 mod exact;
 mod merge;
+mod outside_sets;
 mod quickhull;
 
 pub(crate) use build::hull_of;

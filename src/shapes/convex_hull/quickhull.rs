@@ -3,28 +3,39 @@
 //! Each triangle keeps the points that are outside it. Its farthest one is added: the triangles that
 //! are visible from there make way for a cone, which takes over their points. Triangles wait their
 //! turn in a queue, so the hull is refined evenly, which keeps each cone small.
+//!
+//! No processor can predict which side of a plane a point is on, so the inner loops write each
+//! result as if it were wanted, and keep it or not without a branch.
 
 use super::exact::{InputPoint, orient3d};
+use super::outside_sets::OutsideSets;
 use crate::math::tolerance::ORIENT3D_ERROR;
-use crate::math::{Aabb, MapInline};
+use crate::math::{Aabb, MapInline, max};
 use alloc::collections::VecDeque;
 use alloc::{vec, vec::Vec};
-use glam::DVec3;
+use core::hint::select_unpredictable;
+use glam::{DVec3, Vec3Swizzles};
 
-const NONE: u32 = u32::MAX;
+/// Lists start with room for this many items, so those of a small hull never grow.
+const ROOM: usize = 64;
 
 /// A closed convex surface of triangles, some of which may be coplanar.
-pub(super) struct HullBuilder {
-    pub points: Vec<InputPoint>,
+pub(super) struct HullBuilder<'a> {
+    pub points: &'a [InputPoint],
     pub faces: Vec<HullFace>,
-    /// The size of the points' bounds.
-    extent: DVec3,
-    /// For each point that is outside a face, the next one outside it.
-    next_outside: Vec<u32>,
+    /// Whether a point was ever added in the plane of a face on its horizon. If not, no two triangles
+    /// are coplanar.
+    pub has_coplanar_faces: bool,
+    /// A bound on the rounding error of any point's height over any face.
+    error: f64,
+    /// The points outside each face, in the order of the queue.
+    outside: OutsideSets,
+    /// Points that are outside no face for now.
+    orphans: Vec<u32>,
     /// Removed faces, whose places can be used again.
     vacant: Vec<u32>,
-    /// Faces that have had points outside them.
-    queue: VecDeque<u32>,
+    /// The faces that have had points outside them, and where those started.
+    queue: VecDeque<(u32, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,41 +45,52 @@ pub(super) struct HullFace {
     /// The triangle across the edge that starts at each vertex.
     pub neighbours: [u32; 3],
     pub is_removed: bool,
-    origin: DVec3,
-    /// Outward, and of any length.
+    /// The plane. Its normal is outward, and of any length.
     normal: DVec3,
-    /// A bound on the rounding error of a height along `normal`.
-    error: f64,
-    /// The head of the list of points outside, and the highest of them with its height.
-    outside: u32,
-    farthest: (u32, f64),
+    offset: f64,
+    /// The place and the number of the points outside.
+    first_outside: usize,
+    outside_count: u32,
+}
+
+/// An edge between a face that is visible and one that is not.
+#[derive(Clone, Copy)]
+struct HorizonEdge {
+    from: u32,
+    to: u32,
+    hidden: u32,
 }
 
 /// Buffers that are kept from one point to the next.
-#[derive(Default)]
 struct Scratch {
-    visible: Vec<u32>,
-    cone: Vec<u32>,
+    horizon: Vec<HorizonEdge>,
     /// For each point on the horizon, the new triangle whose first vertex it is.
     built_from: Vec<u32>,
 }
 
-impl HullBuilder {
+impl<'a> HullBuilder<'a> {
     /// `seed` is four of the points that are not in one plane.
-    pub fn around(mut points: Vec<InputPoint>, mut seed: [InputPoint; 4]) -> Self {
+    pub fn around(points: &'a [InputPoint], mut seed: [InputPoint; 4]) -> Self {
+        seed = widened(points, seed);
         if orient3d([seed[0].at, seed[1].at, seed[2].at], seed[3].at) > 0.0 {
             seed.swap(1, 2);
         }
-        let count = points.len() as u32;
-        points.extend_from_slice(&seed);
+        let seed = seed.map_inline(|point| point.index);
+        // Each coordinate of a normal is a difference of two products, of lengths along the other axes.
+        let bounds = Aabb::around(points.iter().map(|point| point.at));
+        let (size, reach) = (bounds.size(), bounds.min.abs().max(bounds.max.abs()));
+        let largest_normal = 2.0 * size.yzx() * size.zxy();
         let mut hull = Self {
-            extent: Aabb::around(points.iter().map(|point| point.at)).size(),
-            next_outside: vec![NONE; points.len()],
             points,
-            faces: Vec::new(),
-            vacant: Vec::new(),
-            queue: VecDeque::new(),
+            faces: Vec::with_capacity(ROOM),
+            error: ORIENT3D_ERROR * largest_normal.dot(size + reach),
+            has_coplanar_faces: false,
+            outside: OutsideSets::new(points.len()),
+            orphans: (0..points.len() as u32).collect(),
+            vacant: Vec::with_capacity(ROOM),
+            queue: VecDeque::with_capacity(ROOM),
         };
+        hull.orphans.retain(|point| !seed.contains(point));
         let sides = [
             ([0, 1, 2], [1, 2, 3]),
             ([1, 0, 3], [0, 3, 2]),
@@ -76,17 +98,25 @@ impl HullBuilder {
             ([0, 2, 3], [0, 2, 1]),
         ];
         for (vertices, neighbours) in sides {
-            hull.add_face(vertices.map_inline(|vertex| count + vertex), neighbours);
+            hull.add_face(vertices.map_inline(|vertex: usize| seed[vertex]), neighbours);
         }
-        (0..count).for_each(|point| hull.assign(point, &[0, 1, 2, 3]));
 
         let mut scratch =
-            Scratch { built_from: vec![NONE; hull.points.len()], ..Scratch::default() };
-        while let Some(face) = hull.queue.pop_front() {
-            let HullFace { is_removed, outside, farthest: (point, _), .. } =
+            Scratch { horizon: Vec::with_capacity(ROOM), built_from: vec![0; points.len()] };
+        while let Some((face, place)) = hull.queue.pop_front() {
+            let HullFace { is_removed, first_outside, outside_count, normal, .. } =
                 hull.faces[face as usize];
-            if !is_removed && outside != NONE {
-                hull.add_point(point, face, &mut scratch);
+            // The face may be gone, and another one have its number.
+            if !is_removed & (first_outside == place) {
+                hull.outside.forget_before(place);
+                let outside = hull.outside.get(place, outside_count);
+                let (mut farthest, mut highest) = (outside[0], f64::NEG_INFINITY);
+                for &point in outside {
+                    let height = normal.dot(points[point as usize].at);
+                    farthest = select_unpredictable(height > highest, point, farthest);
+                    highest = max(highest, height);
+                }
+                hull.add_point(farthest, face, &mut scratch);
             }
         }
         hull
@@ -94,105 +124,128 @@ impl HullBuilder {
 
     /// Positive if `point` is outside `face`, and zero if it is in its plane. The sign is exact.
     #[inline(always)]
-    pub fn height(&self, face: u32, point: u32) -> f64 {
-        let (face, at) = (&self.faces[face as usize], self.points[point as usize].at);
-        let height = face.normal.dot(at - face.origin);
-        if height.abs() > face.error {
-            return height;
+    pub fn height(&self, face: &HullFace, point: u32) -> f64 {
+        let height = face.normal.dot(self.points[point as usize].at) - face.offset;
+        if height.abs() > self.error {
+            height
+        } else {
+            exact_height(self.points, &face.vertices, point)
         }
-        orient3d(face.vertices.map_inline(|vertex| self.points[vertex as usize].at), at)
     }
 
+    /// Adds a face, which takes the orphans that are outside it.
     fn add_face(&mut self, vertices: [u32; 3], neighbours: [u32; 3]) -> u32 {
-        let [origin, b, c] = vertices.map_inline(|vertex| self.points[vertex as usize].at);
-        let (u, v) = (b - origin, c - origin);
-        let term = |i: usize, j: usize| (u[i] * v[j]).abs() + (u[j] * v[i]).abs();
+        let [a, b, c] = vertices.map_inline(|vertex| self.points[vertex as usize].at);
+        let (normal, error, points) = ((b - a).cross(c - a), self.error, self.points);
+        let offset = normal.dot(a);
+        let mut taken = 0;
+        let orphans = &mut self.orphans[..];
+        let outside = self.outside.spare(orphans.len());
+        for index in 0..orphans.len() {
+            let point = orphans[index];
+            let mut height = normal.dot(points[point as usize].at) - offset;
+            if height.abs() <= error {
+                height = exact_height(points, &vertices, point);
+            }
+            (outside[taken], orphans[index - taken]) = (point, point);
+            taken += usize::from(height > 0.0);
+        }
+        self.orphans.truncate(self.orphans.len() - taken);
+        let (first_outside, outside_count) = (self.outside.keep(taken), taken as u32);
+
         let face = HullFace {
             vertices,
             neighbours,
             is_removed: false,
-            origin,
-            normal: u.cross(v),
-            error: ORIENT3D_ERROR * DVec3::new(term(1, 2), term(2, 0), term(0, 1)).dot(self.extent),
-            outside: NONE,
-            farthest: (NONE, 0.0),
+            normal,
+            offset,
+            first_outside,
+            outside_count,
         };
-        let Some(index) = self.vacant.pop() else {
-            self.faces.push(face);
-            return self.faces.len() as u32 - 1;
-        };
-        self.faces[index as usize] = face;
+        let index = self.vacant.pop().unwrap_or(self.faces.len() as u32);
+        match self.faces.get_mut(index as usize) {
+            Some(place) => *place = face,
+            None => self.faces.push(face),
+        }
+        if taken > 0 {
+            self.queue.push_back((index, first_outside));
+        }
         index
     }
 
-    /// Gives `point` to the first of `faces` that it is outside. If there is none, it is in the hull.
-    #[inline(always)]
-    fn assign(&mut self, point: u32, faces: &[u32]) {
-        for &index in faces {
-            let height = self.height(index, point);
-            if height > 0.0 {
-                let face = &mut self.faces[index as usize];
-                if face.outside == NONE {
-                    self.queue.push_back(index);
-                }
-                self.next_outside[point as usize] = core::mem::replace(&mut face.outside, point);
-                if height > face.farthest.1 {
-                    face.farthest = (point, height);
-                }
-                return;
-            }
-        }
-    }
-
     /// Replaces the faces that are visible from `point`, of which `first` is one, by a cone to it.
-    fn add_point(
-        &mut self,
-        point: u32,
-        first: u32,
-        Scratch { visible, cone, built_from }: &mut Scratch,
-    ) {
+    fn add_point(&mut self, point: u32, first: u32, Scratch { horizon, built_from }: &mut Scratch) {
+        // Orphans that no face took are within the hull.
+        self.orphans.clear();
+        horizon.clear();
+        let (at, mut searched) = (self.points[point as usize].at, self.vacant.len());
         self.faces[first as usize].is_removed = true;
-        visible.push(first);
-        let mut searched = 0;
-        while let Some(&old) = visible.get(searched) {
+        self.vacant.push(first);
+        while let Some(&visible) = self.vacant.get(searched) {
             searched += 1;
-            let HullFace { vertices, neighbours, .. } = self.faces[old as usize];
+            let HullFace { vertices, neighbours, first_outside, outside_count, .. } =
+                self.faces[visible as usize];
             for (edge, beyond) in neighbours.into_iter().enumerate() {
-                if self.faces[beyond as usize].is_removed {
-                    continue;
+                let face = &mut self.faces[beyond as usize];
+                let mut height = face.normal.dot(at) - face.offset;
+                if height.abs() <= self.error {
+                    height = exact_height(self.points, &face.vertices, point);
+                    self.has_coplanar_faces |= height == 0.0;
                 }
-                if self.height(beyond, point) > 0.0 {
-                    self.faces[beyond as usize].is_removed = true;
-                    visible.push(beyond);
-                    continue;
-                }
-                // The edge is on the horizon.
+                let is_visible = height > 0.0;
+                let was_removed = core::mem::replace(&mut face.is_removed, is_visible);
+                push_if(&mut self.vacant, beyond, is_visible & !was_removed);
                 let (from, to) = (vertices[edge], vertices[(edge + 1) % 3]);
-                let new = self.add_face([from, to, point], [beyond; 3]);
-                let kept = &mut self.faces[beyond as usize];
-                let shared = kept.vertices.iter().position(|&vertex| vertex == to);
-                debug_assert!(shared.is_some(), "neighbours share an edge");
-                kept.neighbours[shared.unwrap_or(0)] = new;
-                built_from[from as usize] = new;
-                cone.push(new);
+                push_if(horizon, HorizonEdge { from, to, hidden: beyond }, !is_visible);
+            }
+            for &orphan in self.outside.get(first_outside, outside_count) {
+                push_if(&mut self.orphans, orphan, orphan != point);
             }
         }
-        for &new in cone.iter() {
-            let next = built_from[self.faces[new as usize].vertices[1] as usize];
+
+        for &HorizonEdge { from, to, hidden } in horizon.iter() {
+            let new = self.add_face([from, to, point], [hidden; 3]);
+            let HullFace { vertices, neighbours, .. } = &mut self.faces[hidden as usize];
+            debug_assert!(vertices.contains(&to), "neighbours share an edge");
+            neighbours[usize::from(vertices[1] == to) | usize::from(vertices[2] == to) << 1] = new;
+            built_from[from as usize] = new;
+        }
+        for edge in horizon.iter() {
+            let (new, next) = (built_from[edge.from as usize], built_from[edge.to as usize]);
             self.faces[new as usize].neighbours[1] = next;
             self.faces[next as usize].neighbours[2] = new;
         }
-        for old in visible.drain(..) {
-            let mut orphan = self.faces[old as usize].outside;
-            while orphan != NONE {
-                let next = self.next_outside[orphan as usize];
-                if orphan != point {
-                    self.assign(orphan, cone);
-                }
-                orphan = next;
-            }
-            self.vacant.push(old);
-        }
-        cone.clear();
     }
+}
+
+/// A larger tetrahedron, which leaves fewer points outside: each corner in turn goes as far from the
+/// opposite face as it can.
+fn widened(points: &[InputPoint], seed: [InputPoint; 4]) -> [InputPoint; 4] {
+    let [mut a, mut b, mut c, mut d] = seed;
+    for _ in 0..4 {
+        let (normal, mut highest) = ((b.at - a.at).cross(c.at - a.at), 0.0);
+        let mut farthest = d.index;
+        for point in points {
+            let height = normal.dot(point.at - a.at).abs();
+            farthest = select_unpredictable(height > highest, point.index, farthest);
+            highest = max(highest, height);
+        }
+        [a, b, c, d] = [points[farthest as usize], a, b, c];
+    }
+    // Rounding can mislead where the points are nearly in one plane.
+    if orient3d([a.at, b.at, c.at], d.at) == 0.0 { seed } else { [a, b, c, d] }
+}
+
+#[cold]
+#[inline(never)]
+fn exact_height(points: &[InputPoint], vertices: &[u32; 3], point: u32) -> f64 {
+    let at = |point: u32| points[point as usize].at;
+    orient3d(vertices.map_inline(at), at(point))
+}
+
+#[inline(always)]
+fn push_if<T>(list: &mut Vec<T>, item: T, is_wanted: bool) {
+    let len = list.len() + usize::from(is_wanted);
+    list.push(item);
+    list.truncate(len);
 }

@@ -1,0 +1,67 @@
+//! Many short lists of indices in one allocation, such as the faces of a hull.
+
+use alloc::{vec, vec::Vec};
+
+/// Lists of indices, end to end.
+#[derive(Debug)]
+pub(crate) struct IndexLists {
+    starts: Vec<usize>,
+    /// What is pushed here becomes a list at [`end_list`](Self::end_list).
+    pub items: Vec<u32>,
+}
+
+impl IndexLists {
+    pub fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Self { starts, items: Vec::with_capacity(items) }
+    }
+
+    /// Given each face's vertices: the faces at each vertex, and the next vertex around each of them.
+    pub fn faces_and_neighbours(&self, vertex_count: usize) -> [Self; 2] {
+        let mut starts = group_ends(vertex_count, &self.items);
+        let (mut faces, mut next) = (vec![0; self.items.len()], vec![0; self.items.len()]);
+        for face in (0..self.len()).rev() {
+            let vertices = self.get(face);
+            let mut after = vertices[0];
+            for &vertex in vertices.iter().rev() {
+                let start = &mut starts[vertex as usize];
+                *start -= 1;
+                (faces[*start], next[*start], after) = (face as u32, after, vertex);
+            }
+        }
+        [Self { starts: starts.clone(), items: faces }, Self { starts, items: next }]
+    }
+
+    #[inline]
+    pub fn end_list(&mut self) {
+        self.starts.push(self.items.len());
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, list: usize) -> &[u32] {
+        &self.items[self.starts[list]..self.starts[list + 1]]
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        self.starts.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
+    }
+}
+
+/// The first half of a counting sort: where each of `count` groups ends, and then the last end again.
+/// Filling each group from its end leaves its start in that place.
+pub(super) fn group_ends(count: usize, keys: &[u32]) -> Vec<usize> {
+    let (mut ends, mut total) = (vec![0; count + 1], 0);
+    keys.iter().for_each(|&key| ends[key as usize] += 1);
+    for end in &mut ends {
+        total += *end;
+        *end = total;
+    }
+    ends
+}
