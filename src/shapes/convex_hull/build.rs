@@ -2,8 +2,9 @@
 
 use super::exact::{InputPoint, orient2d, orient3d, scaled_points};
 use super::merge::merge_coplanar;
+use super::order::sorted_points;
 use super::quickhull::HullBuilder;
-use crate::math::{Wide, sort_by};
+use crate::math::Wide;
 use crate::shapes::{IndexLists, Polytope};
 use alloc::{vec, vec::Vec};
 
@@ -33,7 +34,7 @@ fn vertices_and_faces(points: Vec<InputPoint>, dim: usize) -> (Vec<InputPoint>, 
     {
         return merge_coplanar(&HullBuilder::around(&points, [first, last, third, fourth]));
     }
-    let ring = ring(points, axis);
+    let ring = ring(&points, axis);
     let count = ring.len() as u32;
     (ring, if dim == 2 { edges(count) } else { two_sides(count) })
 }
@@ -57,8 +58,8 @@ fn two_sides(vertices: u32) -> IndexLists {
 }
 
 /// The vertices of coplanar points, anticlockwise around `axis`: Andrew's monotone chain (1979).
-fn ring(mut points: Vec<InputPoint>, axis: usize) -> Vec<InputPoint> {
-    sort_by(&mut points, InputPoint::order);
+fn ring(points: &[InputPoint], axis: usize) -> Vec<InputPoint> {
+    let mut points = sorted_points(points);
     points.dedup_by(|later, earlier| later.at == earlier.at);
     let mut ring: Vec<InputPoint> = Vec::new();
     for _half in 0..2 {

@@ -2,14 +2,12 @@
 //! edges.
 
 use super::exact::InputPoint;
+use super::order::{sorted_faces, sorted_points};
 use super::quickhull::HullBuilder;
-use crate::math::sort_by;
-use crate::shapes::index_lists::{IndexLists, group_ends};
+use crate::shapes::IndexLists;
 use alloc::{vec, vec::Vec};
-use core::hint::select_unpredictable;
 
-/// The vertices and faces, in an order that does not depend on how the hull was built: each face
-/// starts at its lowest vertex, and the faces are in order of their first two.
+/// The vertices and faces, in order.
 pub(super) fn merge_coplanar(builder: &HullBuilder) -> (Vec<InputPoint>, IndexLists) {
     let mut faces = match builder.has_coplanar_faces {
         true => without_midpoints(&outlines(builder), builder.points.len()),
@@ -23,54 +21,11 @@ pub(super) fn merge_coplanar(builder: &HullBuilder) -> (Vec<InputPoint>, IndexLi
             vertices.push(point);
         }
     }
-    sort_by(&mut vertices, InputPoint::order);
+    let vertices = sorted_points(&vertices);
     vertices.iter().zip(0..).for_each(|(vertex, rank)| ranks[vertex.index as usize] = rank);
     faces.items.iter_mut().for_each(|point| *point = ranks[*point as usize]);
-    let faces = in_order(&faces, vertices.len());
+    let faces = sorted_faces(&faces, vertices.len());
     (vertices, faces)
-}
-
-/// The faces in order, each from its lowest vertex.
-fn in_order(faces: &IndexLists, vertex_count: usize) -> IndexLists {
-    let count = faces.len();
-    let mut table = vec![0; 5 * count];
-    let mut columns = table.chunks_exact_mut(count);
-    let [starts, firsts, seconds, mut order, mut spare] =
-        core::array::from_fn(|_| columns.next().unwrap_or_default());
-    for (face, vertices) in faces.iter().enumerate() {
-        let (mut start, mut first) = (0, u32::MAX);
-        for (at, &vertex) in vertices.iter().enumerate() {
-            (start, first) = select_unpredictable(vertex < first, (at, vertex), (start, first));
-        }
-        let second = cyclic(vertices, start + 1);
-        (starts[face], firsts[face], seconds[face]) = (start as u32, first, second);
-        order[face] = face as u32;
-    }
-
-    // A radix sort. No two faces have the same first edge.
-    for keys in [seconds, firsts] {
-        let mut ends = group_ends(vertex_count, keys);
-        for &face in order.iter().rev() {
-            let end = &mut ends[keys[face as usize] as usize];
-            *end -= 1;
-            spare[*end] = face;
-        }
-        core::mem::swap(&mut order, &mut spare);
-    }
-
-    let mut sorted = IndexLists::with_capacity(count, faces.items.len());
-    for &mut face in order {
-        let (vertices, start) = (faces.get(face as usize), starts[face as usize] as usize);
-        sorted.items.extend((start..start + vertices.len()).map(|at| cyclic(vertices, at)));
-        sorted.end_list();
-    }
-    sorted
-}
-
-/// The item at an index that may have gone once around.
-#[inline(always)]
-fn cyclic(items: &[u32], index: usize) -> u32 {
-    items[index.min(index.wrapping_sub(items.len()))]
 }
 
 fn triangles(builder: &HullBuilder) -> IndexLists {

@@ -3,6 +3,7 @@
 mod build;
 mod exact;
 mod merge;
+mod order;
 mod outside_sets;
 mod quickhull;
 

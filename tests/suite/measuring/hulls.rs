@@ -117,6 +117,21 @@ fn order_inner_points_and_scale_make_no_difference() {
     }
 }
 
+/// There, rounding hides which side of a plane a point is on.
+#[test]
+fn distance_from_the_origin_makes_no_difference() {
+    let mut random = Random(4);
+    for _ in 0..100 {
+        let reach = random.pick(&[3.0, 1e3, 1e6]);
+        let points: Vec<_> = (0..200).map(|_| random.point::<DVec3>(reach).round()).collect();
+        let offset = random.point::<DVec3>(4e15).round();
+        let moved: Vec<_> = points.iter().map(|point| point + offset).collect();
+        let [near, far] = [&points, &moved].map(|points| ConvexHull::from_points(points).unwrap());
+        assert!(far.points().map(|point| point - offset).eq(near.points()));
+        assert!(far.faces().eq(near.faces()));
+    }
+}
+
 #[test]
 fn large_inputs_keep_every_corner() {
     let count = 10_000;
