@@ -123,6 +123,14 @@ impl<V: Vector> Scene<V> {
         }
     }
 
+    /// The slot's box, grown by its margin, if it is finite.
+    #[inline]
+    pub fn bounds(&self, slot: u32) -> Option<&Aabb<V>> {
+        let tag = &self.tags[slot as usize];
+        let tree = if tag.is_static { &self.statics } else { &self.movers };
+        tree.boxes().get(slot as usize).filter(|_| tag.indexing == Indexing::Tree)
+    }
+
     #[inline]
     pub fn needs_test(&self, pair: Pair) -> bool {
         SlotState::needs_test(&self.tags, pair)
