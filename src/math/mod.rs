@@ -5,6 +5,7 @@
 
 mod aabb;
 mod array;
+mod best;
 mod check;
 mod compare;
 mod glam_types;
@@ -25,6 +26,7 @@ pub use simd::SimdLevel;
 pub use vector::{Vector, Vector2, Vector3};
 
 pub(crate) use array::MapInline;
+pub(crate) use best::Best;
 pub(crate) use check::{check_finite, check_point, check_points, check_size};
 pub(crate) use compare::{Numbers, approx_by_fields};
 pub(crate) use kernels::{INLINE_SMALLEST, ScalarOf, WideOf, kernels};

@@ -74,6 +74,21 @@ pub(crate) const PARALLEL_SINE_SQUARED: f64 = 1.0 / (1u64 << 32) as f64;
 pub(crate) const NOISY_NORMAL_RANGE: f64 = (1u64 << 16) as f64;
 /// EPA never reaches a curved surface exactly, so it stops within this fraction of the depth.
 pub(crate) const EPA_CURVED_ACCURACY: f64 = 1.0 / (1u64 << 34) as f64;
+/// EPA hands over to Newton's method within this many times a cone's precision of the depth. Only a
+/// second minimum that is as near could then be missed.
+pub(crate) const EPA_HANDOVER: f64 = 256.0;
+/// A cone is solved to its scalar's last place, but no finer than this fraction of its radius.
+pub(crate) const FINEST_CONE: f64 = 1.0 / (1u64 << 32) as f64;
+/// Within this fraction of a rim's radius, a portal nearly always has the right features for Newton's
+/// method.
+pub(crate) const NEWTON_START: f64 = 1.0 / 256.0;
+/// If Newton's method fails, it is tried again from an error that is smaller by this factor.
+pub(crate) const NEWTON_RETRY: f64 = 1.0 / 32.0;
+
+/// A normal within this sine of a cone's axis is worth testing as the cap's.
+pub(crate) const CAP_SINE: f64 = 0.5;
+/// Within this sine of a cone's axis, rounding decides which point of the rim is the support point.
+pub(crate) const MIN_RIM_SINE: f64 = 1.0 / (1u64 << 24) as f64;
 /// A barycentric weight that is further outside its face than this is wrong, and not just rounded.
 pub(crate) const EPA_WEIGHT_ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 /// Rounding can break EPA's polytope where many vertices are coplanar. It then starts again with a
@@ -94,15 +109,27 @@ pub(crate) const CURVED_CONTAINMENT: f64 = 1.0 / 4096.0;
 pub(crate) const NEEDLE_FACE: f64 = 1.0 / (1u64 << 24) as f64;
 /// A face that is tilted further than this from the contact plane cannot be the reference face.
 pub(crate) const MIN_REFERENCE_COSINE: f64 = 0.7;
-/// Points within this fraction of the shortest edge have one id, and edges within this sine are
-/// parallel, so that ids last under jitter.
+/// On a face that is tilted further than this, a height along the normal is too uncertain to use.
+pub(crate) const MIN_INCIDENT_COSINE: f64 = 1.0 / 16.0;
+/// Points within this fraction of the shortest edge have one id, so that ids last under jitter.
 pub(crate) const FEATURE_SNAP: f64 = 1.0 / 32.0;
-/// Points whose depths differ by less than this fraction of the shortest edge lie level. None is
-/// then moved to the deepest place, which would wander under jitter.
-pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 128.0;
-/// In manifold reduction a point must beat an earlier one by this factor, so that ties do not
-/// flicker.
-pub(crate) const REDUCTION_HYSTERESIS: f64 = 1.05;
+/// A point that is within this fraction of a manifold's width of the deepest one's depth stands in
+/// for it. The deepest place itself would wander under jitter.
+pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 2048.0;
+/// Edges at a larger sine than this cross, and touch at one point.
+pub(crate) const CROSSING_SINE: f64 = 1.0 / 4.0;
+/// Round edges lie along each other where their own normal is within this sine of the manifold's.
+pub(crate) const ROUND_EDGE_SINE: f64 = 1.0 / 8.0;
+/// Sharp edges lie along each other if they are parallel within this sine: more than `f32` rounding.
+pub(crate) const SHARP_EDGE_SINE: f64 = 1.0 / 16384.0;
+/// One face or quadrilateral must beat another's area by this factor, so that ties do not flicker.
+pub(crate) const REDUCTION_HYSTERESIS: f64 = 1.03;
+/// Manifold reduction turns its directions by this angle, so that an edge of a regular face, which
+/// lies along a diagonal, has one end that is clearly outermost.
+pub(crate) const REDUCTION_SKEW: f64 = 1.0 / 32.0;
+/// A cached manifold lasts while the shapes move by less than this fraction of the smaller one's half
+/// size. Its depth is then off by at most twice that, which is within what `ManifoldCache` promises.
+pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
 /// Points from two facets that are nearer than this fraction of a facet's size are one point.
 pub(crate) const MANIFOLD_WELD: f64 = 1.0 / 1024.0;
 

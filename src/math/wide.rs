@@ -105,8 +105,7 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
 /// `yes` or `no`, without a branch, for a condition that the processor could not predict.
 #[inline(always)]
 pub(crate) fn select<W: Wide>(condition: bool, yes: W, no: W) -> W {
-    let mask = u64::from(condition).wrapping_neg();
-    W::from_fn(|axis| f64::from_bits(yes[axis].to_bits() & mask | no[axis].to_bits() & !mask))
+    [no, yes][usize::from(condition)]
 }
 
 impl Wide for DVec2 {

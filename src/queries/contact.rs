@@ -1,8 +1,8 @@
 //! Where two shapes touch, and how to part them.
 
-use super::kernels;
 use super::results::Contact;
 use super::small::{self, Small};
+use super::{kernels, primitive};
 use crate::math::{Scalar, Vector};
 use crate::shapes::Geometry;
 
@@ -38,7 +38,12 @@ pub fn contact_within<V: Vector>(
     let (ball, other, swap) = match (Small::new(a), Small::new(b)) {
         (Some(Small::Ball(ball)), Some(b)) => (ball, b, false),
         (Some(a), Some(Small::Ball(ball))) => (ball, a, true),
-        _ => return kernels::contact(&a.view(), &b.view(), margin),
+        _ => {
+            return match primitive::with_ball(a.primitive(), b.primitive()) {
+                Some((ball, other, swap)) => kernels::ball_contact(ball, other, swap, margin),
+                None => kernels::contact(&a.view(), &b.view(), margin),
+            };
+        }
     };
     small::contact(ball, other, swap, margin)
 }

@@ -1,8 +1,8 @@
 //! How far apart two shapes are.
 
-use super::kernels;
 use super::small::{self, Small};
-use crate::math::{Scalar, Vector};
+use super::{kernels, primitive};
+use crate::math::{Scalar, Vector, max};
 use crate::shapes::Geometry;
 
 /// The shortest distance between the shapes: 0 if they intersect, +∞ if one is empty or invalid.
@@ -22,6 +22,13 @@ pub fn distance<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> V::Sca
         (Some(Small::Ball(ball)), Some(other)) | (Some(other), Some(Small::Ball(ball))) => {
             V::Scalar::from_f64(small::distance(ball, other).unwrap_or(f64::INFINITY))
         }
-        _ => V::Scalar::from_f64(kernels::distance(&a.view(), &b.view())),
+        _ => V::Scalar::from_f64(
+            primitive::with_ball(a.primitive(), b.primitive())
+                .and_then(|(ball, other, _)| kernels::ball_distance(ball, other))
+                .map_or_else(
+                    || kernels::distance(&a.view(), &b.view()),
+                    |distance| max(distance, 0.0),
+                ),
+        ),
     }
 }

@@ -1,7 +1,7 @@
 //! Whether two shapes touch.
 
-use super::kernels;
 use super::small::{self, Small};
+use super::{kernels, primitive};
 use crate::math::Vector;
 use crate::shapes::{Geometry, Primitive};
 
@@ -24,6 +24,8 @@ pub fn intersects<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> bool
     match (Small::new(a), Small::new(b)) {
         (Some(a), Some(b)) => small::touches(a, b) == Some(true),
 
-        _ => kernels::intersects(&a.view(), &b.view()),
+        _ => primitive::with_ball(a.primitive(), b.primitive())
+            .and_then(|(ball, other, _)| kernels::ball_distance(ball, other))
+            .map_or_else(|| kernels::intersects(&a.view(), &b.view()), |distance| distance <= 0.0),
     }
 }

@@ -1,11 +1,11 @@
 //! The queries' [kernels](crate::math::kernels): each calls [`dispatch`] and rounds its result.
 
-use super::convex::CastInput;
+use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SurfacePoint, SweepHit, widen_margin};
 
-use super::{dispatch, rotational_sweep};
+use super::{ManifoldCache, dispatch, primitive, rotational_sweep};
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
-use crate::shapes::{Ray, ShapeView};
+use crate::shapes::{Ball, Primitive, Ray, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
 
@@ -17,11 +17,7 @@ kernels! {
     }
 
     fn closest_point(shape: &View<V>, point: V) -> V {
-        if let Some(closest) = dispatch::closest_point(shape, point.widen()) {
-            return V::narrow(closest);
-        }
-        let surface = closest_surface(shape, point);
-        if surface.distance <= 0.0 { point } else { surface.point }
+        dispatch::closest_point(shape, point.widen()).map_or(point, V::narrow)
     }
 
     fn contacts(a: &View<V>, b: &View<V>, margin: ScalarOf<V>, visit: &mut dyn FnMut(Contact<V>)) {
@@ -29,14 +25,25 @@ kernels! {
     }
 
     fn manifold(a: &View<V>, b: &View<V>, margin: ScalarOf<V>) -> Option<Manifold<V>> {
-        dispatch::manifold(a, b, widen_margin(margin)).map(Manifold::new)
+        let margin = widen_margin(margin);
+        if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
+            let deepest = convex::signed_distance(a, b, margin)?;
+            return Some(Manifold::new(&convex::manifold(a, b, &deepest, margin), Default::default()));
+        }
+        dispatch::manifold(a, b, margin).map(|found| Manifold::new(&found.value, found.parts))
     }
 
     fn manifolds(
         a: &View<V>, b: &View<V>, margin: ScalarOf<V>, visit: &mut dyn FnMut(&Manifold<V>),
     ) {
-        dispatch::manifolds(a, b, widen_margin(margin), &mut |found| visit(&Manifold::new(found)));
+
+        dispatch::manifolds(a, b, widen_margin(margin), &mut |found| {
+            visit(&Manifold::new(&found.value, found.parts));
+        });
     }
+
+    fn update_cache(cache: &mut ManifoldCache<V>, a: &View<V>, b: &View<V>, margin: ScalarOf<V>)
+        = ManifoldCache::update_views;
 
     fn closest_surface(shape: &View<V>, point: V) -> SurfacePoint<V> {
         SurfacePoint::new(dispatch::closest_surface(shape, point.widen()))
@@ -56,6 +63,14 @@ kernels! {
         let cast = CastInput::new::<ScalarOf<V>>(motion.widen())?;
         dispatch::sweep(a, &cast, b).map(|found| SweepHit::new(cast.length, found))
     }
+
+    fn ball_distance(ball: &Ball<V>, shape: Primitive<V>) -> Option<f64> = primitive::ball_distance;
+    fn ball_contact(ball: &Ball<V>, shape: Primitive<V>, swap: bool, margin: ScalarOf<V>)
+        -> Option<Contact<V>> = primitive::contact;
+    fn primitive_closest_point(shape: Primitive<V>, point: V) -> Option<V>
+        = primitive::closest_point;
+    fn primitive_cast_ray(ray: &Ray<V>, shape: Primitive<V>) -> Option<RayHit<V>>
+        = primitive::cast_ray;
 
     fn sweep_posed(a: &View<V>, from: &Pose<V>, to: &Pose<V>, b: &View<V>) -> Option<SweepHit<V>>
         = rotational_sweep::sweep_posed;

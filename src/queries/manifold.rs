@@ -1,9 +1,11 @@
 //! Several contact points at once, for physics engines.
 
+use super::contact::contact_within;
+use super::convex::vertex_id;
 use super::kernels;
 use super::results::Manifold;
 use crate::math::Vector;
-use crate::shapes::Geometry;
+use crate::shapes::{Geometry, Primitive, ShapeView};
 
 /// The points over which two shapes touch or are at most `margin` apart, around their deepest
 /// contact. It is `Some` exactly when [`contact_within`](super::contact_within) is.
@@ -15,16 +17,34 @@ use crate::shapes::Geometry;
 /// let resting = manifold(&Aabb::new(Vec3::ZERO, Vec3::ONE), &floor, 0.01).unwrap();
 /// assert_eq!((resting.normal, resting.points().len()), (Vec3::Y, 4));
 /// ```
+#[inline]
 #[doc(alias = "contact_manifold")]
 pub fn manifold<V: Vector>(
     a: &impl Geometry<V>,
     b: &impl Geometry<V>,
     margin: V::Scalar,
 ) -> Option<Manifold<V>> {
-    kernels::manifold(&a.view(), &b.view(), margin)
+    match ball_side(a, b) {
+        Some(side) => {
+            contact_within(a, b, margin).map(|at| Manifold::single(&at, vertex_id(side, 0)))
+        }
+        None => kernels::manifold(&a.view(), &b.view(), margin),
+    }
+}
+
+/// If one shape is a ball and the other is plainly convex, the ball's side. Their contact is their manifold.
+#[inline(always)]
+fn ball_side<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> Option<usize> {
+    match (a.primitive(), b.primitive()) {
+        (Primitive::Other, _) | (_, Primitive::Other) => None,
+        (Primitive::Ball(_), _) => Some(0),
+        (_, Primitive::Ball(_)) => Some(1),
+        _ => None,
+    }
 }
 
 /// Visits one manifold for each pair of parts that touch or are at most `margin` apart.
+#[inline]
 #[doc(alias = "contact_manifolds")]
 pub fn manifolds<V: Vector>(
     a: &impl Geometry<V>,
@@ -32,5 +52,19 @@ pub fn manifolds<V: Vector>(
     margin: V::Scalar,
     mut visit: impl FnMut(Manifold<V>),
 ) {
-    kernels::manifolds(&a.view(), &b.view(), margin, &mut |manifold| visit(*manifold));
+    match (a.primitive(), b.primitive()) {
+        (Primitive::Other, _) | (_, Primitive::Other) => match (&a.view(), &b.view()) {
+            (a @ ShapeView::Convex(_), b @ ShapeView::Convex(_)) => {
+                if let Some(found) = kernels::manifold(a, b, margin) {
+                    visit(found)
+                }
+            }
+            (a, b) => kernels::manifolds(a, b, margin, &mut |manifold| visit(*manifold)),
+        },
+        _ => {
+            if let Some(found) = manifold(a, b, margin) {
+                visit(found)
+            }
+        }
+    }
 }

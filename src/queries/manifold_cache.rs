@@ -1,15 +1,36 @@
 //! A pair's manifolds, kept from frame to frame.
 
-use super::kernels;
-use super::results::Manifold;
+use super::convex::PersistentManifold;
+use super::results::{Manifold, widen_margin};
+
+use super::{dispatch, kernels};
 use crate::math::Vector;
 use crate::shapes::{Geometry, ShapeView};
 use smallvec::SmallVec;
 
-/// Finds the manifolds of one pair of shapes in each frame.
+/// Finds one pair's manifolds in each frame, and is quick about it while the shapes rest or creep.
+///
+/// It only saves time. Any two shapes may be passed to any cache, after any jump or edit. Every pair
+/// within the margin is reported, and the deepest point's depth is that of
+/// [`contact_within`](super::contact_within) to 1/256 of the smaller shape's size. Errors do not add
+/// up over frames.
+///
+/// ```
+/// use carom::{glam::Vec3, prelude::*};
+///
+/// let floor = Aabb::new(Vec3::new(-9.0, -1.0, -9.0), Vec3::new(9.0, 0.0, 9.0));
+/// let mut cache = ManifoldCache::new();
+/// for frame in 0..100 {
+///     let parcel = Aabb::from_center(Vec3::new(frame as f32 * 0.01, 0.5, 0.0), Vec3::splat(0.5));
+///     let found = cache.update(&parcel, &floor, 0.02);
+///     assert_eq!((found.len(), found[0].points().len()), (1, 4));
+/// }
+/// ```
 #[derive(Debug, Clone, Default)]
+#[doc(alias("PersistentManifold", "ContactManifoldsWorkspace"))]
 pub struct ManifoldCache<V: Vector> {
     manifolds: SmallVec<[Manifold<V>; 1]>,
+    convex: PersistentManifold<V::Wide>,
 }
 
 impl<V: Vector> ManifoldCache<V> {
@@ -18,14 +39,16 @@ impl<V: Vector> ManifoldCache<V> {
         Self::default()
     }
 
-    /// The manifolds of the shapes; none if they are more than `margin` apart.
+    /// The shapes' manifolds: none if they are more than `margin` apart, one for two convex shapes,
+    /// and otherwise one for each pair of parts.
+    #[inline]
     pub fn update(
         &mut self,
         a: &impl Geometry<V>,
         b: &impl Geometry<V>,
         margin: V::Scalar,
     ) -> &[Manifold<V>] {
-        self.update_views(&a.view(), &b.view(), margin);
+        kernels::update_cache(self, &a.view(), &b.view(), margin);
         self.manifolds()
     }
 
@@ -35,11 +58,21 @@ impl<V: Vector> ManifoldCache<V> {
         b: &ShapeView<V::Wide>,
         margin: V::Scalar,
     ) {
-        self.manifolds.clear();
-        kernels::manifolds(a, b, margin, &mut |manifold| self.manifolds.push(*manifold));
+        let (manifolds, margin) = (&mut self.manifolds, widen_margin(margin));
+        manifolds.clear();
+        if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
+            if let Some(found) = self.convex.update(a, b, margin) {
+                manifolds.push(Manifold::new(&found, Default::default()));
+            }
+        } else {
+            dispatch::manifolds(a, b, margin, &mut |found| {
+                manifolds.push(Manifold::new(&found.value, found.parts))
+            });
+        }
     }
 
     /// What the last update found.
+    #[inline]
     pub(crate) fn manifolds(&self) -> &[Manifold<V>] {
         &self.manifolds
     }

@@ -14,6 +14,7 @@ pub(crate) mod kernels;
 mod manifold;
 mod manifold_cache;
 mod point;
+mod primitive;
 mod ray;
 mod region;
 mod response;

@@ -1,9 +1,9 @@
 //! A point against a shape.
 
 use super::intersects::intersects;
-use super::kernels;
 use super::results::SurfacePoint;
 use super::small::{self, Small};
+use super::{kernels, primitive};
 use crate::math::{Scalar, Vector};
 use crate::shapes::{Aabb, Ball, Geometry, Primitive};
 
@@ -37,6 +37,8 @@ pub fn closest_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> V {
         _ if !point.is_finite() => V::splat(V::Scalar::from_f64(f64::NAN)),
         Primitive::Aabb(aabb) if aabb.is_ordered() => point.max(aabb.min).min(aabb.max),
         Primitive::Parallelogram(parallelogram) if parallelogram.holds(point) => point,
+        kind if primitive::applies(kind) => kernels::primitive_closest_point(kind, point)
+            .unwrap_or_else(|| kernels::closest_point(&shape.view(), point)),
         _ => match Small::new(shape).and_then(|shape| small::closest_point(shape, point.widen())) {
             Some(closest) => V::narrow(closest),
             None => kernels::closest_point(&shape.view(), point),

@@ -1,9 +1,9 @@
 //! Rays against shapes.
 
-use super::kernels;
 use super::results::RayHit;
 use super::small::{self, Small};
 use super::with_parts::WithParts;
+use super::{kernels, primitive};
 use crate::math::Vector;
 use crate::shapes::{Geometry, Ray};
 
@@ -26,6 +26,9 @@ pub fn cast_ray<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> Option<Ray
         Some(shape) => {
             let hit = small::cast_ray(&ray.to_input()?, shape)?;
             Some(RayHit::new(ray, WithParts::single(hit)))
+        }
+        None if primitive::applies(shape.primitive()) => {
+            kernels::primitive_cast_ray(ray, shape.primitive())
         }
         None => kernels::cast_ray(ray, &shape.view()),
     }

@@ -3,9 +3,9 @@
 //! Their queries take so few instructions that writing views to memory and reading them back would
 //! double the time. They run the same [`convex`] code as any other shape, but inlined.
 
-use super::convex::{self, RayOutput};
+use super::convex::{self, CastInput, NoHit, RayOutput};
 use super::kernels;
-use super::results::{Contact, widen_margin};
+use super::results::{Contact, SweepHit, widen_margin};
 use super::with_parts::WithParts;
 use crate::math::{INLINE_SMALLEST, Vector};
 use crate::shapes::{
@@ -29,7 +29,7 @@ impl<'a, V: Vector> Small<'a, V> {
             Primitive::Ball(ball) => Some(Self::Ball(ball)),
             Primitive::Aabb(aabb) => Some(Self::Aabb(aabb)),
             Primitive::Obb(obb) => Some(Self::Obb(obb)),
-            Primitive::Capsule(_) | Primitive::Parallelogram(_) | Primitive::Other => None,
+            _ => None,
         }
     }
 
@@ -49,7 +49,7 @@ impl<'a, V: Vector> Small<'a, V> {
 }
 
 #[inline(always)]
-fn proxy<V: Vector>(shape: &impl AsShapeView<V>) -> Option<ConvexProxy<'_, V::Wide>> {
+pub(super) fn proxy<V: Vector>(shape: &impl AsShapeView<V>) -> Option<ConvexProxy<'_, V::Wide>> {
     if let ShapeView::Convex(proxy) = shape.view() { Some(proxy) } else { None }
 }
 
@@ -97,18 +97,18 @@ pub(super) fn contact<V: Vector>(
 ) -> Option<Contact<V>> {
     let (ball, margin) = (&proxy(ball)?, widen_margin(margin));
     let separation = match other {
-        Small::Ball(other) => convex::signed_distance_inline(ball, &proxy(other)?, margin),
-        _ => convex::signed_distance_inline(ball, &other.cuboid()?, margin),
+        Small::Ball(other) => convex::ball_signed_distance(ball, &proxy(other)?, margin),
+        _ => convex::ball_signed_distance(ball, &other.cuboid()?, margin),
     }?;
-    Some(Contact::new(WithParts::single(if swap { separation.swapped() } else { separation })))
+    Some(Contact::new(WithParts::single(separation.swapped_if(swap))))
 }
 
 /// `None` if a shape is invalid.
 #[inline(always)]
 pub(super) fn distance<V: Vector>(ball: &Ball<V>, other: Small<V>) -> Option<f64> {
     Some(match other {
-        Small::Ball(other) => convex::distance(&proxy(ball)?, &proxy(other)?),
-        _ => convex::distance(&proxy(ball)?, &other.cuboid()?),
+        Small::Ball(other) => convex::distance_inline(&proxy(ball)?, &proxy(other)?),
+        _ => convex::distance_inline(&proxy(ball)?, &other.cuboid()?),
     })
 }
 
@@ -130,4 +130,14 @@ pub(super) fn closest_point<V: Vector>(shape: Small<V>, point: V::Wide) -> Optio
         Small::Ball(ball) => convex::closest_point(&proxy(ball)?, point),
         _ => convex::closest_point(&shape.cuboid()?, point),
     }
+}
+
+#[inline(always)]
+pub(super) fn sweep<V: Vector>(a: &Ball<V>, motion: V, b: &Ball<V>) -> Result<SweepHit<V>, NoHit> {
+    let (Some(a), Some(cast), Some(b)) =
+        (proxy(a), CastInput::new::<V::Scalar>(motion.widen()), proxy(b))
+    else {
+        return Err(NoHit::Miss);
+    };
+    Ok(SweepHit::new(cast.length, WithParts::single(convex::ball_cast(&a, &cast, &b)?)))
 }

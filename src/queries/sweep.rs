@@ -1,7 +1,9 @@
 //! A moving shape against a still one.
 
+use super::convex::NoHit;
 use super::kernels;
 use super::results::SweepHit;
+use super::small::{self, Small};
 use crate::math::{Pose, Vector};
 use crate::shapes::Geometry;
 
@@ -28,6 +30,13 @@ pub fn sweep<V: Vector>(
     motion: V,
     b: &impl Geometry<V>,
 ) -> Option<SweepHit<V>> {
+    if let (Some(Small::Ball(a)), Some(Small::Ball(b))) = (Small::new(a), Small::new(b)) {
+        match small::sweep(a, motion, b) {
+            Ok(hit) => return Some(hit),
+            Err(NoHit::Miss) => return None,
+            Err(NoHit::TooCloseToCall) => {}
+        }
+    }
     kernels::sweep(&a.view(), motion, &b.view())
 }
 

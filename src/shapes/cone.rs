@@ -1,6 +1,6 @@
 //! Cones.
 
-use super::{AsShapeView, Core, Geometry, ShapeView, TruncatedCone, impl_convex};
+use super::{AsShapeView, Core, Geometry, Primitive, ShapeView, TruncatedCone, impl_convex};
 use crate::Error;
 use crate::math::{Scalar, Vector, Vector3, Wide, approx_by_fields, check_point, check_size};
 
@@ -26,14 +26,21 @@ impl<V: Vector3> Cone<V> {
 impl<V: Vector> AsShapeView<V> for Cone<V> {
     #[inline(always)]
     fn view(&self) -> ShapeView<'_, V::Wide> {
-        let cone =
-            TruncatedCone::new([self.base.widen(), self.apex.widen()], [self.radius.to_f64(), 0.0]);
+        let cone = TruncatedCone::new::<V::Scalar>(
+            [self.base.widen(), self.apex.widen()],
+            [self.radius.to_f64(), 0.0],
+        );
         let sum = (cone.ends[0] + cone.ends[1]).sum() + cone.radii[0];
         ShapeView::convex_if(
             sum.is_finite() & (cone.radii[0] >= 0.0),
             Core::TruncatedCone(cone),
             0.0,
         )
+    }
+
+    #[inline(always)]
+    fn primitive(&self) -> Primitive<'_, V> {
+        Primitive::Cone(self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Many short lists of indices in one allocation, such as the faces of a hull.
 
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 /// Lists of indices, end to end.
 #[derive(Debug)]
@@ -17,22 +18,6 @@ impl IndexLists {
         Self { starts, items: Vec::with_capacity(items) }
     }
 
-    /// Given each face's vertices: the faces at each vertex, and the next vertex around each of them.
-    pub fn faces_and_neighbours(&self, vertex_count: usize) -> [Self; 2] {
-        let mut starts = group_ends(vertex_count, &self.items);
-        let (mut faces, mut next) = (vec![0; self.items.len()], vec![0; self.items.len()]);
-        for face in (0..self.len()).rev() {
-            let vertices = self.get(face);
-            let mut after = vertices[0];
-            for &vertex in vertices.iter().rev() {
-                let start = &mut starts[vertex as usize];
-                *start -= 1;
-                (faces[*start], next[*start], after) = (face as u32, after, vertex);
-            }
-        }
-        [Self { starts: starts.clone(), items: faces }, Self { starts, items: next }]
-    }
-
     #[inline]
     pub fn end_list(&mut self) {
         self.starts.push(self.items.len());
@@ -43,9 +28,15 @@ impl IndexLists {
         self.starts.len() - 1
     }
 
+    /// Where a list is in `items`.
+    #[inline]
+    pub fn range(&self, list: usize) -> Range<usize> {
+        self.starts[list]..self.starts[list + 1]
+    }
+
     #[inline]
     pub fn get(&self, list: usize) -> &[u32] {
-        &self.items[self.starts[list]..self.starts[list + 1]]
+        &self.items[self.range(list)]
     }
 
     #[inline]

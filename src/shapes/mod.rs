@@ -56,7 +56,9 @@ pub use triangle::Triangle;
 pub(crate) use composite::{
     Composite, CompoundView, Facet, FacetHit, MeshView, PartSearch, STOP, WatertightRay,
 };
-pub(crate) use convex::{ConvexProxy, Core, Cuboid, Polytope, Support, TruncatedCone, farthest};
+pub(crate) use convex::{
+    ConvexProxy, Core, Cuboid, HalfEdge, Polytope, Support, TruncatedCone, farthest,
+};
 pub(crate) use geometry::{AsShapeView, impl_convex};
 pub(crate) use half_space::Plane;
 pub(crate) use index_lists::IndexLists;

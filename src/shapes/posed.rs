@@ -1,6 +1,6 @@
 //! Shapes under a pose.
 
-use super::{Aabb, AsShapeView, Geometry, Pose, ShapeView, impl_convex};
+use super::{Aabb, AsShapeView, Core, Geometry, Pose, Primitive, ShapeView, impl_convex};
 use crate::Error;
 use crate::math::{Vector, approx_by_fields};
 use crate::shapes::kernels;
@@ -44,9 +44,16 @@ impl<V: Vector, G> Posed<V, G> {
 }
 
 impl<V: Vector, G: Geometry<V>> AsShapeView<V> for Posed<V, G> {
-    #[inline]
+    #[inline(always)]
     fn view(&self) -> ShapeView<'_, V::Wide> {
-        kernels::transformed(&self.shape.view(), &self.pose.transform)
+        let transform = &self.pose.transform;
+        match self.shape.primitive() {
+            // A hull has no pose of its own to combine with this one.
+            Primitive::Hull(hull) => {
+                ShapeView::convex_if(transform.is_valid(), Core::Hull(hull, *transform), 0.0)
+            }
+            _ => kernels::transformed(&self.shape.view(), transform),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Triangles.
 
-use super::{AsShapeView, Core, Geometry, ShapeView, impl_convex};
+use super::{AsShapeView, Core, Geometry, Primitive, ShapeView, impl_convex};
 use crate::Error;
 use crate::math::{Vector, Wide, approx_by_fields, check_point};
 
@@ -29,6 +29,11 @@ impl<V: Vector> AsShapeView<V> for Triangle<V> {
         let corners = [self.a.widen(), self.b.widen(), self.c.widen()];
         let sum = (corners[0] + corners[1] + corners[2]).sum();
         ShapeView::convex_if(sum.is_finite(), Core::Triangle(corners), 0.0)
+    }
+
+    #[inline(always)]
+    fn primitive(&self) -> Primitive<'_, V> {
+        Primitive::Triangle(self)
     }
 }
 

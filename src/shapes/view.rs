@@ -1,7 +1,10 @@
 //! The few kinds of view that all shapes come down to, so that queries need no table of every pair
 //! of shapes.
 
-use super::{Aabb, Ball, Capsule, Composite, ConvexProxy, Core, Obb, Parallelogram, Plane};
+use super::{
+    Aabb, Ball, Capsule, Composite, Cone, ConvexProxy, Core, Cylinder, Obb, Parallelogram, Plane,
+    Polytope, Triangle,
+};
 use crate::math::{Transform, Vector, Wide};
 use crate::shapes::kernels;
 
@@ -23,6 +26,11 @@ pub(crate) enum Primitive<'a, V: Vector> {
     Aabb(&'a Aabb<V>),
     Obb(&'a Obb<V>),
     Parallelogram(&'a Parallelogram<V>),
+    Triangle(&'a Triangle<V>),
+    Cylinder(&'a Cylinder<V>),
+    Cone(&'a Cone<V>),
+    Hull(&'a Polytope<V::Wide>),
+
     Other,
 }
 

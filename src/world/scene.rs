@@ -237,7 +237,7 @@ impl<V: Vector> Scene<V> {
             }
             Primitive::Aabb(aabb) => cache(&aabb.view().transformed_inline(transform), proxy),
             Primitive::Obb(obb) => cache(&obb.view().transformed_inline(transform), proxy),
-            Primitive::Parallelogram(_) | Primitive::Other => cache_any(&entry.view(), proxy),
+            _ => cache_any(&entry.view(), proxy),
         };
         if let Some(margin) = self.margins.get(slot) {
             // The queries take in a gap that only rounds to the margin, so the box must too.

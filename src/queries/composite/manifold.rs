@@ -4,15 +4,16 @@ use super::collider::{FacetContact, MeshCollider};
 use super::facet::{facet_separation, is_same_normal};
 use super::search::near;
 use crate::math::tolerance::MANIFOLD_WELD;
-use crate::math::{Wide, max, sort_by};
-use crate::queries::convex::{self, ContactPoint, ContactPoints, Separation, finish_manifold};
+use crate::math::{Wide, max};
+use crate::queries::convex::{self, ContactPoint, ContactPoints, Separation, merge_points};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::Facet;
 use core::f64::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
 /// Reduces many points to the outermost in each of eight directions.
 pub(super) struct ManifoldReducer<W: Wide> {
-    deepest: ContactPoint<W>,
+    /// The deepest contact, and its id.
+    deepest: (Separation<W>, u32),
     outermost: [(W, Option<ContactPoint<W>>); 8],
     size: f64,
     tolerance: f64,
@@ -26,14 +27,14 @@ impl<W: Wide> ManifoldReducer<W> {
         size: f64,
         tolerance: f64,
     ) -> Self {
-        let away = |point: &&ContactPoint<W>| point.separation.point.distance(deepest.point);
+        let away = |point: &&ContactPoint<W>| point.point.distance(deepest.point);
         let nearest = first.iter().min_by(|a, b| away(a).total_cmp(&away(b)));
         let right = deepest.normal.any_perpendicular();
         let up = if W::DIM == 2 { right * 0.5 } else { deepest.normal.cross(right) };
         let ways = [right, up, (right + up) * DIAGONAL, (right - up) * DIAGONAL];
         let outermost =
             core::array::from_fn(|i| (if i < 4 { ways[i] } else { -ways[i - 4] }, None));
-        let deepest = ContactPoint { separation: deepest, id: nearest.map_or(0, |point| point.id) };
+        let deepest = (deepest, nearest.map_or(0, |point| point.id));
         let mut reducer = Self { deepest, outermost, size, tolerance };
         reducer.add(first);
         reducer
@@ -41,36 +42,34 @@ impl<W: Wide> ManifoldReducer<W> {
 
     pub fn add(&mut self, manifold: &ContactPoints<W>) {
         let snap = self.size * MANIFOLD_WELD + self.tolerance;
-        for point in manifold {
+        for point in manifold.iter() {
             for (way, kept) in &mut self.outermost {
-                let wins =
-                    kept.is_none_or(|kept| match point.separation.point - kept.separation.point {
-                        offset if offset.max_abs() <= snap => point.id < kept.id,
-                        offset => offset.dot(*way) > 0.0,
-                    });
+                let wins = kept.is_none_or(|kept| match point.point - kept.point {
+                    offset if offset.max_abs() <= snap => point.id < kept.id,
+                    offset => offset.dot(*way) > 0.0,
+                });
                 if wins {
-                    *kept = Some(ContactPoint {
-                        separation: Separation {
-                            normal: self.deepest.separation.normal,
-                            ..point.separation
-                        },
-                        ..*point
-                    });
+                    *kept = Some(*point);
                 }
             }
         }
     }
 
     pub fn finish(self) -> ContactPoints<W> {
-        let points = self.outermost.iter().map(|(_, kept)| kept.unwrap_or(self.deepest)).collect();
-        finish_manifold(points, self.deepest, self.size, self.tolerance)
+        let (deepest @ Separation { distance, point, .. }, id) = self.deepest;
+        let points =
+            self.outermost.map(|(_, kept)| kept.unwrap_or(ContactPoint { point, distance, id }));
+        merge_points(&points, (&deepest, id), self.tolerance)
     }
 }
 
 /// Makes the ids of a manifold differ from facet to facet. A vertex of a convex shape keeps its id,
 /// so that it holds as the shape slides across internal edges.
-pub(super) fn label<W: Wide>(manifold: &mut ContactPoints<W>, facets: [Option<&Facet<W>>; 2]) {
-    for point in manifold.iter_mut() {
+pub(super) fn labelled<W: Wide>(
+    manifold: &ContactPoints<W>,
+    facets: [Option<&Facet<W>>; 2],
+) -> ContactPoints<W> {
+    manifold.filter_map(|point| {
         let halves = [point.id & 0xffff, point.id >> 16];
         let [low, high] = [0, 1].map(|side| match (facets[side], halves[side]) {
             (Some(facet), code @ 1..) => {
@@ -79,9 +78,8 @@ pub(super) fn label<W: Wide>(manifold: &mut ContactPoints<W>, facets: [Option<&F
             }
             (_, code) => code,
         });
-        point.id = high << 16 | low;
-    }
-    sort_by(manifold, |a, b| a.id.cmp(&b.id));
+        Some(ContactPoint { id: high << 16 | low, ..point })
+    })
 }
 
 impl<W: Wide> MeshCollider<'_, W> {
@@ -90,17 +88,19 @@ impl<W: Wide> MeshCollider<'_, W> {
         let (proxy, Separation { normal, distance, .. }) =
             (self.proxy(contact), contact.separation);
         let mut manifold =
-            convex::manifold(&proxy, &contact.facet.proxy(), contact.separation, margin);
+            convex::manifold(&proxy, &contact.facet.proxy(), &contact.separation, margin);
         if facet_separation(&proxy, &contact.facet, normal) < distance - self.tolerance(contact) {
             // The piece's lowest point is beside the facet, so clipping gave points that are not on
             // the piece.
-            manifold.retain(|point| self.is_on(contact, point.separation.point_on_a(), &proxy));
+            manifold = manifold.filter_map(|point| {
+                self.is_on(contact, manifold.separation_at(&point).point_on_a(), &proxy)
+                    .then_some(point)
+            });
         }
         if manifold.is_empty() {
-            manifold.push(ContactPoint { separation: contact.separation, id: 0 });
+            manifold = ContactPoints::single(contact.separation, 0);
         }
-        label(&mut manifold, [contact.own.as_ref(), Some(&contact.facet)]);
-        manifold
+        labelled(&manifold, [contact.own.as_ref(), Some(&contact.facet)])
     }
 
     /// The manifold around the deepest contact, over every facet that faces the same way.

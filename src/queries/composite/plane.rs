@@ -1,6 +1,6 @@
 //! A half-space against a mesh. The normal is always the plane's, so internal edges do not matter.
 
-use super::manifold::{ManifoldReducer, label};
+use super::manifold::{ManifoldReducer, labelled};
 use crate::math::tolerance::TOUCHING;
 use crate::math::{Aabb, Wide, sort_by};
 use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
@@ -87,9 +87,8 @@ pub(crate) fn manifold_on<W: Wide>(
     separation: Separation<W>,
     margin: f64,
 ) -> ContactPoints<W> {
-    let mut manifold = convex::plane_manifold(&facet.proxy(), plane, separation.swapped(), margin);
-    label(&mut manifold, [Some(facet), None]);
-    convex::swap_points(manifold)
+    let manifold = convex::plane_manifold(&facet.proxy(), plane, &separation.swapped(), margin);
+    labelled(&manifold, [Some(facet), None]).swapped()
 }
 
 pub(crate) fn manifold<W: Wide>(

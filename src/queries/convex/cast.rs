@@ -38,6 +38,13 @@ impl<W: Wide> CastInput<W> {
     }
 }
 
+/// Why a quick routine has no hit to give.
+pub(crate) enum NoHit {
+    Miss,
+    /// The general solver must decide.
+    TooCloseToCall,
+}
+
 /// Where a moving shape first touches another.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TimeOfImpact<W> {

@@ -4,13 +4,14 @@
 //! predicted branch costs more than that. They give `None` for input that is too degenerate for them.
 
 use crate::math::tolerance::{CLEAR_CUT, CLEAR_CUT_SINE_SQUARED};
-use crate::math::{Wide, clamp, max, min, select};
-use crate::shapes::{ConvexProxy, Core, Cuboid, TruncatedCone};
+use crate::math::{Best, MapInline, Wide, clamp, max, min, select, sqrt};
+use crate::shapes::{ConvexProxy, Core, Cuboid, Polytope, TruncatedCone};
+use core::hint::select_unpredictable;
 
 use glam::DVec2;
 
 /// A 2D hull with more vertices than this is left to GJK, which does not visit them all.
-const MAX_POLYGON_VERTICES: usize = 24;
+const MAX_POLYGON_VERTICES: usize = 64;
 
 /// The point of the shape that is closest to `point`, which is `point` itself if that is inside. It
 /// is also `None` for a point that is on the surface to within rounding.
@@ -32,20 +33,31 @@ pub(crate) fn closest_point<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option
 
 /// The vector to `point` from the closest point of the core; zero inside it.
 #[inline(always)]
-pub(super) fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
+fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
     match core {
         Core::Point(center) => Some(point - *center),
         Core::Segment([start, end]) => Some(from_edge(point - *start, *end - *start)),
         Core::Cuboid(cuboid) => Some(cuboid.rotation.apply(local_offset(point, cuboid))),
+        Core::Triangle(vertices) => from_polygon(point, vertices),
+        Core::TruncatedCone(cone) if W::DIM == 3 => offset_from_cone(point, cone),
         _ => from_other_core(point, core),
     }
 }
 
-/// The squared length of [`offset_from_core`].
+/// The squared length of [`offset_from_core`], which needs no choice of feature.
 #[inline(always)]
 pub(super) fn squared_distance<W: Wide>(point: W, core: &Core<W>) -> Option<f64> {
     match core {
         Core::Cuboid(cuboid) => Some(local_offset(point, cuboid).length_squared()),
+        Core::Triangle(vertices) => {
+            let (is_over, offset) = from_face(point, vertices)?;
+            Some([nearest_edge(point, vertices).1, offset.length_squared()][usize::from(is_over)])
+        }
+        Core::TruncatedCone(cone) if W::DIM == 3 => {
+            let (offsets, is_outside) = Section::new(point, cone)?.offsets();
+            let [side, cap] = offsets.map_inline(DVec2::length_squared);
+            Some(min(side, cap) * f64::from(u8::from(is_outside)))
+        }
         _ => offset_from_core(point, core).map(W::length_squared),
     }
 }
@@ -53,19 +65,54 @@ pub(super) fn squared_distance<W: Wide>(point: W, core: &Core<W>) -> Option<f64>
 #[inline(never)]
 fn from_other_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
     match core {
-        Core::Triangle(vertices) if W::DIM == 3 => from_triangle(point, vertices),
-        Core::TruncatedCone(cone) if W::DIM == 3 => Some(from_cone(point, cone)),
-        Core::Triangle(_) | Core::Parallelogram(_) if W::DIM == 2 => {
-            from_polygon(point, core.listed_vertices(), 1.0)
-        }
-        Core::Hull(hull, transform)
-            if W::DIM == 2 && hull.points().len() <= MAX_POLYGON_VERTICES =>
-        {
+        Core::Parallelogram(vertices) => from_polygon(point, vertices),
+
+        Core::Hull(hull, transform) if is_small_polygon(hull) => {
             let local = transform.rotation.inverse_apply(point - transform.translation);
-            Some(transform.rotation.apply(from_polygon(local, hull.points(), transform.scale)?))
+            let (_, height, [start, end]) = nearest_side(local, hull, transform.scale);
+            let offset = from_edge(local - start, end - start) * f64::from(u8::from(height > 0.0));
+            Some(transform.rotation.apply(offset))
         }
         _ => None,
     }
+}
+
+#[inline(always)]
+pub(super) fn is_small_polygon<W: Wide>(hull: &Polytope<W>) -> bool {
+    W::DIM == 2 && hull.is_plain_polygon() && hull.points().len() <= MAX_POLYGON_VERTICES
+}
+
+/// The edge of a scaled 2D hull whose line `point` is farthest outside of, how far, and its ends.
+#[inline(always)]
+pub(super) fn nearest_side<W: Wide>(
+    point: W,
+    hull: &Polytope<W>,
+    scale: f64,
+) -> (usize, f64, [W; 2]) {
+    let (vertices, mut best) = (hull.points(), Best::NONE);
+    for (side, (&vertex, normal)) in vertices.iter().zip(hull.normals()).enumerate() {
+        best.consider(normal.dot(point - vertex * scale), side);
+    }
+    let next = select_unpredictable(best.1 + 1 < vertices.len(), best.1 + 1, 0);
+    (best.1, best.0, [vertices[best.1] * scale, vertices[next] * scale])
+}
+
+/// The edge of a polygon that is nearest to `point`, and the squared distance to it.
+#[inline(always)]
+pub(super) fn nearest_edge<W: Wide, const N: usize>(point: W, vertices: &[W; N]) -> (usize, f64) {
+    let mut best = Best::NONE;
+    for index in 0..N {
+        let (spoke, edge) = (point - vertices[index], vertices[(index + 1) % N] - vertices[index]);
+        let (along, squared) = (spoke.dot(edge), edge.length_squared());
+        let beyond = max(max(-along, along - squared), 0.0);
+        let aside = if W::DIM == 2 {
+            edge.perp().dot(spoke) * edge.perp().dot(spoke)
+        } else {
+            edge.cross(spoke).length_squared()
+        };
+        best.consider(-(aside + beyond * beyond) / squared, index);
+    }
+    (best.1, -best.0)
 }
 
 #[inline(always)]
@@ -81,58 +128,85 @@ fn from_edge<W: Wide>(spoke: W, edge: W) -> W {
 }
 
 #[inline(always)]
-fn shorter<W: Wide>(a: W, b: W) -> W {
-    select(b.length_squared() < a.length_squared(), b, a)
+fn from_polygon<W: Wide, const N: usize>(point: W, vertices: &[W; N]) -> Option<W> {
+    let (is_over, from_face) = from_face(point, vertices)?;
+    let (mut offsets, mut nearest) = ([from_face; 5], Best::NONE);
+    for index in 0..N {
+        offsets[index] =
+            from_edge(point - vertices[index], vertices[(index + 1) % N] - vertices[index]);
+        nearest.consider(-offsets[index].length_squared(), index);
+    }
+    Some(offsets[select_unpredictable(is_over, N, nearest.1)])
 }
 
+/// Whether the point is over a triangle or parallelogram, and the vector to it from that plane.
 #[inline(always)]
-fn from_triangle<W: Wide>(point: W, &[a, b, c]: &[W; 3]) -> Option<W> {
-    let (ab, bc, ca) = (b - a, c - b, a - c);
-    let (from_a, from_b, from_c) = (point - a, point - b, point - c);
-    let normal = ca.cross(ab);
-    let squared = normal.length_squared();
-    if squared <= CLEAR_CUT_SINE_SQUARED * ab.length_squared() * ca.length_squared() {
-        return None;
-    }
-    // The barycentric weights of `c` and `b`, times `squared`.
-    let sideways = from_a.cross(normal);
-    let (of_c, of_b) = (ab.dot(sideways), ca.dot(sideways));
-    if min(min(of_b, of_c), squared - (of_b + of_c)) >= 0.0 {
-        return Some(normal * (from_a.dot(normal) / squared));
-    }
-    Some(shorter(shorter(from_edge(from_a, ab), from_edge(from_b, bc)), from_edge(from_c, ca)))
+fn from_face<W: Wide, const N: usize>(point: W, vertices: &[W; N]) -> Option<(bool, W)> {
+    let (spoke, first, last) =
+        (point - vertices[0], vertices[1] - vertices[0], vertices[N - 1] - vertices[0]);
+    // The weights of the two edges, times the squared area.
+    let (of_first, of_last, squared, offset) = if W::DIM == 2 {
+        let area = first.perp().dot(last);
+        (spoke.perp().dot(last) * area, first.perp().dot(spoke) * area, area * area, W::ZERO)
+    } else {
+        let normal = first.cross(last);
+        let (sideways, squared) = (spoke.cross(normal), normal.length_squared());
+        (-last.dot(sideways), first.dot(sideways), squared, normal * (spoke.dot(normal) / squared))
+    };
+    let farthest = if N == 3 { of_first + of_last } else { max(of_first, of_last) };
+    let is_sliver =
+        squared <= CLEAR_CUT_SINE_SQUARED * first.length_squared() * last.length_squared();
+    (!is_sliver).then_some((min(min(of_first, of_last), squared - farthest) >= 0.0, offset))
 }
 
-/// A convex polygon in 2D, of either winding, with its vertices multiplied by `scale`.
-#[inline(always)]
-fn from_polygon<W: Wide>(point: W, vertices: &[W], scale: f64) -> Option<W> {
-    let mut start = *vertices.last()? * scale;
-    let (mut nearest, mut size) = (point - start, 0.0);
-    let (mut least_turn, mut most_turn) = (f64::INFINITY, f64::NEG_INFINITY);
-    for &vertex in vertices {
-        let (spoke, edge) = (point - start, vertex * scale - start);
-        let turn = edge.perp().dot(spoke);
-        (least_turn, most_turn) = (min(turn, least_turn), max(turn, most_turn));
-        (nearest, size) = (shorter(nearest, from_edge(spoke, edge)), max(spoke.max_abs(), size));
-        start = vertex * scale;
-    }
-    // Inside, the point is on the same side of every edge.
-    let inset = max(least_turn, -most_turn);
-    (inset.abs() > CLEAR_CUT * size * size).then(|| nearest * f64::from(u8::from(inset < 0.0)))
+/// A point in the section through a cone's axis, with x away from the axis and y along it.
+struct Section<W> {
+    axis: W,
+    radial: W,
+    at: DVec2,
+    radii: [f64; 2],
+    /// The way up the side, and that over its squared length.
+    side: [DVec2; 2],
 }
 
-/// Works in the section through the axis, with x away from it and y along it.
+impl<W: Wide> Section<W> {
+    /// It works from the cone's ends, so that its roots and divisions need not wait for each other.
+    #[inline(always)]
+    fn new(point: W, &TruncatedCone { ends, radii, .. }: &TruncatedCone<W>) -> Option<Self> {
+        let (spoke, way, taper) = (point - ends[0], ends[1] - ends[0], radii[1] - radii[0]);
+        let squared = Some(way.length_squared()).filter(|&squared| squared > 0.0)?;
+        let (height, per_square, across) = (sqrt(squared), 1.0 / squared, way.cross(spoke));
+        let (side, per_height) = (DVec2::new(taper, height), height * per_square);
+        Some(Self {
+            axis: way * per_height,
+            radial: across.cross(way) * per_square,
+            at: DVec2::new(across.length(), spoke.dot(way)) * per_height,
+            radii,
+            side: [side, side * (1.0 / (taper * taper + squared))],
+        })
+    }
+
+    /// The vectors from the side and from the cap that it may be beyond, and whether the point is outside.
+    #[inline(always)]
+    fn offsets(&self) -> ([DVec2; 2], bool) {
+        let (DVec2 { x, y }, [side, per_side]) = (self.at, self.side);
+        let from_rim = DVec2::new(x - self.radii[0], y);
+        let from_side = from_rim - side * clamp(from_rim.dot(per_side), 0.0, 1.0);
+        let end = usize::from(y > 0.0);
+        let from_cap = DVec2::new(max(x - self.radii[end], 0.0), y - side.y * end as f64);
+        ([from_side, from_cap], max(max(-y, y - side.y), from_rim.perp_dot(side)) >= 0.0)
+    }
+}
+
+/// `None` for a flat cone.
 #[inline(always)]
-fn from_cone<W: Wide>(point: W, cone: &TruncatedCone<W>) -> W {
-    let (spoke, height, [low, high]) = (point - cone.ends[0], cone.height(), cone.radii);
-    let y = spoke.dot(cone.axis);
-    let radial = spoke - cone.axis * y;
-    let x = radial.length();
-    let (from_rim, side) = (DVec2::new(x - low, y), DVec2::new(high - low, height));
-    let from_cap = |radius: f64, y: f64| DVec2::new(max(x - radius, 0.0), y);
-    let nearest =
-        shorter(from_edge(from_rim, side), shorter(from_cap(low, y), from_cap(high, y - height)));
-    let is_outside = max(max(-y, y - height), from_rim.perp_dot(side)) >= 0.0;
-    let offset = radial * (nearest.x / max(x, f64::MIN_POSITIVE)) + cone.axis * nearest.y;
-    offset * f64::from(u8::from(is_outside))
+pub(super) fn offset_from_cone<W: Wide>(point: W, cone: &TruncatedCone<W>) -> Option<W> {
+    let section = Section::new(point, cone)?;
+    let ([side, cap], is_outside) = section.offsets();
+    let offset = select(cap.length_squared() < side.length_squared(), cap, side)
+        * f64::from(u8::from(is_outside));
+    Some(
+        section.radial * (offset.x / max(section.at.x, f64::MIN_POSITIVE))
+            + section.axis * offset.y,
+    )
 }

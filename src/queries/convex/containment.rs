@@ -41,8 +41,7 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
             separation.is_some_and(|separation| separation.distance + inner.radius <= tolerance)
         }),
         (Core::Hull(hull, transform), _) if outer.radius == 0.0 && hull.is_well_conditioned() => {
-            hull.normals().iter().enumerate().all(|(face, &normal)| {
-                let vertex = hull.points()[hull.face_vertices(face)[0] as usize];
+            hull.normals().iter().zip(hull.face_points()).all(|(&normal, &vertex)| {
                 behind(transform.point(vertex), transform.rotation.apply(normal))
             })
         }

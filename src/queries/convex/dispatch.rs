@@ -4,12 +4,14 @@
 //! point and a capsule as a segment.
 
 use super::closest_point::squared_distance;
-use super::gjk_epa::gjk_epa;
-use super::separation::{DistanceInput, Separation};
-use super::{point, sat_box, sat_polygon, segment};
-use crate::math::tolerance::CLEAR_CUT;
+use super::gjk_epa::{gjk_epa, warm_started};
+use super::separation::{DistanceInput, Need, Separation};
+use super::simplex::Simplex;
+use super::{point, portal, sat_box, sat_polygon, sat_triangle, segment};
+use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::{ConvexProxy, Core};
+use core::hint::select_unpredictable;
 
 /// The separation, if its distance is at most `margin`. That distance is at most zero exactly when
 /// the shapes [touch](touches).
@@ -19,7 +21,18 @@ pub(crate) fn signed_distance<W: Wide>(
     b: &ConvexProxy<W>,
     margin: f64,
 ) -> Option<Separation<W>> {
-    solve(a, b, margin, false)
+    solve(a, b, margin, Need::Separation, None)
+}
+
+/// [`signed_distance`], for shapes that have moved little since the call that left `simplex`.
+#[inline(always)]
+pub(super) fn warm_signed_distance<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    margin: f64,
+    simplex: &mut Simplex<W>,
+) -> Option<Separation<W>> {
+    solve(a, b, margin, Need::Separation, Some(simplex))
 }
 
 /// Whether the shapes touch or overlap. The simplest pairs seldom need a full separation.
@@ -32,43 +45,77 @@ pub(crate) fn touches<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
 #[inline(always)]
 pub(crate) fn touches_inline<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
     let clear = match (&a.core, &b.core) {
-        (Core::Point(_), _) => ball_gap(a, b).map(|(squared, radii)| squared < radii * radii),
-        (_, Core::Point(_)) => ball_gap(b, a).map(|(squared, radii)| squared < radii * radii),
         (Core::Cuboid(box_a), Core::Cuboid(box_b)) if a.radius + b.radius == 0.0 => {
             sat_box::clearly_overlap(box_a, box_b)
         }
-        _ => None,
+        _ => ball_gap(a, b).map(|(squared, radii)| squared < radii * radii),
     };
     // With copies for the rare case, the caller's shapes can stay in registers.
     match clear {
         Some(overlap) => overlap,
-        None => solve(&{ *a }, &{ *b }, 0.0, true).is_some(),
+        None => any_touch(&{ *a }, &{ *b }),
     }
 }
 
-/// The distance between the shapes; zero if they [touch](touches).
-#[inline(always)]
-pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
+#[inline(never)]
+fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
     let clear = match (&a.core, &b.core) {
-        (Core::Point(_), _) => ball_gap(a, b),
-        (_, Core::Point(_)) => ball_gap(b, a),
-        _ => None,
+        _ if a.radius + b.radius + a.core.noise() + b.core.noise() > 0.0 => None,
+        (Core::Triangle(triangle), Core::Cuboid(cuboid))
+        | (Core::Cuboid(cuboid), Core::Triangle(triangle)) => {
+            sat_triangle::clearly_overlap(triangle, cuboid)
+        }
+        (a, b) => portal::overlap(a, b, TOUCHING * (a.max_abs() + b.max_abs())),
     };
-    let distance = match clear {
-        Some((squared, radii)) => sqrt(squared) - radii,
-        None => solve(&{ *a }, &{ *b }, f64::INFINITY, false)
+    clear.unwrap_or_else(|| solve(a, b, 0.0, Need::Overlap, None).is_some())
+}
+
+/// The distance between the shapes; zero if they [touch](touches).
+#[inline(never)]
+pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
+    distance_inline(a, b)
+}
+
+/// [`distance`], for a caller that knows the kinds of core.
+#[inline(always)]
+pub(crate) fn distance_inline<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
+    let distance = match ball_distance(a, b) {
+        Some(distance) => distance,
+        None => solve(&{ *a }, &{ *b }, f64::INFINITY, Need::Distance, None)
             .map_or(f64::INFINITY, |found| found.distance),
     };
     max(distance, 0.0)
 }
 
+/// The distance of a ball from a shape, unless that is too near zero to call. If it is negative, it is
+/// no depth.
+#[inline(always)]
+pub(crate) fn ball_distance<W: Wide>(ball: &ConvexProxy<W>, other: &ConvexProxy<W>) -> Option<f64> {
+    ball_gap(ball, other).map(|(squared, radii)| sqrt(squared) - radii)
+}
+
+/// The point of a shape that is closest to `point`; `None` if that is in or on the shape.
+pub(crate) fn point_outside<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option<W> {
+    let found = solve(
+        &ConvexProxy::sharp(Core::Point(point)),
+        shape,
+        f64::INFINITY,
+        Need::ClosestPoints,
+        None,
+    )?;
+    (found.distance > 0.0).then_some(found.point)
+}
+
 /// The squared distance between a ball's centre and another core, and the sum of the radii, if one is
 /// clearly larger than the other.
 #[inline(always)]
-fn ball_gap<W: Wide>(ball: &ConvexProxy<W>, other: &ConvexProxy<W>) -> Option<(f64, f64)> {
-    let Core::Point(center) = ball.core else { return None };
-    let (squared, radii) = (squared_distance(center, &other.core)?, ball.radius + other.radius);
-    let doubt = CLEAR_CUT * (center.max_abs() + other.core.max_abs() + radii);
+fn ball_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<(f64, f64)> {
+    let (center, other) = match (&a.core, &b.core) {
+        (Core::Point(center), other) | (other, Core::Point(center)) => (*center, other),
+        _ => return None,
+    };
+    let (squared, radii) = (squared_distance(center, other)?, a.radius + b.radius);
+    let doubt = CLEAR_CUT * (center.max_abs() + other.max_abs() + radii);
     let (outer, inner) = (radii + doubt, max(radii - doubt, 0.0));
     // One comparison, so that the only branch is one that is nearly always taken.
     (max(squared - outer * outer, inner * inner - squared) > 0.0).then_some((squared, radii))
@@ -79,103 +126,84 @@ fn solve<W: Wide>(
     a: &ConvexProxy<W>,
     b: &ConvexProxy<W>,
     margin: f64,
-    boolean_only: bool,
-) -> Option<Separation<W>> {
-    solve_inline(a, b, margin, boolean_only)
-}
-
-/// [`signed_distance`], for a caller that knows the kinds of core.
-#[inline(always)]
-pub(crate) fn signed_distance_inline<W: Wide>(
-    a: &ConvexProxy<W>,
-    b: &ConvexProxy<W>,
-    margin: f64,
-) -> Option<Separation<W>> {
-    solve_inline(a, b, margin, false)
-}
-
-#[inline(always)]
-fn solve_inline<W: Wide>(
-    a: &ConvexProxy<W>,
-    b: &ConvexProxy<W>,
-    margin: f64,
-    boolean_only: bool,
+    need: Need,
+    simplex: Option<&mut Simplex<W>>,
 ) -> Option<Separation<W>> {
     // Each pair is solved in one order, so exchanging the arguments cannot change a yes or no.
     let swap = comes_first(&b.core, &a.core);
-    let (first, second) = if swap { (b, a) } else { (a, b) };
-    let pair = OrderedPair { first, second, swap, margin, boolean_only };
-    match (&first.core, &second.core) {
-        (Core::Point(a), Core::Point(b)) => pair.solve(|_| Some(point::to_point(*a, *b))),
-        (Core::Point(a), Core::Segment(b)) => pair.solve(|_| Some(point::to_segment(*a, *b))),
-        (Core::Point(a), Core::Cuboid(b)) => pair.solve(
-            #[inline(always)]
-            |input| point::to_cuboid(*a, b, input.max_distance),
-        ),
-        (a, b) => pair.solve(|input| core_separation(a, b, input)),
-    }
+    let (first, second) = select_unpredictable(swap, (b, a), (a, b));
+    let input = DistanceInput::new(first, second, margin, need);
+    let cores = core_separation(&first.core, &second.core, &input, simplex)?;
+    Some(of_shapes(cores, first, second, margin, &input)?.swapped_if(swap))
 }
 
-/// The solvers that take long enough for a call not to matter.
-#[inline(never)]
+/// [`signed_distance`] of a ball, for a caller that knows the other kind of core.
+#[inline(always)]
+pub(crate) fn ball_signed_distance<W: Wide>(
+    ball: &ConvexProxy<W>,
+    other: &ConvexProxy<W>,
+    margin: f64,
+) -> Option<Separation<W>> {
+    let input = DistanceInput::new(ball, other, margin, Need::Separation);
+    let cores = point::to_core_inline(ball.core.center(), &other.core, &input)?;
+    of_shapes(cores, ball, other, margin, &input)
+}
+
+#[inline(always)]
 fn core_separation<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
-    input: DistanceInput,
+    input: &DistanceInput,
+    simplex: Option<&mut Simplex<W>>,
 ) -> Option<Separation<W>> {
     debug_assert!(a.kind() <= b.kind());
-    let tolerance = input.tolerance;
+    // In 3D an axis seldom gives the distance of cores that are apart, so GJK goes first.
+    if W::DIM == 3
+        && input.need == Need::Distance
+        && matches!((a, b), (Core::Triangle(_) | Core::Cuboid(_), Core::Cuboid(_)))
+        && let apart @ Some(Separation { distance, .. }) = gjk_epa(a, b, input)
+        && distance > input.radii + input.near_contact()
+    {
+        return apart;
+    }
+
     match (a, b) {
-        (Core::Point(a), Core::Triangle(b)) => Some(point::to_polygon(*a, b, tolerance)),
-        (Core::Point(a), Core::Parallelogram(b)) if W::DIM == 2 => {
-            Some(point::to_polygon(*a, b, tolerance))
-        }
-        (Core::Point(a), Core::TruncatedCone(b)) if W::DIM == 3 => Some(point::to_cone(*a, b)),
-        (Core::Segment(ends_a), Core::Segment(ends_b)) => {
-            segment::to_segment(*ends_a, *ends_b, input).or_else(|| gjk_epa(a, b, input))
-        }
+        (Core::Point(a), _) => point::to_core(*a, b, input),
+        (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
-        (Core::Cuboid(a), Core::Cuboid(b)) => sat_box::signed_distance(a, b, input),
-        (Core::Hull(hull_a, transform_a), Core::Hull(hull_b, transform_b))
-            if sat_polygon::applies(hull_a, hull_b) =>
+
+        (Core::Triangle(triangle), Core::Cuboid(b))
+            if W::DIM == 3 || sat_polygon::is_plain_polygon(a) =>
         {
-            let axis = sat_polygon::best_axis((hull_a, transform_a), (hull_b, transform_b), input)?;
-            axis.into_separation(|| (*a, *b), input)
+            sat_triangle::signed_distance(triangle, b, input)
         }
+        (Core::Cuboid(a), Core::Cuboid(b)) => sat_box::signed_distance(a, b, input),
+        _ if sat_polygon::applies(a, b) => sat_polygon::signed_distance(a, b, input),
         // Right for every core, so a new one needs no entry above.
-        _ => gjk_epa(a, b, input),
+        _ => match simplex {
+            Some(simplex) => warm_started(a, b, input, simplex),
+            None => gjk_epa(a, b, input),
+        },
     }
 }
 
-/// Two shapes in [order](comes_first), and what is asked about them.
-struct OrderedPair<'a, W: Wide> {
-    first: &'a ConvexProxy<'a, W>,
-    second: &'a ConvexProxy<'a, W>,
-    /// Whether `first` is the caller's `b`.
-    swap: bool,
+/// Turns the separation of two cores into that of the shapes, if it is at most `margin`.
+#[inline(always)]
+fn of_shapes<W: Wide>(
+    cores: Separation<W>,
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
     margin: f64,
-    boolean_only: bool,
-}
-
-impl<W: Wide> OrderedPair<'_, W> {
-    /// Runs a solver for the cores, and turns its result into that of the caller's shapes.
-    #[inline(always)]
-    fn solve(
-        &self,
-        solver: impl FnOnce(DistanceInput) -> Option<Separation<W>>,
-    ) -> Option<Separation<W>> {
-        let Self { first, second, swap, margin, boolean_only } = *self;
-        let input = DistanceInput::new(first, second, margin, boolean_only);
-        let mut separation = solver(input)?.with_radii(first.radius, second.radius);
-        // An iteration on a curved core may report a depth for shapes that are just apart.
-        let is_curved = first.core.is_curved() | second.core.is_curved();
-        let distance = separation.distance;
-        if (distance <= input.tolerance) & (is_curved | (distance >= -input.near_contact())) {
-            separation.distance = resolve_touching(distance, *first, *second);
-        }
-        let limit = if margin > 0.0 { margin + input.tolerance } else { margin };
-        (separation.distance <= limit).then(|| if swap { separation.swapped() } else { separation })
+    input: &DistanceInput,
+) -> Option<Separation<W>> {
+    let mut separation = cores.with_radii(a.radius, b.radius);
+    // A noisy support function may give a depth to shapes that are just apart.
+    let (distance, is_noisy) = (separation.distance, matches!(b.core, Core::Custom(..)));
+    if (distance <= input.tolerance) & (is_noisy | (distance >= -input.near_contact())) {
+        separation.distance = resolve_touching(distance, *a, *b);
     }
+    let limit = if margin > 0.0 { margin + input.tolerance } else { margin };
+    (separation.distance <= limit).then_some(separation)
 }
 
 /// Decides a distance that is zero to within rounding: the shapes touch if their bounds do.

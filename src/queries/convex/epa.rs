@@ -5,9 +5,12 @@
 //! overlap along it, so it separates the cores even if the search ends early.
 
 use super::gjk;
+use super::newton::{Goal, RimSolver};
 use super::separation::Separation;
 use super::simplex::{Simplex, Vertex, triangle_normal};
-use crate::math::tolerance::{EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_WEIGHT_ROUNDING};
+use crate::math::tolerance::{
+    EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_HANDOVER, EPA_WEIGHT_ROUNDING,
+};
 use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::Core;
 use smallvec::SmallVec;
@@ -39,25 +42,43 @@ struct Epa<'a, W: Wide> {
     /// The least penetration so far, and its direction in `a − b`.
     depth: f64,
     direction: W,
+    /// The witness point, if Newton's method found it.
+    point: Option<W>,
+    /// Whether the search ended on a face that is flat.
+    is_flat: bool,
     vertices: SmallVec<[Vertex<W>; 256]>,
     faces: SmallVec<[Face<W>; 512]>,
     /// Scratch space for `add_vertex`.
     edges: SmallVec<[[u32; 4]; 256]>,
 }
 
-/// The penetration of overlapping cores, from GJK's last simplex, and whether it converged.
+/// How good a result is on a curved core.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    /// It is on a flat face of `a − b`, or from Newton's method.
+    Exact,
+    /// The depth is right, but the normal has only half of its digits.
+    Converged,
+    OutOfSteps,
+}
+
+/// The penetration of overlapping cores. It starts from a simplex around the origin, and leaves the
+/// nearest face there.
 pub(super) fn expand<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
-    start: Simplex<W>,
+    simplex: &mut Simplex<W>,
     tolerance: f64,
-) -> (Separation<W>, bool) {
+) -> (Separation<W>, Ending) {
+    let start = *simplex;
     let mut search = Epa {
         a,
         b,
         tolerance,
         depth: f64::INFINITY,
         direction: W::AXES[1],
+        point: None,
+        is_flat: false,
         vertices: SmallVec::new(),
         faces: SmallVec::new(),
         edges: SmallVec::new(),
@@ -71,16 +92,21 @@ pub(super) fn expand<W: Wide>(
         search.tolerance *= EPA_COARSENING;
     }
     let normal = W::ZERO - search.direction;
-    let point = match last.map(|simplex| simplex.point_on_b()) {
+    *simplex = last.unwrap_or(Simplex::EMPTY);
+    let point = search.point.unwrap_or_else(|| match last.map(|simplex| simplex.point_on_b()) {
         Some((point, outside)) if outside <= EPA_WEIGHT_ROUNDING => point,
         _ if search.depth <= tolerance => start.point_on_b().0,
         _ => gjk::witness_point(a, b, normal * search.depth, tolerance),
+    });
+    let ending = if search.is_flat || search.point.is_some() {
+        Ending::Exact
+    } else if last.is_some() || search.depth <= tolerance {
+        Ending::Converged
+    } else {
+        Ending::OutOfSteps
     };
     // GJK found an overlap, so the distance must not be positive.
-    (
-        Separation { distance: min(-search.depth, 0.0), normal, point },
-        last.is_some() || search.depth <= tolerance,
-    )
+    (Separation { distance: min(-search.depth, 0.0), normal, point }, ending)
 }
 
 impl<W: Wide> Epa<'_, W> {
@@ -136,6 +162,7 @@ impl<W: Wide> Epa<'_, W> {
         let (steps, accuracy) =
             if curved { (MAX_CURVED_STEPS, EPA_CURVED_ACCURACY) } else { (MAX_STEPS, 0.0) };
         let mut reached = f64::NEG_INFINITY;
+        let mut rims = RimSolver::new(self.a, self.b, self.tolerance);
         for _ in 0..steps {
             let face = self.nearest_face();
             // The polytope only grows, so a face that is clearly nearer than the last is folded
@@ -146,12 +173,23 @@ impl<W: Wide> Epa<'_, W> {
             reached = if face.height > 0.0 { face.height } else { f64::NEG_INFINITY };
             let (vertex, height) = self.probe(face.normal);
             let enough = max(self.tolerance, self.depth * accuracy);
+            let handover = rims.map_or(0.0, |rims| EPA_HANDOVER * rims.precision * self.depth);
             if height - face.height <= enough {
                 (self.depth, self.direction) = (height, face.normal);
-                let vertex = |i: usize| self.vertices[usize::from(face.indices[i])];
-                let mut simplex = Simplex::new(vertex(0));
-                (1..W::DIM).for_each(|i| simplex.push(vertex(i)));
-                return Ok(Some(simplex));
+                // On a rim the gap closes step by step, and would have come to the handover first.
+                self.is_flat = handover > EPA_HANDOVER * enough;
+                return Ok(Some(self.simplex_of(&face)));
+            }
+            if let Some(rims) = rims.take_if(|_| height - face.height <= handover) {
+                let simplex = self.simplex_of(&face);
+                let found = rims.solve(simplex.vertices(), -face.normal, Goal::Penetration);
+                if let Some(found) =
+                    found.filter(|found| -found.distance <= self.depth + rims.error)
+                {
+                    (self.depth, self.direction, self.point) =
+                        (-found.distance, -found.normal, Some(found.point));
+                    return Ok(Some(simplex));
+                }
             }
             if self.depth - face.height <= self.tolerance {
                 break;
@@ -159,6 +197,14 @@ impl<W: Wide> Epa<'_, W> {
             self.add_vertex(vertex)?;
         }
         Ok(None)
+    }
+
+    fn simplex_of(&self, face: &Face<W>) -> Simplex<W> {
+        let mut simplex = Simplex::EMPTY;
+        face.indices[..W::DIM]
+            .iter()
+            .for_each(|&index| simplex.push(self.vertices[usize::from(index)]));
+        simplex
     }
 
     #[inline]

@@ -1,24 +1,21 @@
-//! Support features: the face, edge or vertex that a core turns towards a direction. Manifolds clip
-//! them.
+//! Support features: the face or edge that a core turns towards a direction. Manifolds clip them.
 
 use super::simplex::triangle_normal;
-use crate::math::tolerance::NEEDLE_FACE;
-use crate::math::{Transform, Wide};
-use crate::shapes::{Core, Cuboid, Polytope, TruncatedCone};
+use crate::math::{MapInline, Transform, Wide, min};
+use crate::shapes::{Core, Cuboid, HalfEdge, Polytope, TruncatedCone, farthest};
 use core::f64::consts::FRAC_1_SQRT_2 as DIAGONAL;
+use core::hint::select_unpredictable;
+use glam::DVec3;
 use smallvec::SmallVec;
 
-/// The polygon that stands in for a round face.
-const OCTAGON: [(f64, f64); 8] = [
+/// A quarter of the points that stand for a rim, as cosines and sines.
+const QUARTER_RIM: [(f64, f64); 4] = [
     (1.0, 0.0),
+    (0.923_879_532_511_286_7, 0.382_683_432_365_089_8),
     (DIAGONAL, DIAGONAL),
-    (0.0, 1.0),
-    (-DIAGONAL, DIAGONAL),
-    (-1.0, 0.0),
-    (-DIAGONAL, -DIAGONAL),
-    (0.0, -1.0),
-    (DIAGONAL, -DIAGONAL),
+    (0.382_683_432_365_089_8, 0.923_879_532_511_286_7),
 ];
+const RIM_POINTS: u32 = 4 * QUARTER_RIM.len() as u32;
 
 #[derive(Clone, Copy)]
 pub(super) struct FeatureVertex<W> {
@@ -27,138 +24,184 @@ pub(super) struct FeatureVertex<W> {
     pub id: u32,
 }
 
-/// Of the features at the support point, the one that is most nearly at right angles to the
-/// direction.
-pub(super) struct Feature<W> {
-    /// At least one, in order around the feature.
-    pub vertices: SmallVec<[FeatureVertex<W>; 16]>,
-    /// The unit normal of a face in 3D, pointing either way.
-    pub normal: Option<W>,
-    /// For the side of a cylinder, its radius; else 0.
-    pub roundness: f64,
-}
+/// Its ends are in one place if the core has no edge.
+pub(super) type Edge<W> = [FeatureVertex<W>; 2];
 
-impl<W: Wide> Feature<W> {
-    pub fn of(core: &Core<W>, outward: W) -> Self {
-        match core {
-            Core::Cuboid(cuboid) => Self::of_cuboid(cuboid, outward),
-            Core::TruncatedCone(cone) if W::DIM == 3 => Self::of_cone(cone, outward),
-            Core::Hull(hull, transform) => Self::of_hull(hull, transform, outward),
-            Core::TruncatedCone(_) | Core::Custom(..) => {
-                Self::new([(core.support(outward), 0)], None)
-            }
-            Core::Triangle([a, b, c]) if W::DIM == 3 => Self::new(
-                [*a, *b, *c].into_iter().zip(0..),
-                triangle_normal(*a, *b, *c).normalized(),
-            ),
-            Core::Triangle(_) | Core::Parallelogram(_) => {
-                Self::of_outline(core.listed_vertices(), outward)
-            }
-            Core::Point(_) | Core::Segment(_) => {
-                Self::new(core.listed_vertices().iter().copied().zip(0..), None)
-            }
+/// Of the edges at the support point, the one that is most nearly at right angles to `outward`.
+#[inline]
+pub(super) fn support_edge<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
+    let vertex = |at: W, id: u32| FeatureVertex { at, id };
+    match core {
+        Core::Point(_) | Core::Custom(..) => [vertex(core.support(outward), 0); 2],
+        Core::Segment([start, end]) => [vertex(*start, 0), vertex(*end, 1)],
+        Core::Triangle(_) | Core::Parallelogram(_) => {
+            let points = core.listed_vertices();
+            let top = farthest(points, outward);
+            let around = [top + 1, top + points.len() - 1]
+                .map_inline(|i| if i < points.len() { i } else { i - points.len() } as u32);
+            let other = around[most_level(points, top, around.into_iter(), outward)];
+            in_order([top as u32, other]).map_inline(|id| vertex(points[id as usize], id))
+        }
+        Core::Cuboid(cuboid) => {
+            let local = cuboid.rotation.inverse_apply(outward);
+            // An edge of no length is passed over.
+            let tilt =
+                |axis: usize| local[axis].abs() + f64::from(cuboid.half_extents[axis] == 0.0);
+            let along = 1 << least_axis::<W>(tilt);
+            let top = Cuboid::<W>::vertex_towards(local);
+            [top & !along, top | along].map_inline(|id| vertex(cuboid.vertex(id), id))
+        }
+        Core::TruncatedCone(cone) => {
+            let radial = cone.outward(outward);
+            [0, 1].map_inline(|end| vertex(cone.rim(end, radial), 2 * RIM_POINTS + end as u32))
+        }
+        Core::Hull(hull, transform) => {
+            let ends = hull_edge(hull, transform.rotation.inverse_apply(outward));
+            in_order(ends).map_inline(|id| vertex(transform.point(hull.points()[id as usize]), id))
         }
     }
+}
 
-    fn new(given: impl IntoIterator<Item = (W, u32)>, normal: Option<W>) -> Self {
-        let mut vertices = SmallVec::new();
-        given.into_iter().for_each(|(at, id)| vertices.push(FeatureVertex { at, id }));
-        Self::from_vertices(vertices, normal)
+#[inline(always)]
+fn in_order([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+#[inline(always)]
+fn least_axis<W: Wide>(value: impl Fn(usize) -> f64) -> usize {
+    let (mut best, mut least) = (0, value(0));
+    for axis in 1..W::DIM {
+        best = select_unpredictable(value(axis) < least, axis, best);
+        least = min(value(axis), least);
+    }
+    best
+}
+
+/// Which of `others` the way from vertex `top` falls to least steeply.
+#[inline(always)]
+fn most_level<W: Wide>(
+    points: &[W],
+    top: usize,
+    others: impl Iterator<Item = u32>,
+    outward: W,
+) -> usize {
+    let (mut best, mut least) = (0, f64::INFINITY);
+    for (index, other) in others.enumerate() {
+        let way = points[other as usize] - points[top];
+        // NaN for an edge of no length, which then never wins.
+        let sine_squared = way.dot(outward) * way.dot(outward) / way.length_squared();
+        best = select_unpredictable(sine_squared < least, index, best);
+        least = min(sine_squared, least);
+    }
+    best
+}
+
+/// The support vertex, and the other end of its most level edge.
+#[inline(always)]
+fn hull_edge<W: Wide>(hull: &Polytope<W>, outward: W) -> [u32; 2] {
+    let (top, last) = (hull.farthest(outward), hull.points().len() - 1);
+    if W::DIM == 2 && last > 0 {
+        let before = if top == 0 { last } else { top - 1 };
+        let is_next = (hull.normals()[top] - hull.normals()[before]).dot(outward) > 0.0;
+        let next = if top == last { 0 } else { top + 1 };
+        return [top as u32, select_unpredictable(is_next, next, before) as u32];
+    }
+    // A hull with no faces is a point or a segment.
+    [
+        top as u32,
+        level_edge(hull, top, outward).map_or(last.saturating_sub(top) as u32, |edge| edge.to),
+    ]
+}
+
+#[inline(always)]
+fn level_edge<W: Wide>(hull: &Polytope<W>, top: usize, outward: W) -> Option<&HalfEdge> {
+    let edges = hull.edges_at(top);
+    edges.get(most_level(hull.points(), top, edges.iter().map(|edge| edge.to), outward))
+}
+
+/// In 3D, the face at the [`support_edge`] that is most nearly at right angles to the direction, or
+/// the edge itself if it has no face.
+pub(super) struct Feature {
+    /// At least one, in order around the feature. A round face has points on its rim.
+    pub vertices: SmallVec<[FeatureVertex<DVec3>; 128]>,
+    /// The face's normal, of any length and either sign; zero for an edge.
+    pub normal: DVec3,
+    /// The centre and radius of a round face.
+    pub disc: Option<(DVec3, f64)>,
+}
+
+impl Feature {
+    /// An empty one to [`fill`](Self::fill), since a full one is too large to return quickly.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { vertices: SmallVec::new(), normal: DVec3::ZERO, disc: None }
     }
 
     #[inline(never)]
-    fn from_vertices(mut vertices: SmallVec<[FeatureVertex<W>; 16]>, normal: Option<W>) -> Self {
-        // A collapsed face is the edge or point that it has become.
-        vertices.dedup_by_key(|vertex| vertex.at);
-        if vertices.len() > 1 && vertices[0].at == vertices[vertices.len() - 1].at {
-            vertices.pop();
-        }
-        if W::DIM == 3 && vertices.len() > 2 {
-            let farthest_from = |from: W| {
-                let away = |vertex: &FeatureVertex<W>| (vertex.at - from).length_squared();
-                vertices.iter().fold(vertices[0], |best, next| {
-                    if away(next) > away(&best) { *next } else { best }
-                })
-            };
-            let start = farthest_from(vertices[0].at);
-            let end = farthest_from(start.at);
-            let line = end.at - start.at;
-            let limit = NEEDLE_FACE * line.length_squared();
-            if vertices
-                .iter()
-                .all(|vertex| (vertex.at - start.at).cross(line).length_squared() <= limit * limit)
-            {
-                vertices = SmallVec::from_slice(&[start, end]);
+    pub fn fill<W: Wide>(&mut self, core: &Core<W>, outward: W) {
+        match core {
+            Core::Cuboid(cuboid) => return self.fill_cuboid(cuboid, outward),
+            Core::Triangle(points) => return self.fill_polygon(points),
+            Core::Parallelogram(points) => return self.fill_polygon(points),
+            Core::Hull(hull, transform) if !hull.normals().is_empty() => {
+                return self.fill_hull(hull, transform, outward);
             }
+            Core::TruncatedCone(cone) => {
+                if let Some(end) = cone.cap_towards(outward) {
+                    return self.fill_cap(cone, end);
+                }
+            }
+            Core::Point(_) | Core::Segment(_) | Core::Hull(..) | Core::Custom(..) => {}
         }
-        let normal = normal.filter(|&normal| vertices.len() > 2 && normal != W::ZERO);
-        Self { vertices, normal, roundness: 0.0 }
+        support_edge(core, outward).into_iter().for_each(|end| self.push(end.at, end.id));
     }
 
-    fn of_cuboid(cuboid: &Cuboid<W>, outward: W) -> Self {
+    #[inline(always)]
+    fn push<W: Wide>(&mut self, at: W, id: u32) {
+        self.vertices.push(FeatureVertex { at: at.to_3d(), id });
+    }
+
+    fn fill_polygon<W: Wide>(&mut self, points: &[W]) {
+        points.iter().zip(0..).for_each(|(&at, id)| self.push(at, id));
+        self.normal = triangle_normal(points[0], points[1], points[2]).to_3d();
+    }
+
+    fn fill_cuboid<W: Wide>(&mut self, cuboid: &Cuboid<W>, outward: W) {
         let local = cuboid.rotation.inverse_apply(outward);
-        let axis = (1..W::DIM)
-            .fold(0, |best, i| if local[i].abs() > local[best].abs() { i } else { best });
-        let side = u32::from(local[axis] > 0.0) << axis;
-        let (next, last) = (1 << ((axis + 1) % W::DIM), 1 << ((axis + 2) % W::DIM));
-        let around = [0, next, next | last, last].into_iter().take(2 * (W::DIM - 1));
-        Self::new(
-            around.map(|bits| (cuboid.vertex(side | bits), side | bits)),
-            Some(cuboid.rotation.axes[axis]),
-        )
+        let axis = least_axis::<W>(|axis| -local[axis].abs());
+        let (next, last) = ([1, 2, 0][axis], [2, 0, 1][axis]);
+        let half = |axis: usize| cuboid.rotation.axes[axis] * cuboid.half_extents[axis];
+        let middle = cuboid.center + half(axis) * 1f64.copysign(local[axis]);
+        let side = Cuboid::<W>::vertex_towards(local) & 1 << axis;
+        self.push(middle - half(next) - half(last), side);
+        self.push(middle + half(next) - half(last), side | 1 << next);
+        self.push(middle + half(next) + half(last), side | 1 << next | 1 << last);
+        self.push(middle - half(next) + half(last), side | 1 << last);
+        self.normal = cuboid.rotation.axes[axis].to_3d();
     }
 
-    fn of_cone(cone: &TruncatedCone<W>, outward: W) -> Self {
-        let TruncatedCone { ends, radii, axis } = *cone;
-        let radial = cone.outward(outward);
-        let side = [0, 1].map(|end| ends[end] + radial * radii[end]);
-        let slant = (side[1] - side[0]).normalized();
-        let side_fit = slant.map_or(0.0, |slant| outward.scaled_rejection(slant).length());
-        let end = usize::from((side[1] - side[0]).dot(outward) > 0.0);
-        let cap_fit = if slant.is_none() { 1.0 } else { outward.dot(axis) * [-1.0, 1.0][end] };
-        if radii[end] == 0.0 || cap_fit <= side_fit {
-            let side = Self::new(side.into_iter().zip(2 * OCTAGON.len() as u32..), None);
-            return Self { roundness: radii[1], ..side };
-        }
-        let across = axis.any_perpendicular() * radii[end];
-        let rim = OCTAGON.map(|(cos, sin)| ends[end] + across * cos + axis.cross(across) * sin);
-        Self::new(rim.into_iter().zip((end * OCTAGON.len()) as u32..), Some(axis))
-    }
-
-    fn of_hull(hull: &Polytope<W>, transform: &Transform<W>, outward: W) -> Self {
-        let local = transform.rotation.inverse_apply(outward);
-        let fit = |face: u32| hull.normals()[face as usize].dot(local);
-        let faces = hull.faces_at(hull.farthest(local)).iter().copied();
-        let place = |vertex: u32| (transform.point(hull.points()[vertex as usize]), vertex);
-        match faces.reduce(|best, face| if fit(face) > fit(best) { face } else { best }) {
-            Some(face) => {
-                let normal = transform.rotation.apply(hull.normals()[face as usize]);
-                Self::new(hull.coplanar_face(face as usize).into_iter().map(place), Some(normal))
+    fn fill_cap<W: Wide>(&mut self, cone: &TruncatedCone<W>, end: usize) {
+        let mut spoke = cone.axis.any_perpendicular() * cone.radii[end];
+        for quarter in 0..4 {
+            let next = cone.axis.cross(spoke);
+            for (id, (cos, sin)) in (end as u32 * RIM_POINTS + quarter * 4..).zip(QUARTER_RIM) {
+                self.push(cone.ends[end] + spoke * cos + next * sin, id);
             }
-            None => Self::new((0..hull.points().len() as u32).map(place), None),
+            spoke = next;
         }
+        self.normal = cone.axis.to_3d();
+        self.disc = Some((cone.ends[end].to_3d(), cone.radii[end]));
     }
 
-    /// The better of the two edges at the farthest vertex of a 2D polygon.
-    fn of_outline(vertices: &[W], outward: W) -> Self {
-        let count = vertices.len();
-        let top = (1..count).fold(0, |top, i| {
-            if (vertices[i] - vertices[top]).dot(outward) > 0.0 { i } else { top }
-        });
-        let rise = |i: usize| {
-            (vertices[i] - vertices[top]).normalized().map_or(-2.0, |way| way.dot(outward))
-        };
-        let (next, last) = ((top + 1) % count, (top + count - 1) % count);
-        let edge = if rise(next) >= rise(last) { [top, next] } else { [last, top] };
-        Self::new(edge.map(|i| (vertices[i], i as u32)), None)
-    }
-
-    /// Each edge's first vertex, and the vector from it to the next.
-    pub fn edges(&self) -> impl Iterator<Item = (FeatureVertex<W>, W)> + '_ {
-        let count = self.vertices.len();
-        let edge = move |i: usize| {
-            (self.vertices[i], self.vertices[(i + 1) % count].at - self.vertices[i].at)
-        };
-        (0..if count > 2 { count } else { count - 1 }).map(edge)
+    fn fill_hull<W: Wide>(&mut self, hull: &Polytope<W>, transform: &Transform<W>, outward: W) {
+        let local = transform.rotation.inverse_apply(outward);
+        let edge = level_edge(hull, hull.farthest(local), local);
+        let (left, right) = edge.map_or((0, 0), |edge| (edge.left as usize, edge.right as usize));
+        let is_left = (hull.normals()[left] - hull.normals()[right]).dot(local) >= 0.0;
+        let face = select_unpredictable(is_left, left, right);
+        for &vertex in hull.flat_face(face) {
+            self.push(transform.point(hull.points()[vertex as usize]), vertex);
+        }
+        self.normal = transform.rotation.apply(hull.normals()[face]).to_3d();
     }
 }

@@ -4,9 +4,10 @@
 //! count as apart only once a separating plane proves it, so running out of steps can never miss a
 //! contact.
 
-use super::separation::{DistanceInput, Separation};
+use super::newton::{Goal, RimSolver};
+use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::{Simplex, Vertex};
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{NEWTON_RETRY, TOUCHING};
 use crate::math::{Wide, max, sqrt};
 use crate::shapes::Core;
 
@@ -19,25 +20,50 @@ pub(super) enum Outcome<W> {
     /// A plane separates the cores. The distance is measured along its normal, so it is never too
     /// large.
     Apart(Separation<W>),
+    /// The same, from Newton's method, so the normal needs no refining.
+    Exact(Separation<W>),
     /// No plane was found, and the simplex holds the origin as nearly as rounding lets it.
-    Overlapping(Simplex<W>),
+    Overlapping,
 }
 
 /// `None` if the cores are beyond the input's maximum distance.
+///
+/// It starts from `simplex`, which may be empty, and leaves the last one there.
+#[inline(never)]
 pub(super) fn search<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
-    input: DistanceInput,
+    input: &DistanceInput,
+    simplex: &mut Simplex<W>,
 ) -> Option<Outcome<W>> {
-    let DistanceInput { max_distance, boolean_only, tolerance } = input;
-    let between = b.center() - a.center();
-    let first = Vertex::farthest(a, b, if between == W::ZERO { W::AXES[0] } else { between });
-    let (mut simplex, mut nearest) = (Simplex::new(first), first.at);
+    let DistanceInput { max_distance, need, tolerance, .. } = *input;
+    let rims = RimSolver::new(a, b, tolerance).filter(|_| need != Need::Overlap);
+    let mut nearest = if simplex.vertices().is_empty() {
+        let between = b.center() - a.center();
+        let direction = if between == W::ZERO { W::AXES[0] } else { between };
+        let first = Vertex::farthest(a, b, direction);
+        let bound = -first.at.dot(direction);
+        if bound * bound.abs() > max_distance * max_distance * direction.length_squared() {
+            return None;
+        }
+        simplex.push(first);
+        if let Some(rims) = &rims
+            && bound > 0.0
+            && let Some(found) =
+                by_newton(rims, simplex, rims.guess(&first), first.at.length(), input)
+        {
+            return Some(Outcome::Exact(found));
+        }
+        first.at
+    } else {
+        simplex.reduce()
+    };
     let (mut clearance, mut normal) = (f64::NEG_INFINITY, W::AXES[1]);
-    let mut idle_steps = 0;
+    // Newton's method is tried when the bounds are within this fraction of each other.
+    let (mut idle_steps, mut newton_start) = (0, 0.5);
     // With a noisy support function, a later step may contradict an earlier bound.
     let noise = a.noise() + b.noise();
-    let may_stop_early = boolean_only && noise == 0.0;
+    let may_stop_early = need == Need::Overlap && noise == 0.0;
     for _ in 0..MAX_STEPS {
         let squared = nearest.length_squared();
         if squared <= tolerance * tolerance {
@@ -59,25 +85,55 @@ pub(super) fn search<W: Wide>(
         if distance - bound <= tolerance || idle_steps == MAX_IDLE_STEPS {
             break;
         }
+        if let Some(rims) = &rims
+            && distance - bound < newton_start * distance
+        {
+            if let Some(found) = by_newton(rims, simplex, direction, distance, input) {
+                return Some(Outcome::Exact(found));
+            }
+            newton_start *= NEWTON_RETRY;
+        }
         let limit = (distance + tolerance) * (distance + tolerance);
         let Some(next) = simplex.advance(vertex, limit) else { break };
         idle_steps =
             if next.length_squared() < squared * (1.0 - TOUCHING) { 0 } else { idle_steps + 1 };
         nearest = next;
     }
-    Some(if clearance > tolerance {
-        Outcome::Apart(Separation { distance: clearance, normal, point: simplex.point_on_b().0 })
-    } else {
-        Outcome::Overlapping(simplex)
-    })
+    if clearance <= tolerance {
+        return Some(Outcome::Overlapping);
+    }
+    let point = if need >= Need::ClosestPoints { simplex.point_on_b().0 } else { W::ZERO };
+    Some(Outcome::Apart(Separation { distance: clearance, normal, point }))
+}
+
+/// Newton's result, unless it is so near to touching that GJK might decide that otherwise.
+#[inline(always)]
+fn by_newton<W: Wide>(
+    rims: &RimSolver<W>,
+    simplex: &Simplex<W>,
+    direction: W,
+    estimate: f64,
+    input: &DistanceInput,
+) -> Option<Separation<W>> {
+    let is_scalar = input.need == Need::Distance;
+    let goal = Goal::Gap { estimate, enough: input.max_distance, is_scalar };
+    let found = rims.solve(simplex.vertices(), direction.normalized()?, goal)?;
+    let doubt = 4.0 * rims.error + input.near_contact();
+    (found.distance > doubt && (found.distance - input.radii).abs() > doubt).then_some(found)
 }
 
 /// A point of `b` that `a` touches once it is moved by `offset`.
 pub(super) fn witness_point<W: Wide>(a: &Core<W>, b: &Core<W>, offset: W, tolerance: f64) -> W {
-    let input = DistanceInput { max_distance: f64::INFINITY, boolean_only: false, tolerance };
-    match search(&a.translated(offset), b, input) {
-        Some(Outcome::Apart(separation)) => separation.point,
-        Some(Outcome::Overlapping(simplex)) => simplex.point_on_b().0,
+    let input = DistanceInput {
+        max_distance: f64::INFINITY,
+        radii: 0.0,
+        need: Need::Separation,
+        tolerance,
+    };
+    let mut simplex = Simplex::EMPTY;
+    match search(&a.translated(offset), b, &input, &mut simplex) {
+        Some(Outcome::Apart(separation) | Outcome::Exact(separation)) => separation.point,
+        Some(Outcome::Overlapping) => simplex.point_on_b().0,
         None => b.center(),
     }
 }

@@ -14,31 +14,37 @@ mod feature;
 mod gjk;
 mod gjk_epa;
 mod manifold;
+mod newton;
 mod plane;
 mod point;
+mod portal;
 mod ray;
 mod ray_entry;
 mod refine;
 mod sat;
 mod sat_box;
 mod sat_polygon;
+mod sat_triangle;
 mod segment;
 mod separation;
 mod simplex;
 mod sweep;
 
-pub(crate) use cast::{CastInput, TimeOfImpact};
+pub(crate) use cast::{CastInput, NoHit, TimeOfImpact};
 pub(crate) use closest_point::closest_point;
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
-    distance, signed_distance, signed_distance_inline, touches, touches_inline,
+    ball_distance, ball_signed_distance, distance, distance_inline, point_outside, signed_distance,
+    touches, touches_inline,
 };
 pub(crate) use manifold::{
-    ContactPoint, ContactPoints, finish_manifold, manifold, plane_manifold, swap_points,
+    ContactPoint, ContactPoints, PersistentManifold, manifold, merge_points, plane_manifold,
+    vertex_id,
 };
 pub(crate) use plane::{plane_separation, planes_separation};
 pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline};
 pub(crate) use ray_entry::RayOutput;
 pub(crate) use sat_box::clearly_overlap;
 pub(crate) use separation::{Separation, separation_along_axis};
-pub(crate) use sweep::{sweep, sweep_to_plane};
+
+pub(crate) use sweep::{ball_cast, sweep, sweep_to_plane};

@@ -6,7 +6,7 @@
 use super::dispatch::signed_distance;
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
-use super::simplex::triangle_normal;
+use super::simplex::{Simplex, triangle_normal};
 use super::sweep::conservative_advancement;
 use crate::math::tolerance::TOUCHING;
 use crate::math::{Wide, max, min};
@@ -16,12 +16,7 @@ use crate::shapes::{ConvexProxy, Core, Plane, RayInput};
 const MAX_SIDES: usize = 256;
 
 pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Option<RayOutput<W>> {
-    if let Core::Triangle([a, b, c]) = proxy.core
-        && ray.ignores_back_faces
-        && W::DIM == 3
-        && proxy.radius == 0.0
-        && triangle_normal(a, b, c).dot(ray.direction) > 0.0
-    {
+    if is_back_face(ray, proxy) {
         return None;
     }
     let mut hit = entry(ray, proxy)?;
@@ -39,6 +34,16 @@ pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Op
         hit = RayOutput { distance: max(beyond - exit.distance, 0.0), ..exit };
     }
     (hit.distance <= ray.max_distance).then_some(hit)
+}
+
+/// Whether the shape is a triangle that the ray ignores from this side.
+#[inline(always)]
+fn is_back_face<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> bool {
+    let Core::Triangle([a, b, c]) = proxy.core else { return false };
+    ray.ignores_back_faces
+        && W::DIM == 3
+        && proxy.radius == 0.0
+        && triangle_normal(a, b, c).dot(ray.direction) > 0.0
 }
 
 pub(crate) fn cast_ray_at_plane<W: Wide>(
@@ -64,7 +69,9 @@ pub(crate) fn cast_ray_inline<W: Wide>(
 ) -> Option<RayOutput<W>> {
     match closed_form(ray, proxy) {
         Entry::Miss => None,
-        Entry::Hit(hit) => (hit.distance <= ray.max_distance).then_some(hit),
+        Entry::Hit(hit) => {
+            (hit.distance <= ray.max_distance && !is_back_face(ray, proxy)).then_some(hit)
+        }
         Entry::Inside | Entry::TooCloseToCall => cast_ray(&{ *ray }, &{ *proxy }),
     }
 }
@@ -118,7 +125,9 @@ fn entry_by_advancement<W: Wide>(
     }
     let limit = min(ray.max_distance, 2.0 * (proxy.core.radius_about(ray.origin) + proxy.radius));
     let (distance, at) =
-        conservative_advancement(&origin, ray.direction, limit, proxy, start, 0.0)?;
+        conservative_advancement(&origin, ray.direction, limit, proxy, start, 0.0, &mut {
+            Simplex::EMPTY
+        })?;
     Some(if distance > 0.0 {
         RayOutput { distance, normal: at.normal }
     } else {

@@ -162,6 +162,7 @@ pub(super) fn polygon<W: Wide>(ray: &RayInput<W>, vertices: &[W], tolerance: f64
 }
 
 /// A triangle in 3D, by barycentric coordinates (Möller and Trumbore, 1997).
+#[inline(always)]
 pub(super) fn triangle<W: Wide>(
     ray: &RayInput<W>,
     &[a, b, c]: &[W; 3],
@@ -190,6 +191,7 @@ pub(super) fn triangle<W: Wide>(
 
 /// The ray enters the endless cylinder around the segment either on the capsule, or beyond one end,
 /// where it can only hit that end's ball.
+#[inline(always)]
 pub(super) fn capsule<W: Wide>(
     ray: &RayInput<W>,
     ends: [W; 2],
@@ -197,36 +199,35 @@ pub(super) fn capsule<W: Wide>(
     tolerance: f64,
 ) -> Entry<W> {
     let (axis, spoke, outer) = (ends[1] - ends[0], ray.origin - ends[0], radius + tolerance);
-    if offset_from_segment(ray.origin, ends).length_squared() <= outer * outer {
-        return Entry::Inside;
-    }
-    // The origin and the direction, seen along the axis and times its length.
-    let (squared, (start, drift)) = (
-        axis.length_squared(),
-        (axis.to_3d().cross(spoke.to_3d()), axis.to_3d().cross(ray.direction.to_3d())),
-    );
-    let speed = drift.length_squared();
+    let is_inside = || offset_from_segment(ray.origin, ends).length_squared() <= outer * outer;
+    // The origin and the direction, seen along the axis and times its squared length.
+    let (start, drift) = (spoke.scaled_rejection(axis), ray.direction.scaled_rejection(axis));
+    let (squared, speed) = (axis.length_squared(), drift.length_squared());
     let end_ball = |is_last: bool| {
         ball(ray, select_unpredictable(is_last, ends[1], ends[0]), radius, tolerance)
     };
     if speed == 0.0 {
-        return end_ball(axis.dot(ray.direction) < 0.0);
+        return if is_inside() { Entry::Inside } else { end_ball(axis.dot(ray.direction) < 0.0) };
     }
     let doubt = tolerance * (CLEAR_CUT / TOUCHING);
-    let nearest = -start.dot(drift) / speed;
+    let (per_speed, scale) = (1.0 / speed, squared * squared);
+    let nearest = -start.dot(drift) * per_speed;
     let aside = start + drift * nearest;
-    let spare = radius * radius * squared - aside.length_squared();
-    if (spare.abs() <= 2.0 * doubt * radius * squared)
+    let spare = radius * radius * scale - aside.length_squared();
+    if (spare.abs() <= 2.0 * doubt * radius * scale)
         | (radius <= doubt)
-        | (speed < CLEAR_CUT_SINE_SQUARED * squared)
+        | (speed < CLEAR_CUT_SINE_SQUARED * CLEAR_CUT_SINE_SQUARED * scale)
     {
         return Entry::TooCloseToCall;
     }
     if spare < 0.0 {
         return Entry::Miss;
     }
-    let half_chord = sqrt(spare / speed);
+    let half_chord = sqrt(spare * per_speed);
     let distance = max(nearest - half_chord, 0.0);
+    if start.length_squared() <= (radius + doubt) * (radius + doubt) * scale && is_inside() {
+        return Entry::Inside;
+    }
     let along = (spoke + ray.direction * distance).dot(axis);
     if min(along, squared - along) < 0.0 {
         return end_ball(along > 0.0);
@@ -234,7 +235,7 @@ pub(super) fn capsule<W: Wide>(
     if distance == 0.0 {
         return Entry::Miss;
     }
-    hit_with_normal_along(distance, W::from_3d((aside - drift * half_chord).cross(axis.to_3d())))
+    hit_with_normal_along(distance, aside - drift * half_chord)
 }
 
 /// Clips the ray to the planes of the caps, and then solves the side's quadratic.

@@ -1,12 +1,13 @@
 //! Refines the normals of curved cores, which GJK and EPA leave slightly off.
 
-use super::feature::Feature;
+use super::feature::{Feature, support_edge};
 use super::gjk;
 use super::separation::{DistanceInput, Separation, separation_along_axis};
 use crate::math::tolerance::{REFINE_DRIFT, REFINE_SINE};
 use crate::math::{Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
 use core::f64::consts::TAU;
+use glam::DVec3;
 
 /// Directions sampled around an axis: enough to land beside the best one.
 const SIDES_TRIED: i32 = 64;
@@ -18,7 +19,7 @@ pub(super) fn refine_normal<W: Wide>(
     b: &Core<W>,
     rough: Separation<W>,
     converged: bool,
-    input: DistanceInput,
+    input: &DistanceInput,
 ) -> Separation<W> {
     let mut separation = rough;
     for (core, sign) in [(a, -1.0), (b, 1.0)] {
@@ -81,14 +82,13 @@ fn snap_to_feature<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,
     separation: Separation<W>,
-    input: DistanceInput,
+    input: &DistanceInput,
 ) -> Separation<W> {
     let normal = separation.normal;
-    let (of_a, of_b) = (Feature::of(a, -normal), Feature::of(b, normal));
-    let (edge_a, edge_b) = (level_edge(&of_a, -normal), level_edge(&of_b, normal));
+    let (edge_a, edge_b) = (edge_direction(a, -normal), edge_direction(b, normal));
     let candidates = [
-        of_b.normal,
-        of_a.normal,
+        face_normal(b, normal),
+        face_normal(a, -normal),
         edge_a.zip(edge_b).filter(|_| W::DIM == 3).map(|(a, b)| a.cross(b)),
         edge_b.map(|edge| normal.scaled_rejection(edge)),
         edge_a.map(|edge| normal.scaled_rejection(edge)),
@@ -111,13 +111,15 @@ fn snap_to_feature<W: Wide>(
     candidates.into_iter().flatten().find_map(as_good).unwrap_or(separation)
 }
 
-/// The edge at the feature's farthest vertex that is most nearly at right angles to `outward`.
-fn level_edge<W: Wide>(feature: &Feature<W>, outward: W) -> Option<W> {
-    let vertices = &feature.vertices;
-    let height = |i: usize| vertices[i].at.dot(outward);
-    let top = (1..vertices.len()).fold(0, |top, i| if height(i) > height(top) { i } else { top });
-    let [next, last] = [1, vertices.len() - 1]
-        .map(|step| vertices[(top + step) % vertices.len()].at - vertices[top].at);
-    let (next, last) = (next.normalized()?, last.normalized()?);
-    Some(if next.dot(outward) > last.dot(outward) { next } else { last })
+fn edge_direction<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
+    let [from, to] = support_edge(core, outward);
+    (to.at - from.at).normalized()
+}
+
+fn face_normal<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
+    let mut feature = Feature::new();
+    if W::DIM == 3 {
+        feature.fill(core, outward);
+    }
+    (feature.normal != DVec3::ZERO).then(|| W::from_3d(feature.normal))
 }

@@ -3,9 +3,9 @@
 //! The best axis gives the exact penetration of cores that overlap. For cores that are apart it
 //! gives only a lower bound, since their closest features may be two vertices.
 
-use super::gjk;
 use super::gjk_epa::gjk_epa;
-use super::separation::{DistanceInput, Separation};
+use super::separation::{DistanceInput, Need, Separation};
+use super::{gjk, point};
 use crate::math::{Wide, max};
 use crate::shapes::Core;
 
@@ -13,8 +13,17 @@ use crate::shapes::Core;
 pub(super) struct SeparatingAxis<W> {
     pub distance: f64,
     pub normal: W,
-    /// The witness point on `b`, if the closest features face each other along the axis.
-    pub point: Option<W>,
+    pub witness: Witness<W>,
+}
+
+/// Where the features that gave an axis meet.
+#[derive(Clone, Copy)]
+pub(super) enum Witness<W> {
+    /// They face each other along the axis, at this point of `b`.
+    OnB(W),
+    /// They do not. In 2D this vertex of `a` (0) or `b` (1) is the end of the axis's edge that the
+    /// other core is beyond. If the cores are apart, it is one of the closest points.
+    Beside(usize, W),
 }
 
 impl<W: Wide> SeparatingAxis<W> {
@@ -23,15 +32,31 @@ impl<W: Wide> SeparatingAxis<W> {
     pub fn into_separation<'a>(
         self,
         cores: impl FnOnce() -> (Core<'a, W>, Core<'a, W>),
-        input: DistanceInput,
+        input: &DistanceInput,
     ) -> Option<Separation<W>> {
-        let Self { distance, normal, point } = self;
-        if let Some(point) = point {
-            return Some(Separation { distance, normal, point });
+        let Self { distance, normal, witness } = self;
+        let (side, corner) = match witness {
+            Witness::OnB(point) => return Some(Separation { distance, normal, point }),
+            Witness::Beside(side, corner) => (side, corner),
+        };
+        if input.need < Need::Separation && distance <= input.tolerance {
+            return Some(Separation { distance, normal, point: W::ZERO });
+        }
+        if W::DIM == 2 && distance < -input.near_contact() {
+            // The features overlap, so they are parallel edges, and the corner is over the other one.
+            return Some(Separation {
+                distance,
+                normal,
+                point: corner - normal * (distance * (1 - side) as f64),
+            });
         }
         let (a, b) = cores();
         if distance > input.tolerance {
-            let exact = gjk_epa(&a, &b, input)?;
+            let exact = if W::DIM == 2 && distance > input.near_contact() {
+                point::to_core(corner, [&b, &a][side], input)?.swapped_if(side == 1)
+            } else {
+                gjk_epa(&a, &b, input)?
+            };
             return Some(Separation { distance: max(exact.distance, distance), ..exact });
         }
         let point = gjk::witness_point(&a, &b, normal * -distance, input.tolerance);

@@ -3,12 +3,11 @@
 //! Only the face normals and the cross products of edges can separate two boxes: 4 axes in 2D, and
 //! 15 in 3D.
 
-use super::sat::SeparatingAxis;
+use super::sat::{SeparatingAxis, Witness};
 use super::separation::{DistanceInput, Separation};
 use crate::math::tolerance::TOUCHING;
-use crate::math::{Rotation, Wide, clamp, max, min, sqrt};
+use crate::math::{Best, Rotation, Wide, clamp, max, min, sqrt};
 use crate::shapes::{Core, Cuboid};
-use core::hint::select_unpredictable;
 
 /// One box in the local space of another, `fixed`, which is then centred and axis-aligned.
 struct Relative<W: Wide> {
@@ -54,10 +53,10 @@ impl<W: Wide> Relative<W> {
         axes[i].cross(*center).abs() - own - fixed
     }
 
-    /// The normal of the fixed box's face on `axis`, and the witness point on it, if the other
-    /// box's closest feature is over the face.
+    /// The normal of the fixed box's face on `axis`, and the point of its plane that is
+    /// under the other box's closest feature.
     #[inline(always)]
-    fn face_contact(&self, axis: usize, tolerance: f64) -> (W, Option<W>) {
+    fn face_contact(&self, axis: usize) -> (W, W) {
         let Cuboid { center, half_extents, rotation, .. } = &self.other;
         let normal = W::AXES[axis] * 1f64.copysign(center.dot(W::AXES[axis]));
         let tilts = rotation.inverse_apply(-normal);
@@ -71,7 +70,7 @@ impl<W: Wide> Relative<W> {
         }
         let vertex = self.other.point(local);
         let point = vertex + normal * (self.fixed.dot(W::AXES[axis]) - vertex.dot(normal));
-        (normal, self.holding(point, tolerance))
+        (normal, point)
     }
 
     /// The same for the other box's edge along `i` and the fixed box's along `j`.
@@ -101,31 +100,17 @@ impl<W: Wide> Relative<W> {
     }
 }
 
-/// The largest value so far, and which axis gave it.
-#[derive(Clone, Copy)]
-struct Best(f64, usize);
-
-impl Best {
-    #[inline(always)]
-    fn consider<W: Wide>(&mut self, values: W, first: usize) {
-        for k in 0..W::DIM {
-            self.1 = select_unpredictable(values[k] > self.0, first + k, self.1);
-            self.0 = max(values[k], self.0);
-        }
-    }
-}
-
 pub(super) fn signed_distance<W: Wide>(
     a: &Cuboid<W>,
     b: &Cuboid<W>,
-    input: DistanceInput,
+    input: &DistanceInput,
 ) -> Option<Separation<W>> {
-    let DistanceInput { max_distance, tolerance, .. } = input;
+    let DistanceInput { max_distance, tolerance, .. } = *input;
     let in_b = Relative::new(a, b);
     let in_a = in_b.reversed();
-    let mut face = Best(f64::NEG_INFINITY, 0);
-    face.consider(in_b.face_separations(), 0);
-    face.consider(in_a.face_separations(), W::DIM);
+    let mut face = Best::NONE;
+    face.consider_each(in_b.face_separations(), 0);
+    face.consider_each(in_a.face_separations(), W::DIM);
     if face.0 > max_distance {
         return None;
     }
@@ -139,14 +124,14 @@ pub(super) fn signed_distance<W: Wide>(
             let signed = |j: usize| {
                 scaled[j] * scaled[j].abs() / (squares[(j + 1) % 3] + squares[(j + 2) % 3])
             };
-            edge.consider(W::from_fn(signed), 3 * i);
+            edge.consider_each(W::from_fn(signed), 3 * i);
         }
         if edge.0 > max_distance * max_distance {
             return None;
         }
     }
 
-    let (distance, normal, point) = if edge.1 != usize::MAX {
+    let (distance, normal, witness) = if edge.1 != usize::MAX {
         let (normal, point) = in_b.edge_contact(edge.1 / 3, edge.1 % 3, tolerance);
         let Cuboid { center, half_extents, rotation, .. } = &in_b.other;
         let clearance = center.dot(normal)
@@ -154,16 +139,21 @@ pub(super) fn signed_distance<W: Wide>(
             - half_extents.dot(rotation.inverse_apply(normal).abs());
         let distance =
             if edge.0 > 0.0 { max(clearance, sqrt(edge.0)) } else { min(clearance, 0.0) };
-        (distance, b.rotation.apply(normal), point.map(|point| b.point(point)))
-    } else if face.1 < W::DIM {
-        let (normal, point) = in_b.face_contact(face.1, tolerance);
-        (face.0, b.rotation.apply(normal), point.map(|point| b.point(point)))
+        let witness =
+            point.map_or(Witness::Beside(1, b.center), |point| Witness::OnB(b.point(point)));
+        (distance, b.rotation.apply(normal), witness)
     } else {
-        let (normal, point) = in_a.face_contact(face.1 - W::DIM, tolerance);
-        let normal = a.rotation.apply(normal);
-        (face.0, W::ZERO - normal, point.map(|point| a.point(point) + normal * face.0))
+        let side = usize::from(face.1 < W::DIM);
+        let (pair, fixed) = ([&in_a, &in_b][side], [a, b][side]);
+        let (normal, point) = pair.face_contact(face.1 % W::DIM);
+        let normal = fixed.rotation.apply(normal);
+        let witness = match pair.holding(point, tolerance) {
+            Some(point) => Witness::OnB(fixed.point(point) + normal * (face.0 * (1 - side) as f64)),
+            None => Witness::Beside(side, fixed.point(point.max(-pair.fixed).min(pair.fixed))),
+        };
+        (face.0, normal * [-1.0, 1.0][side] + W::ZERO, witness)
     };
-    SeparatingAxis { distance, normal, point }
+    SeparatingAxis { distance, normal, witness }
         .into_separation(|| (Core::Cuboid(*a), Core::Cuboid(*b)), input)
 }
 

@@ -1,60 +1,87 @@
 //! Closed forms for a segment against a segment or a box. See Ericson (2005), chapter 5.
 
+use super::gjk_epa::gjk_epa;
 use super::point::offset_from_segment;
 use super::sat_box;
 use super::separation::{DistanceInput, Separation};
 use crate::math::tolerance::{NOISY_NORMAL_RANGE, PARALLEL_SINE_SQUARED};
-use crate::math::{MapInline, Rotation, Wide, clamp, max, min};
-use crate::shapes::Cuboid;
+use crate::math::{Rotation, Wide, clamp, max, min};
+use crate::shapes::{Core, Cuboid};
+use core::hint::select_unpredictable;
 
-/// `None` for segments that nearly meet or are nearly parallel, which need GJK.
+/// Segments that nearly meet or are nearly parallel go on to GJK.
 pub(super) fn to_segment<W: Wide>(
-    a: [W; 2],
-    b: [W; 2],
-    input: DistanceInput,
+    a: &[W; 2],
+    b: &[W; 2],
+    input: &DistanceInput,
 ) -> Option<Separation<W>> {
-    let (way_a, way_b, between) =
-        ((a[1] - a[0]).to_3d(), (b[1] - b[0]).to_3d(), (b[0] - a[0]).to_3d());
-    let cross = way_a.cross(way_b);
-    let squared = cross.length_squared();
-    let (on_a, on_b) = (between.cross(way_b).dot(cross), between.cross(way_a).dot(cross));
-    if squared > 0.0 && min(on_a, on_b) >= 0.0 && max(on_a, on_b) <= squared {
-        if W::DIM == 2
-            || squared < PARALLEL_SINE_SQUARED * way_a.length_squared() * way_b.length_squared()
-        {
-            return None;
-        }
-        let normal = cross.scaled_rejection(way_a).normalized()?;
-        let height = -between.dot(normal);
-        let (normal, point) =
-            (normal * 1f64.copysign(height), b[0].to_3d() + way_b * (on_b / squared));
-        return Some(Separation {
-            distance: height.abs(),
-            normal: W::from_3d(normal),
-            point: W::from_3d(point),
-        });
+    let (way_a, way_b, between) = (a[1] - a[0], b[1] - b[0], b[0] - a[0]);
+    let cross = |u: W, v: W| u.to_3d().cross(v.to_3d());
+    let (across, square_a, square_b) =
+        (cross(way_a, way_b), way_a.length_squared(), way_b.length_squared());
+    let squared = across.length_squared();
+    // Where the lines are nearest, and then each segment's nearest point to the other's in turn.
+    let on_line_a = if W::DIM == 2 {
+        cross(between, way_b).z / across.z
+    } else {
+        cross(between, way_b).dot(across) / squared
+    };
+    let (per_a, per_b, shared) = (1.0 / square_a, 1.0 / square_b, way_a.dot(way_b));
+    let on_line_b = (clamp(on_line_a, 0.0, 1.0) * shared - between.dot(way_b)) * per_b;
+    let on_b = clamp(on_line_b, 0.0, 1.0);
+    let on_a = clamp((on_b * shared + between.dot(way_a)) * per_a, 0.0, 1.0);
+    let offset = way_a * on_a - way_b * on_b - between;
+    let (distance_squared, near) = (offset.length_squared(), input.near_contact());
+    if distance_squared > (input.max_distance + near) * (input.max_distance + near) {
+        return None;
     }
 
-    let from_b = a.map_inline(|end| offset_from_segment(end, b));
-    let from_a = b.map_inline(|end| -offset_from_segment(end, a));
-    let (offset, point) = [(from_b[1], a[1] - from_b[1]), (from_a[0], b[0]), (from_a[1], b[1])]
-        .into_iter()
-        .fold((from_b[0], a[0] - from_b[0]), |best, next| {
-            if next.0.length_squared() < best.0.length_squared() { next } else { best }
-        });
+    let general = || gjk_epa(&Core::Segment(*a), &Core::Segment(*b), input);
+    let (inset_a, inset_b) = (min(on_line_a, 1.0 - on_line_a), min(on_line_b, 1.0 - on_line_b));
+    if (inset_a >= 0.0) & (inset_b >= 0.0) {
+        if squared < PARALLEL_SINE_SQUARED * square_a * square_b {
+            return general();
+        }
+        if W::DIM == 2 {
+            let is_end_of_b = inset_b * inset_b * square_b < inset_a * inset_a * square_a;
+            let (ends, line, share) =
+                select_unpredictable(is_end_of_b, (b, a, &on_line_b), (a, b, &on_line_a));
+            return Some(crossing(ends, usize::from(*share > 0.5), line).swapped_if(is_end_of_b));
+        }
+        let normal = W::from_3d(across).scaled_rejection(way_a).normalized()?;
+        let height = -between.dot(normal);
+        let (normal, point) = (normal * 1f64.copysign(height), b[0] + way_b * on_b);
+        return Some(Separation { distance: height.abs(), normal, point });
+    }
+    if distance_squared <= near * near {
+        return general();
+    }
+    // One of the closest points is an end, so measure again from there, to full precision.
+    let is_end_of_b = (inset_b < 0.0) | (square_b == 0.0);
+    let (ends, line, share) = select_unpredictable(is_end_of_b, (b, a, &on_b), (a, b, &on_line_a));
+    let end = ends[usize::from(*share > 0.5)];
+    let offset = offset_from_segment(end, *line);
     let distance = offset.length();
-    (distance > input.near_contact()).then(|| Separation {
-        distance,
-        normal: offset / distance,
-        point,
-    })
+    Some(
+        Separation { distance, normal: offset / distance, point: end - offset }
+            .swapped_if(is_end_of_b),
+    )
+}
+
+/// The penetration of a 2D segment whose `end` pokes through another, `line`.
+#[inline(always)]
+fn crossing<W: Wide>(ends: &[W; 2], end: usize, line: &[W; 2]) -> Separation<W> {
+    let across = (line[1] - line[0]).perp();
+    let normal = across / across.length().copysign(across.dot(ends[1 - end] - ends[end]));
+    let distance = (ends[end] - line[0]).dot(normal);
+    Separation { distance: min(distance, 0.0), normal, point: ends[end] - normal * distance }
 }
 
 #[inline(always)]
 pub(super) fn to_cuboid<W: Wide>(
     ends: [W; 2],
     cuboid: &Cuboid<W>,
-    input: DistanceInput,
+    input: &DistanceInput,
 ) -> Option<Separation<W>> {
     let (start, end, half) =
         (cuboid.local_point(ends[0]), cuboid.local_point(ends[1]), cuboid.half_extents);

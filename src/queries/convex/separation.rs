@@ -29,6 +29,17 @@ impl<W: Wide> Separation<W> {
         Self { distance: self.distance, normal: W::ZERO - self.normal, point: self.point_on_a() }
     }
 
+    /// [`swapped`](Self::swapped) if `swap` is set, without a branch. The distance must be finite.
+    #[inline(always)]
+    pub fn swapped_if(self, swap: bool) -> Self {
+        let share = f64::from(u8::from(swap));
+        let (normal, point) = (
+            self.normal * (1.0 - 2.0 * share) + W::ZERO,
+            self.point + self.normal * (self.distance * share),
+        );
+        Self { distance: self.distance, normal, point }
+    }
+
     /// Turns the separation of two cores into that of the rounded shapes.
     #[inline(always)]
     pub fn with_radii(self, a: f64, b: f64) -> Self {
@@ -36,13 +47,26 @@ impl<W: Wide> Separation<W> {
     }
 }
 
+/// Which parts of a [`Separation`] matter. The rest may be anything.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Need {
+    /// Only whether there is one.
+    Overlap,
+    /// The distance, if it is positive.
+    Distance,
+    /// All of it, if the cores are apart.
+    ClosestPoints,
+    Separation,
+}
+
 /// How much a caller needs to know about two cores.
 #[derive(Clone, Copy)]
 pub(super) struct DistanceInput {
     /// A solver may give `None` as soon as it knows that the cores are farther apart than this.
     pub max_distance: f64,
-    /// Whether only `Some` or `None` matters. The normal and point may then be anything.
-    pub boolean_only: bool,
+    /// The distance between the cores at which the shapes touch.
+    pub radii: f64,
+    pub need: Need,
     /// [`TOUCHING`], as a length.
     pub tolerance: f64,
 }
@@ -50,15 +74,10 @@ pub(super) struct DistanceInput {
 impl DistanceInput {
     /// The input that finds the shapes if they are at most `margin` apart.
     #[inline(always)]
-    pub fn new<W: Wide>(
-        a: &ConvexProxy<W>,
-        b: &ConvexProxy<W>,
-        margin: f64,
-        boolean_only: bool,
-    ) -> Self {
+    pub fn new<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>, margin: f64, need: Need) -> Self {
         let tolerance = TOUCHING * ((a.core.max_abs() + a.radius) + (b.core.max_abs() + b.radius));
         let max_distance = max(margin, 0.0) + (a.radius + b.radius) + tolerance;
-        Self { max_distance, boolean_only, tolerance }
+        Self { max_distance, radii: a.radius + b.radius, need, tolerance }
     }
 
     /// [`NEAR_CONTACT`], as a length.

@@ -1,7 +1,7 @@
 //! GJK's simplex: up to four points of a Minkowski difference, and their closest point to the
 //! origin.
 
-use crate::math::tolerance::SLIVER_SINE_SQUARED;
+use crate::math::tolerance::{CLEAR_CUT, SLIVER_SINE_SQUARED, TOUCHING};
 use crate::math::{MapInline, Wide, max};
 use crate::shapes::{Core, Polytope};
 
@@ -10,24 +10,29 @@ use crate::shapes::{Core, Polytope};
 pub(super) struct Vertex<W> {
     pub at: W,
     pub on_b: W,
+    /// The [sites](Core::support_site) on `a` and `b`.
+    pub sites: [u32; 2],
 }
 
 impl<W: Wide> Vertex<W> {
     /// The point of `a − b` that is farthest along `direction`.
     #[inline]
     pub fn farthest(a: &Core<W>, b: &Core<W>, direction: W) -> Self {
-        let [on_a, on_b] = match (a, b) {
+        let [(on_a, of_a), (on_b, of_b)] = match (a, b) {
             (Core::Hull(hull_a, frame_a), Core::Hull(hull_b, frame_b)) => {
                 let (for_a, for_b) = (
                     frame_a.rotation.inverse_apply(direction),
                     frame_b.rotation.inverse_apply(-direction),
                 );
-                let [on_a, on_b] = Polytope::supports([(hull_a, for_a), (hull_b, for_b)]);
-                [frame_a.point(on_a), frame_b.point(on_b)]
+                let (of_a, of_b) = Polytope::farthest_of_both([(hull_a, for_a), (hull_b, for_b)]);
+                [
+                    (frame_a.point(hull_a.vertex(of_a)), of_a as u32),
+                    (frame_b.point(hull_b.vertex(of_b)), of_b as u32),
+                ]
             }
-            _ => [a.support_inline(direction), b.support_inline(-direction)],
+            _ => [a.support_site(direction), b.support_site(-direction)],
         };
-        Self { at: on_a - on_b, on_b }
+        Self { at: on_a - on_b, on_b, sites: [of_a, of_b] }
     }
 }
 
@@ -41,9 +46,55 @@ pub(super) struct Simplex<W> {
 type Nearest<W> = (W, u8);
 
 impl<W: Wide> Simplex<W> {
-    #[inline]
-    pub fn new(vertex: Vertex<W>) -> Self {
-        Self { vertices: [vertex; 4], len: 1 }
+    pub const EMPTY: Self =
+        Self { vertices: [Vertex { at: W::ZERO, on_b: W::ZERO, sites: [0; 2] }; 4], len: 0 };
+
+    /// Moves each vertex to where its sites are now, and drops those whose sites are gone.
+    pub fn follow(&mut self, a: &Core<W>, b: &Core<W>) {
+        for index in 0..core::mem::take(&mut self.len).min(W::DIM) {
+            let Vertex { at, on_b, sites } = self.vertices[index];
+            if let (Some(on_a), Some(on_b)) = (a.site(sites[0], at + on_b), b.site(sites[1], on_b))
+            {
+                self.push(Vertex { at: on_a - on_b, on_b, sites });
+            }
+        }
+    }
+
+    /// If the simplex is a face, and the origin is clearly between it and the middle of `a − b`, adds that
+    /// middle as a vertex.
+    pub fn close_around_origin(&mut self, a: &Core<W>, b: &Core<W>, tolerance: f64) -> bool {
+        if self.len != W::DIM {
+            return false;
+        }
+        let ([p, q, r, _], on_b) = (self.vertices.map_inline(|vertex| vertex.at), b.center());
+        let apex = a.center() - on_b;
+        let volumes = if W::DIM == 2 {
+            [(p, q), (q, apex), (apex, p), (p, q)].map_inline(|(from, to)| from.perp().dot(to))
+        } else {
+            let (first, second) = (p.cross(q), apex.cross(r));
+            [first.dot(r), -first.dot(apex), second.dot(q), -second.dot(p)]
+        };
+        let size = p.abs().max(q.abs()).max(apex.abs()).max_element();
+        let area = if W::DIM == 2 { size } else { max(size, r.max_abs()) * max(size, r.max_abs()) };
+        let (sign, doubt) = (1f64.copysign(volumes[0]), tolerance * (CLEAR_CUT / TOUCHING) * area);
+        let is_around = volumes.iter().all(|volume| volume * sign > doubt);
+        if is_around {
+            self.push(Vertex { at: apex, on_b, sites: [u32::MAX; 2] });
+        }
+        is_around
+    }
+
+    /// Drops the vertices that the nearest point does not need, and returns that point.
+    pub fn reduce(&mut self) -> W {
+        let (vertices, len) = (self.vertices, core::mem::replace(&mut self.len, 1));
+        let mut nearest = vertices[0].at;
+        for vertex in &vertices[1..len] {
+            let squared = nearest.length_squared();
+            if vertex.at.dot(nearest) < squared {
+                nearest = self.advance(*vertex, squared).unwrap_or(nearest);
+            }
+        }
+        nearest
     }
 
     #[inline]

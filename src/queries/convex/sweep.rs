@@ -14,13 +14,16 @@
 //!                  the error: no hit                      could put it on the far side
 //! ```
 
-use super::cast::{CastInput, TimeOfImpact};
-use super::dispatch::signed_distance;
-use super::segment;
-use super::separation::{DistanceInput, Separation, separation_along_axis};
-use crate::math::tolerance::{CURVED_ERROR, NEAR_CONTACT, THIN_SHAPE, TOUCHING};
-use crate::math::{MapInline, Wide, max, min};
-use crate::shapes::{ConvexProxy, Core};
+use super::cast::{CastInput, NoHit, TimeOfImpact};
+use super::dispatch::{signed_distance, warm_signed_distance};
+use super::newton::{Goal, RimSolver};
+use super::ray_entry::{self, Entry};
+use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
+use super::simplex::{Simplex, Vertex};
+use super::{portal, segment};
+use crate::math::tolerance::{CURVED_ERROR, NEAR_CONTACT, SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::{MapInline, Wide, clamp, max, min};
+use crate::shapes::{ConvexProxy, Core, RayInput};
 use core::hint::select_unpredictable;
 
 /// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
@@ -38,9 +41,15 @@ pub(super) fn conservative_advancement<W: Wide>(
     b: &ConvexProxy<W>,
     start: Separation<W>,
     accuracy: f64,
+    simplex: &mut Simplex<W>,
 ) -> Option<(f64, Separation<W>)> {
     let magnitude = a.max_abs() + b.max_abs();
     let (tolerance, radii) = (2.0 * TOUCHING * magnitude, a.radius + b.radius);
+    // Newton's method finds where a round shape meets a rim in one go.
+    let rims = RimSolver::new(&a.core, &b.core, tolerance).filter(|_| {
+        radii > NEAR_CONTACT * magnitude
+            && !matches!((&a.core, &b.core), (Core::Point(_), _) | (_, Core::Point(_)))
+    });
     let (mut travelled, mut now) = (0.0, start);
     for _ in 0..MAX_STEPS {
         if now.distance <= tolerance {
@@ -50,6 +59,20 @@ pub(super) fn conservative_advancement<W: Wide>(
         if approach <= 0.0 || now.distance - tolerance > approach * (max_distance - travelled) {
             return None;
         }
+        if let Some(rims) = &rims
+            && let Some(found) = rims.solve(
+                &[Vertex::farthest(&a.core, &b.core, -now.normal)],
+                now.normal,
+                Goal::Impact { direction, radii, max_travel: max_distance },
+            )
+        {
+            let (found, approach) =
+                (found.with_radii(a.radius, b.radius), -found.normal.dot(direction));
+            let is_reached =
+                approach > 0.0 && found.distance - tolerance <= approach * max_distance;
+            let travelled = clamp(found.distance / approach, travelled, max_distance);
+            return is_reached.then_some((travelled, Separation { distance: 0.0, ..found }));
+        }
         let step = now.distance / approach;
         travelled = min(travelled + step, max_distance);
         if step <= accuracy {
@@ -58,12 +81,16 @@ pub(super) fn conservative_advancement<W: Wide>(
         let (offset, margin) = (direction * travelled, max_distance - travelled + tolerance);
         let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
             // A character against a box, which is most sweeps, goes straight to its closed form.
-            let input =
-                DistanceInput { max_distance: margin + radii, boolean_only: false, tolerance };
-            segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, input)?
+            let input = DistanceInput {
+                max_distance: margin + radii,
+                radii,
+                need: Need::Separation,
+                tolerance,
+            };
+            segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, &input)?
                 .with_radii(a.radius, b.radius)
         } else {
-            signed_distance(&a.translated(offset), b, margin)?
+            warm_signed_distance(&a.translated(offset), b, margin, simplex)?
         };
         // A step ends on the last separating plane, so only rounding can put the shape behind it.
         let overshot = next.normal.dot(now.normal) < -0.5;
@@ -117,12 +144,65 @@ fn slab_lower_bound<W: Wide>(
 }
 
 /// How far off a distance to this core may be, beyond rounding.
+#[inline(always)]
 fn solver_error<W: Wide>(core: &Core<W>) -> f64 {
-    if core.is_curved() {
-        core.noise() + CURVED_ERROR * core.radius_about(core.center())
-    } else {
-        0.0
+    match core {
+        Core::TruncatedCone(cone) => {
+            CURVED_ERROR * (cone.radii[0] + 0.5 * (cone.ends[1] - cone.ends[0]).max_abs())
+        }
+        _ if core.is_curved() => core.noise() + CURVED_ERROR * core.radius_about(core.center()),
+        _ => 0.0,
     }
+}
+
+/// The impact of two balls, or of a ball and a capsule: a ray against their sum.
+#[inline(always)]
+pub(crate) fn ball_cast<W: Wide>(
+    a: &ConvexProxy<W>,
+    cast: &CastInput<W>,
+    b: &ConvexProxy<W>,
+) -> Result<TimeOfImpact<W>, NoHit> {
+    let (size_a, size_b) = (a.core.max_abs() + a.radius, b.core.max_abs() + b.radius);
+    let (tolerance, radii) = (TOUCHING * (size_a + size_b), a.radius + b.radius);
+    let start_error = cast.rounding * min(size_a, size_b) + tolerance;
+    let ray = |origin: W, direction: W| RayInput {
+        origin,
+        direction,
+        max_distance: cast.length,
+        ignores_back_faces: false,
+        finds_exits: false,
+    };
+    let (entry, is_reversed) = match (&a.core, &b.core) {
+        (Core::Point(from), Core::Point(to)) => {
+            (ray_entry::ball(&ray(*from, cast.direction), *to, radii, tolerance), false)
+        }
+        (Core::Point(from), Core::Segment(to)) => {
+            (ray_entry::capsule(&ray(*from, cast.direction), *to, radii, tolerance), false)
+        }
+        (Core::Segment(to), Core::Point(from)) => {
+            (ray_entry::capsule(&ray(*from, -cast.direction), *to, radii, tolerance), true)
+        }
+        _ => return Err(NoHit::TooCloseToCall),
+    };
+    let (travelled, outward) = match entry {
+        Entry::Hit(hit) => (hit.distance, hit.normal),
+        Entry::Miss => return Err(NoHit::Miss),
+        Entry::Inside | Entry::TooCloseToCall => return Err(NoHit::TooCloseToCall),
+    };
+    let (normal, point) = match is_reversed {
+        true => (W::ZERO - outward, b.core.center() - outward * b.radius),
+        false => (outward, a.core.center() + cast.direction * travelled - outward * a.radius),
+    };
+    let (approach, error) = (-normal.dot(cast.direction), start_error + cast.rounding * travelled);
+    if (travelled - cast.length) * approach > start_error + error {
+        return Err(NoHit::Miss);
+    }
+    let is_clear = (travelled * approach > 2.0 * start_error)
+        & (travelled <= cast.length)
+        & (approach > SLIDING_SINE)
+        & (radii * approach * approach > THIN_SHAPE * error);
+    let impact = TimeOfImpact::at(travelled, Separation { distance: 0.0, normal, point });
+    if is_clear { Ok(impact) } else { Err(NoHit::TooCloseToCall) }
 }
 
 /// The first impact as `a` moves by `cast` and `b` stays still. It may be a graze.
@@ -132,17 +212,35 @@ pub(crate) fn sweep<W: Wide>(
     b: &ConvexProxy<W>,
 ) -> Option<TimeOfImpact<W>> {
     let CastInput { direction, length, rounding } = *cast;
-    let noise =
-        solver_error(&a.core) + solver_error(&b.core) + TOUCHING * max(a.max_abs(), b.max_abs());
+    let (size_a, size_b) = (a.core.max_abs() + a.radius, b.core.max_abs() + b.radius);
+    let noise = solver_error(&a.core) + solver_error(&b.core) + TOUCHING * max(size_a, size_b);
     // The impact is on the shape of smaller coordinates, however large the other is.
-    let start_error = rounding * min(a.max_abs(), b.max_abs()) + noise;
+    let start_error = rounding * min(size_a, size_b) + noise;
 
+    let quick = match a.radius + b.radius + a.core.noise() + b.core.noise() == 0.0 {
+        true => portal::cast(&a.core, cast, &b.core, start_error, TOUCHING * (size_a + size_b)),
+        false => ball_cast(a, cast, b),
+    };
+    match quick {
+        Ok(impact) => return Some(impact),
+        Err(NoHit::Miss) => return None,
+        Err(NoHit::TooCloseToCall) => {}
+    }
+    let mut simplex = Simplex::EMPTY;
     let start = slab_lower_bound(a, cast, b, start_error)?
-        .or_else(|| signed_distance(a, b, length + start_error))?;
+        .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?;
     let (travelled, at) = if start.distance <= start_error {
         (0.0, start)
     } else {
-        conservative_advancement(a, direction, length, b, start, start_error / THIN_SHAPE)?
+        conservative_advancement(
+            a,
+            direction,
+            length,
+            b,
+            start,
+            start_error / THIN_SHAPE,
+            &mut simplex,
+        )?
     };
     let position_error = start_error + rounding * travelled;
     if cast.slides(at.normal, travelled, position_error) {
@@ -223,6 +321,7 @@ impl<W: Wide> ShallowImpact<'_, W> {
                 b,
                 start,
                 0.0,
+                &mut { Simplex::EMPTY },
             )
             .map(|_| impact);
         }

@@ -3,9 +3,7 @@
 use super::pair::ShapePair;
 use crate::math::{Wide, max};
 use crate::queries::composite::{compound, plane};
-use crate::queries::convex::{
-    self, CastInput, ContactPoint, ContactPoints, Separation, TimeOfImpact, swap_points,
-};
+use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::ShapeView;
 
@@ -102,16 +100,16 @@ pub(crate) fn manifold<W: Wide>(
         ShapePair::Empty => return None,
         ShapePair::Convex(a, b) => {
             let deepest = convex::signed_distance(a, b, margin)?;
-            WithParts::single(convex::manifold(a, b, deepest, margin))
+            WithParts::single(convex::manifold(a, b, &deepest, margin))
         }
         ShapePair::ConvexPlane(a, b) => {
             let deepest =
                 Some(convex::plane_separation(a, b)).filter(|at| at.distance <= margin)?;
-            WithParts::single(convex::plane_manifold(a, b, deepest, margin))
+            WithParts::single(convex::plane_manifold(a, b, &deepest, margin))
         }
         ShapePair::Planes(..) => {
             let separation = signed_distance(a, b, margin)?.value;
-            WithParts::single(ContactPoints::from_slice(&[ContactPoint { separation, id: 0 }]))
+            WithParts::single(ContactPoints::single(separation, 0))
         }
         ShapePair::PlaneMesh(a, b) => plane::manifold(a, b, margin)?,
         ShapePair::Mesh(collider) => collider.manifold(margin)?,
@@ -121,7 +119,7 @@ pub(crate) fn manifold<W: Wide>(
             compound::within(b, index, &child, manifold(a, &child, margin)?)
         }
     };
-    Some(found.swapped_if(swap, swap_points))
+    Some(found.swapped_if(swap, ContactPoints::swapped))
 }
 
 /// One manifold for each pair of parts that are at most `margin` apart.
@@ -132,7 +130,7 @@ pub(crate) fn manifolds<W: Wide>(
     visit: &mut dyn FnMut(WithParts<ContactPoints<W>>),
 ) {
     let (pair, swap) = ShapePair::new(a, b);
-    let report = &mut |found: WithParts<_>| visit(found.swapped_if(swap, swap_points));
+    let report = &mut |found: WithParts<_>| visit(found.swapped_if(swap, ContactPoints::swapped));
     match pair {
         ShapePair::PlaneMesh(a, b) => plane::each(a, b, margin, &mut |facet, found| {
             let value = plane::manifold_on(a, facet, found.value, margin);

@@ -49,7 +49,11 @@ fn nearest_exit<W: Wide>(
     Some(Separation { normal: direction.unwrap_or(nearest.normal), ..nearest })
 }
 
-/// The shape's closest point to `point`, if a closed form gives it.
+/// The shape's closest point to `point`; `None` if that is `point` itself. It is NaN for an empty shape.
 pub(crate) fn closest_point<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<W> {
-    if let ShapeView::Convex(proxy) = shape { convex::closest_point(proxy, point) } else { None }
+    if let ShapeView::Convex(proxy) = shape {
+        return convex::closest_point(proxy, point).or_else(|| convex::point_outside(proxy, point));
+    }
+    let Some(surface) = closest_surface(shape, point) else { return Some(W::splat(f64::NAN)) };
+    (surface.distance > 0.0).then_some(surface.point)
 }

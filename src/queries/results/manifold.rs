@@ -38,21 +38,34 @@ pub struct ManifoldPoint<V: Vector> {
     pub id: u32,
 }
 
+impl<V: Vector> ManifoldPoint<V> {
+    const UNUSED: Self = Self { point_a: V::ZERO, point_b: V::ZERO, depth: V::Scalar::ZERO, id: 0 };
+
+    #[inline(always)]
+    fn new(&Contact { point_a, point_b, depth, .. }: &Contact<V>, id: u32) -> Self {
+        Self { point_a, point_b, depth, id }
+    }
+}
+
 impl<V: Vector> Manifold<V> {
-    pub(crate) fn new(
-        WithParts { value: points, parts: [part_a, part_b] }: WithParts<ContactPoints<V::Wide>>,
-    ) -> Self {
-        let unused =
-            ManifoldPoint { point_a: V::ZERO, point_b: V::ZERO, depth: V::Scalar::ZERO, id: 0 };
-        let mut manifold = Self { normal: V::ZERO, part_a, part_b, points: [unused; 4], len: 0 };
-        for (slot, point) in manifold.points.iter_mut().zip(&points) {
-            let Contact { normal, depth, point_a, point_b, .. } =
-                Contact::new(WithParts::single(point.separation));
-            *slot = ManifoldPoint { point_a, point_b, depth, id: point.id };
-            manifold.normal = normal;
-            manifold.len += 1;
+    #[inline(always)]
+    pub(crate) fn new(found: &ContactPoints<V::Wide>, [part_a, part_b]: [Part; 2]) -> Self {
+        let mut points = [ManifoldPoint::UNUSED; 4];
+        for (slot, point) in points.iter_mut().zip(found.iter()) {
+            let contact = Contact::new(WithParts::single(found.separation_at(point)));
+            *slot = ManifoldPoint::new(&contact, point.id);
         }
-        manifold
+        let (normal, len) = (V::narrow(found.normal), found.len() as u8);
+        Self { normal, part_a, part_b, points, len }
+    }
+
+    /// The manifold of one point.
+    #[inline(always)]
+    pub(crate) fn single(contact: &Contact<V>, id: u32) -> Self {
+        let mut points = [ManifoldPoint::UNUSED; 4];
+        points[0] = ManifoldPoint::new(contact, id);
+        let Contact { normal, part_a, part_b, .. } = *contact;
+        Self { normal, part_a, part_b, points, len: 1 }
     }
 
     /// The points, at least one, in order of id.

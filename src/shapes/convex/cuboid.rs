@@ -39,8 +39,15 @@ impl<W: Wide> Cuboid<W> {
     /// The vertex that is on the high side of each axis whose bit is set.
     #[inline(always)]
     pub fn vertex(&self, bits: u32) -> W {
-        let sign = W::from_fn(|axis| if bits >> axis & 1 == 1 { 1.0 } else { -1.0 });
+        let sign = W::from_fn(|axis| [-1.0, 1.0][bits as usize >> axis & 1]);
         self.point(self.half_extents.mul_elements(sign))
+    }
+
+    /// The bits of the [`vertex`](Self::vertex) that is farthest along a local direction.
+    #[inline(always)]
+    pub fn vertex_towards(local_direction: W) -> u32 {
+        let bit = |axis: usize| u32::from(local_direction[axis].is_sign_positive()) << axis;
+        bit(0) | bit(1) | if W::DIM == 3 { bit(2) } else { 0 }
     }
 
     #[inline(always)]

@@ -1,10 +1,13 @@
 //! Convex shapes as a core and a radius around it: a ball is a point, a capsule a segment.
 
+mod adjacency;
 mod cuboid;
 mod face_normal;
+mod flat_faces;
 mod polytope;
 mod truncated_cone;
 
+pub(crate) use adjacency::HalfEdge;
 pub(crate) use cuboid::Cuboid;
 pub(crate) use polytope::Polytope;
 pub(crate) use truncated_cone::TruncatedCone;
@@ -113,25 +116,49 @@ impl<W: Wide> Core<'_, W> {
     /// The farthest point along `direction`, which may have any length.
     #[inline(never)]
     pub fn support(&self, direction: W) -> W {
-        self.support_inline(direction)
+        self.support_site(direction).0
     }
 
-    /// For the inner loops of GJK and EPA.
+    /// The [`support`](Self::support) point and its *site*: the number of the vertex or rim that it is
+    /// on. This is for the solvers' inner loops.
     #[inline(always)]
-    pub fn support_inline(&self, direction: W) -> W {
+    pub fn support_site(&self, direction: W) -> (W, u32) {
         match self {
-            Self::Point(point) => *point,
-            Self::Segment(points) => points[farthest(points, direction)],
-            Self::Triangle(points) => points[farthest(points, direction)],
-            Self::Parallelogram(points) => points[farthest(points, direction)],
-            Self::Cuboid(cuboid) => cuboid.support(direction),
+            Self::Point(point) => (*point, 0),
+            Self::Segment(points) => farthest_site(points, direction),
+            Self::Triangle(points) => farthest_site(points, direction),
+            Self::Parallelogram(points) => farthest_site(points, direction),
+            Self::Cuboid(cuboid) => {
+                let local = cuboid.rotation.inverse_apply(direction);
+                (cuboid.point(cuboid.local_support(local)), Cuboid::<W>::vertex_towards(local))
+            }
             Self::TruncatedCone(cone) => cone.support(direction),
             Self::Hull(hull, transform) => {
-                transform.point(hull.support(transform.rotation.inverse_apply(direction)))
+                let index = hull.farthest(transform.rotation.inverse_apply(direction));
+                (transform.point(hull.vertex(index)), index as u32)
             }
             Self::Custom(shape, transform) => {
-                transform.point(shape.support(transform.rotation.inverse_apply(direction)))
+                (transform.point(shape.support(transform.rotation.inverse_apply(direction))), 0)
             }
+        }
+    }
+
+    /// The point of a site that is nearest to `near`, if the core has that site.
+    #[inline]
+    pub fn site(&self, site: u32, near: W) -> Option<W> {
+        let index = site as usize;
+        match self {
+            Self::Point(_) | Self::Segment(_) | Self::Triangle(_) | Self::Parallelogram(_) => {
+                self.listed_vertices().get(index).copied()
+            }
+            Self::Cuboid(cuboid) => (index < 1 << W::DIM).then(|| cuboid.vertex(site)),
+            Self::TruncatedCone(cone) => {
+                Some(cone.rim(index & 1, cone.outward(near - *cone.ends.get(index)?)))
+            }
+            Self::Hull(hull, transform) => {
+                (index < hull.points().len()).then(|| transform.point(hull.vertex(index)))
+            }
+            Self::Custom(..) => None,
         }
     }
 
@@ -159,6 +186,12 @@ impl<W: Wide> Core<'_, W> {
             | Self::Cuboid(_)
             | Self::Hull(..) => false,
         }
+    }
+
+    /// The radius of a cylinder's side; zero for any other core.
+    #[inline(always)]
+    pub fn side_radius(&self) -> f64 {
+        if let Self::TruncatedCone(cone) = self { cone.radii[1] } else { 0.0 }
     }
 
     /// Whether the core is a polytope, and `test` holds at each of its vertices.
@@ -238,9 +271,8 @@ impl<W: Wide> Core<'_, W> {
     /// About the largest coordinate that goes into a support point.
     #[inline(always)]
     pub fn max_abs(&self) -> f64 {
-        let transformed = |bounds: &Aabb<W>, transform: &Transform<W>| {
-            bounds.min.abs().max(bounds.max.abs()).max_element() * transform.scale
-                + transform.translation.max_abs()
+        let transformed = |local: f64, transform: &Transform<W>| {
+            local * transform.scale + transform.translation.max_abs()
         };
         match self {
             Self::Point(point) => point.max_abs(),
@@ -249,8 +281,8 @@ impl<W: Wide> Core<'_, W> {
             Self::TruncatedCone(TruncatedCone { ends: [a, b], radii, .. }) => {
                 a.abs().max(b.abs()).max_element() + radii[0]
             }
-            Self::Hull(hull, transform) => transformed(hull.bounds(), transform),
-            Self::Custom(shape, transform) => transformed(shape.bounds(), transform),
+            Self::Hull(hull, transform) => transformed(hull.max_abs(), transform),
+            Self::Custom(shape, transform) => transformed(shape.bounds().max_abs(), transform),
             Self::Triangle(_) | Self::Parallelogram(_) => self
                 .listed_vertices()
                 .iter()
@@ -313,6 +345,12 @@ impl<W: Wide> Core<'_, W> {
         anchors.iter_mut().for_each(|anchor| *anchor = map(*anchor));
         core
     }
+}
+
+#[inline(always)]
+fn farthest_site<W: Wide>(points: &[W], direction: W) -> (W, u32) {
+    let index = farthest(points, direction);
+    (points[index], index as u32)
 }
 
 /// The index of the first of the points that are farthest along `direction`.

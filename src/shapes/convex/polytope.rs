@@ -1,39 +1,46 @@
-//! The core of convex hulls: vertices, faces, and which faces meet at each vertex.
+//! The core of convex hulls: vertices, faces, and the edges between them.
 
+use super::adjacency::{Adjacency, HalfEdge};
 use super::face_normal::face_normal;
 use super::farthest;
+use super::flat_faces::FlatFaces;
 use crate::math::tolerance::{COPLANAR_COSINE, WELL_CONDITIONED_HULL};
 use crate::math::{Aabb, Wide, sort_by, with_simd_256};
+
 use crate::shapes::IndexLists;
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
+
 use fearless_simd::{f64x4, prelude::*};
+
 use smallvec::SmallVec;
 
 /// With more vertices than this, hill climbing beats scanning them all.
-const MAX_TO_SCAN: usize = 96;
+const MAX_TO_SCAN: usize = 512;
 /// With no more vertices than this, vector instructions cost more to start than they save.
 const MAX_FOR_SCALAR: usize = 8;
-/// The most faces merged into one: enough for any that rounding has split, and a bound on the work
-/// for a finely curved hull.
-const MAX_FLAT_FACES: usize = 256;
 
+/// The fields that every query reads come first, so that they share a cache line.
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Polytope<W> {
+    /// The vertices four at a time, a row for each axis, for hulls that are scanned with SIMD.
+    packets: Box<[[[f64; 4]; 3]]>,
+    center: W,
+    max_abs: f64,
+    fingerprint: u64,
+    is_well_conditioned: bool,
+    is_plain_polygon: bool,
+    bounds: Aabb<W>,
     /// A small hull keeps its points and normals inline, which saves a query two cache misses.
     points: SmallVec<[W; 8]>,
     normals: SmallVec<[W; 8]>,
+    adjacency: Adjacency,
+    face_indices: IndexLists,
+    flat_faces: FlatFaces,
     /// A vertex of each face.
     face_points: Vec<W>,
-    /// The vertices four at a time, a row for each axis, for hulls that are scanned with SIMD.
-    packets: Vec<[[f64; 4]; 3]>,
-    face_indices: IndexLists,
-    vertex_faces: IndexLists,
-    neighbours: IndexLists,
     /// Well-spread vertices, to start hill climbing from.
     start_vertices: Vec<u32>,
-    bounds: Aabb<W>,
-    center: W,
-    is_well_conditioned: bool,
 }
 
 impl<W: Wide> Polytope<W> {
@@ -42,7 +49,7 @@ impl<W: Wide> Polytope<W> {
     /// the next. A flat hull has two opposite faces, and a point or a 3D segment has none.
     pub fn new(points: Vec<W>, faces: IndexLists) -> Self {
         debug_assert!(!points.is_empty());
-        let [vertex_faces, neighbours] = faces.faces_and_neighbours(points.len());
+        let adjacency = Adjacency::new(&faces, points.len());
         let spread = (0..27).map(|i| W::from_fn(|axis| f64::from(i / [1, 3, 9][axis] % 3 - 1)));
         let climbs = points.len() > MAX_TO_SCAN;
         let mut start_vertices: Vec<u32> =
@@ -66,19 +73,28 @@ impl<W: Wide> Polytope<W> {
             normal.dot(points[vertices[0] as usize] - center)
                 > WELL_CONDITIONED_HULL * bounds.size().max_element()
         };
+        let is_well_conditioned =
+            faces.len() > W::DIM && normals.iter().zip(faces.iter()).all(is_deep);
+        let is_corner =
+            |i: usize| normals[i].dot(normals[(i + 1) % normals.len()]) < COPLANAR_COSINE;
         Self {
-            is_well_conditioned: faces.len() > W::DIM
-                && normals.iter().zip(faces.iter()).all(is_deep),
+            is_well_conditioned,
+            is_plain_polygon: W::DIM == 2
+                && is_well_conditioned
+                && (0..normals.len()).all(is_corner),
+            flat_faces: FlatFaces::new(&normals, &faces, adjacency.all_edges()),
+            max_abs: bounds.max_abs(),
             normals,
             face_points: faces.iter().map(|face| points[face[0] as usize]).collect(),
             packets: scanned.chunks(4).map(transposed).collect(),
             face_indices: faces,
-            vertex_faces,
-            neighbours,
+            adjacency,
             start_vertices,
             bounds,
             center,
             points: SmallVec::from_slice(&points),
+
+            fingerprint: fingerprint(&points),
         }
     }
 
@@ -105,14 +121,21 @@ impl<W: Wide> Polytope<W> {
     }
 
     #[inline]
-    pub fn faces_at(&self, vertex: usize) -> &[u32] {
-        self.vertex_faces.get(vertex)
+    pub fn edges_at(&self, vertex: usize) -> &[HalfEdge] {
+        self.adjacency.edges_at(vertex)
     }
 
-    /// The vertices that share an edge with `vertex`.
+    /// The largest coordinate, ignoring signs.
     #[inline]
-    pub fn neighbours_of(&self, vertex: usize) -> &[u32] {
-        self.neighbours.get(vertex)
+    pub fn max_abs(&self) -> f64 {
+        self.max_abs
+    }
+
+    /// Whether this is a well-conditioned 2D hull with a true corner at every vertex, so that rounding
+    /// cannot confuse one edge with the next.
+    #[inline]
+    pub fn is_plain_polygon(&self) -> bool {
+        self.is_plain_polygon
     }
 
     #[inline]
@@ -125,33 +148,16 @@ impl<W: Wide> Polytope<W> {
         self.center
     }
 
-    /// The vertices, in order, of `face` merged with its coplanar neighbours. Rounded input splits
-    /// one flat side into several faces.
-    pub fn coplanar_face(&self, face: usize) -> SmallVec<[u32; 16]> {
-        let mut outline = SmallVec::from_slice(self.face_vertices(face));
-        let mut taken = SmallVec::<[usize; 16]>::from_slice(&[face]);
-        let mut side = 0;
-        while W::DIM == 3 && side < outline.len() && taken.len() < MAX_FLAT_FACES {
-            let (from, to) = (outline[side], outline[(side + 1) % outline.len()]);
-            // The vertices that a coplanar neighbour across this edge would put in its place.
-            let detour = self.faces_at(from as usize).iter().find_map(|&other| {
-                let other = other as usize;
-                let level = self.normals[other].dot(self.normals[face]) >= COPLANAR_COSINE;
-                let vertices =
-                    Some(self.face_vertices(other)).filter(|_| level && !taken.contains(&other))?;
-                let start = vertices.iter().position(|&vertex| vertex == from)?;
-                let around = vertices.iter().copied().cycle().skip(start + 1);
-                let shares_side = around.clone().nth(vertices.len() - 2) == Some(to);
-                shares_side.then(|| (other, around.take(vertices.len() - 2)))
-            });
-            let Some((other, vertices)) = detour else {
-                side += 1;
-                continue;
-            };
-            taken.push(other);
-            outline.insert_many(side + 1, vertices);
-        }
-        without_spurs(outline)
+    /// The vertices, in order, of `face` merged with its coplanar neighbours.
+    #[inline]
+    pub fn flat_face(&self, face: usize) -> &[u32] {
+        self.flat_faces.around(face).unwrap_or_else(|| self.face_vertices(face))
+    }
+
+    /// A hash of the vertices, which tells one hull from another.
+    #[inline]
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// Whether the hull is a solid that its face planes bound well, in spite of their rounding.
@@ -160,25 +166,17 @@ impl<W: Wide> Polytope<W> {
         self.is_well_conditioned
     }
 
-    /// A vertex that is farthest along `direction`.
+    /// [`farthest`](Self::farthest) of two hulls at once, so that the processor can overlap the scans.
     #[inline(always)]
-    pub fn support(&self, direction: W) -> W {
-        self.vertex(self.farthest(direction))
-    }
-
-    /// [`support`](Self::support) of two hulls at once, so that the processor can overlap the
-    /// scans.
-    #[inline(always)]
-    pub fn supports([(a, for_a), (b, for_b)]: [(&Self, W); 2]) -> [W; 2] {
+    pub fn farthest_of_both([(a, for_a), (b, for_b)]: [(&Self, W); 2]) -> (usize, usize) {
         if a.packets.is_empty() || b.packets.is_empty() {
-            return [a.support(for_a), b.support(for_b)];
+            return (a.farthest(for_a), b.farthest(for_b));
         }
-        let (on_a, on_b) = with_simd_256!(simd => (a.scan(simd, for_a), b.scan(simd, for_b)));
-        [a.vertex(on_a), b.vertex(on_b)]
+        with_simd_256!(simd => (a.scan(simd, for_a), b.scan(simd, for_b)))
     }
 
     #[inline(always)]
-    fn vertex(&self, vertex: usize) -> W {
+    pub fn vertex(&self, vertex: usize) -> W {
         // What a scan has just read is in the cache.
         match self.packets.get(vertex / 4) {
             Some(packet) => W::from_fn(|axis| packet[axis][vertex % 4]),
@@ -189,10 +187,12 @@ impl<W: Wide> Polytope<W> {
     /// The index of a vertex that is farthest along `direction`.
     #[inline(always)]
     pub fn farthest(&self, direction: W) -> usize {
-        match self.points.len() {
-            ..=MAX_FOR_SCALAR => farthest(&self.points, direction),
-            count if count <= MAX_TO_SCAN => with_simd_256!(simd => self.scan(simd, direction)),
-            _ => self.climb(direction),
+        if !self.packets.is_empty() {
+            with_simd_256!(simd => self.scan(simd, direction))
+        } else if self.points.len() <= MAX_FOR_SCALAR {
+            farthest(&self.points, direction)
+        } else {
+            self.climb(direction)
         }
     }
 
@@ -214,31 +214,30 @@ impl<W: Wide> Polytope<W> {
     }
 
     fn climb(&self, direction: W) -> usize {
-        let highest = |from: usize, vertices: &[u32]| {
-            vertices.iter().map(|&vertex| vertex as usize).fold(from, |best, vertex| {
-                // Subtracting first stays accurate where two vertices are close together.
-                let rise = (self.points[vertex] - self.points[best]).dot(direction);
-                if rise > 0.0 { vertex } else { best }
-            })
+        let higher = |best: usize, vertex: u32| {
+            // Subtracting first stays accurate where two vertices are close together.
+            let rise = (self.points[vertex as usize] - self.points[best]).dot(direction);
+            if rise > 0.0 { vertex as usize } else { best }
         };
-        let mut vertex = highest(0, &self.start_vertices);
+        let mut vertex = self.start_vertices.iter().fold(0, |best, &start| higher(best, start));
         for _ in 0..self.points.len() {
-            match highest(vertex, self.neighbours_of(vertex)) {
+            match self.edges_at(vertex).iter().fold(vertex, |best, edge| higher(best, edge.to)) {
                 top if top == vertex => break,
-                higher => vertex = higher,
+                above => vertex = above,
             }
         }
         vertex
     }
 }
 
-/// Removes every trip into the middle of a closed outline and straight back.
-fn without_spurs(mut outline: SmallVec<[u32; 16]>) -> SmallVec<[u32; 16]> {
-    while let count @ 5.. = outline.len()
-        && let Some(start) = (0..count).find(|&i| outline[i] == outline[(i + 2) % count])
-    {
-        outline.rotate_left(start);
-        outline.drain(..2);
+fn fingerprint<W: Wide>(points: &[W]) -> u64 {
+    let mut hash = u64::MAX;
+    for point in points {
+        for axis in 0..W::DIM {
+            // Folding the full product lets the high bits, which are all that an `f32` sets, count.
+            let product = u128::from(hash ^ point[axis].to_bits()) * 0x9e37_79b9_7f4a_7c15;
+            hash = product as u64 ^ (product >> 64) as u64;
+        }
     }
-    outline
+    hash
 }

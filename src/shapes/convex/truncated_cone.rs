@@ -1,6 +1,7 @@
 //! The core of cylinders and cones.
 
-use crate::math::{MapInline, Transform, Wide, max, sqrt};
+use crate::math::tolerance::FINEST_CONE;
+use crate::math::{MapInline, Scalar, Transform, Wide, max, sqrt};
 
 /// The hull of two discs on one axis. The first is at least as wide as the second.
 #[derive(Debug, Clone, Copy)]
@@ -9,13 +10,16 @@ pub(crate) struct TruncatedCone<W> {
     pub radii: [f64; 2],
     /// The unit direction from the first end to the second.
     pub axis: W,
+    /// The fraction of the radius that the user's scalar can show, which is where iterations stop.
+    pub precision: f64,
 }
 
 impl<W: Wide> TruncatedCone<W> {
     /// With both ends in one place, the disc faces along y.
-    #[inline]
-    pub fn new(ends: [W; 2], radii: [f64; 2]) -> Self {
-        Self { ends, radii, axis: (ends[1] - ends[0]).normalized().unwrap_or(W::AXES[1]) }
+    #[inline(always)]
+    pub fn new<S: Scalar>(ends: [W; 2], radii: [f64; 2]) -> Self {
+        let axis = (ends[1] - ends[0]).normalized().unwrap_or(W::AXES[1]);
+        Self { ends, radii, axis, precision: max(0.5 * S::EPSILON.to_f64(), FINEST_CONE) }
     }
 
     #[inline]
@@ -24,7 +28,7 @@ impl<W: Wide> TruncatedCone<W> {
     }
 
     /// The unit direction away from the axis that is nearest to `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn outward(&self, direction: W) -> W {
         direction
             .scaled_rejection(self.axis)
@@ -32,11 +36,30 @@ impl<W: Wide> TruncatedCone<W> {
             .unwrap_or_else(|| self.axis.any_perpendicular())
     }
 
-    #[inline]
-    pub fn support(&self, direction: W) -> W {
+    /// The point of an end's rim in a unit direction away from the axis.
+    #[inline(always)]
+    pub fn rim(&self, end: usize, outward: W) -> W {
+        self.ends[end] + outward * self.radii[end]
+    }
+
+    /// The end whose cap is more nearly at right angles to a unit direction than the side is.
+    pub fn cap_towards(&self, direction: W) -> Option<usize> {
+        let slant = self.rim(1, self.outward(direction)) - self.rim(0, self.outward(direction));
+        let rise = slant.dot(direction);
+        let end = usize::from(rise > 0.0);
+        let cosine = direction.dot(self.axis) * [-1.0, 1.0][end];
+        let is_flatter =
+            cosine > 0.0 && rise * rise > (1.0 - cosine * cosine) * slant.length_squared();
+        (self.radii[end] > 0.0 && (is_flatter || slant == W::ZERO)).then_some(end)
+    }
+
+    /// The farthest point along `direction`, and which end it is on.
+    #[inline(always)]
+    pub fn support(&self, direction: W) -> (W, u32) {
         let outward = self.outward(direction);
-        let [low, high] = [0, 1].map_inline(|end| self.ends[end] + outward * self.radii[end]);
-        if (high - low).dot(direction) > 0.0 { high } else { low }
+        let slant = self.ends[1] - self.ends[0] + outward * (self.radii[1] - self.radii[0]);
+        let end = usize::from(slant.dot(direction) > 0.0);
+        (self.rim(end, outward), end as u32)
     }
 
     pub fn radius_about(&self, point: W) -> f64 {
@@ -53,6 +76,7 @@ impl<W: Wide> TruncatedCone<W> {
             ends: self.ends.map_inline(|end| transform.point(end)),
             radii: self.radii.map_inline(|radius| radius * transform.scale),
             axis: transform.rotation.apply(self.axis),
+            precision: self.precision,
         }
     }
 }

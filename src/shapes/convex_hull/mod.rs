@@ -9,7 +9,7 @@ mod quickhull;
 
 pub(crate) use build::hull_of;
 
-use super::{AsShapeView, Core, Geometry, Polytope, ShapeView, impl_convex};
+use super::{AsShapeView, Core, Geometry, Polytope, Primitive, ShapeView, impl_convex};
 use crate::Error;
 use crate::math::{Transform, Vector, check_points};
 use crate::shapes::kernels;
@@ -83,6 +83,11 @@ impl<V: Vector> AsShapeView<V> for ConvexHull<V> {
     #[inline]
     fn view(&self) -> ShapeView<'_, V::Wide> {
         ShapeView::convex_if(true, Core::Hull(&self.polytope, Transform::IDENTITY), 0.0)
+    }
+
+    #[inline(always)]
+    fn primitive(&self) -> Primitive<'_, V> {
+        Primitive::Hull(&self.polytope)
     }
 }
 

@@ -7,10 +7,12 @@ mod subject;
 
 mod accuracy;
 mod allocation;
+mod caches;
 mod cases;
 mod contacts;
 mod conventions;
 mod floors;
+mod manifolds;
 mod oracle_checks;
 mod points;
 mod rays;

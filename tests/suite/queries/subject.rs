@@ -137,6 +137,10 @@ impl Beam {
     }
 }
 
+/// A `ManifoldCache` of whichever space first uses it.
+#[derive(Default)]
+pub struct Cache(Option<Box<dyn Any>>);
+
 pub trait Queries: Any {
     fn validate(&self) -> Result<(), Error>;
     fn aabb(&self) -> [DVec3; 2];
@@ -148,6 +152,7 @@ pub trait Queries: Any {
     fn contacts(&self, b: &Subject, margin: f64) -> Vec<Touch>;
     fn manifold(&self, b: &Subject, margin: f64) -> Option<Vec<Touch>>;
     fn manifolds(&self, b: &Subject, margin: f64) -> Vec<Vec<Touch>>;
+    fn cached_manifolds(&self, b: &Subject, margin: f64, cache: &mut Cache) -> Vec<Vec<Touch>>;
     fn contains(&self, inner: &Subject) -> bool;
     fn contains_point(&self, point: DVec3) -> bool;
     fn closest_point(&self, point: DVec3) -> DVec3;
@@ -224,6 +229,18 @@ impl<V: Build> Queries for Shape<V> {
             all.push(from_manifold(one))
         });
         all
+    }
+
+    fn cached_manifolds(&self, b: &Subject, margin: f64, cache: &mut Cache) -> Vec<Vec<Touch>> {
+        let cache = cache.0.get_or_insert_with(|| Box::new(ManifoldCache::<V>::new()));
+        let cache: &mut ManifoldCache<V> =
+            cache.downcast_mut().expect("a cache stays in one space");
+        cache
+            .update(self, shape_of(b), V::Scalar::from_f64(margin))
+            .iter()
+            .copied()
+            .map(from_manifold)
+            .collect()
     }
 
     fn contains(&self, inner: &Subject) -> bool {

@@ -1,0 +1,137 @@
+//! The manifold of two edges that lie along each other: every manifold in 2D, and that of parallel
+//! capsules or ridges in 3D. It has a point at each end of the stretch that they share.
+
+use super::points::{ContactPoint, ContactPoints, DistanceRange, edge_id, vertex_id};
+use crate::math::tolerance::{
+    CROSSING_SINE, FEATURE_SNAP, LEVEL_MANIFOLD, ROUND_EDGE_SINE, SHARP_EDGE_SINE,
+};
+use crate::math::{Wide, max, min, sqrt};
+use crate::queries::convex::feature::{Edge, FeatureVertex};
+use crate::queries::convex::separation::Separation;
+use core::hint::select_unpredictable;
+
+/// An edge of a core, and the surface around it.
+#[derive(Clone, Copy)]
+pub(super) struct RoundedEdge<W> {
+    pub edge: Edge<W>,
+    /// How far the surface is from the edge.
+    pub radius: f64,
+    /// The surface's radius of curvature across the edge.
+    pub roundness: f64,
+}
+
+/// An edge's ends in order along a tangent, and how far along each is.
+struct Span<'a, W> {
+    ends: [&'a FeatureVertex<W>; 2],
+    along: [f64; 2],
+}
+
+impl<'a, W: Wide> Span<'a, W> {
+    #[inline(always)]
+    fn new(edge: &'a Edge<W>, origin: W, tangent: W) -> Self {
+        let (from, to) = ((edge[0].at - origin).dot(tangent), (edge[1].at - origin).dot(tangent));
+        let first = usize::from(to < from);
+        Self { ends: [&edge[first], &edge[1 - first]], along: [min(from, to), max(from, to)] }
+    }
+
+    /// The point that is so far `along`, measured from the given end so that it is exact there.
+    #[inline(always)]
+    fn point(&self, end: usize, along: f64) -> W {
+        let share = (along - self.along[end]) / (self.along[1] - self.along[0]);
+        self.ends[end].at + (self.ends[1].at - self.ends[0].at) * share
+    }
+}
+
+#[inline(always)]
+pub(super) fn between_edges<W: Wide>(
+    [a, b]: &[RoundedEdge<W>; 2],
+    deepest: &Separation<W>,
+    range: &DistanceRange,
+) -> ContactPoints<W> {
+    let normal = deepest.normal;
+    let (way_a, way_b) = (a.edge[1].at - a.edge[0].at, b.edge[1].at - b.edge[0].at);
+    let snap = FEATURE_SNAP * min(way_a.max_abs(), way_b.max_abs()) + range.tolerance;
+    let deepest_id = || {
+        let on_cores =
+            [deepest.point_on_a() + normal * a.radius, deepest.point - normal * b.radius];
+        let mut id = edge_id(0, a.edge[0].id) | edge_id(1, b.edge[0].id);
+        for (side, end) in [(1, &b.edge[1]), (1, &b.edge[0]), (0, &a.edge[1]), (0, &a.edge[0])] {
+            id = select_unpredictable(
+                (end.at - on_cores[side]).max_abs() <= snap,
+                vertex_id(side, end.id),
+                id,
+            );
+        }
+        id
+    };
+    let crossing = way_a.cross(way_b).length_squared();
+    if W::DIM == 3
+        && crossing
+            > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
+    {
+        return ContactPoints::single(*deepest, deepest_id());
+    }
+    let side = if W::DIM == 2 {
+        W::ZERO
+    } else {
+        // Between the two, so that edges which cross each have a length along the tangent.
+        let (across_a, across_b) = (normal.cross(way_a), normal.cross(way_b));
+        let sum = across_a * (way_b.max_abs() * 1f64.copysign(across_a.dot(across_b)))
+            + across_b * way_a.max_abs();
+        sum.normalized().unwrap_or(W::ZERO)
+    };
+    let tangent = if W::DIM == 2 { normal.perp() } else { side.cross(normal) };
+    let on_a = Span::new(&a.edge, deepest.point, tangent);
+    let on_b = Span::new(&b.edge, deepest.point, tangent);
+    let shared = [max(on_a.along[0], on_b.along[0]), min(on_a.along[1], on_b.along[1])];
+    let (length, roundness) = (shared[1] - shared[0], a.roundness + b.roundness);
+
+    let mut points = ContactPoints::new(normal);
+    let mut least = f64::INFINITY;
+    for end in 0..if length > snap { 2 } else { 0 } {
+        let (from, to) = (on_b.point(end, shared[end]), on_a.point(end, shared[end]));
+        let mut point = from + normal * b.radius;
+        let mut distance = (to - from).dot(normal) - (a.radius + b.radius);
+        if W::DIM == 3 {
+            let aside = (to - from).dot(side);
+            if aside.abs() > ROUND_EDGE_SINE * roundness + SHARP_EDGE_SINE * length {
+                continue;
+            }
+            if aside.abs() < roundness {
+                // Round surfaces meet a little to the side, where both have curved away.
+                let drop = roundness - sqrt(roundness * roundness - aside * aside);
+                point += (side * aside - normal * drop) * (b.roundness / roundness);
+                distance += drop;
+            }
+        }
+        if range.holds(distance) {
+            let is_of_b = (shared[end] - on_a.along[end]).abs() > snap;
+            let ids = [vertex_id(0, on_a.ends[end].id), vertex_id(1, on_b.ends[end].id)];
+            let id = ids[usize::from(is_of_b)];
+            points.insert(ContactPoint { point, distance: range.clamp(distance), id });
+            least = min(distance, least);
+        }
+    }
+    let level = if points.len() == 2 { LEVEL_MANIFOLD * min(roundness, length) } else { 0.0 };
+    if least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 } {
+        let id = deepest_id();
+        points = with_deepest(
+            &points,
+            ContactPoint { point: deepest.point, distance: deepest.distance, id },
+        );
+    }
+    points
+}
+
+/// Adds the deepest point. In 2D, where two is the most, it takes the place of the nearer.
+#[inline(never)]
+fn with_deepest<W: Wide>(points: &ContactPoints<W>, deepest: ContactPoint<W>) -> ContactPoints<W> {
+    let mut points = *points;
+    if let (2, &[first, second]) = (W::DIM, &points[..]) {
+        let away = |point: ContactPoint<W>| (point.point - deepest.point).length_squared();
+        points = ContactPoints::new(points.normal);
+        points.insert(if away(first) > away(second) { first } else { second });
+    }
+    points.insert(deepest);
+    points
+}

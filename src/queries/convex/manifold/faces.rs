@@ -1,0 +1,158 @@
+//! The manifold of a face with a face or an edge, in 3D.
+//!
+//! Seen along the normal, the contact is where the two features overlap. Its corners are the
+//! incident feature's edges clipped to the reference face, and the reference face's vertices that are
+//! within the incident one.
+
+use super::frame::Candidate;
+use super::points::{DistanceRange, edge_id, vertex_id};
+use super::projected::{LANES, Points, Projected};
+use super::reduce::Candidates;
+use crate::math::tolerance::{
+    FEATURE_SNAP, MIN_INCIDENT_COSINE, MIN_REFERENCE_COSINE, REDUCTION_HYSTERESIS,
+};
+use crate::math::{max, min};
+use fearless_simd::{f64x4, mask64x4, prelude::*};
+use glam::DVec2;
+
+/// Where both faces have more vertices than this, only this many of the smaller one's are used. The
+/// cost then grows with the sum of their vertices, and not with the product.
+const MAX_INCIDENT_VERTICES: usize = 32;
+
+/// The features of `a` and `b`, and the radii around them.
+pub(super) struct FacePair<'a> {
+    pub features: [Projected<'a>; 2],
+    pub radii: [f64; 2],
+}
+
+impl FacePair<'_> {
+    /// The side whose feature is the reference face, if either is flat enough. Of two, it is a round
+    /// one, which is then clipped to exactly, or else the larger.
+    #[inline(always)]
+    pub fn reference(&self) -> Option<usize> {
+        let [a, b] = &self.features;
+        let is_flat = |face: &Projected| face.is_flatter_than(MIN_REFERENCE_COSINE);
+        let prefers_a = match (a.disc, b.disc) {
+            _ if b.vertices.is_empty() => false,
+            (Some(_), None) => true,
+            (None, Some(_)) => false,
+            _ => a.area.abs() > b.area.abs() * REDUCTION_HYSTERESIS,
+        };
+        (is_flat(a) | is_flat(b)).then_some(usize::from(is_flat(b) & !(is_flat(a) & prefers_a)))
+    }
+
+    /// Adds the corners of the overlap that are within the margin.
+    #[inline(always)]
+    pub fn clip<S: Simd>(
+        &self,
+        simd: S,
+        reference_side: usize,
+        range: &DistanceRange,
+        found: &mut Candidates,
+    ) {
+        let (reference, incident) =
+            (&self.features[reference_side], &self.features[1 - reference_side]);
+        let (count, corners) = (incident.vertices.len(), reference.vertices.len());
+        let is_long = count.min(corners) > MAX_INCIDENT_VERTICES;
+        let stride = |count: usize| if is_long { count.div_ceil(MAX_INCIDENT_VERTICES) } else { 1 };
+
+        let (mut first, mut is_cut, step) = (0, false, stride(count));
+        while first < count {
+            let (from, to) =
+                (incident.lanes(simd, first, step), incident.lanes(simd, first + step, step));
+            // An edge on its own runs one way only.
+            let used = lanes_below(first, step, if count == 2 { 1 } else { count });
+            let (enter, leave) = reference.clip(simd, &from, &to, range.tolerance);
+            let (crosses, ends_out) =
+                (bits(enter.simd_le(leave)) & used, bits(leave.simd_lt(1.0)) & used);
+            // An edge that ends inside leaves that vertex to the next edge.
+            let exits = if count == 2 { crosses } else { crosses & ends_out };
+            for (share, wanted) in [(enter, crosses), (leave, exits)] {
+                let points = from.lerp(&to, share);
+                self.add(&points, reference, 1 - reference_side, wanted, range, found);
+            }
+            (first, is_cut) = (first + LANES * step, is_cut | (ends_out != 0));
+        }
+        let (mut first, step) = (0, stride(corners));
+        while first < corners && is_cut && incident.is_flatter_than(MIN_INCIDENT_COSINE) {
+            let points = reference.lanes(simd, first, step);
+            let wanted = bits(incident.holds(simd, &points, range.tolerance))
+                & lanes_below(first, step, corners);
+            self.add(&points, incident, reference_side, wanted, range, found);
+            first += LANES * step;
+        }
+    }
+
+    /// Adds the `wanted` of some points of one side's feature, which are over the `other` one.
+    #[inline(always)]
+    fn add<S: Simd>(
+        &self,
+        points: &Points<S>,
+        other: &Projected,
+        side: usize,
+        wanted: u32,
+        range: &DistanceRange,
+        found: &mut Candidates,
+    ) {
+        let heights = [points.z, other.heights(points)];
+        let on_b = heights[1 - side];
+        let distances = heights[side] - on_b - (self.radii[0] + self.radii[1]);
+        let mut wanted = wanted & bits(distances.simd_le(range.margin + range.tolerance));
+        while wanted != 0 {
+            let lane = wanted.trailing_zeros() as usize % LANES;
+            wanted &= wanted - 1;
+            let at = DVec2::new(points.x[lane], points.y[lane]);
+            found.push(Candidate {
+                at,
+                height: on_b[lane] + self.radii[1],
+                distance: distances[lane],
+                id: 0,
+            });
+        }
+    }
+
+    /// Names up to four points, each for the vertex that it is at, or else for the two edges that
+    /// cross there.
+    ///
+    /// An id comes from where a point is, and not from how clipping made it. So ids last when
+    /// coincident edges shift a little, as in a stack of equal boxes.
+    #[inline(always)]
+    pub fn name<S: Simd>(&self, simd: S, found: &mut [Candidate], tolerance: f64) {
+        let [a, b] = &self.features;
+        let shortest = min(a.shortest_edge_squared, b.shortest_edge_squared);
+        let snap = max(FEATURE_SNAP * FEATURE_SNAP * shortest, 4.0 * tolerance * tolerance);
+        let point = |lane: usize| &found[lane.min(found.len() - 1)];
+        let [p, q, r, s] = [point(0), point(1), point(2), point(3)];
+        let lanes = |values: [f64; 4]| f64x4::from_slice(simd, &values);
+        let (x, y) =
+            (lanes([p.at.x, q.at.x, r.at.x, s.at.x]), lanes([p.at.y, q.at.y, r.at.y, s.at.y]));
+        let on_b = lanes([p.height, q.height, r.height, s.height]);
+        let on_a = on_b + lanes([p.distance, q.distance, r.distance, s.distance]) + self.radii[0];
+        let (on_a, on_b) = (Points { x, y, z: on_a }, Points { x, y, z: on_b - self.radii[1] });
+
+        let (vertex_a, from_a) = a.nearest_vertices(simd, &on_a);
+        let (vertex_b, from_b) = b.nearest_vertices(simd, &on_b);
+        let (is_of_a, is_of_b) = (bits(from_a.simd_le(snap)), bits(from_b.simd_le(snap)));
+        let (edge_a, edge_b) = (a.edges_at(simd, &on_a), b.edges_at(simd, &on_b));
+        for (lane, point) in found.iter_mut().take(LANES).enumerate() {
+            let number = |numbers: &f64x4<S>| numbers[lane].to_bits() as u32;
+            let edge_b = if b.vertices.is_empty() { 0 } else { edge_id(1, number(&edge_b)) };
+            let edges = edge_id(0, number(&edge_a)) | edge_b;
+            let (of_a, of_b) = (vertex_id(0, number(&vertex_a)), vertex_id(1, number(&vertex_b)));
+            point.id = [edges, of_b, of_a, of_a]
+                [((is_of_a >> lane & 1) * 2 + (is_of_b >> lane & 1)) as usize];
+        }
+    }
+}
+
+#[inline(always)]
+fn bits<S: Simd>(mask: mask64x4<S>) -> u32 {
+    mask.to_bitmask() as u32
+}
+
+/// A bit for each lane whose index, counting by `step` from `first`, is below `count`.
+#[inline(always)]
+fn lanes_below(first: usize, step: usize, count: usize) -> u32 {
+    let bit = |lane: usize| u32::from(first + lane * step < count) << lane;
+    bit(0) | bit(1) | bit(2) | bit(3)
+}

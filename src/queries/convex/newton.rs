@@ -1,0 +1,423 @@
+//! The exact separation of a cylinder or cone from a polytope or another one, by Newton's method on
+//! the normal.
+//!
+//! GJK, EPA and portal refinement gain two bits a step on a rim. This doubles the digits in each. It
+//! is an active-set method (Nocedal and Wright, 2006, chapter 18): the normal climbs the gap between
+//! the shapes' projections, while it stays at right angles to the edges between a few active sites.
+//! A site joins when it turns out to be the support point, and leaves when its weight is negative.
+//!
+//! It need not converge. A result is checked against true support points, and without one the caller
+//! carries on.
+
+use super::closest_point::offset_from_cone;
+use super::separation::Separation;
+use super::simplex::Vertex;
+use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE, PARALLEL_SINE_SQUARED};
+use crate::math::{Wide, max, min};
+use crate::shapes::{Core, TruncatedCone};
+use glam::DVec2;
+
+/// From a poor start it takes five or six.
+const MAX_STEPS: usize = 10;
+
+/// What the normal is wanted for.
+#[derive(Clone, Copy)]
+pub(super) enum Goal<W> {
+    /// The cores are about `estimate` apart. Any gap above `enough` will do as the answer.
+    Gap { estimate: f64, enough: f64, is_scalar: bool },
+    /// The cores overlap, and this is the nearest local minimum of the depth.
+    Penetration,
+    /// The normal and point where `a` meets `b` as it moves along a unit direction. The distance is
+    /// along that normal, before the move. A plane that shows a miss will also do as the answer.
+    Impact { direction: W, radii: f64, max_travel: f64 },
+}
+
+/// A vertex or a rim of core 0 (`a`) or 1 (`b`).
+#[derive(Clone, Copy)]
+struct Site<W> {
+    side: usize,
+    id: u32,
+    /// Negated for `b`, so that a point of `a − b` is a sum and either core's nearest is its lowest.
+    at: W,
+    weight: f64,
+}
+
+/// One site of `a`, one of `b`, and up to two that each make an edge with one of those.
+struct ActiveSet<W> {
+    sites: [Site<W>; 4],
+    len: usize,
+}
+
+impl<W: Wide> ActiveSet<W> {
+    #[inline(always)]
+    fn has(&self, side: usize, id: u32) -> bool {
+        let is_at = |i: usize| (self.sites[i].side == side) & (self.sites[i].id == id);
+        is_at(side) | (self.len > 2) & is_at(2) | (self.len > 3) & is_at(3)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, site: Site<W>) {
+        if self.len == 4 {
+            self.remove(self.lightest());
+        }
+        self.sites[self.len] = site;
+        self.len += 1;
+    }
+
+    /// A core's only site has a weight of 1, so it is never the one.
+    #[inline(always)]
+    fn lightest(&self) -> usize {
+        let last = self.len - 1;
+        let lighter =
+            |a: usize, b: usize| if self.sites[b].weight < self.sites[a].weight { b } else { a };
+        lighter(lighter(2, last), lighter(self.sites[2].side, self.sites[last].side))
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, mut index: usize) {
+        if index < 2 {
+            let heir = if self.sites[2].side == index { 2 } else { 3 };
+            (self.sites[index], index) = (self.sites[heir], heir);
+        }
+        self.len -= 1;
+        self.sites[index] = self.sites[self.len];
+    }
+
+    #[inline(always)]
+    fn edge(&self, index: usize) -> W {
+        self.sites[index].at - self.sites[self.sites[index].side].at
+    }
+
+    /// Sets the weights from those of the edges' far ends.
+    #[inline(always)]
+    fn weigh(&mut self, shares: [f64; 2]) {
+        (self.sites[0].weight, self.sites[1].weight) = (1.0, 1.0);
+        for (index, share) in (2..self.len).zip(shares) {
+            self.sites[index].weight = share;
+            self.sites[self.sites[index].side].weight -= share;
+        }
+    }
+
+    /// The weighted sum of a value over one core's sites.
+    #[inline(always)]
+    fn mean<T>(&self, side: usize, value: impl Fn(&Site<W>) -> T) -> T
+    where
+        T: core::ops::Mul<f64, Output = T> + core::ops::Add<Output = T>,
+    {
+        let others = self.sites[2..self.len].iter().filter(|site| site.side == side);
+        let own = &self.sites[side];
+        others.fold(value(own) * own.weight, |sum, site| sum + value(site) * site.weight)
+    }
+}
+
+/// The gap's second-order model around a normal, in the plane at right angles to it.
+struct Model<W> {
+    normal: W,
+    tangents: [W; 2],
+    /// The columns of minus the Hessian.
+    curvature: [DVec2; 2],
+}
+
+/// A change of the normal, and the gap that the model expects after it.
+struct Step {
+    turn: DVec2,
+    gap: f64,
+    /// How far apart the witness points are along the normal, and the square of how far across it.
+    height: f64,
+    offset_squared: f64,
+}
+
+impl<W: Wide> Model<W> {
+    #[inline(always)]
+    fn split(&self, vector: W) -> (DVec2, f64) {
+        (
+            DVec2::new(vector.dot(self.tangents[0]), vector.dot(self.tangents[1])),
+            vector.dot(self.normal),
+        )
+    }
+
+    #[inline(always)]
+    fn bend(&self, turn: DVec2) -> DVec2 {
+        self.curvature[0] * turn.x + self.curvature[1] * turn.y
+    }
+
+    /// The model's highest point, with `a` moved by `shift`. It weighs the sites, and drops those that
+    /// are in the way. `None` if there is no one such point.
+    #[inline(always)]
+    fn step(&self, active: &mut ActiveSet<W>, shift: W) -> Option<Step> {
+        loop {
+            let (slope, height) = self.split(active.sites[0].at + active.sites[1].at + shift);
+            let (turn, shares, gain) = match active.len {
+                2 => {
+                    let [x, y] = self.curvature;
+                    let determinant = Some(x.perp_dot(y)).filter(|&it| min(it, x.x) > 0.0)?;
+                    (DVec2::new(slope.perp_dot(y), x.perp_dot(slope)) / determinant, [0.0; 2], 0.0)
+                }
+                3 => {
+                    let (edge, rise) = self.split(active.edge(2));
+                    let (per_square, across) = (1.0 / edge.length_squared(), edge.perp());
+                    let stiffness = Some(self.bend(across).dot(across)).filter(|&it| it > 0.0)?;
+                    let level = edge * (-rise * per_square);
+                    let turn =
+                        level + across * ((slope - self.bend(level)).dot(across) / stiffness);
+                    let share = (self.bend(turn) - slope).dot(edge) * per_square;
+                    (turn, [share, 0.0], share * rise)
+                }
+                _ => {
+                    let (first, first_rise) = self.split(active.edge(2));
+                    let (second, second_rise) = self.split(active.edge(3));
+                    let area = first.perp_dot(second);
+                    if area * area
+                        <= PARALLEL_SINE_SQUARED * first.length_squared() * second.length_squared()
+                    {
+                        active.remove(active.lightest());
+                        continue;
+                    }
+                    let turn = (second * first_rise - first * second_rise).perp() * (1.0 / area);
+                    let rest = (self.bend(turn) - slope) * (1.0 / area);
+                    let shares = [rest.perp_dot(second), first.perp_dot(rest)];
+                    (turn, shares, shares[0] * first_rise + shares[1] * second_rise)
+                }
+            };
+            active.weigh(shares);
+            if active.len > 2 && active.sites[active.lightest()].weight < 0.0 {
+                active.remove(active.lightest());
+                continue;
+            }
+            let offset = self.bend(turn);
+            let gap = height + gain + 0.5 * offset.dot(turn);
+            return Some(Step {
+                turn,
+                gap,
+                height: height + gain,
+                offset_squared: offset.length_squared(),
+            });
+        }
+    }
+}
+
+/// Two cores that Newton's method applies to.
+#[derive(Clone, Copy)]
+pub(super) struct RimSolver<'a, W: Wide> {
+    cores: [&'a Core<'a, W>; 2],
+    /// The side that `cone` is.
+    round: usize,
+    cone: &'a TruncatedCone<W>,
+    /// The least radius of a cone.
+    pub size: f64,
+    pub precision: f64,
+    /// The error that is allowed in a length.
+    pub error: f64,
+    tolerance: f64,
+}
+
+impl<'a, W: Wide> RimSolver<'a, W> {
+    /// `None` unless one core is a cylinder or cone, and the other is that or a polytope.
+    #[inline(always)]
+    pub fn new(a: &'a Core<W>, b: &'a Core<W>, tolerance: f64) -> Option<Self> {
+        let (round, cone) = match (a, b) {
+            _ if W::DIM == 2 => return None,
+            (Core::Custom(..), _) | (_, Core::Custom(..)) => return None,
+            (Core::TruncatedCone(cone), _) => (0, cone),
+            (_, Core::TruncatedCone(cone)) => (1, cone),
+            _ => return None,
+        };
+        let size = if let Core::TruncatedCone(other) = b {
+            min(other.radii[0], cone.radii[0])
+        } else {
+            cone.radii[0]
+        };
+        Some(Self {
+            cores: [a, b],
+            round,
+            cone,
+            size,
+            precision: cone.precision,
+            error: cone.precision * size + tolerance,
+            tolerance,
+        })
+    }
+
+    /// A direction to start from: the way from the cone to the other core's point of `vertex`.
+    #[inline(always)]
+    pub fn guess(&self, vertex: &Vertex<W>) -> W {
+        let (point, sign) = [(vertex.on_b, -1.0), (vertex.at + vertex.on_b, 1.0)][self.round];
+        offset_from_cone(point, self.cone).map_or(vertex.at, |offset| offset * sign)
+    }
+
+    /// Starts from a unit `normal`, and from the sites of a simplex.
+    #[inline(never)]
+    pub fn solve(
+        &self,
+        seeds: &[Vertex<W>],
+        mut normal: W,
+        goal: Goal<W>,
+    ) -> Option<Separation<W>> {
+        let mut active = self.seeded(seeds);
+        let mut expected = if let Goal::Gap { estimate, .. } = goal { estimate } else { 0.0 };
+        let mut has_tried_cap = [false; 2];
+        for steps in 0..MAX_STEPS {
+            let (mut gap, mut is_settled) = (0.0, steps > 0);
+            // For each core, the tangent of its rim and the radius of curvature there.
+            let mut rims = [(W::ZERO, 0.0); 2];
+            for side in 0..2 {
+                let sign = [1.0, -1.0][side];
+                let (id, at) = match self.cores[side] {
+                    Core::TruncatedCone(cone) => {
+                        let outward = cone.outward(normal * -sign);
+                        let sine = -sign * outward.dot(normal);
+                        let ends = [cone.rim(0, outward) * sign, cone.rim(1, outward) * sign];
+                        let end = usize::from((ends[1] - ends[0]).dot(normal) < 0.0);
+                        if sine < CAP_SINE && cone.radii[end] > 0.0 {
+                            if !core::mem::replace(&mut has_tried_cap[side], true)
+                                && let Some(found) = self.on_cap(side, cone, end, goal)
+                            {
+                                return Some(found);
+                            }
+                            if sine < MIN_RIM_SINE {
+                                return None;
+                            }
+                        }
+                        for site in &mut active.sites {
+                            if site.side == side {
+                                site.at = ends[site.id as usize & 1];
+                            }
+                        }
+                        let radius = active.mean(side, |site| cone.radii[site.id as usize & 1]);
+                        rims[side] = (cone.axis.cross(outward), radius / max(sine, MIN_RIM_SINE));
+
+                        (end as u32, ends[end])
+                    }
+                    polytope => {
+                        let (at, id) = polytope.support_site(normal * -sign);
+                        (id, at * sign)
+                    }
+                };
+                gap += at.dot(normal);
+
+                if !active.has(side, id)
+                    && (active.sites[side].at - at).dot(normal) > self.tolerance
+                {
+                    active.add(Site { side, id, at, weight: 0.0 });
+                    is_settled = false;
+                }
+            }
+            let (shift, stiffness) = match goal {
+                Goal::Gap { enough, .. } if gap > enough => {
+                    return Some(Separation { distance: gap, normal, point: W::ZERO });
+                }
+                Goal::Gap { .. } => (W::ZERO, max(expected, gap)),
+                Goal::Penetration => (W::ZERO, gap),
+                Goal::Impact { direction, radii, max_travel } => {
+                    if gap - radii > self.error + max(-direction.dot(normal), 0.0) * max_travel {
+                        return Some(Separation { distance: gap, normal, point: W::ZERO });
+                    }
+                    (travel(direction, normal, gap - radii)?, radii)
+                }
+            };
+            let ((tangent, first), (other, second)) = (rims[self.round], rims[1 - self.round]);
+            let mut model = Model {
+                normal,
+                tangents: [tangent, normal.cross(tangent)],
+                curvature: [DVec2::ZERO; 2],
+            };
+            let other = model.split(other).0;
+            model.curvature = [
+                other * (second * other.x) + DVec2::X * (stiffness + first),
+                other * (second * other.y) + DVec2::Y * stiffness,
+            ];
+            let step = model.step(&mut active, shift)?;
+
+            let turn = step.turn.abs().element_sum();
+            let Self { size, error, .. } = *self;
+            // The witness points bound the distance from above, as the gap does from below.
+            let excess = step.height - (gap + shift.dot(normal));
+            let is_done = match goal {
+                Goal::Gap { is_scalar: true, .. } => {
+                    2.0 * gap * (error + self.precision * gap - excess) > step.offset_squared
+                        && gap > 0.0
+                }
+                _ => {
+                    is_settled
+                        & (excess <= error)
+                        & (step.offset_squared <= error * error)
+                        & (turn * size <= error)
+                }
+            };
+            if is_done {
+                let point = W::ZERO - active.mean(1, |site| site.at);
+                let is_scalar = matches!(goal, Goal::Gap { is_scalar: true, .. });
+                return Some(Separation {
+                    distance: if is_scalar { max(step.gap, gap) } else { gap },
+                    normal,
+                    point,
+                });
+            }
+            expected = step.gap;
+            let next = if active.len == 4 {
+                // The same normal, but exact for edges along the axes.
+                let across = active.edge(2).cross(active.edge(3));
+                across * 1f64.copysign(across.dot(normal)) + W::ZERO
+            } else {
+                normal * max(turn, 1.0) + tangent * step.turn.x + model.tangents[1] * step.turn.y
+            };
+            normal = next.normalized()?;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn seeded(&self, seeds: &[Vertex<W>]) -> ActiveSet<W> {
+        let site = |side: usize, seed: &Vertex<W>| {
+            let (id, near) = (seed.sites[side], seed.at + seed.on_b);
+            // A rim's point is found in each step, and a sum would round a vertex of `a`.
+            let is_rounded = side == 0 && self.round != 0;
+            let at =
+                if is_rounded { self.cores[0].site(id, near).unwrap_or(near) } else { -seed.on_b };
+            Site { side, id, at, weight: 1.0 }
+        };
+        let (of_a, of_b) = (site(0, &seeds[0]), site(1, &seeds[0]));
+        let mut active = ActiveSet { sites: [of_a, of_b, of_a, of_b], len: 2 };
+        for seed in &seeds[1..] {
+            for side in 0..2 {
+                if active.len < 4 && !active.has(side, seed.sites[side]) {
+                    active.add(site(side, seed));
+                }
+            }
+        }
+        active.weigh([1.0 / 3.0; 2]);
+        active
+    }
+
+    /// The separation along a cap's normal, if the other core's support point is over the cap. The
+    /// gap has a kink there, which no step would land on.
+    #[inline(never)]
+    fn on_cap(
+        &self,
+        side: usize,
+        cone: &TruncatedCone<W>,
+        end: usize,
+        goal: Goal<W>,
+    ) -> Option<Separation<W>> {
+        let (outward, sign) = (cone.axis * [-1.0, 1.0][end], [-1.0, 1.0][side]);
+        let (other, normal) = (self.cores[1 - side].support(-outward), outward * sign + W::ZERO);
+        let distance = (other - cone.ends[end]).dot(outward);
+        let shift = match goal {
+            Goal::Impact { direction, radii, .. } => {
+                travel(direction, normal, distance - radii)? - normal * radii
+            }
+            Goal::Gap { .. } | Goal::Penetration => normal * -distance,
+        };
+        let on_cap = other + shift * sign;
+        let point = if side == 0 { other } else { on_cap };
+        ((on_cap - cone.ends[end]).length_squared() <= cone.radii[end] * cone.radii[end])
+            .then_some(Separation { distance, normal, point })
+    }
+}
+
+/// The move along `direction` that closes a gap.
+#[inline(always)]
+fn travel<W: Wide>(direction: W, normal: W, gap: f64) -> Option<W> {
+    let approach = -direction.dot(normal);
+    (approach > 0.0).then(|| direction * (gap / approach))
+}

@@ -1,0 +1,172 @@
+//! A `ManifoldCache` keeps its contract, whatever it is given.
+
+use crate::queries::runner::{Case, Checked, ensure, for_every_pair};
+use crate::queries::scene::{Random, Recipe, Turn};
+use crate::queries::subject::{Cache, Subject};
+use carom::glam::{DVec3, Quat, Vec3};
+use carom::prelude::*;
+use carom::shapes::Cylinder;
+
+/// Half of the longest side of a shape's bounds.
+fn half_size(shape: &Subject) -> f64 {
+    let [min, max] = shape.aabb();
+    (max - min).max_element() / 2.0
+}
+
+/// The shape, turned about `pivot` and moved by up to `step` of its size.
+fn nudged(case: &Case, shape: &Subject, pivot: DVec3, step: f64, random: &mut Random) -> Subject {
+    let turn = random.turn_by(step);
+    let translation = pivot - turn * pivot + random.in_cube() * (step * case.size());
+    let turn = Turn::new(case.space.dim(), turn);
+    Subject::new(
+        case.space,
+        &Recipe::Posed { shape: shape.recipe.clone().into(), translation, turn, scale: 1.0 },
+    )
+}
+
+fn check(case: &Case, [a, b]: [&Subject; 2], margin: f64, cache: &mut Cache) -> Checked {
+    let (found, contact) = (a.cached_manifolds(b, margin, cache), a.contact_within(b, margin));
+    ensure!(
+        found.is_empty() == contact.is_none(),
+        "a cache reports what is within the margin",
+        a,
+        b,
+        margin,
+        found,
+        contact
+    );
+    let Some(contact) = contact.filter(|_| case.is_convex()) else { return Ok(()) };
+    ensure!(found.len() == 1, "a convex pair has one manifold", found);
+    let allowed = half_size(a).min(half_size(b)) / 256.0 + case.slack(contact.depth);
+    let deepest = found[0].iter().map(|point| point.depth).fold(f64::NEG_INFINITY, f64::max);
+    let is_as_deep = deepest == contact.depth || (deepest - contact.depth).abs() <= allowed;
+    ensure!(is_as_deep, "a cached depth is the true one", a, b, margin, found, contact);
+    for (index, point) in found[0].iter().enumerate().filter(|_| deepest.is_finite()) {
+        ensure!(
+            found[0][..index].iter().all(|earlier| earlier.id < point.id),
+            "ids are in order",
+            found
+        );
+        ensure!(
+            point.depth >= -margin - case.slack(margin),
+            "points are within the margin",
+            margin,
+            found
+        );
+        let slack = allowed + case.space.rounding() * point.point_a.length();
+        let is_on_both = a.model.holds(point.point_a, slack) && b.model.holds(point.point_b, slack);
+        ensure!(is_on_both, "cached points are on the shapes", a, b, margin, point);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cache_follows_creeping_jumping_swapped_and_edited_shapes() {
+    for_every_pair(1, |case @ Case { a, b, .. }, random| {
+        let (cache, pivot) = (&mut Cache::default(), a.any_point(random));
+        let mut margin = case.space.round(case.size() * random.pick(&[0.0, 0.02, 0.5]));
+        check(case, [a, b], margin, cache)?;
+        for _ in 0..if case.is_convex() { 8 } else { 1 } {
+            let step = if random.one_in(6) { 0.5 } else { random.power_of_ten(-5.0, -2.0) };
+            let moved = &nudged(case, a, pivot, step, random);
+            match random.below(8) {
+                0 => check(case, [b, moved], margin, cache)?,
+                1 => {
+                    let factor = 1.0 + random.power_of_ten(-4.0, -1.0);
+                    let resized = a.moved(-pivot).scaled(factor).moved(pivot);
+                    check(case, [&resized, b], margin, cache)?;
+                }
+                2 => {
+                    margin = case.space.round(case.size() * random.between(0.0, 0.1));
+                    check(case, [moved, b], margin, cache)?;
+                }
+                _ => check(case, [moved, b], margin, cache)?,
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn errors_do_not_add_up_over_many_small_moves() {
+    let floor = Aabb::new(Vec3::new(-1.0, -1.0, -1.0), Vec3::new(1.0, 0.0, 1.0));
+    let (parcel, mut cache) =
+        (Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5)), ManifoldCache::new());
+    let mut touching = 0;
+    // It tips over, and slides off the edge.
+    for time in (0..20_000u16).map(|frame| f32::from(frame) * 1e-4) {
+        let moved = Posed::new(
+            parcel,
+            Pose::from_quat(Vec3::new(time, 0.499, 0.0), Quat::from_rotation_z(time * 0.2)),
+        );
+        let depths = cache
+            .update(&moved, &floor, 0.01)
+            .iter()
+            .flat_map(Manifold::points)
+            .map(|point| point.depth);
+        let (found, truth) =
+            (depths.reduce(f32::max), contact_within(&moved, &floor, 0.01).map(|at| at.depth));
+        assert_eq!(found.is_some(), truth.is_some(), "at {time}");
+        assert!((found.unwrap_or(0.0) - truth.unwrap_or(0.0)).abs() <= 0.5 / 256.0, "at {time}");
+        touching += usize::from(found.is_some());
+    }
+    assert!((10_000..20_000).contains(&touching), "{touching} frames touch");
+}
+
+#[test]
+fn a_hull_with_the_same_bounds_is_not_taken_for_the_last_one() {
+    let floor = Aabb::new(Vec3::splat(-9.0), Vec3::new(9.0, 0.0, 9.0));
+    let mut cache = ManifoldCache::new();
+    for tip in [Vec3::new(0.2, 0.0, 0.2), Vec3::new(0.8, 0.0, 0.1)] {
+        let hull =
+            ConvexHull::from_points(&[tip, Vec3::Y, Vec3::Y + Vec3::X, Vec3::Y + Vec3::Z]).unwrap();
+        assert_eq!(cache.update(&hull, &floor, 0.01)[0].points()[0].point_a, tip);
+    }
+}
+
+#[test]
+fn a_steady_update_does_not_allocate() {
+    let ring = (0..64u8).map(|i| Quat::from_rotation_y(f32::from(i) * 0.098) * Vec3::X);
+    let prism =
+        ConvexHull::from_points(&Vec::from_iter(ring.flat_map(|at| [at, at + Vec3::Y]))).unwrap();
+    let kinds: [Shape<Vec3>; 4] = [
+        prism.into(),
+        Aabb::new(Vec3::new(-1.0, 0.0, -1.0), Vec3::ONE).into(),
+        Cylinder::new(Vec3::ZERO, Vec3::Y, 1.0).into(),
+        Ball::new(Vec3::Y * 0.5, 0.5).into(),
+    ];
+    for (a, b) in kinds.iter().flat_map(|a| kinds.iter().map(move |b| (a, b))) {
+        let mut cache = ManifoldCache::new();
+        let counts = allocation_counter::measure(|| {
+            for time in (0..50u8).map(|frame| f32::from(frame) * 1e-3) {
+                let pose = Pose::from_quat(Vec3::new(time, 0.99, 0.0), Quat::from_rotation_y(time));
+                assert_eq!(cache.update(&Posed::new(a, pose), b, 0.02).len(), 1);
+            }
+        });
+        assert_eq!(counts.count_total, 0, "{a:?} on {b:?}");
+    }
+}
+
+#[test]
+fn a_swapped_manifold_is_that_of_the_shapes_in_the_other_order() {
+    let (parcel, floor) = (
+        Aabb::new(Vec3::Y * -0.25, Vec3::ONE),
+        Aabb::new(Vec3::splat(-9.0), Vec3::new(9.0, 0.0, 9.0)),
+    );
+    let (found, other) =
+        (manifold(&parcel, &floor, 0.0).unwrap(), manifold(&floor, &parcel, 0.0).unwrap());
+    let swapped = found.swapped();
+    assert_eq!(
+        (swapped.normal, swapped.points().len(), swapped.swapped()),
+        (other.normal, 4, found)
+    );
+    for (point, before) in swapped.points().iter().zip(found.points()) {
+        let is_same = |twin: &ManifoldPoint<Vec3>| {
+            (twin.point_a, twin.point_b, twin.depth) == (point.point_a, point.point_b, point.depth)
+        };
+        assert!(
+            point.id == before.id && other.points().iter().any(is_same),
+            "{swapped:?} and {other:?}"
+        );
+    }
+}
