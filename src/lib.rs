@@ -82,6 +82,7 @@ mod manual {
         from_parry "../docs/from-parry.md"
         measuring "../docs/measuring.md"
         meshes "../docs/meshes.md"
+        physics "../docs/physics.md"
         platforms "../docs/platforms.md"
         recipes "../docs/recipes.md"
         #[cfg(feature = "serde")] stored_data "../docs/stored-data.md"
