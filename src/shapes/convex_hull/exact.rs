@@ -52,8 +52,9 @@ pub(super) fn orient2d(vertices: [DVec3; 3], axis: usize) -> f64 {
 /// Positive if the vertices run anticlockwise as seen from `point`; zero if it is in their plane.
 #[inline]
 pub(super) fn orient3d([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
-    // A zero is slow to prove, and most come from a face that is square to an axis.
-    if (a.cmpeq(point) & b.cmpeq(point) & c.cmpeq(point)).any() {
+    // A zero is slow to prove. Most come from a repeated point, or a face that is square to an axis.
+    let [at_a, at_b, at_c] = [a, b, c].map_inline(|vertex| vertex.cmpeq(point));
+    if at_a.all() || at_b.all() || at_c.all() || (at_a & at_b & at_c).any() {
         return 0.0;
     }
     let coord = |point: DVec3| Coord3D { x: point.x, y: point.y, z: point.z };
