@@ -9,14 +9,10 @@ use super::near_pairs::NearPairs;
 use super::pair::Pair;
 use super::scene::{Entry, Scene};
 use super::shard::Shard;
-use crate::math::tolerance::{NEAR_CONTACT, SUPPORT_ULPS};
-use crate::math::{Aabb, MapInline, Pose, Scalar, Vector, max, min};
+use super::touching::clearly_touch;
+use crate::math::{MapInline, Pose, Scalar, Vector};
 use crate::queries::{Contact, Manifold, ManifoldCache, kernels};
-use crate::shapes::ShapeView;
 use alloc::vec::Vec;
-
-/// What [`ManifoldCache`] promises of the deepest point, as a fraction of the smaller shape's size.
-const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ManifoldUpdater<V: Vector> {
@@ -126,26 +122,9 @@ impl<V: Vector> PooledCache<V> {
         let (a, b) = (scene.view(first), scene.view(second));
         let margin = scene.margins.of_pair(pair).unwrap_or(0.0);
         self.cache.update_views(&a, &b, V::Scalar::from_f64(margin));
-        let clear = match (&a, &b, scene.bounds(first), scene.bounds(second)) {
-            (ShapeView::Convex(_), ShapeView::Convex(_), Some(of_a), Some(of_b)) => {
-                self.clearly_touches([of_a.widen(), of_b.widen()], margin)
-            }
-            _ => None,
-        };
+        let clear = scene.bounds(first).zip(scene.bounds(second)).and_then(|(of_a, of_b)| {
+            clearly_touch([&a, &b], [of_a.widen(), of_b.widen()], self.cache.manifolds(), margin)
+        });
         self.is_touching = clear.unwrap_or_else(|| kernels::intersects(&a, &b));
-    }
-
-    /// Whether two convex shapes within these bounds touch, if their manifold leaves no doubt.
-    #[inline(always)]
-    fn clearly_touches(&self, [a, b]: [Aabb<V::Wide>; 2], margin: f64) -> Option<bool> {
-        let precision = NEAR_CONTACT + SUPPORT_ULPS * V::Scalar::EPSILON.to_f64();
-        let rounding = precision * (a.max_abs() + b.max_abs());
-        let Some(manifold) = self.cache.manifolds().first() else {
-            return (margin > rounding).then_some(false);
-        };
-        let depths = manifold.points().iter().map(|point| point.depth.to_f64());
-        let depth = depths.fold(f64::MIN, max);
-        let error = CACHED_DEPTH_ERROR * min(a.size().length(), b.size().length());
-        (depth.abs() > error + rounding).then_some(depth > 0.0)
     }
 }

@@ -26,6 +26,7 @@ mod slot_tree;
 #[cfg(feature = "serde")]
 pub(crate) mod snapshot;
 mod threads;
+mod touching;
 
 pub use collision_world::CollisionWorld;
 pub use event::ContactEvent;

@@ -88,10 +88,53 @@ fn manifolds_equal_brute_force_as_shapes_creep() {
     check::<Vec3>(5, 1.5);
 }
 
+/// There a cache's error is larger than the depth, so the manifold alone cannot say who touches.
+#[test]
+fn shapes_that_barely_touch_keep_their_contacts() {
+    fn check<V: catalogue::Space>(seed: u64) {
+        let (source, mut events) = (&mut Source::ordinary(seed), 0);
+        let shapes = every_kind::<V>(source);
+        for _ in 0..150 {
+            let [a, b] = [(); 2].map(|()| source.random.pick(&shapes));
+            let far = V::pose(source)
+                .with_translation(source.random.direction::<V>() * source.between(15.0, 20.0));
+            let Some(near) = contact_within(&Posed::new(&a, far), &b, V::Scalar::from_f64(99.0))
+            else {
+                continue;
+            };
+            if !near.depth.is_finite() {
+                continue;
+            }
+            let mut plain = World::new();
+            plain.insert(0, a).and_then(|()| plain.insert_static(1, b)).unwrap();
+            let mut world = plain.clone();
+            world.set_margin(0, Some(V::Scalar::from_f64(0.02))).unwrap();
+            for _ in 0..12 {
+                let reach = source.random.pick(&[0.0, 1e-6, 1e-4, 1e-3]);
+                let step = near.normal * near.depth + source.random.point::<V>(reach);
+                for world in [&mut world, &mut plain] {
+                    world.set_pose(0, far.with_translation(far.translation() + step)).unwrap();
+                    world.update();
+                }
+                assert!(
+                    world.events().eq(plain.events()) && world.contacts().eq(plain.contacts()),
+                    "{:?}",
+                    world.iter().collect::<Vec<_>>()
+                );
+                events += world.events().count();
+            }
+        }
+        assert!(events > 400, "only {events} events");
+    }
+    check::<Vec2>(1);
+    check::<Vec3>(2);
+    check::<DVec3>(3);
+}
+
 #[test]
 fn every_kind_of_shape_has_manifolds_and_keeps_its_contacts() {
-    fn check<V: catalogue::Space>() {
-        let (source, mut world) = (&mut Source::ordinary(6), World::<V>::new());
+    fn check<V: catalogue::Space>(seed: u64) {
+        let (source, mut world) = (&mut Source::ordinary(seed), World::<V>::new());
         for (key, shape) in (0..).zip(every_kind::<V>(source)) {
             world.insert(key, shape).unwrap();
             world.set_pose(key, V::pose(source)).unwrap();
@@ -115,8 +158,10 @@ fn every_kind_of_shape_has_manifolds_and_keeps_its_contacts() {
         }
         assert!(near.next().is_none() && world.manifolds().count() > 50);
     }
-    check::<Vec2>();
-    check::<DVec3>();
+    for seed in 0..3 {
+        check::<Vec2>(seed);
+        check::<DVec3>(seed);
+    }
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! Whether a pair touches, told from its manifolds where they leave no doubt.
+//!
+//! Resting shapes barely touch, or barely do not, which is when an overlap test is slowest.
+
+use crate::math::tolerance::{NEAR_CONTACT, SUPPORT_ULPS};
+use crate::math::{Aabb, Scalar, Vector, Wide, max, min};
+use crate::queries::{Manifold, kernels};
+use crate::shapes::ShapeView;
+
+/// What a [`ManifoldCache`](crate::queries::ManifoldCache) promises of the deepest point, as a
+/// fraction of the smaller shape's size.
+const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;
+
+/// `Some` if the `manifolds` within `margin` of two shapes, which lie within `bounds`, decide it.
+#[inline(always)]
+pub(super) fn clearly_touch<V: Vector>(
+    shapes: [&ShapeView<V::Wide>; 2],
+    [a, b]: [Aabb<V::Wide>; 2],
+    manifolds: &[Manifold<V>],
+    margin: f64,
+) -> Option<bool> {
+    let precision = NEAR_CONTACT + SUPPORT_ULPS * V::Scalar::EPSILON.to_f64();
+    let rounding = precision * (a.max_abs() + b.max_abs());
+    let Some(manifold) = manifolds.first() else {
+        return (margin > rounding).then_some(false);
+    };
+    let [ShapeView::Convex(convex_a), ShapeView::Convex(convex_b)] = shapes else { return None };
+
+    let normal = manifold.normal.widen();
+    let (mut deepest, mut sum, mut overlaps) = (f64::MIN, V::Wide::ZERO, 0.0);
+    for point in manifold.points() {
+        let depth = point.depth.to_f64();
+        deepest = max(deepest, depth);
+        if depth > 0.0 {
+            sum += point.point_a.widen() + normal * (0.5 * depth);
+            overlaps += 1.0;
+        }
+    }
+    let error = CACHED_DEPTH_ERROR * min(a.size().length(), b.size().length());
+    if deepest.abs() > error + rounding {
+        Some(deepest > 0.0)
+    } else if deepest > rounding {
+        // The cache may be off by as much, but it suggests a proof: a point in both shapes,
+        is_in_both(sum / overlaps, shapes).then_some(true)
+    } else {
+        // or a plane between them.
+        let gap = (convex_a.support(-normal) - convex_b.support(normal)).dot(normal);
+        (gap > rounding).then_some(false)
+    }
+}
+
+#[inline(never)]
+fn is_in_both<W: Wide>(point: W, [a, b]: [&ShapeView<W>; 2]) -> bool {
+    let point = ShapeView::point(point);
+    kernels::intersects(&point, a) && kernels::intersects(&point, b)
+}
