@@ -83,24 +83,28 @@ impl<V: Vector> ManifoldUpdater<V> {
         reserve_spare(pool, near.cache_count);
         pool.resize_with(near.cache_count, PooledCache::new);
 
-        match shards.len() {
-            #[cfg(feature = "parallel")]
-            2.. => {
-                near.due.iter().for_each(|due| pool[due.value].due = Some(due.pair));
-                super::threads::for_each_of_many(pool, |pooled| {
-                    if let Some(pair) = pooled.due.take() {
-                        pooled.update(scene, pair);
-                    }
-                });
-            }
-            _ => near.due.iter().for_each(|due| pool[due.value].update(scene, due.pair)),
+        let is_shared = cfg!(feature = "parallel") && shards.len() > 1;
+        #[cfg(feature = "parallel")]
+        if is_shared {
+            near.due.iter().for_each(|due| pool[due.value].due = Some(due.pair));
+            super::threads::for_each_of_many(pool, |pooled| {
+                if let Some(pair) = pooled.due.take() {
+                    pooled.update(scene, pair);
+                }
+            });
         }
 
         let share = near.cache_count / shards.len();
         shards.iter_mut().for_each(|shard| reserve_spare(&mut shard.deferred, share));
-        for due in near.due.iter().filter(|due| pool[due.value].is_touching) {
-            let shard = &mut shards[(due.pair.slots()[0] >> shift) as usize];
-            shard.deferred.push(PairContact::deferred(due.pair));
+        for due in &near.due {
+            let pooled = &mut pool[due.value];
+            if !is_shared {
+                pooled.update(scene, due.pair);
+            }
+            if pooled.is_touching {
+                let shard = &mut shards[(due.pair.slots()[0] >> shift) as usize];
+                shard.deferred.push(PairContact::deferred(due.pair));
+            }
         }
         near.end_update(scene.tags.len());
     }

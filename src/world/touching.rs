@@ -5,7 +5,7 @@
 use crate::math::tolerance::{NEAR_CONTACT, SUPPORT_ULPS};
 use crate::math::{Aabb, Scalar, Vector, Wide, max, min};
 use crate::queries::{Manifold, kernels};
-use crate::shapes::ShapeView;
+use crate::shapes::{ConvexProxy, Core, ShapeView};
 
 /// What a [`ManifoldCache`](crate::queries::ManifoldCache) promises of the deepest point, as a
 /// fraction of the smaller shape's size.
@@ -41,7 +41,8 @@ pub(super) fn clearly_touch<V: Vector>(
         Some(deepest > 0.0)
     } else if deepest > rounding {
         // The cache may be off by as much, but it suggests a proof: a point in both shapes,
-        is_in_both(sum / overlaps, shapes).then_some(true)
+        let point = sum / overlaps;
+        (is_inside(point, shapes[0]) && is_inside(point, shapes[1])).then_some(true)
     } else {
         // or a plane between them.
         let gap = (convex_a.support(-normal) - convex_b.support(normal)).dot(normal);
@@ -50,7 +51,14 @@ pub(super) fn clearly_touch<V: Vector>(
 }
 
 #[inline(never)]
-fn is_in_both<W: Wide>(point: W, [a, b]: [&ShapeView<W>; 2]) -> bool {
-    let point = ShapeView::point(point);
-    kernels::intersects(&point, a) && kernels::intersects(&point, b)
+fn is_inside<W: Wide>(point: W, shape: &ShapeView<W>) -> bool {
+    // The point is just under the surface, where GJK would take several times as long.
+    if let ShapeView::Convex(ConvexProxy { core: Core::Hull(hull, transform), .. }) = shape
+        && hull.is_well_conditioned()
+    {
+        let local = transform.local_point(point);
+        let planes = hull.normals().iter().zip(hull.face_points());
+        return planes.fold(true, |all, (normal, &on)| all & (normal.dot(local - on) < 0.0));
+    }
+    kernels::intersects(&ShapeView::point(point), shape)
 }
