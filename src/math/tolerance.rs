@@ -119,7 +119,7 @@ pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 2048.0;
 /// Edges at a larger sine than this cross, and touch at one point.
 pub(crate) const CROSSING_SINE: f64 = 1.0 / 4.0;
 /// Round edges lie along each other where their own normal is within this sine of the manifold's.
-pub(crate) const ROUND_EDGE_SINE: f64 = 1.0 / 8.0;
+pub(crate) const ROUND_EDGE_SINE: f64 = 1.0 / 6.0;
 /// Sharp edges lie along each other if they are parallel within this sine: more than `f32` rounding.
 pub(crate) const SHARP_EDGE_SINE: f64 = 1.0 / 16384.0;
 /// One face or quadrilateral must beat another's area by this factor, so that ties do not flicker.
@@ -130,6 +130,12 @@ pub(crate) const REDUCTION_SKEW: f64 = 1.0 / 32.0;
 /// A cached manifold lasts while the shapes move by less than this fraction of the smaller one's half
 /// size. Its depth is then off by at most twice that, which is within what `ManifoldCache` promises.
 pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
+/// Up to this fraction, a cached manifold lasts if a new solve confirms its depth,
+pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;
+/// and its normal, to about 1/128 of a radian,
+pub(crate) const CHECKED_COSINE: f64 = 1.0 - 1.0 / 32768.0;
+/// and if its points have slid by no more than this fraction, which is how far off a shape one may be.
+pub(crate) const CHECKED_SLIP: f64 = 1.0 / 256.0;
 /// Points from two facets that are nearer than this fraction of a facet's size are one point.
 pub(crate) const MANIFOLD_WELD: f64 = 1.0 / 1024.0;
 

@@ -95,10 +95,16 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
     ///
     /// It turns smoothly with its input, except near
     /// [`GENERIC_DIRECTION`](Self::GENERIC_DIRECTION).
+    #[inline]
     fn any_perpendicular(self) -> Self {
         let across = if Self::DIM == 2 { self.perp() } else { self.cross(Self::GENERIC_DIRECTION) };
-        let other = || self.cross(Self::AXES[0]).normalized();
-        across.normalized().or_else(other).unwrap_or(Self::AXES[1])
+        across.normalized().unwrap_or_else(|| self.other_perpendicular())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn other_perpendicular(self) -> Self {
+        self.cross(Self::AXES[0]).normalized().unwrap_or(Self::AXES[1])
     }
 }
 

@@ -34,8 +34,9 @@ pub fn contains_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> bool {
 #[doc(alias = "project_point")]
 pub fn closest_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> V {
     match shape.primitive() {
-        _ if !point.is_finite() => V::splat(V::Scalar::from_f64(f64::NAN)),
-        Primitive::Aabb(aabb) if aabb.is_ordered() => point.max(aabb.min).min(aabb.max),
+        Primitive::Aabb(aabb) if aabb.is_ordered() & point.is_finite() => {
+            point.max(aabb.min).min(aabb.max)
+        }
         Primitive::Parallelogram(parallelogram) if parallelogram.holds(point) => point,
         kind if primitive::applies(kind) => kernels::primitive_closest_point(kind, point)
             .unwrap_or_else(|| kernels::closest_point(&shape.view(), point)),

@@ -56,9 +56,9 @@ impl<W: Wide> ManifoldReducer<W> {
     }
 
     pub fn finish(self) -> ContactPoints<W> {
-        let (deepest @ Separation { distance, point, .. }, id) = self.deepest;
+        let (deepest, id) = self.deepest;
         let points =
-            self.outermost.map(|(_, kept)| kept.unwrap_or(ContactPoint { point, distance, id }));
+            self.outermost.map(|(_, kept)| kept.unwrap_or(ContactPoint::new(&deepest, id)));
         merge_points(&points, (&deepest, id), self.tolerance)
     }
 }

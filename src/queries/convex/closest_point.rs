@@ -3,6 +3,7 @@
 //! These closed forms (Ericson, 2005) try every feature and keep the nearest, since a wrongly
 //! predicted branch costs more than that. They give `None` for input that is too degenerate for them.
 
+use super::point_hull::offset_from_hull;
 use crate::math::tolerance::{CLEAR_CUT, CLEAR_CUT_SINE_SQUARED};
 use crate::math::{Best, MapInline, Wide, clamp, max, min, select, sqrt};
 use crate::shapes::{ConvexProxy, Core, Cuboid, Polytope, TruncatedCone};
@@ -23,7 +24,9 @@ pub(crate) fn closest_point<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option
     if shape.radius == 0.0 {
         // Zero is inside, but anything else below the doubt may be on the surface.
         let distance = offset.max_abs();
-        return (min(distance, doubt - distance) <= 0.0).then_some(on_core);
+        return (min(distance, doubt - distance) <= 0.0)
+            .then_some(on_core)
+            .filter(|_| point.sum().is_finite());
     }
     let length = offset.length();
     let on_surface = on_core + offset * (shape.radius / length);
@@ -72,6 +75,10 @@ fn from_other_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
             let (_, height, [start, end]) = nearest_side(local, hull, transform.scale);
             let offset = from_edge(local - start, end - start) * f64::from(u8::from(height > 0.0));
             Some(transform.rotation.apply(offset))
+        }
+        Core::Hull(hull, transform) if W::DIM == 3 && hull.is_well_conditioned() => {
+            let local = transform.rotation.inverse_apply(point - transform.translation);
+            Some(transform.rotation.apply(offset_from_hull(local, hull, transform.scale)?))
         }
         _ => None,
     }

@@ -223,6 +223,14 @@ fn comes_first<W: Wide>(a: &Core<W>, b: &Core<W>) -> bool {
     if a.kind() != b.kind() || matches!(a, Core::Point(_)) {
         return a.kind() < b.kind();
     }
+    match (a.anchor(), b.anchor()) {
+        (first, second) if first == second => breaks_tie(a, b),
+        (first, second) => first.precedes(second),
+    }
+}
+
+#[inline(never)]
+fn breaks_tie<W: Wide>(a: &Core<W>, b: &Core<W>) -> bool {
     match (a.center(), b.center()) {
         (first, second) if first == second => {
             a.support(W::GENERIC_DIRECTION).precedes(b.support(W::GENERIC_DIRECTION))

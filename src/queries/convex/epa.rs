@@ -11,7 +11,7 @@ use super::simplex::{Simplex, Vertex, triangle_normal};
 use crate::math::tolerance::{
     EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_HANDOVER, EPA_WEIGHT_ROUNDING,
 };
-use crate::math::{Wide, max, min, sqrt};
+use crate::math::{MapInline, Wide, max, min, sqrt};
 use crate::shapes::Core;
 use smallvec::SmallVec;
 
@@ -70,7 +70,6 @@ pub(super) fn expand<W: Wide>(
     simplex: &mut Simplex<W>,
     tolerance: f64,
 ) -> (Separation<W>, Ending) {
-    let start = *simplex;
     let mut search = Epa {
         a,
         b,
@@ -85,17 +84,22 @@ pub(super) fn expand<W: Wide>(
     };
     let mut last = None;
     for _ in 0..MAX_TRIES {
-        if let Ok(face) = search.run(start) {
+        if let Ok(face) = search.run(simplex) {
             last = face;
             break;
         }
         search.tolerance *= EPA_COARSENING;
     }
     let normal = W::ZERO - search.direction;
-    *simplex = last.unwrap_or(Simplex::EMPTY);
-    let point = search.point.unwrap_or_else(|| match last.map(|simplex| simplex.point_on_b()) {
-        Some((point, outside)) if outside <= EPA_WEIGHT_ROUNDING => point,
-        _ if search.depth <= tolerance => start.point_on_b().0,
+    if let Some(face) = &last {
+        search.put_face(face, simplex);
+    }
+    let point = search.point.unwrap_or_else(|| match simplex.point_on_b() {
+        (point, outside)
+            if search.depth <= tolerance || last.is_some() && outside <= EPA_WEIGHT_ROUNDING =>
+        {
+            point
+        }
         _ => gjk::witness_point(a, b, normal * search.depth, tolerance),
     });
     let ending = if search.is_flat || search.point.is_some() {
@@ -123,9 +127,12 @@ impl<W: Wide> Epa<'_, W> {
 
     /// Grows the simplex to a tetrahedron, or a triangle in 2D, and expands that. Gives the nearest
     /// face, if it converged.
-    fn run(&mut self, mut simplex: Simplex<W>) -> Result<Option<Simplex<W>>, Degenerate> {
-        while simplex.vertices().len() <= W::DIM {
-            let across = match simplex.vertices() {
+    fn run(&mut self, simplex: &Simplex<W>) -> Result<Option<Face<W>>, Degenerate> {
+        self.vertices.clear();
+        self.faces.clear();
+        simplex.vertices().iter().for_each(|&vertex| self.vertices.push(vertex));
+        while self.vertices.len() <= W::DIM {
+            let across = match &self.vertices[..] {
                 [a, b] => (b.at - a.at).any_perpendicular(),
                 [a, b, c] => triangle_normal(a.at, b.at, c.at).normalized().unwrap_or(W::AXES[1]),
                 _ => -W::AXES[1],
@@ -135,11 +142,9 @@ impl<W: Wide> Epa<'_, W> {
                 // The cores only touch.
                 return Ok(None);
             }
-            simplex.push(if front.1 >= back.1 { front.0 } else { back.0 });
+            self.vertices.push(if front.1 >= back.1 { front.0 } else { back.0 });
         }
-        self.vertices.clear();
-        self.faces.clear();
-        self.vertices.extend_from_slice(simplex.vertices());
+
         let indices: &[[u16; 3]] = if W::DIM == 2 {
             &[[0, 1, 0], [1, 2, 0], [2, 0, 0]]
         } else {
@@ -157,7 +162,7 @@ impl<W: Wide> Epa<'_, W> {
     }
 
     /// Expands the nearest face until it is on the surface, and returns that face.
-    fn grow(&mut self) -> Result<Option<Simplex<W>>, Degenerate> {
+    fn grow(&mut self) -> Result<Option<Face<W>>, Degenerate> {
         let curved = self.a.is_curved() || self.b.is_curved();
         let (steps, accuracy) =
             if curved { (MAX_CURVED_STEPS, EPA_CURVED_ACCURACY) } else { (MAX_STEPS, 0.0) };
@@ -178,17 +183,17 @@ impl<W: Wide> Epa<'_, W> {
                 (self.depth, self.direction) = (height, face.normal);
                 // On a rim the gap closes step by step, and would have come to the handover first.
                 self.is_flat = handover > EPA_HANDOVER * enough;
-                return Ok(Some(self.simplex_of(&face)));
+                return Ok(Some(face));
             }
             if let Some(rims) = rims.take_if(|_| height - face.height <= handover) {
-                let simplex = self.simplex_of(&face);
-                let found = rims.solve(simplex.vertices(), -face.normal, Goal::Penetration);
+                let seeds = face.indices.map_inline(|index| self.vertices[usize::from(index)]);
+                let found = rims.solve(&seeds, -face.normal, Goal::Penetration);
                 if let Some(found) =
                     found.filter(|found| -found.distance <= self.depth + rims.error)
                 {
                     (self.depth, self.direction, self.point) =
                         (-found.distance, -found.normal, Some(found.point));
-                    return Ok(Some(simplex));
+                    return Ok(Some(face));
                 }
             }
             if self.depth - face.height <= self.tolerance {
@@ -199,12 +204,11 @@ impl<W: Wide> Epa<'_, W> {
         Ok(None)
     }
 
-    fn simplex_of(&self, face: &Face<W>) -> Simplex<W> {
-        let mut simplex = Simplex::EMPTY;
-        face.indices[..W::DIM]
-            .iter()
-            .for_each(|&index| simplex.push(self.vertices[usize::from(index)]));
-        simplex
+    fn put_face(&self, face: &Face<W>, simplex: &mut Simplex<W>) {
+        simplex.clear();
+        for &index in &face.indices[..W::DIM] {
+            simplex.push(self.vertices[usize::from(index)]);
+        }
     }
 
     #[inline]

@@ -28,8 +28,14 @@ pub(super) struct FeatureVertex<W> {
 pub(super) type Edge<W> = [FeatureVertex<W>; 2];
 
 /// Of the edges at the support point, the one that is most nearly at right angles to `outward`.
-#[inline]
+#[inline(never)]
 pub(super) fn support_edge<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
+    support_edge_inline(core, outward)
+}
+
+/// [`support_edge`], for a caller that knows the kind of core.
+#[inline(always)]
+pub(super) fn support_edge_inline<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
     let vertex = |at: W, id: u32| FeatureVertex { at, id };
     match core {
         Core::Point(_) | Core::Custom(..) => [vertex(core.support(outward), 0); 2],

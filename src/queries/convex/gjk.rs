@@ -38,12 +38,15 @@ pub(super) fn search<W: Wide>(
 ) -> Option<Outcome<W>> {
     let DistanceInput { max_distance, need, tolerance, .. } = *input;
     let rims = RimSolver::new(a, b, tolerance).filter(|_| need != Need::Overlap);
+    // With a noisy support function, a later step may contradict an earlier bound.
+    let noise = a.noise() + b.noise();
     let mut nearest = if simplex.vertices().is_empty() {
         let between = b.center() - a.center();
         let direction = if between == W::ZERO { W::AXES[0] } else { between };
         let first = Vertex::farthest(a, b, direction);
         let bound = -first.at.dot(direction);
-        if bound * bound.abs() > max_distance * max_distance * direction.length_squared() {
+        let beyond = max_distance + noise + input.near_contact();
+        if bound * bound.abs() > beyond * beyond * direction.length_squared() {
             return None;
         }
         simplex.push(first);
@@ -61,8 +64,7 @@ pub(super) fn search<W: Wide>(
     let (mut clearance, mut normal) = (f64::NEG_INFINITY, W::AXES[1]);
     // Newton's method is tried when the bounds are within this fraction of each other.
     let (mut idle_steps, mut newton_start) = (0, 0.5);
-    // With a noisy support function, a later step may contradict an earlier bound.
-    let noise = a.noise() + b.noise();
+
     let may_stop_early = need == Need::Overlap && noise == 0.0;
     for _ in 0..MAX_STEPS {
         let squared = nearest.length_squared();

@@ -5,6 +5,7 @@
 //! where it does not. `sweep` and `ray` follow that distance to zero, and `manifold` clips the
 //! faces that its normal picks.
 
+mod ball_cast;
 mod cast;
 mod closest_point;
 mod containment;
@@ -17,6 +18,7 @@ mod manifold;
 mod newton;
 mod plane;
 mod point;
+mod point_hull;
 mod portal;
 mod ray;
 mod ray_entry;
@@ -47,4 +49,5 @@ pub(crate) use ray_entry::RayOutput;
 pub(crate) use sat_box::clearly_overlap;
 pub(crate) use separation::{Separation, separation_along_axis};
 
-pub(crate) use sweep::{ball_cast, sweep, sweep_to_plane};
+pub(crate) use ball_cast::ball_cast;
+pub(crate) use sweep::{sweep, sweep_to_plane};

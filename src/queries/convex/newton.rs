@@ -13,7 +13,7 @@ use super::closest_point::offset_from_cone;
 use super::separation::Separation;
 use super::simplex::Vertex;
 use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE, PARALLEL_SINE_SQUARED};
-use crate::math::{Wide, max, min};
+use crate::math::{Wide, max, min, select};
 use crate::shapes::{Core, TruncatedCone};
 use glam::DVec2;
 
@@ -196,6 +196,16 @@ impl<W: Wide> Model<W> {
     }
 }
 
+/// A core's lowest site along a normal, with signs as in a [`Site`].
+struct Support<W> {
+    id: u32,
+    at: W,
+    /// For a cone: each rim's lowest point, their tangent, and the sine between the normal and the axis.
+    ends: [W; 2],
+    tangent: W,
+    sine: f64,
+}
+
 /// Two cores that Newton's method applies to.
 #[derive(Clone, Copy)]
 pub(super) struct RimSolver<'a, W: Wide> {
@@ -256,47 +266,34 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         let mut active = self.seeded(seeds);
         let mut expected = if let Goal::Gap { estimate, .. } = goal { estimate } else { 0.0 };
         let mut has_tried_cap = [false; 2];
+
+        let mut direction = normal;
         for steps in 0..MAX_STEPS {
-            let (mut gap, mut is_settled) = (0.0, steps > 0);
-            // For each core, the tangent of its rim and the radius of curvature there.
-            let mut rims = [(W::ZERO, 0.0); 2];
-            for side in 0..2 {
-                let sign = [1.0, -1.0][side];
-                let (id, at) = match self.cores[side] {
-                    Core::TruncatedCone(cone) => {
-                        let outward = cone.outward(normal * -sign);
-                        let sine = -sign * outward.dot(normal);
-                        let ends = [cone.rim(0, outward) * sign, cone.rim(1, outward) * sign];
-                        let end = usize::from((ends[1] - ends[0]).dot(normal) < 0.0);
-                        if sine < CAP_SINE && cone.radii[end] > 0.0 {
-                            if !core::mem::replace(&mut has_tried_cap[side], true)
-                                && let Some(found) = self.on_cap(side, cone, end, goal)
-                            {
-                                return Some(found);
-                            }
-                            if sine < MIN_RIM_SINE {
-                                return None;
-                            }
+            // Both before any branch, so that their square roots overlap.
+            let supports = [self.support(0, direction, normal), self.support(1, direction, normal)];
+            let gap = (supports[0].at + supports[1].at).dot(normal);
+            let (mut is_settled, mut bends) = (steps > 0, [0.0; 2]);
+            for (side, &Support { id, at, ends, sine, .. }) in supports.iter().enumerate() {
+                if let Core::TruncatedCone(cone) = self.cores[side] {
+                    if sine < CAP_SINE && cone.radii[id as usize & 1] > 0.0 {
+                        if !core::mem::replace(&mut has_tried_cap[side], true)
+                            && let Some(found) = self.on_cap(side, cone, id as usize & 1, goal)
+                        {
+                            return Some(found);
                         }
-                        for site in &mut active.sites {
-                            if site.side == side {
-                                site.at = ends[site.id as usize & 1];
-                            }
+                        if sine < MIN_RIM_SINE {
+                            return None;
                         }
-                        let radius = active.mean(side, |site| cone.radii[site.id as usize & 1]);
-                        rims[side] = (cone.axis.cross(outward), radius / max(sine, MIN_RIM_SINE));
-
-                        (end as u32, ends[end])
                     }
-                    polytope => {
-                        let (at, id) = polytope.support_site(normal * -sign);
-                        (id, at * sign)
+                    active.sites[side].at = ends[active.sites[side].id as usize & 1];
+                    for site in &mut active.sites[2..] {
+                        site.at = select(site.side == side, ends[site.id as usize & 1], site.at);
                     }
-                };
-                gap += at.dot(normal);
-
+                    bends[side] = active.mean(side, |site| cone.radii[site.id as usize & 1])
+                        / max(sine, MIN_RIM_SINE);
+                }
                 if !active.has(side, id)
-                    && (active.sites[side].at - at).dot(normal) > self.tolerance
+                    & ((active.sites[side].at - at).dot(normal) > self.tolerance)
                 {
                     active.add(Site { side, id, at, weight: 0.0 });
                     is_settled = false;
@@ -308,23 +305,24 @@ impl<'a, W: Wide> RimSolver<'a, W> {
                 }
                 Goal::Gap { .. } => (W::ZERO, max(expected, gap)),
                 Goal::Penetration => (W::ZERO, gap),
-                Goal::Impact { direction, radii, max_travel } => {
-                    if gap - radii > self.error + max(-direction.dot(normal), 0.0) * max_travel {
+                Goal::Impact { direction: way, radii, max_travel } => {
+                    if gap - radii > self.error + max(-way.dot(normal), 0.0) * max_travel {
                         return Some(Separation { distance: gap, normal, point: W::ZERO });
                     }
-                    (travel(direction, normal, gap - radii)?, radii)
+                    (travel(way, normal, gap - radii)?, radii)
                 }
             };
-            let ((tangent, first), (other, second)) = (rims[self.round], rims[1 - self.round]);
+            let tangent = supports[self.round].tangent;
             let mut model = Model {
                 normal,
                 tangents: [tangent, normal.cross(tangent)],
                 curvature: [DVec2::ZERO; 2],
             };
-            let other = model.split(other).0;
+            let (other, bend) =
+                (model.split(supports[1 - self.round].tangent).0, bends[1 - self.round]);
             model.curvature = [
-                other * (second * other.x) + DVec2::X * (stiffness + first),
-                other * (second * other.y) + DVec2::Y * stiffness,
+                other * (bend * other.x) + DVec2::new(stiffness + bends[self.round], 0.0),
+                other * (bend * other.y) + DVec2::new(0.0, stiffness),
             ];
             let step = model.step(&mut active, shift)?;
 
@@ -354,16 +352,36 @@ impl<'a, W: Wide> RimSolver<'a, W> {
                 });
             }
             expected = step.gap;
-            let next = if active.len == 4 {
+            direction = if active.len == 4 {
                 // The same normal, but exact for edges along the axes.
                 let across = active.edge(2).cross(active.edge(3));
                 across * 1f64.copysign(across.dot(normal)) + W::ZERO
             } else {
                 normal * max(turn, 1.0) + tangent * step.turn.x + model.tangents[1] * step.turn.y
             };
-            normal = next.normalized()?;
+            normal = direction.normalized()?;
         }
         None
+    }
+
+    /// `direction` is `normal` before it was normalised.
+    #[inline(always)]
+    fn support(&self, side: usize, direction: W, normal: W) -> Support<W> {
+        let sign = [1.0, -1.0][side];
+        let Core::TruncatedCone(cone) = self.cores[side] else {
+            let (at, id) = self.cores[side].support_site(direction * -sign);
+            return Support { id, at: at * sign, ends: [W::ZERO; 2], tangent: W::ZERO, sine: 1.0 };
+        };
+        let outward = cone.outward(direction * -sign);
+        let ends = [cone.rim(0, outward) * sign, cone.rim(1, outward) * sign];
+        let end = usize::from((ends[1] - ends[0]).dot(normal) < 0.0);
+        Support {
+            id: end as u32,
+            at: ends[end],
+            ends,
+            tangent: cone.axis.cross(outward),
+            sine: -sign * outward.dot(normal),
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,9 @@
 
 use super::feature::{Feature, support_edge};
 use super::gjk;
+use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Separation, separation_along_axis};
+use super::simplex::Vertex;
 use crate::math::tolerance::{REFINE_DRIFT, REFINE_SINE};
 use crate::math::{Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
@@ -37,6 +39,17 @@ pub(super) fn refine_normal<W: Wide>(
                 };
             }
         }
+    }
+    if !converged
+        && let Some(rims) = RimSolver::new(a, b, input.tolerance)
+        && let Some(found) = rims.solve(
+            &[Vertex::farthest(a, b, -separation.normal)],
+            separation.normal,
+            Goal::Penetration,
+        )
+        && found.distance >= separation.distance - rims.error
+    {
+        return Separation { distance: min(found.distance, 0.0), ..found };
     }
     separation = snap_to_feature(a, b, separation, input);
     if separation.normal.distance(rough.normal) * separation.distance.abs()

@@ -66,7 +66,7 @@ impl<W: Wide> Simplex<W> {
         if self.len != W::DIM {
             return false;
         }
-        let ([p, q, r, _], on_b) = (self.vertices.map_inline(|vertex| vertex.at), b.center());
+        let ([p, q, r], on_b) = ([0, 1, 2].map_inline(|i: usize| self.vertices[i].at), b.center());
         let apex = a.center() - on_b;
         let volumes = if W::DIM == 2 {
             [(p, q), (q, apex), (apex, p), (p, q)].map_inline(|(from, to)| from.perp().dot(to))
@@ -86,12 +86,11 @@ impl<W: Wide> Simplex<W> {
 
     /// Drops the vertices that the nearest point does not need, and returns that point.
     pub fn reduce(&mut self) -> W {
-        let (vertices, len) = (self.vertices, core::mem::replace(&mut self.len, 1));
-        let mut nearest = vertices[0].at;
-        for vertex in &vertices[1..len] {
-            let squared = nearest.length_squared();
+        let (mut nearest, later) = (self.vertices[0].at, [self.vertices[1], self.vertices[2]]);
+        for index in 1..core::mem::replace(&mut self.len, 1) {
+            let (vertex, squared) = (later[index - 1], nearest.length_squared());
             if vertex.at.dot(nearest) < squared {
-                nearest = self.advance(*vertex, squared).unwrap_or(nearest);
+                nearest = self.advance(vertex, squared).unwrap_or(nearest);
             }
         }
         nearest
@@ -100,6 +99,11 @@ impl<W: Wide> Simplex<W> {
     #[inline]
     pub fn vertices(&self) -> &[Vertex<W>] {
         &self.vertices[..self.len]
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
     }
 
     #[inline]

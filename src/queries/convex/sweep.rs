@@ -14,16 +14,17 @@
 //!                  the error: no hit                      could put it on the far side
 //! ```
 
+use super::ball_cast::ball_cast;
 use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::dispatch::{signed_distance, warm_signed_distance};
 use super::newton::{Goal, RimSolver};
-use super::ray_entry::{self, Entry};
+
 use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
 use super::simplex::{Simplex, Vertex};
 use super::{portal, segment};
-use crate::math::tolerance::{CURVED_ERROR, NEAR_CONTACT, SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{CURVED_ERROR, NEAR_CONTACT, THIN_SHAPE, TOUCHING};
 use crate::math::{MapInline, Wide, clamp, max, min};
-use crate::shapes::{ConvexProxy, Core, RayInput};
+use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
 
 /// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
@@ -143,6 +144,30 @@ fn slab_lower_bound<W: Wide>(
     })
 }
 
+/// For cores that take long to solve, the plane at right angles to the line between their centres, if
+/// it clearly separates the shapes. That is as good a start as their separation.
+#[inline(always)]
+fn plane_between<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    position_error: f64,
+) -> Option<Separation<W>> {
+    let is_slow = |one: &Core<W>, other: &Core<W>| match (one, other) {
+        (Core::Hull(..), _) => W::DIM == 3 || !matches!(other, Core::Point(_)),
+        (Core::TruncatedCone(_), _) => !matches!(other, Core::Point(_)),
+        _ => false,
+    };
+    if a.radius + b.radius == 0.0 || !(is_slow(&a.core, &b.core) || is_slow(&b.core, &a.core)) {
+        return None;
+    }
+    let normal = (a.core.center() - b.core.center()).normalized()?;
+    let nearest = Vertex::farthest(&a.core, &b.core, -normal);
+    let plane = Separation { distance: nearest.at.dot(normal), normal, point: nearest.on_b }
+        .with_radii(a.radius, b.radius);
+    // A step from it is long enough for an exact solve to follow.
+    (plane.distance > THIN_SHAPE * position_error).then_some(plane)
+}
+
 /// How far off a distance to this core may be, beyond rounding.
 #[inline(always)]
 fn solver_error<W: Wide>(core: &Core<W>) -> f64 {
@@ -153,56 +178,6 @@ fn solver_error<W: Wide>(core: &Core<W>) -> f64 {
         _ if core.is_curved() => core.noise() + CURVED_ERROR * core.radius_about(core.center()),
         _ => 0.0,
     }
-}
-
-/// The impact of two balls, or of a ball and a capsule: a ray against their sum.
-#[inline(always)]
-pub(crate) fn ball_cast<W: Wide>(
-    a: &ConvexProxy<W>,
-    cast: &CastInput<W>,
-    b: &ConvexProxy<W>,
-) -> Result<TimeOfImpact<W>, NoHit> {
-    let (size_a, size_b) = (a.core.max_abs() + a.radius, b.core.max_abs() + b.radius);
-    let (tolerance, radii) = (TOUCHING * (size_a + size_b), a.radius + b.radius);
-    let start_error = cast.rounding * min(size_a, size_b) + tolerance;
-    let ray = |origin: W, direction: W| RayInput {
-        origin,
-        direction,
-        max_distance: cast.length,
-        ignores_back_faces: false,
-        finds_exits: false,
-    };
-    let (entry, is_reversed) = match (&a.core, &b.core) {
-        (Core::Point(from), Core::Point(to)) => {
-            (ray_entry::ball(&ray(*from, cast.direction), *to, radii, tolerance), false)
-        }
-        (Core::Point(from), Core::Segment(to)) => {
-            (ray_entry::capsule(&ray(*from, cast.direction), *to, radii, tolerance), false)
-        }
-        (Core::Segment(to), Core::Point(from)) => {
-            (ray_entry::capsule(&ray(*from, -cast.direction), *to, radii, tolerance), true)
-        }
-        _ => return Err(NoHit::TooCloseToCall),
-    };
-    let (travelled, outward) = match entry {
-        Entry::Hit(hit) => (hit.distance, hit.normal),
-        Entry::Miss => return Err(NoHit::Miss),
-        Entry::Inside | Entry::TooCloseToCall => return Err(NoHit::TooCloseToCall),
-    };
-    let (normal, point) = match is_reversed {
-        true => (W::ZERO - outward, b.core.center() - outward * b.radius),
-        false => (outward, a.core.center() + cast.direction * travelled - outward * a.radius),
-    };
-    let (approach, error) = (-normal.dot(cast.direction), start_error + cast.rounding * travelled);
-    if (travelled - cast.length) * approach > start_error + error {
-        return Err(NoHit::Miss);
-    }
-    let is_clear = (travelled * approach > 2.0 * start_error)
-        & (travelled <= cast.length)
-        & (approach > SLIDING_SINE)
-        & (radii * approach * approach > THIN_SHAPE * error);
-    let impact = TimeOfImpact::at(travelled, Separation { distance: 0.0, normal, point });
-    if is_clear { Ok(impact) } else { Err(NoHit::TooCloseToCall) }
 }
 
 /// The first impact as `a` moves by `cast` and `b` stays still. It may be a graze.
@@ -228,6 +203,7 @@ pub(crate) fn sweep<W: Wide>(
     }
     let mut simplex = Simplex::EMPTY;
     let start = slab_lower_bound(a, cast, b, start_error)?
+        .or_else(|| plane_between(a, b, start_error))
         .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?;
     let (travelled, at) = if start.distance <= start_error {
         (0.0, start)

@@ -51,7 +51,9 @@ fn nearest_exit<W: Wide>(
 
 /// The shape's closest point to `point`; `None` if that is `point` itself. It is NaN for an empty shape.
 pub(crate) fn closest_point<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<W> {
-    if let ShapeView::Convex(proxy) = shape {
+    if let ShapeView::Convex(proxy) = shape
+        && point.is_finite()
+    {
         return convex::closest_point(proxy, point).or_else(|| convex::point_outside(proxy, point));
     }
     let Some(surface) = closest_surface(shape, point) else { return Some(W::splat(f64::NAN)) };

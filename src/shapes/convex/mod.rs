@@ -230,13 +230,28 @@ impl<W: Wide> Core<'_, W> {
         }
     }
 
+    /// A point that moves with the core, and takes no work to find.
+    #[inline(always)]
+    pub fn anchor(&self) -> W {
+        match self {
+            Self::Point(anchor)
+            | Self::Segment([anchor, _])
+            | Self::Triangle([anchor, ..])
+            | Self::Parallelogram([anchor, ..])
+            | Self::Cuboid(Cuboid { center: anchor, .. })
+            | Self::TruncatedCone(TruncatedCone { ends: [anchor, _], .. })
+            | Self::Hull(_, Transform { translation: anchor, .. })
+            | Self::Custom(_, Transform { translation: anchor, .. }) => *anchor,
+        }
+    }
+
     /// A point near the middle.
-    #[inline]
+    #[inline(always)]
     pub fn center(&self) -> W {
         match self {
             Self::Point(point) => *point,
             Self::Segment([a, b]) | Self::Parallelogram([a, _, b, _]) => (*a + *b) * 0.5,
-            Self::Triangle([a, b, c]) => (*a + *b + *c) / 3.0,
+            Self::Triangle([a, b, c]) => (*a + *b + *c) * (1.0 / 3.0),
             Self::Cuboid(cuboid) => cuboid.center,
             Self::TruncatedCone(cone) => (cone.ends[0] + cone.ends[1]) * 0.5,
             Self::Hull(hull, transform) => transform.point(hull.center()),

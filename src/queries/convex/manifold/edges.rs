@@ -6,8 +6,9 @@ use crate::math::tolerance::{
     CROSSING_SINE, FEATURE_SNAP, LEVEL_MANIFOLD, ROUND_EDGE_SINE, SHARP_EDGE_SINE,
 };
 use crate::math::{Wide, max, min, sqrt};
-use crate::queries::convex::feature::{Edge, FeatureVertex};
+use crate::queries::convex::feature::{Edge, FeatureVertex, support_edge, support_edge_inline};
 use crate::queries::convex::separation::Separation;
+use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
 
 /// An edge of a core, and the surface around it.
@@ -18,6 +19,17 @@ pub(super) struct RoundedEdge<W> {
     pub radius: f64,
     /// The surface's radius of curvature across the edge.
     pub roundness: f64,
+}
+
+impl<W: Wide> RoundedEdge<W> {
+    #[inline(always)]
+    pub fn new(&ConvexProxy { ref core, radius }: &ConvexProxy<W>, outward: W) -> Self {
+        let edge = match core {
+            Core::Segment(_) | Core::Cuboid(_) => support_edge_inline(core, outward),
+            _ => support_edge(core, outward),
+        };
+        Self { edge, radius, roundness: radius + core.side_radius() }
+    }
 }
 
 /// An edge's ends in order along a tangent, and how far along each is.
@@ -47,7 +59,8 @@ pub(super) fn between_edges<W: Wide>(
     [a, b]: &[RoundedEdge<W>; 2],
     deepest: &Separation<W>,
     range: &DistanceRange,
-) -> ContactPoints<W> {
+    points: &mut ContactPoints<W>,
+) {
     let normal = deepest.normal;
     let (way_a, way_b) = (a.edge[1].at - a.edge[0].at, b.edge[1].at - b.edge[0].at);
     let snap = FEATURE_SNAP * min(way_a.max_abs(), way_b.max_abs()) + range.tolerance;
@@ -69,7 +82,7 @@ pub(super) fn between_edges<W: Wide>(
         && crossing
             > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
     {
-        return ContactPoints::single(*deepest, deepest_id());
+        return points.push(ContactPoint::new(deepest, deepest_id()));
     }
     let side = if W::DIM == 2 {
         W::ZERO
@@ -86,7 +99,6 @@ pub(super) fn between_edges<W: Wide>(
     let shared = [max(on_a.along[0], on_b.along[0]), min(on_a.along[1], on_b.along[1])];
     let (length, roundness) = (shared[1] - shared[0], a.roundness + b.roundness);
 
-    let mut points = ContactPoints::new(normal);
     let mut least = f64::INFINITY;
     for end in 0..if length > snap { 2 } else { 0 } {
         let (from, to) = (on_b.point(end, shared[end]), on_a.point(end, shared[end]));
@@ -114,24 +126,17 @@ pub(super) fn between_edges<W: Wide>(
     }
     let level = if points.len() == 2 { LEVEL_MANIFOLD * min(roundness, length) } else { 0.0 };
     if least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 } {
-        let id = deepest_id();
-        points = with_deepest(
-            &points,
-            ContactPoint { point: deepest.point, distance: deepest.distance, id },
-        );
+        add_deepest(points, ContactPoint::new(deepest, deepest_id()));
     }
-    points
 }
 
 /// Adds the deepest point. In 2D, where two is the most, it takes the place of the nearer.
 #[inline(never)]
-fn with_deepest<W: Wide>(points: &ContactPoints<W>, deepest: ContactPoint<W>) -> ContactPoints<W> {
-    let mut points = *points;
+fn add_deepest<W: Wide>(points: &mut ContactPoints<W>, deepest: ContactPoint<W>) {
     if let (2, &[first, second]) = (W::DIM, &points[..]) {
         let away = |point: ContactPoint<W>| (point.point - deepest.point).length_squared();
-        points = ContactPoints::new(points.normal);
-        points.insert(if away(first) > away(second) { first } else { second });
+        points.clear();
+        points.push(if away(first) > away(second) { first } else { second });
     }
     points.insert(deepest);
-    points
 }

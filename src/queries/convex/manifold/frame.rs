@@ -52,13 +52,14 @@ impl ContactFrame {
         Candidate { at: local.truncate(), height: local.z, distance: point.distance, id: point.id }
     }
 
-    /// The manifold of one to four points, of which some may share an id.
+    /// Fills an empty manifold with one to four points, of which some may share an id.
     #[inline(always)]
-    pub fn manifold<W: Wide>(
+    pub fn place<W: Wide>(
         &self,
         found: &[Candidate],
         range: &DistanceRange,
-    ) -> ContactPoints<W> {
+        points: &mut ContactPoints<W>,
+    ) {
         let point = |found: &Candidate| ContactPoint {
             point: W::from_3d(self.origin + self.rotation.apply(found.at.extend(found.height))),
             distance: range.clamp(found.distance),
@@ -72,7 +73,7 @@ impl ContactFrame {
                 are_distinct &= other.id != one.id;
             }
         }
-        let mut points = ContactPoints::new(W::from_3d(self.rotation.axes[2]));
+
         for (found, rank) in found.iter().zip(ranks) {
             if are_distinct {
                 points.place(rank, point(found));
@@ -80,6 +81,5 @@ impl ContactFrame {
                 points.insert(point(found));
             }
         }
-        points
     }
 }

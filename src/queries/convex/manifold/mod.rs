@@ -36,27 +36,31 @@ pub(crate) fn manifold<W: Wide>(
     deepest: &Separation<W>,
     margin: f64,
 ) -> ContactPoints<W> {
+    // Filled in place, since it is large enough for a copy to show.
+    let mut points = ContactPoints::new(deepest.normal);
     match (&a.core, &b.core) {
-        (Core::Point(_) | Core::Custom(..), _) => ContactPoints::single(*deepest, vertex_id(0, 0)),
-        (_, Core::Point(_) | Core::Custom(..)) => ContactPoints::single(*deepest, vertex_id(1, 0)),
-        _ => clipped(a, b, deepest, margin),
+        (Core::Point(_) | Core::Custom(..), _) => {
+            points.push(ContactPoint::new(deepest, vertex_id(0, 0)))
+        }
+        (_, Core::Point(_) | Core::Custom(..)) => {
+            points.push(ContactPoint::new(deepest, vertex_id(1, 0)))
+        }
+        _ => clip(a, b, deepest, margin, &mut points),
     }
+    points
 }
 
 #[inline(never)]
-fn clipped<W: Wide>(
+fn clip<W: Wide>(
     a: &ConvexProxy<W>,
     b: &ConvexProxy<W>,
     deepest: &Separation<W>,
     margin: f64,
-) -> ContactPoints<W> {
+    points: &mut ContactPoints<W>,
+) {
     let tolerance = TOUCHING * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius));
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance };
-    let rounded = |shape: &ConvexProxy<W>, outward: W| RoundedEdge {
-        edge: support_edge(&shape.core, outward),
-        radius: shape.radius,
-        roundness: shape.radius + shape.core.side_radius(),
-    };
+
     let has_face = |shape: &ConvexProxy<W>| !matches!(shape.core, Core::Segment(_));
     if W::DIM == 3 && (has_face(a) || has_face(b)) {
         let (mut of_a, mut of_b) = (Feature::new(), Feature::new());
@@ -66,10 +70,15 @@ fn clipped<W: Wide>(
         let features = [Projected::new(&mut of_a, &frame), Projected::new(&mut of_b, &frame)];
         let pair = FacePair { features, radii: [a.radius, b.radius] };
         if let Some(reference) = pair.reference() {
-            return between_faces(&pair, reference, &frame, &range);
+            return between_faces(&pair, reference, &frame, &range, points);
         }
     }
-    between_edges(&[rounded(a, -deepest.normal), rounded(b, deepest.normal)], deepest, &range)
+    between_edges(
+        &[RoundedEdge::new(a, -deepest.normal), RoundedEdge::new(b, deepest.normal)],
+        deepest,
+        &range,
+        points,
+    );
 }
 
 pub(crate) fn plane_manifold<W: Wide>(
@@ -83,6 +92,7 @@ pub(crate) fn plane_manifold<W: Wide>(
     }
     let tolerance = TOUCHING * (shape.max_abs() + plane.point.max_abs());
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance };
+    let mut points = ContactPoints::new(plane.normal);
     if W::DIM == 2 {
         let edge = support_edge(&shape.core, -plane.normal);
         let under = |end: FeatureVertex<W>| FeatureVertex {
@@ -91,12 +101,20 @@ pub(crate) fn plane_manifold<W: Wide>(
         };
         let edges = [(edge, shape.radius), (edge.map_inline(under), 0.0)]
             .map_inline(|(edge, radius)| RoundedEdge { edge, radius, roundness: radius });
-        return between_edges(&edges, deepest, &range);
+        between_edges(&edges, deepest, &range, &mut points);
+    } else {
+        let (mut feature, frame) = (Feature::new(), ContactFrame::new(deepest));
+        feature.fill(&shape.core, -plane.normal);
+        let features = [Projected::new(&mut feature, &frame), Projected::HALF_SPACE];
+        between_faces(
+            &FacePair { features, radii: [shape.radius, 0.0] },
+            1,
+            &frame,
+            &range,
+            &mut points,
+        );
     }
-    let (mut feature, frame) = (Feature::new(), ContactFrame::new(deepest));
-    feature.fill(&shape.core, -plane.normal);
-    let features = [Projected::new(&mut feature, &frame), Projected::HALF_SPACE];
-    between_faces(&FacePair { features, radii: [shape.radius, 0.0] }, 1, &frame, &range)
+    points
 }
 
 #[inline(always)]
@@ -105,10 +123,11 @@ fn between_faces<W: Wide>(
     reference: usize,
     frame: &ContactFrame,
     range: &DistanceRange,
-) -> ContactPoints<W> {
+    points: &mut ContactPoints<W>,
+) {
     let mut found = Candidates::new();
     corners(pair, reference, frame, range, &mut found);
-    frame.manifold(&found, range)
+    frame.place(&found, range, points);
 }
 
 #[inline(never)]
@@ -142,5 +161,7 @@ pub(crate) fn merge_points<W: Wide>(
     }
     let range = DistanceRange { deepest: deepest.distance, margin: f64::INFINITY, tolerance };
     reduce(&mut found, id, &range, frame.steady_direction(), W::DIM == 2);
-    frame.manifold(&found, &range)
+    let mut merged = ContactPoints::new(deepest.normal);
+    frame.place(&found, &range, &mut merged);
+    merged
 }

@@ -1,27 +1,39 @@
 //! A convex pair's manifold, kept from frame to frame.
 //!
-//! While the shapes have barely moved against each other since it was solved, its points are carried
-//! along with them. A depth changes by no more than the shapes move, which bounds the error, and the
-//! motion is measured from that one solve, so errors do not add up. After a larger move it is solved
-//! again, starting from the same features.
+//! Its points are carried along with the shapes, and their motion is measured from the frame that made
+//! them, so errors do not add up. A depth changes by no more than the shapes move, so after a tiny
+//! motion that is all. After a small one the separation is solved again, starting from the same
+//! features, and the points stay if they agree with it. Otherwise the faces are clipped afresh.
 
 use super::manifold;
-use super::points::{ContactPoint, ContactPoints};
-use crate::math::tolerance::{PERSISTENT_MOTION, TOUCHING};
-use crate::math::{Rotation, Wide, min, sqrt};
+use super::points::{ContactPoint, ContactPoints, is_vertex_of_a};
+use crate::math::tolerance::{
+    CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, TOUCHING,
+};
+use crate::math::{Rotation, Wide, max, min, sqrt};
 use crate::queries::convex::dispatch::warm_signed_distance;
 use crate::queries::convex::simplex::Simplex;
 use crate::shapes::{ConvexProxy, Core};
 
 #[derive(Debug, Clone)]
 pub(crate) struct PersistentManifold<W: Wide> {
-    anchored: Option<Anchored<W>>,
+    anchored: Anchored<W>,
     simplex: Simplex<W>,
 }
 
 impl<W: Wide> Default for PersistentManifold<W> {
     fn default() -> Self {
-        Self { anchored: None, simplex: Simplex::EMPTY }
+        let form = Form { identity: 0, lengths: W::ZERO, radius: 0.0 };
+        let anchored = Anchored {
+            forms: [form; 2],
+            base: 0,
+            pose: (W::ZERO, W::AXES),
+            margin: 0.0,
+            normal: W::ZERO,
+            points: [(W::ZERO, W::ZERO, 0); 4],
+            len: 0,
+        };
+        Self { anchored, simplex: Simplex::EMPTY }
     }
 }
 
@@ -33,15 +45,45 @@ impl<W: Wide> PersistentManifold<W> {
         b: &ConvexProxy<W>,
         margin: f64,
     ) -> Option<ContactPoints<W>> {
-        let bodies = Body::new(a).zip(Body::new(b)).map(<[_; 2]>::from);
-        if let (Some(anchored), Some(bodies)) = (&self.anchored, &bodies)
-            && let Some(carried) = anchored.carried(bodies, margin)
-        {
-            return Some(carried);
+        let (Some(body_a), Some(body_b)) = (Body::new(a), Body::new(b)) else {
+            let deepest = warm_signed_distance(a, b, margin, &mut self.simplex)?;
+            return Some(manifold(a, b, &deepest, margin));
+        };
+        let (bodies, size) = ([&body_a, &body_b], min(body_a.size, body_b.size));
+        let anchored = &mut self.anchored;
+        let motion = if anchored.len > 0 && anchored.margin == margin {
+            anchored.motion(bodies)
+        } else {
+            f64::INFINITY
+        };
+        let mut found = ContactPoints::new(bodies[anchored.base].rotation.apply(anchored.normal));
+        if motion <= PERSISTENT_MOTION * size {
+            // Only a solve can tell whether shapes that are at the margin are within it.
+            let magnitude =
+                body_a.center.max_abs() + body_b.center.max_abs() + body_a.reach + body_b.reach;
+            if anchored.carry(bodies, &mut found).distance + 2.0 * motion + TOUCHING * magnitude
+                < margin
+            {
+                return Some(found);
+            }
         }
         let deepest = warm_signed_distance(a, b, margin, &mut self.simplex)?;
-        let found = manifold(a, b, &deepest, margin);
-        self.anchored = bodies.as_ref().map(|bodies| Anchored::new(&found, bodies, margin));
+        // A point that was left out was beyond the margin, so it does not touch yet.
+        if motion <= min(CHECKED_MOTION * size, margin)
+            && deepest.normal.dot(found.normal) >= CHECKED_COSINE
+        {
+            found = ContactPoints::new(deepest.normal);
+            let Carried { distance, slip_squared } = anchored.carry(bodies, &mut found);
+            let (error, slip) = (PERSISTENT_MOTION * size, CHECKED_SLIP * size);
+            if (distance - deepest.distance).abs() <= error
+                && slip_squared <= slip * slip
+                && distance <= margin
+            {
+                return Some(found);
+            }
+        }
+        found = manifold(a, b, &deepest, margin);
+        anchored.fill(&found, bodies, margin);
         Some(found)
     }
 }
@@ -71,10 +113,6 @@ impl<W: Wide> Body<W> {
     /// `None` for a core that has no pose, or is as quick to solve as to carry.
     #[inline(always)]
     fn new(&ConvexProxy { ref core, radius }: &ConvexProxy<W>) -> Option<Self> {
-        let around = |axis: W| {
-            let side = axis.any_perpendicular();
-            Rotation { axes: W::axes_from_fn(|index| [axis, side, axis.cross(side)][index]) }
-        };
         let mut identity = core.kind() as u64;
         let (rotation, lengths, half) = match core {
             Core::Cuboid(cuboid) => (cuboid.rotation, cuboid.half_extents, cuboid.half_extents),
@@ -85,12 +123,12 @@ impl<W: Wide> Body<W> {
             }
             Core::Segment([start, end]) => {
                 let half = W::AXES[0] * (0.5 * start.distance(*end));
-                (around((*end - *start).normalized()?), half, half)
+                (frame_around(*end - *start)?, half, half)
             }
             Core::TruncatedCone(cone) if W::DIM == 3 => {
                 let ([wide, narrow], length) = (cone.radii, 0.5 * cone.height());
                 let lengths = |last: f64| W::from_fn(|axis| [length, wide, last][axis]);
-                (around(cone.axis), lengths(narrow), lengths(wide))
+                (frame_around(cone.axis)?, lengths(narrow), lengths(wide))
             }
             Core::Point(_)
             | Core::Triangle(_)
@@ -124,6 +162,13 @@ impl<W: Wide> Body<W> {
     }
 }
 
+/// Axes for a shape that is round about `way`. They do not spin with it, and nor do its contacts.
+#[inline(always)]
+fn frame_around<W: Wide>(way: W) -> Option<Rotation<W>> {
+    let (axis, side) = (way.normalized()?, way.any_perpendicular());
+    Some(Rotation { axes: W::axes_from_fn(|index| [axis, side, axis.cross(side)][index]) })
+}
+
 /// A manifold in the shapes' own frames, and how they lay when it was solved.
 #[derive(Debug, Clone)]
 struct Anchored<W: Wide> {
@@ -140,33 +185,26 @@ struct Anchored<W: Wide> {
 
 impl<W: Wide> Anchored<W> {
     #[inline(always)]
-    fn new(found: &ContactPoints<W>, bodies @ [a, b]: &[Body<W>; 2], margin: f64) -> Self {
-        let base = usize::from(b.reach >= a.reach);
-        let mut points = [(W::ZERO, W::ZERO, 0); 4];
-        for (anchors, point) in points.iter_mut().zip(found.iter()) {
+    fn fill(&mut self, found: &ContactPoints<W>, bodies @ [a, b]: [&Body<W>; 2], margin: f64) {
+        for (anchors, point) in self.points.iter_mut().zip(found.iter()) {
             let on_a = found.separation_at(point).point_on_a();
             *anchors = (a.local_point(on_a), b.local_point(point.point), point.id);
         }
-        Self {
-            forms: [a.form, b.form],
-            base,
-            pose: bodies[base].pose_of(&bodies[1 - base]),
-            margin,
-            normal: bodies[base].rotation.inverse_apply(found.normal),
-            points,
-            len: found.len(),
-        }
+        self.base = usize::from(b.reach >= a.reach);
+        self.pose = bodies[self.base].pose_of(bodies[1 - self.base]);
+        self.normal = bodies[self.base].rotation.inverse_apply(found.normal);
+        (self.forms, self.margin, self.len) = ([a.form, b.form], margin, found.len());
     }
 
     /// A bound on how far any point of one shape has moved against the other.
     #[inline(always)]
-    fn motion(&self, bodies: &[Body<W>; 2]) -> f64 {
+    fn motion(&self, bodies: [&Body<W>; 2]) -> f64 {
         let change = |side: usize| {
             let (old, new) = (&self.forms[side], &bodies[side].form);
             let resized = (new.lengths - old.lengths).abs().sum() + (new.radius - old.radius).abs();
             if old.identity == new.identity { resized } else { f64::INFINITY }
         };
-        let mover = &bodies[1 - self.base];
+        let mover = bodies[1 - self.base];
         let (center, axes) = bodies[self.base].pose_of(mover);
         // A turn by a small angle changes the axes by √2 times that angle in all.
         let turn =
@@ -174,26 +212,30 @@ impl<W: Wide> Anchored<W> {
         center.distance(self.pose.0) + sqrt(0.5 * turn) * mover.reach + change(0) + change(1)
     }
 
-    /// The points, moved with the shapes, unless they may then be too far off.
+    /// Moves the points with the shapes, and adds to `found` those that are within the margin.
     #[inline(always)]
-    fn carried(&self, bodies @ [a, b]: &[Body<W>; 2], margin: f64) -> Option<ContactPoints<W>> {
-        let motion = self.motion(bodies);
-        if !(motion <= PERSISTENT_MOTION * min(a.size, b.size) && margin == self.margin) {
-            return None;
-        }
-        let mut found = ContactPoints::new(bodies[self.base].rotation.apply(self.normal));
-        let mut least = f64::INFINITY;
+    fn carry(&self, [a, b]: [&Body<W>; 2], found: &mut ContactPoints<W>) -> Carried {
+        let mut carried = Carried { distance: f64::INFINITY, slip_squared: 0.0 };
         for &(on_a, on_b, id) in &self.points[..self.len] {
-            let point = b.point(on_b);
-            let distance = (a.point(on_a) - point).dot(found.normal);
-            least = min(distance, least);
-            if distance <= margin {
+            let (on_a, on_b) = (a.point(on_a), b.point(on_b));
+            let distance = (on_a - on_b).dot(found.normal);
+            let slip = on_a - on_b - found.normal * distance;
+            carried.distance = min(distance, carried.distance);
+            carried.slip_squared = max(slip.length_squared(), carried.slip_squared);
+            if distance <= self.margin {
+                // A corner of `a` takes its point along.
+                let point = on_b + slip * f64::from(u8::from(is_vertex_of_a(id)));
                 found.push(ContactPoint { point, distance, id });
             }
         }
-        // Only a solve can tell whether shapes that are at the margin are within it.
-        let doubt =
-            2.0 * motion + TOUCHING * (a.center.max_abs() + b.center.max_abs() + a.reach + b.reach);
-        (least + doubt < margin).then_some(found)
+        carried
     }
+}
+
+/// How well carried points still fit.
+struct Carried {
+    /// That of the deepest one.
+    distance: f64,
+    /// The square of the most that a point on `a` has slid past its point on `b`.
+    slip_squared: f64,
 }

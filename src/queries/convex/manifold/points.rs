@@ -13,6 +13,13 @@ pub(crate) struct ContactPoint<W> {
     pub id: u32,
 }
 
+impl<W: Wide> ContactPoint<W> {
+    #[inline(always)]
+    pub fn new(&Separation { point, distance, .. }: &Separation<W>, id: u32) -> Self {
+        Self { point, distance, id }
+    }
+}
+
 /// Up to four points with one normal, in order of id.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ContactPoints<W> {
@@ -29,10 +36,15 @@ impl<W: Wide> ContactPoints<W> {
     }
 
     #[inline(always)]
-    pub fn single(Separation { distance, normal, point }: Separation<W>, id: u32) -> Self {
-        let mut single = Self::new(normal);
-        (single.points[0], single.len) = (ContactPoint { point, distance, id }, 1);
+    pub fn single(separation: Separation<W>, id: u32) -> Self {
+        let mut single = Self::new(separation.normal);
+        single.push(ContactPoint::new(&separation, id));
         single
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
     }
 
     /// Adds a point at its known place in the order of ids. The places before it must be filled too.
@@ -132,6 +144,11 @@ impl DistanceRange {
 #[inline(always)]
 pub(crate) fn vertex_id(side: usize, vertex: u32) -> u32 {
     (vertex % 0x7fff * 2 + 1) << (16 * side)
+}
+
+#[inline(always)]
+pub(super) fn is_vertex_of_a(id: u32) -> bool {
+    id & 1 == 1
 }
 
 #[inline(always)]
