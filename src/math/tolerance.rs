@@ -96,6 +96,8 @@ pub(crate) const EPA_WEIGHT_ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 pub(crate) const EPA_COARSENING: f64 = 256.0;
 /// An iterated normal is well within this sine of the true one, even with a noisy support function.
 pub(crate) const REFINE_SINE: f64 = 1.0 / 16.0;
+/// A searched normal is within this sine of any edge or face that the true one is at right angles to.
+pub(crate) const TIE_SINE: f64 = 1.0 / 4096.0;
 /// A refined normal that shifts the witness points by more than this many times [`NEAR_CONTACT`]
 /// needs new ones.
 pub(crate) const REFINE_DRIFT: f64 = 16.0;

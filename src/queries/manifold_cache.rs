@@ -1,6 +1,6 @@
 //! A pair's manifolds, kept from frame to frame.
 
-use super::convex::PersistentManifold;
+use super::convex::{ContactPoints, PersistentManifold};
 use super::results::{Manifold, widen_margin};
 
 use super::{dispatch, kernels};
@@ -61,7 +61,9 @@ impl<V: Vector> ManifoldCache<V> {
         let (manifolds, margin) = (&mut self.manifolds, widen_margin(margin));
         manifolds.clear();
         if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
-            if let Some(found) = self.convex.update(a, b, margin) {
+            let mut found = ContactPoints::new(Vector::ZERO);
+            self.convex.update(a, b, margin, &mut found);
+            if !found.is_empty() {
                 manifolds.push(Manifold::new(&found, Default::default()));
             }
         } else {

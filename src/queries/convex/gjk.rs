@@ -43,6 +43,12 @@ pub(super) fn search<W: Wide>(
     let mut nearest = if simplex.vertices().is_empty() {
         let between = b.center() - a.center();
         let direction = if between == W::ZERO { W::AXES[0] } else { between };
+        if let (Some(rims), Core::TruncatedCone(_), Core::TruncatedCone(_)) = (&rims, a, b)
+            && max_distance * max_distance > between.length_squared()
+            && let Some(found) = by_newton(rims, simplex, -direction, 0.0, input)
+        {
+            return Some(Outcome::Exact(found));
+        }
         let first = Vertex::farthest(a, b, direction);
         let bound = -first.at.dot(direction);
         let beyond = max_distance + noise + input.near_contact();

@@ -255,7 +255,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         offset_from_cone(point, self.cone).map_or(vertex.at, |offset| offset * sign)
     }
 
-    /// Starts from a unit `normal`, and from the sites of a simplex.
+    /// Starts from a unit `normal`, and from the sites of a simplex if there is one.
     #[inline(never)]
     pub fn solve(
         &self,
@@ -272,6 +272,14 @@ impl<'a, W: Wide> RimSolver<'a, W> {
             // Both before any branch, so that their square roots overlap.
             let supports = [self.support(0, direction, normal), self.support(1, direction, normal)];
             let gap = (supports[0].at + supports[1].at).dot(normal);
+            if steps == 0 && seeds.is_empty() {
+                if gap <= 0.0 && matches!(goal, Goal::Gap { .. }) {
+                    return None;
+                }
+                for (site, support) in active.sites.iter_mut().zip(&supports) {
+                    (site.id, site.at) = (support.id, support.at);
+                }
+            }
             let (mut is_settled, mut bends) = (steps > 0, [0.0; 2]);
             for (side, &Support { id, at, ends, sine, .. }) in supports.iter().enumerate() {
                 if let Core::TruncatedCone(cone) = self.cores[side] {
@@ -394,9 +402,11 @@ impl<'a, W: Wide> RimSolver<'a, W> {
                 if is_rounded { self.cores[0].site(id, near).unwrap_or(near) } else { -seed.on_b };
             Site { side, id, at, weight: 1.0 }
         };
-        let (of_a, of_b) = (site(0, &seeds[0]), site(1, &seeds[0]));
-        let mut active = ActiveSet { sites: [of_a, of_b, of_a, of_b], len: 2 };
-        for seed in &seeds[1..] {
+        let blank = |side: usize| Site { side, id: 0, at: W::ZERO, weight: 1.0 };
+        let mut active = ActiveSet { sites: [blank(0), blank(1), blank(0), blank(1)], len: 2 };
+        let [first, rest @ ..] = seeds else { return active };
+        (active.sites[0], active.sites[1]) = (site(0, first), site(1, first));
+        for seed in rest {
             for side in 0..2 {
                 if active.len < 4 && !active.has(side, seed.sites[side]) {
                     active.add(site(side, seed));

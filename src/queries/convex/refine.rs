@@ -4,9 +4,10 @@ use super::feature::{Feature, support_edge};
 use super::gjk;
 use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Separation, separation_along_axis};
+
 use super::simplex::Vertex;
-use crate::math::tolerance::{REFINE_DRIFT, REFINE_SINE};
-use crate::math::{Wide, max, min};
+use crate::math::tolerance::{REFINE_DRIFT, REFINE_SINE, TIE_SINE};
+use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
 use core::f64::consts::TAU;
 use glam::DVec3;
@@ -43,7 +44,7 @@ pub(super) fn refine_normal<W: Wide>(
     if !converged
         && let Some(rims) = RimSolver::new(a, b, input.tolerance)
         && let Some(found) = rims.solve(
-            &[Vertex::farthest(a, b, -separation.normal)],
+            &supports_around(a, b, separation.normal),
             separation.normal,
             Goal::Penetration,
         )
@@ -59,6 +60,13 @@ pub(super) fn refine_normal<W: Wide>(
             gjk::witness_point(a, b, separation.normal * -separation.distance, input.tolerance);
     }
     separation
+}
+
+/// The support points just to each side of a normal, which hold the sites that tie along it.
+fn supports_around<W: Wide>(a: &Core<W>, b: &Core<W>, normal: W) -> [Vertex<W>; 3] {
+    let first = normal.any_perpendicular() * TIE_SINE;
+    let second = normal.cross(first);
+    [first, second, -first - second].map_inline(|tilt| Vertex::farthest(a, b, tilt - normal))
 }
 
 /// The normal of a cylinder's or cone's side that has the highest `score`, and that score.

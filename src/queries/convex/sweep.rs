@@ -62,7 +62,7 @@ pub(super) fn conservative_advancement<W: Wide>(
         }
         if let Some(rims) = &rims
             && let Some(found) = rims.solve(
-                &[Vertex::farthest(&a.core, &b.core, -now.normal)],
+                &[],
                 now.normal,
                 Goal::Impact { direction, radii, max_travel: max_distance },
             )

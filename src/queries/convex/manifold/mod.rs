@@ -36,8 +36,21 @@ pub(crate) fn manifold<W: Wide>(
     deepest: &Separation<W>,
     margin: f64,
 ) -> ContactPoints<W> {
-    // Filled in place, since it is large enough for a copy to show.
     let mut points = ContactPoints::new(deepest.normal);
+    fill(a, b, deepest, margin, &mut points);
+    points
+}
+
+/// [`manifold`], into empty `points`, which are large enough for a copy to show.
+#[inline(always)]
+fn fill<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    deepest: &Separation<W>,
+    margin: f64,
+    points: &mut ContactPoints<W>,
+) {
+    points.normal = deepest.normal;
     match (&a.core, &b.core) {
         (Core::Point(_) | Core::Custom(..), _) => {
             points.push(ContactPoint::new(deepest, vertex_id(0, 0)))
@@ -45,9 +58,8 @@ pub(crate) fn manifold<W: Wide>(
         (_, Core::Point(_) | Core::Custom(..)) => {
             points.push(ContactPoint::new(deepest, vertex_id(1, 0)))
         }
-        _ => clip(a, b, deepest, margin, &mut points),
+        _ => clip(a, b, deepest, margin, points),
     }
-    points
 }
 
 #[inline(never)]

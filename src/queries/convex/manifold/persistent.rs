@@ -5,7 +5,7 @@
 //! motion that is all. After a small one the separation is solved again, starting from the same
 //! features, and the points stay if they agree with it. Otherwise the faces are clipped afresh.
 
-use super::manifold;
+use super::fill;
 use super::points::{ContactPoint, ContactPoints, is_vertex_of_a};
 use crate::math::tolerance::{
     CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, TOUCHING,
@@ -38,53 +38,57 @@ impl<W: Wide> Default for PersistentManifold<W> {
 }
 
 impl<W: Wide> PersistentManifold<W> {
+    /// Fills `found`, which must be empty, and stays so if the shapes are beyond the margin.
     #[inline(never)]
     pub fn update(
         &mut self,
         a: &ConvexProxy<W>,
         b: &ConvexProxy<W>,
         margin: f64,
-    ) -> Option<ContactPoints<W>> {
-        let (Some(body_a), Some(body_b)) = (Body::new(a), Body::new(b)) else {
-            let deepest = warm_signed_distance(a, b, margin, &mut self.simplex)?;
-            return Some(manifold(a, b, &deepest, margin));
+        found: &mut ContactPoints<W>,
+    ) {
+        let (Some(body_a), Some(body_b)) = (&Body::new(a), &Body::new(b)) else {
+            if let Some(deepest) = warm_signed_distance(a, b, margin, &mut self.simplex) {
+                fill(a, b, &deepest, margin, found);
+            }
+            return;
         };
-        let (bodies, size) = ([&body_a, &body_b], min(body_a.size, body_b.size));
+        let (bodies, size) = ([body_a, body_b], min(body_a.size, body_b.size));
         let anchored = &mut self.anchored;
         let motion = if anchored.len > 0 && anchored.margin == margin {
             anchored.motion(bodies)
         } else {
             f64::INFINITY
         };
-        let mut found = ContactPoints::new(bodies[anchored.base].rotation.apply(anchored.normal));
+        found.normal = bodies[anchored.base].rotation.apply(anchored.normal);
         if motion <= PERSISTENT_MOTION * size {
             // Only a solve can tell whether shapes that are at the margin are within it.
             let magnitude =
                 body_a.center.max_abs() + body_b.center.max_abs() + body_a.reach + body_b.reach;
-            if anchored.carry(bodies, &mut found).distance + 2.0 * motion + TOUCHING * magnitude
-                < margin
+            if anchored.carry(bodies, found).distance + 2.0 * motion + TOUCHING * magnitude < margin
             {
-                return Some(found);
+                return;
             }
+            found.clear();
         }
-        let deepest = warm_signed_distance(a, b, margin, &mut self.simplex)?;
+        let Some(deepest) = warm_signed_distance(a, b, margin, &mut self.simplex) else { return };
         // A point that was left out was beyond the margin, so it does not touch yet.
         if motion <= min(CHECKED_MOTION * size, margin)
             && deepest.normal.dot(found.normal) >= CHECKED_COSINE
         {
-            found = ContactPoints::new(deepest.normal);
-            let Carried { distance, slip_squared } = anchored.carry(bodies, &mut found);
+            found.normal = deepest.normal;
+            let Carried { distance, slip_squared } = anchored.carry(bodies, found);
             let (error, slip) = (PERSISTENT_MOTION * size, CHECKED_SLIP * size);
             if (distance - deepest.distance).abs() <= error
                 && slip_squared <= slip * slip
                 && distance <= margin
             {
-                return Some(found);
+                return;
             }
+            found.clear();
         }
-        found = manifold(a, b, &deepest, margin);
-        anchored.fill(&found, bodies, margin);
-        Some(found)
+        fill(a, b, &deepest, margin, found);
+        anchored.fill(found, bodies, margin);
     }
 }
 
