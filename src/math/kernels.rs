@@ -4,6 +4,10 @@
 //! and again after every edit. A *kernel* is a function that is not generic: it calls a generic
 //! routine with one vector type, so carom holds the machine code of that routine and of all below
 //! it. The calls are static, so the linker drops the kernels that a program does not use.
+//!
+//! Few programs use `f64` vectors, so without the feature `precompile-f64` their thin kernels are left
+//! to the user's crate. The routines in `f64` that those call are `#[inline(never)]`, which makes Rust
+//! share carom's copy.
 
 use super::{Vector, Widen};
 
@@ -32,8 +36,8 @@ pub(crate) type WideOf<V> = <V as Widen>::Wide;
 macro_rules! kernels {
     (trait $trait:ident for W: Wide; $($table:tt)*) => {
         $crate::math::kernels!(@declare $trait W Wide; $($table)*);
-        $crate::math::kernels!(@implement $trait W glam::DVec2; $($table)*);
-        $crate::math::kernels!(@implement $trait W glam::DVec3; $($table)*);
+        $crate::math::kernels!(@implement $trait W glam::DVec2, all(); $($table)*);
+        $crate::math::kernels!(@implement $trait W glam::DVec3, all(); $($table)*);
     };
     (trait $trait:ident for V: Vector; $($table:tt)*) => {
         $crate::math::kernels!(@declare $trait V Vector; $($table)*);
@@ -44,10 +48,10 @@ macro_rules! kernels {
         $crate::math::kernels!(@version $trait glam_032; $($table)*);
     };
     (@version $trait:ident $glam:ident; $($table:tt)*) => {
-        $crate::math::kernels!(@implement $trait V $glam::Vec2; $($table)*);
-        $crate::math::kernels!(@implement $trait V $glam::Vec3; $($table)*);
-        $crate::math::kernels!(@implement $trait V $glam::DVec2; $($table)*);
-        $crate::math::kernels!(@implement $trait V $glam::DVec3; $($table)*);
+        $crate::math::kernels!(@implement $trait V $glam::Vec2, all(); $($table)*);
+        $crate::math::kernels!(@implement $trait V $glam::Vec3, all(); $($table)*);
+        $crate::math::kernels!(@implement $trait V $glam::DVec2, feature = "precompile-f64"; $($table)*);
+        $crate::math::kernels!(@implement $trait V $glam::DVec3, feature = "precompile-f64"; $($table)*);
     };
     (@body $args:tt = $routine:path) => { $routine $args };
     (@body $args:tt $body:block) => { $body };
@@ -65,14 +69,15 @@ macro_rules! kernels {
             }
         )*
     };
-    (@implement $trait:ident $v:ident $vector:ty; $(
+    (@implement $trait:ident $v:ident $vector:ty, $is_compiled_here:meta; $(
         fn $name:ident $(<$life:lifetime>)? ($($arg:ident: $type:ty),* $(,)?) $(-> $out:ty)?
             $(= $routine:path;)? $($body:block)?
     )*) => {
         const _: () = {
             type $v = $vector;
             impl $trait for $v {$(
-                #[inline(never)]
+                #[cfg_attr($is_compiled_here, inline(never))]
+                #[cfg_attr(not($is_compiled_here), inline)]
                 fn $name $(<$life>)? ($($arg: $type),*) $(-> $out)? {
                     $crate::math::kernels!(@body ($($arg),*) $(= $routine)? $($body)?)
                 }

@@ -1,6 +1,7 @@
 //! What all shapes have in common.
 
-use super::mass::MassProperties;
+use super::mass::{MassProperties, measure_of};
+use super::outline::outline_of;
 use crate::shapes::kernels;
 
 use super::{Aabb, Ball, Primitive, ShapeView};
@@ -39,7 +40,7 @@ pub trait Geometry<V: Vector>: AsShapeView<V> {
     /// takes milliseconds and comes out low by about 0.1%.
     #[doc(alias("area", "volume"))]
     fn measure(&self) -> V::Scalar {
-        V::Scalar::from_f64(self.validate().map_or(f64::NAN, |()| kernels::measure(&self.view())))
+        V::Scalar::from_f64(self.validate().map_or(f64::NAN, |()| measure_of(&self.view())))
     }
 
     /// The centre of the area or volume. For a shape with none, a point near its middle.
@@ -50,10 +51,7 @@ pub trait Geometry<V: Vector>: AsShapeView<V> {
     /// The mass, centroid and inertia of the region that [`measure`](Self::measure) counts, filled
     /// at `density`. A half-space's inertia is NaN.
     fn mass_properties(&self, density: V::Scalar) -> MassProperties<V> {
-        kernels::mass_properties(
-            &self.view(),
-            self.validate().map_or(f64::NAN, |()| density.to_f64()),
-        )
+        MassProperties::new(&self.view(), self.validate().map_or(f64::NAN, |()| density.to_f64()))
     }
 
     /// Calls `line` with the ends of each segment of the shape's outline, for debug drawing.
@@ -74,7 +72,7 @@ pub trait Geometry<V: Vector>: AsShapeView<V> {
     where
         Self: Sized,
     {
-        kernels::outline(&self.view(), &mut |from, to| line(V::narrow(from), V::narrow(to)));
+        outline_of(&self.view(), &mut |from, to| line(V::narrow(from), V::narrow(to)));
     }
 }
 

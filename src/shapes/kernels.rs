@@ -1,9 +1,11 @@
-//! The shapes' [kernels](crate::math::kernels): building, editing and measuring them.
+//! The shapes' [kernels](crate::math::kernels): building, editing and viewing them.
+//!
+//! Mass, outlines and fitting are not here. Few programs use them, so they are compiled in those that do.
 
 use super::composite::{Field, Mesh};
 use super::convex_hull::{hull_of, widen_points};
-use super::{Aabb, Ball, Composite, Compound, ConvexHull, Core, HeightField, MassProperties, Obb};
-use super::{Polygon, Shape, ShapeView, Tiles, fit, geometry, mass, outline};
+use super::{Aabb, Ball, Composite, Compound, ConvexHull, Core, HeightField};
+use super::{Polygon, Shape, ShapeView, Tiles, geometry};
 use crate::Error;
 use crate::math::{ScalarOf, Transform, Vector, WideOf, kernels};
 use alloc::{sync::Arc, vec::Vec};
@@ -27,13 +29,12 @@ kernels! {
     fn aabb(shape: &Shape<V>) -> Aabb<V> = Shape::aabb_of_kind;
     fn bounding_ball(shape: &View<V>) -> Ball<V> = geometry::bounding_ball_of;
     fn support(shape: &View<V>, direction: V) -> V = geometry::support_of;
-    fn mass_properties(shape: &View<V>, density: f64) -> MassProperties<V> = MassProperties::new;
+
 
     fn new_hull(points: &[V]) -> Result<ConvexHull<V>, Error> {
         Ok(ConvexHull { polytope: Arc::new(hull_of(&widen_points(points)?)) })
     }
-    fn fit_ball(points: &[V]) -> Result<Ball<V>, Error> = fit::smallest_ball;
-    fn fit_box(points: &[V]) -> Result<Obb<V>, Error> = fit::tight_box;
+
     fn new_compound(children: Vec<Shape<V>>) -> Result<Compound<V>, Error> = Compound::build;
 
     fn new_mesh(vertices: Vec<V>, indices: Vec<u32>) -> Arc<Mesh<V>> {
@@ -60,6 +61,5 @@ kernels! {
     fn bounds(shape: &ShapeView<W>) -> Aabb<W> = ShapeView::bounds;
     fn bounds_by_support(core: &Core<W>) -> Aabb<W> = Core::bounds_by_support;
     fn composite_bounds(composite: &Composite<W>) -> Aabb<W> = Composite::bounds;
-    fn measure(shape: &ShapeView<W>) -> f64 = mass::measure_of;
-    fn outline(shape: &ShapeView<W>, line: &mut dyn FnMut(W, W)) = outline::outline_of;
+
 }

@@ -28,11 +28,10 @@ pub(crate) fn ball_cast<W: Wide>(
         (Core::Point(from), Core::Point(to)) => {
             (ray_entry::ball(&ray(*from, cast.direction), *to, radii, tolerance), false)
         }
-        (Core::Point(from), Core::Segment(to)) => {
-            (ray_entry::capsule(&ray(*from, cast.direction), *to, radii, tolerance), false)
-        }
-        (Core::Segment(to), Core::Point(from)) => {
-            (ray_entry::capsule(&ray(*from, -cast.direction), *to, radii, tolerance), true)
+        (Core::Point(from), Core::Segment(to)) | (Core::Segment(to), Core::Point(from)) => {
+            let is_reversed = matches!(a.core, Core::Segment(_));
+            let direction = if is_reversed { -cast.direction } else { cast.direction };
+            (ray_entry::capsule(&ray(*from, direction), *to, radii, tolerance), is_reversed)
         }
         _ => return Err(NoHit::TooCloseToCall),
     };

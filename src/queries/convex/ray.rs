@@ -15,6 +15,7 @@ use crate::shapes::{ConvexProxy, Core, Plane, RayInput};
 /// With more faces than this, conservative advancement is quicker than clipping to each.
 const MAX_SIDES: usize = 256;
 
+#[inline(never)]
 pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Option<RayOutput<W>> {
     if is_back_face(ray, proxy) {
         return None;

@@ -17,6 +17,7 @@ const SIDES_TRIED: i32 = 64;
 /// Halvings of the search angle: enough that `f64` cannot tell the results apart.
 const TURN_HALVINGS: usize = 32;
 
+#[inline(never)]
 pub(super) fn refine_normal<W: Wide>(
     a: &Core<W>,
     b: &Core<W>,

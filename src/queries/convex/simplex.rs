@@ -16,7 +16,7 @@ pub(super) struct Vertex<W> {
 
 impl<W: Wide> Vertex<W> {
     /// The point of `a − b` that is farthest along `direction`.
-    #[inline]
+    #[inline(never)]
     pub fn farthest(a: &Core<W>, b: &Core<W>, direction: W) -> Self {
         let [(on_a, of_a), (on_b, of_b)] = match (a, b) {
             (Core::Hull(hull_a, frame_a), Core::Hull(hull_b, frame_b)) => {
@@ -30,7 +30,7 @@ impl<W: Wide> Vertex<W> {
                     (frame_b.point(hull_b.vertex(of_b)), of_b as u32),
                 ]
             }
-            _ => [a.support_site(direction), b.support_site(-direction)],
+            _ => [a.support_site_inline(direction), b.support_site_inline(-direction)],
         };
         Self { at: on_a - on_b, on_b, sites: [of_a, of_b] }
     }

@@ -181,6 +181,7 @@ fn solver_error<W: Wide>(core: &Core<W>) -> f64 {
 }
 
 /// The first impact as `a` moves by `cast` and `b` stays still. It may be a graze.
+#[inline(never)]
 pub(crate) fn sweep<W: Wide>(
     a: &ConvexProxy<W>,
     cast: &CastInput<W>,

@@ -6,6 +6,7 @@ use crate::queries::composite::containment::{contains_convex, has_gap_within};
 use crate::queries::convex;
 use crate::shapes::{Composite, MeshView, ShapeView};
 
+#[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
     use Composite::{Compound, Mesh};
     use ShapeView::{Convex, Empty, HalfSpace};

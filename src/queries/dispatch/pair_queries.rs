@@ -25,6 +25,7 @@ fn any_intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
 }
 
 /// Zero exactly when the shapes intersect; +∞ from an empty one.
+#[inline(never)]
 pub(crate) fn distance<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> f64 {
     match ShapePair::new(a, b).0 {
         ShapePair::Convex(a, b) => convex::distance(a, b),
@@ -71,6 +72,7 @@ fn any_signed_distance<W: Wide>(
 }
 
 /// One contact for each pair of parts that are at most `margin` apart.
+#[inline(never)]
 pub(crate) fn contacts<W: Wide>(
     a: &ShapeView<W>,
     b: &ShapeView<W>,
@@ -90,6 +92,7 @@ pub(crate) fn contacts<W: Wide>(
 }
 
 /// The manifold around the deepest contact.
+#[inline(never)]
 pub(crate) fn manifold<W: Wide>(
     a: &ShapeView<W>,
     b: &ShapeView<W>,
@@ -123,6 +126,7 @@ pub(crate) fn manifold<W: Wide>(
 }
 
 /// One manifold for each pair of parts that are at most `margin` apart.
+#[inline(never)]
 pub(crate) fn manifolds<W: Wide>(
     a: &ShapeView<W>,
     b: &ShapeView<W>,
@@ -145,6 +149,7 @@ pub(crate) fn manifolds<W: Wide>(
 }
 
 /// The first place where the motion takes `a` deeper into `b`.
+#[inline(never)]
 pub(crate) fn sweep<W: Wide>(
     a: &ShapeView<W>,
     cast: &CastInput<W>,

@@ -8,6 +8,7 @@ use crate::queries::convex::{self, RayOutput, Separation};
 use crate::shapes::{Composite, CompoundView, RayInput, ShapeView};
 
 /// The separation of `point` from the shape's surface, which is negative inside.
+#[inline(never)]
 pub(crate) fn closest_surface<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<Separation<W>> {
     let deepest = signed_distance(&ShapeView::point(point), shape, f64::INFINITY)?.value;
     if let ShapeView::Composite(Composite::Compound(children)) = shape
@@ -50,6 +51,7 @@ fn nearest_exit<W: Wide>(
 }
 
 /// The shape's closest point to `point`; `None` if that is `point` itself. It is NaN for an empty shape.
+#[inline(never)]
 pub(crate) fn closest_point<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<W> {
     if let ShapeView::Convex(proxy) = shape
         && point.is_finite()

@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 const MAX_LEGS: usize = 1 << 21;
 
 /// The first hit of a ray that [can hit](RayInput::can_hit). The shape's part is the second.
+#[inline(never)]
 pub(crate) fn cast_ray<W: Wide>(
     ray: &RayInput<W>,
     shape: &ShapeView<W>,
@@ -33,6 +34,7 @@ pub(crate) fn cast_ray<W: Wide>(
 }
 
 /// The hit on each part along the ray, nearest first.
+#[inline(never)]
 pub(crate) fn ray_hits<W: Wide>(
     ray: &RayInput<W>,
     shape: &ShapeView<W>,

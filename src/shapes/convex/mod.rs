@@ -114,15 +114,21 @@ impl<W: Wide> Core<'_, W> {
     }
 
     /// The farthest point along `direction`, which may have any length.
-    #[inline(never)]
+    #[inline]
     pub fn support(&self, direction: W) -> W {
         self.support_site(direction).0
     }
 
     /// The [`support`](Self::support) point and its *site*: the number of the vertex or rim that it is
-    /// on. This is for the solvers' inner loops.
-    #[inline(always)]
+    /// on.
+    #[inline(never)]
     pub fn support_site(&self, direction: W) -> (W, u32) {
+        self.support_site_inline(direction)
+    }
+
+    /// For the solvers' inner loops.
+    #[inline(always)]
+    pub fn support_site_inline(&self, direction: W) -> (W, u32) {
         match self {
             Self::Point(point) => (*point, 0),
             Self::Segment(points) => farthest_site(points, direction),

@@ -187,12 +187,19 @@ impl<W: Wide> Polytope<W> {
     /// The index of a vertex that is farthest along `direction`.
     #[inline(always)]
     pub fn farthest(&self, direction: W) -> usize {
-        if !self.packets.is_empty() {
-            with_simd_256!(simd => self.scan(simd, direction))
-        } else if self.points.len() <= MAX_FOR_SCALAR {
+        if self.packets.is_empty() && self.points.len() <= MAX_FOR_SCALAR {
             farthest(&self.points, direction)
         } else {
+            self.farthest_of_many(direction)
+        }
+    }
+
+    #[inline(never)]
+    fn farthest_of_many(&self, direction: W) -> usize {
+        if self.packets.is_empty() {
             self.climb(direction)
+        } else {
+            with_simd_256!(simd => self.scan(simd, direction))
         }
     }
 
@@ -213,6 +220,7 @@ impl<W: Wide> Polytope<W> {
         top.select(best, indices).reduce_min() as u32 as usize
     }
 
+    #[inline(never)]
     fn climb(&self, direction: W) -> usize {
         let higher = |best: usize, vertex: u32| {
             // Subtracting first stays accurate where two vertices are close together.

@@ -9,6 +9,7 @@ use crate::shapes::{IndexLists, Polytope};
 use alloc::{vec, vec::Vec};
 
 /// The hull of finite points, at least one. It depends on neither their order nor the inner ones.
+#[inline(never)]
 pub(crate) fn hull_of<W: Wide>(points: &[W]) -> Polytope<W> {
     let (vertices, faces) = vertices_and_faces(scaled_points(points), W::DIM);
     Polytope::new(vertices.iter().map(|vertex| points[vertex.index as usize]).collect(), faces)

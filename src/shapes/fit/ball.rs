@@ -3,7 +3,6 @@
 use crate::Error;
 use crate::math::tolerance::{MIN_CIRCUMCENTER_WEIGHT, ON_SPHERE};
 use crate::math::{Aabb, Real, Vector, Wide, max, sqrt};
-use crate::shapes::kernels;
 use crate::shapes::{Ball, Geometry, convex_hull::widen_points};
 use alloc::{vec, vec::Vec};
 
@@ -24,11 +23,11 @@ impl<V: Vector> Ball<V> {
     /// # Errors
     /// If there are no points or more than 2²⁸, or a point or the radius is not finite.
     pub fn from_points(points: &[V]) -> Result<Self, Error> {
-        kernels::fit_ball(points)
+        smallest_ball(points)
     }
 }
 
-pub(crate) fn smallest_ball<V: Vector>(points: &[V]) -> Result<Ball<V>, Error> {
+fn smallest_ball<V: Vector>(points: &[V]) -> Result<Ball<V>, Error> {
     let points = widen_points(points)?;
     let center = V::narrow(best_center(&points));
     let squared = farthest_from(center.widen(), &points).1;

@@ -2,6 +2,3 @@
 
 mod ball;
 mod oriented_box;
-
-pub(super) use ball::smallest_ball;
-pub(super) use oriented_box::tight_box;

@@ -5,7 +5,6 @@ use crate::Error;
 use crate::math::tolerance::FLAT_BOX_THICKNESS;
 use crate::math::{Aabb, Rotation, Transform, Vector, Wide, sort_by};
 use crate::shapes::faces::{around, finite_hull, sampled};
-use crate::shapes::kernels;
 use crate::shapes::{Core, Geometry, Obb, Polytope, convex_hull::widen_points};
 use alloc::vec::Vec;
 use glam::{DVec2, DVec3};
@@ -45,11 +44,11 @@ impl<V: Vector> Obb<V> {
     /// # Errors
     /// If there are no points or more than 2²⁸, or a point or the size is not finite.
     pub fn from_points(points: &[V]) -> Result<Self, Error> {
-        kernels::fit_box(points)
+        tight_box(points)
     }
 }
 
-pub(crate) fn tight_box<V: Vector>(points: &[V]) -> Result<Obb<V>, Error> {
+fn tight_box<V: Vector>(points: &[V]) -> Result<Obb<V>, Error> {
     let obb = Obb::around(points, best_rotation(&widen_points(points)?));
     obb.validate().map(|()| obb)
 }

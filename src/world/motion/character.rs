@@ -57,6 +57,7 @@ struct Character<'a, W: Wide> {
     walk: W,
 }
 
+#[inline(never)]
 pub(super) fn slide<W: Wide>(
     mut mover: Mover<'_, W>,
     motion: W,
