@@ -36,6 +36,7 @@
 //! | `std` (default) | Chooses vector instructions at run time. Without it carom needs only `alloc`. |
 //! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. |
 //! | `serde` | Stores and loads shapes, poses and worlds. |
+//! | `precompile-f64` | For `DVec2` and `DVec3` programs: quicker rebuilds and debug builds, for a longer clean build. |
 //! | `glam-033`, `glam-032` | Those versions' vectors work as well. |
 
 #![no_std]

@@ -1,17 +1,21 @@
 //! The normal of a hull's face, right even for a sliver between nearly collinear vertices.
 
-use crate::math::Wide;
 use crate::math::tolerance::SLIVER_FACE;
+use crate::math::{Wide, max};
 
 /// Unit and outward, or zero if the face has no area.
 pub(super) fn face_normal<W: Wide>(points: &[W], vertices: &[u32]) -> W {
-    let vertex = |i: usize| points[vertices[i % vertices.len()] as usize];
+    let vertex = |i: usize| points[*vertices.get(i).unwrap_or(&vertices[0]) as usize];
     let spoke = |i: usize| vertex(i) - vertex(0);
     if W::DIM == 2 {
         return (-spoke(1).perp()).normalized().unwrap_or(W::ZERO);
     }
-    let mut area = (2..vertices.len()).fold(W::ZERO, |sum, i| sum + spoke(i - 1).cross(spoke(i)));
-    if (1..vertices.len()).any(|i| area.max_abs() < SLIVER_FACE * spoke(i).length_squared()) {
+    let (mut area, mut longest) = (W::ZERO, spoke(1).length_squared());
+    for i in 2..vertices.len() {
+        area += spoke(i - 1).cross(spoke(i));
+        longest = max(spoke(i).length_squared(), longest);
+    }
+    if area.max_abs() < SLIVER_FACE * longest {
         area = W::from_fn(|axis| {
             let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
             let edges = (0..vertices.len()).map(|i| (vertex(i), vertex(i + 1)));

@@ -1,7 +1,8 @@
 //! Runs a check on seeded shapes of every kind or pair of kinds, and sums up the faults.
 //!
 //! `CAROM_CASES=100` runs a hundred times as many cases. `CAROM_KINDS=obb,cone` keeps to those
-//! kinds. `CAROM_SEED=…` runs only the case that a report names.
+//! kinds. `CAROM_SEED=…` runs only the case that a report names. `CAROM_FIRST=1000` skips that many
+//! rounds, for other seeds.
 
 use crate::queries::scene::{KINDS, Kind, Placement, Random, Recipe, Role};
 use crate::queries::subject::{Space, Subject};
@@ -18,6 +19,15 @@ const CURVED_SLACK: f64 = 1e-4;
 /// On the lattice, a gap below this share of the largest coordinate is the oracle's own rounding.
 const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
+/// Seeds that longer runs found faults with. Every check runs them too.
+const HARD_SEEDS: [u64; 8] = [
+    // A ray that grazes a huge box, and rays in the plane of a flat cone.
+    67_631_302, 14_111_314, 611_314,   // A capsule on the axis of a huge cone.
+    8_410_905, // A point or a noisy shape that is within rounding of a cone.
+    431_309, 8_311_409,
+    // A thin cone that touches a tiny capsule, and a 2D hull with vertices in line.
+    930_905, 5_021_315,
+];
 
 /// A broken rule, and the values that show it.
 pub struct Fault(pub &'static str, pub String);
@@ -120,9 +130,10 @@ fn run(count: u64, check: Check, wanted: fn(&Kind, &Kind) -> bool) {
     let is_chosen = |kind: &Kind| {
         only_kinds.as_ref().is_none_or(|names| names.split(',').any(|name| name == kind.name))
     };
+    let first = setting("CAROM_FIRST").unwrap_or(0);
     let rounds = match only_seed {
         Some(seed) => seed / 100_000..seed / 100_000 + 1,
-        None => 0..count * setting("CAROM_CASES").unwrap_or(1),
+        None => first..first + count * setting("CAROM_CASES").unwrap_or(1),
     };
     let (mut faults, mut total) = (BTreeMap::<_, Vec<_>>::new(), 0);
     for (space, s) in Space::ALL.into_iter().zip(0..) {
@@ -130,7 +141,13 @@ fn run(count: u64, check: Check, wanted: fn(&Kind, &Kind) -> bool) {
         let kinds = kinds.filter(|(kind, _)| kind.dims.contains(&space.dim()) && is_chosen(kind));
         let pairs = kinds.clone().flat_map(|a| kinds.clone().map(move |b| (a, b)));
         for ((a, i), (b, j)) in pairs.filter(|(a, b)| wanted(a.0, b.0)) {
-            let seeds = rounds.clone().map(|round| round * 100_000 + s * 10_000 + i * 100 + j);
+            let pair = s * 10_000 + i * 100 + j;
+            let is_extra =
+                |seed: &u64| seed % 100_000 == pair && !rounds.contains(&(seed / 100_000));
+            let seeds = rounds
+                .clone()
+                .map(|round| round * 100_000 + pair)
+                .chain(HARD_SEEDS.into_iter().filter(is_extra));
             for seed in seeds.filter(|&seed| only_seed.is_none_or(|only| only == seed)) {
                 total += 1;
                 if let Some((rule, report)) = run_case(space, [*a, *b], seed, check) {

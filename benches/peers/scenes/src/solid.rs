@@ -17,6 +17,8 @@ pub enum Kind {
     Triangle,
     /// With this many vertices.
     Hull(usize),
+    /// A hull with this many sides around y.
+    Prism(usize),
     Cylinder,
     Cone,
     /// Of eight boxes.
@@ -53,6 +55,13 @@ impl Kind {
             Self::Hull(count) => {
                 Solid::Hull((0..count).map(|_| random.direction() * half).collect())
             }
+            Self::Prism(sides) => {
+                let corner = |i: usize| {
+                    Quat::from_rotation_y(i as f32 * TAU / sides as f32) * Vec3::X * radius
+                };
+                let ends = |i| [-half_height, half_height].map(|y| corner(i).with_y(y));
+                Solid::Hull((0..sides).flat_map(ends).collect())
+            }
             Self::Compound => {
                 let child = |_| {
                     let place = Place { at: random.vector(-0.6, 0.6), turn: random.rotation() };
@@ -80,6 +89,7 @@ impl Display for Kind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Hull(vertices) => write!(formatter, "hull{vertices}"),
+            Self::Prism(sides) => write!(formatter, "prism{sides}"),
             _ => write!(formatter, "{}", format!("{self:?}").to_lowercase()),
         }
     }

@@ -5,9 +5,9 @@ use crate::ours;
 use carom::glam::Vec3;
 use harness::Bench;
 use libraries::{Peer, parry};
-use scenes::Kind::{self, Box, Capsule, Cylinder, Hull};
+use scenes::Kind::{self, Box, Capsule, Cylinder, Hull, Prism};
 use scenes::pairs::Pairs;
-use scenes::pairs::Query::{CachedManifolds, Distance};
+use scenes::pairs::Query::{CachedManifolds, Distance, Manifolds};
 use scenes::{Random, clouds};
 
 /// The pairs that Box3D has routines for, less those with a ball.
@@ -37,6 +37,10 @@ pub fn run(bench: &mut Bench) {
 
     let large = of_kinds(bench, 3, [Hull(256); 2], |stage| stage.half_colliding());
     PARRY.race(bench, "hulls", &[Distance], &subject([Hull(256); 2]), &large);
+    // Ten times the sides should cost at most ten times as much.
+    for kinds in [[Prism(32); 2], [Prism(320); 2]] {
+        PARRY.race(bench, "hulls", &[Manifolds], &subject(kinds), &resting(bench, 3, kinds));
+    }
     for (count, is_on_sphere) in [(24, true), (1000, true), (10_000, false)] {
         hull_building(bench, "hulls", count, is_on_sphere, parry::build_hulls);
     }
@@ -46,10 +50,10 @@ fn subject([a, b]: [Kind; 2]) -> String {
     format!("{a}-{b}")
 }
 
-/// Boxes and cylinders are stacked on boxes face to face. The rest lie anyhow.
+/// Boxes and cylinders are stacked on boxes face to face, and so are prisms on each other. The rest lie anyhow.
 fn resting(bench: &Bench, dim: usize, kinds: [Kind; 2]) -> Lazy<'static, Pairs> {
     of_kinds(bench, dim, kinds, move |stage| {
-        stage.upright(matches!(kinds, [Box | Cylinder, Box])).resting()
+        stage.upright(matches!(kinds, [Box | Cylinder, Box] | [Prism(_), _])).resting()
     })
 }
 

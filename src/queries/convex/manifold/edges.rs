@@ -100,8 +100,8 @@ pub(super) fn between_edges<W: Wide>(
     let (length, roundness) = (shared[1] - shared[0], a.roundness + b.roundness);
 
     let mut least = f64::INFINITY;
-    for end in 0..if length > snap { 2 } else { 0 } {
-        let (from, to) = (on_b.point(end, shared[end]), on_a.point(end, shared[end]));
+    for (end, along) in shared.into_iter().enumerate().filter(|_| length > snap) {
+        let (from, to) = (on_b.point(end, along), on_a.point(end, along));
         let mut point = from + normal * b.radius;
         let mut distance = (to - from).dot(normal) - (a.radius + b.radius);
         if W::DIM == 3 {
@@ -117,7 +117,7 @@ pub(super) fn between_edges<W: Wide>(
             }
         }
         if range.holds(distance) {
-            let is_of_b = (shared[end] - on_a.along[end]).abs() > snap;
+            let is_of_b = (along - on_a.along[end]).abs() > snap;
             let ids = [vertex_id(0, on_a.ends[end].id), vertex_id(1, on_b.ends[end].id)];
             let id = ids[usize::from(is_of_b)];
             points.insert(ContactPoint { point, distance: range.clamp(distance), id });
