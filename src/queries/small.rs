@@ -139,5 +139,5 @@ pub(super) fn sweep<V: Vector>(a: &Ball<V>, motion: V, b: &Ball<V>) -> Result<Sw
     else {
         return Err(NoHit::Miss);
     };
-    Ok(SweepHit::new(cast.length, WithParts::single(convex::ball_cast(&a, &cast, &b)?)))
+    Ok(SweepHit::new(cast.length, WithParts::single(convex::round_cast(&a, &cast, &b)?)))
 }

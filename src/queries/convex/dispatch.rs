@@ -5,6 +5,7 @@
 
 use super::closest_point::squared_distance;
 use super::gjk_epa::{gjk_epa, warm_started};
+use super::polygon::is_plain_polygon;
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::Simplex;
 use super::{point, portal, sat_box, sat_polygon, sat_triangle, segment};
@@ -172,9 +173,7 @@ fn core_separation<W: Wide>(
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
 
-        (Core::Triangle(triangle), Core::Cuboid(b))
-            if W::DIM == 3 || sat_polygon::is_plain_polygon(a) =>
-        {
+        (Core::Triangle(triangle), Core::Cuboid(b)) if W::DIM == 3 || is_plain_polygon(a) => {
             sat_triangle::signed_distance(triangle, b, input)
         }
         (Core::Cuboid(a), Core::Cuboid(b)) => sat_box::signed_distance(a, b, input),

@@ -1,11 +1,11 @@
 //! Queries on convex shapes and half-spaces, in `f64`.
 //!
 //! Nearly all of them rest on [`signed_distance`], in `dispatch`. It uses a closed form (`point`,
-//! `segment`) or separating axes (`sat_box`, `sat_polygon`) where a pair has them, and GJK and EPA
-//! where it does not. `sweep` and `ray` follow that distance to zero, and `manifold` clips the
-//! faces that its normal picks.
+//! `segment`) or separating axes (`sat_box`, `sat_triangle`, `sat_polygon`) where a pair has them,
+//! and GJK and EPA where it does not, with `newton` for rims. `sweep` and `ray` follow that distance
+//! to zero, and `manifold` clips the faces that its normal picks. `portal`, `round_cast`, `ray_entry`
+//! and `closest_point` are quicker ways for the cases that are clear.
 
-mod ball_cast;
 mod cast;
 mod closest_point;
 mod containment;
@@ -19,10 +19,12 @@ mod newton;
 mod plane;
 mod point;
 mod point_hull;
+mod polygon;
 mod portal;
 mod ray;
 mod ray_entry;
 mod refine;
+mod round_cast;
 mod sat;
 mod sat_box;
 mod sat_polygon;
@@ -49,5 +51,5 @@ pub(crate) use ray_entry::RayOutput;
 pub(crate) use sat_box::clearly_overlap;
 pub(crate) use separation::{Separation, separation_along_axis};
 
-pub(crate) use ball_cast::ball_cast;
+pub(crate) use round_cast::round_cast;
 pub(crate) use sweep::{sweep, sweep_to_plane};

@@ -14,10 +14,10 @@
 //!                  the error: no hit                      could put it on the far side
 //! ```
 
-use super::ball_cast::ball_cast;
 use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::dispatch::{signed_distance, warm_signed_distance};
 use super::newton::{Goal, RimSolver};
+use super::round_cast::round_cast;
 
 use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
 use super::simplex::{Simplex, Vertex};
@@ -195,7 +195,7 @@ pub(crate) fn sweep<W: Wide>(
 
     let quick = match a.radius + b.radius + a.core.noise() + b.core.noise() == 0.0 {
         true => portal::cast(&a.core, cast, &b.core, start_error, TOUCHING * (size_a + size_b)),
-        false => ball_cast(a, cast, b),
+        false => round_cast(a, cast, b),
     };
     match quick {
         Ok(impact) => return Some(impact),

@@ -30,7 +30,7 @@ fn check_joints(welds: &[u32], indices: &[u32], arity: usize) -> Result<(), Erro
             }
         }
     }
-    joints.sort_unstable();
+    sort_by(&mut joints, Ord::cmp);
     match joints.chunk_by(|a, b| a.0 == b.0).find(|meeting| meeting.len() % 2 == 1) {
         Some(open) => Err(Error::Open { edge: open[0].1.map(|vertex| vertex as usize) }),
         None => Ok(()),
