@@ -15,7 +15,7 @@ use fearless_simd::{f64x4, prelude::*};
 use smallvec::SmallVec;
 
 /// With more vertices than this, hill climbing beats scanning them all.
-const MAX_TO_SCAN: usize = 512;
+const MAX_TO_SCAN: usize = 768;
 /// With no more vertices than this, vector instructions cost more to start than they save.
 const MAX_FOR_SCALAR: usize = 8;
 

@@ -1,6 +1,6 @@
 //! Convex shapes beyond the matrix: against Box2D and Box3D, resting with caches, and large hulls.
 
-use super::pair_row::{Lazy, PARRY, Rival, of_kinds};
+use super::pair_row::{Lazy, NOBODY, PARRY, Rival, of_kinds};
 use crate::ours;
 use carom::glam::Vec3;
 use harness::Bench;
@@ -37,9 +37,10 @@ pub fn run(bench: &mut Bench) {
 
     let large = of_kinds(bench, 3, [Hull(256); 2], |stage| stage.half_colliding());
     PARRY.race(bench, "hulls", &[Distance], &subject([Hull(256); 2]), &large);
-    // Ten times the sides should cost at most ten times as much.
-    for kinds in [[Prism(32); 2], [Prism(320); 2]] {
-        PARRY.race(bench, "hulls", &[Manifolds], &subject(kinds), &resting(bench, 3, kinds));
+    // Ten times the sides should cost at most ten times as much. parry clips only four corners of a
+    // face, which on the larger prism is a sliver and not the same work.
+    for (rival, kinds) in [(PARRY, [Prism(32); 2]), (NOBODY, [Prism(320); 2])] {
+        rival.race(bench, "hulls", &[Manifolds], &subject(kinds), &resting(bench, 3, kinds));
     }
     for (count, is_on_sphere) in [(24, true), (1000, true), (10_000, false)] {
         hull_building(bench, "hulls", count, is_on_sphere, parry::build_hulls);

@@ -20,6 +20,9 @@ pub struct Rival {
 /// Its iterations decide a few near misses differently.
 pub const PARRY: Rival = Rival { peers: libraries::parry::pair_query, tolerance: 0.01 };
 
+/// For work that no peer does.
+pub const NOBODY: Rival = Rival { peers: |_, _| Vec::new(), tolerance: 0.0 };
+
 /// Box2D and Box3D end a sweep 0.005 from the true impact, which changes which grazes hit.
 #[cfg(any(feature = "box2d", feature = "box3d"))]
 const SLOP_TOLERANCE: f64 = 0.02;

@@ -17,7 +17,7 @@ use glam::DVec2;
 
 /// Where both faces have more vertices than this, only this many of the smaller one's are used. The
 /// cost then grows with the sum of their vertices, and not with the product.
-const MAX_INCIDENT_VERTICES: usize = 32;
+const MAX_INCIDENT_VERTICES: usize = 16;
 
 /// The features of `a` and `b`, and the radii around them.
 pub(super) struct FacePair<'a> {
@@ -133,7 +133,10 @@ impl FacePair<'_> {
         let (vertex_a, from_a) = a.nearest_vertices(simd, &on_a);
         let (vertex_b, from_b) = b.nearest_vertices(simd, &on_b);
         let (is_of_a, is_of_b) = (bits(from_a.simd_le(snap)), bits(from_b.simd_le(snap)));
-        let (edge_a, edge_b) = (a.edges_at(simd, &on_a), b.edges_at(simd, &on_b));
+        let (mut edge_a, mut edge_b) = (vertex_a, vertex_b);
+        if is_of_a | is_of_b != 0b1111 {
+            (edge_a, edge_b) = (a.edges_at(simd, &on_a), b.edges_at(simd, &on_b));
+        }
         for (lane, point) in found.iter_mut().take(LANES).enumerate() {
             let number = |numbers: &f64x4<S>| numbers[lane].to_bits() as u32;
             let edge_b = if b.vertices.is_empty() { 0 } else { edge_id(1, number(&edge_b)) };

@@ -35,6 +35,29 @@ struct Side {
     start: DVec2,
     /// As long as the edge.
     outward: DVec2,
+    /// The number of the vertex at `start`.
+    id: u32,
+}
+
+/// A polygon's edges, in order.
+struct Sides<'a> {
+    from: FeatureVertex<DVec3>,
+    rest: core::slice::Iter<'a, FeatureVertex<DVec3>>,
+    winding: f64,
+}
+
+impl Iterator for Sides<'_> {
+    type Item = Side;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Side> {
+        let FeatureVertex { at, id } = core::mem::replace(&mut self.from, *self.rest.next()?);
+        Some(Side {
+            start: at.truncate(),
+            outward: (at - self.from.at).truncate().perp() * self.winding,
+            id,
+        })
+    }
 }
 
 impl Side {
@@ -120,21 +143,18 @@ impl<'a> Projected<'a> {
         points.x * self.plane.x + points.y * self.plane.y + self.plane.z
     }
 
-    /// The edge that ends at a vertex, and the number of the vertex that it starts at.
     #[inline(always)]
-    fn side(&self, end: usize) -> (Side, u32) {
-        let from = &self.vertices[end.checked_sub(1).unwrap_or(self.vertices.len() - 1)];
-        let outward =
-            (from.at - self.vertices[end].at).truncate().perp() * 1f64.copysign(self.area);
-        (Side { start: from.at.truncate(), outward }, from.id)
+    fn sides(&self) -> Sides<'a> {
+        let from =
+            self.vertices.last().copied().unwrap_or(FeatureVertex { at: DVec3::ZERO, id: 0 });
+        Sides { from, rest: self.vertices.iter(), winding: 1f64.copysign(self.area) }
     }
 
     /// Which points are over the polygon.
     #[inline(always)]
     pub fn holds<S: Simd>(&self, simd: S, points: &Points<S>, tolerance: f64) -> mask64x4<S> {
         let mut is_inside = mask64x4::splat(simd, true);
-        for end in 0..self.vertices.len() {
-            let side = self.side(end).0;
+        for side in self.sides() {
             is_inside &= points.outside(&side).simd_le(side.scaled(tolerance));
         }
         is_inside
@@ -158,8 +178,7 @@ impl<'a> Projected<'a> {
         }
         let (zero, missed) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, -1.0));
         let (mut enter, mut leave) = (zero, f64x4::splat(simd, 1.0));
-        for end in 0..self.vertices.len() {
-            let side = self.side(end).0;
+        for side in self.sides() {
             let (start, end, slack) =
                 (from.outside(&side), to.outside(&side), side.scaled(tolerance));
             let (starts_out, ends_out) = (start.simd_gt(slack), end.simd_gt(slack));
@@ -189,12 +208,17 @@ impl<'a> Projected<'a> {
     #[inline(always)]
     pub fn edges_at<S: Simd>(&self, simd: S, points: &Points<S>) -> f64x4<S> {
         let (mut edge, mut most) = (as_lanes(simd, 0), f64x4::splat(simd, f64::NEG_INFINITY));
-        for end in usize::from(self.vertices.len() == 2)..self.vertices.len() {
-            let (side, id) = self.side(end);
+        let mut sides = self.sides();
+        if self.vertices.len() == 2 {
+            sides.next();
+        }
+        for side in sides {
             let outside = points.outside(&side);
             let is_farther = outside.simd_gt(most);
-            (edge, most) =
-                (is_farther.select(as_lanes(simd, id), edge), is_farther.select(outside, most));
+            (edge, most) = (
+                is_farther.select(as_lanes(simd, side.id), edge),
+                is_farther.select(outside, most),
+            );
         }
         edge
     }
