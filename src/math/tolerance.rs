@@ -98,9 +98,10 @@ pub(crate) const EPA_COARSENING: f64 = 256.0;
 pub(crate) const REFINE_SINE: f64 = 1.0 / 16.0;
 /// A searched normal is within this sine of any edge or face that the true one is at right angles to.
 pub(crate) const TIE_SINE: f64 = 1.0 / 4096.0;
-/// A refined normal that shifts the witness points by more than this many times [`NEAR_CONTACT`]
-/// needs new ones.
+/// A refined normal that turns by more than this many times [`NEAR_CONTACT`] needs new witness points.
 pub(crate) const REFINE_DRIFT: f64 = 16.0;
+/// Witness points are looked for across a gap of this many times [`NEAR_CONTACT`].
+pub(crate) const WITNESS_LIFT: f64 = 4.0;
 /// How far a curved shape may stick out of a curved one, as a fraction of its own radius. The proof
 /// of containment takes time in inverse proportion.
 pub(crate) const CURVED_CONTAINMENT: f64 = 1.0 / 4096.0;

@@ -91,16 +91,14 @@ pub(super) fn expand<W: Wide>(
         search.tolerance *= EPA_COARSENING;
     }
     let normal = W::ZERO - search.direction;
+    let touching = (search.depth <= tolerance).then(|| simplex.point_on_b().0);
     if let Some(face) = &last {
         search.put_face(face, simplex);
     }
     let point = search.point.unwrap_or_else(|| match simplex.point_on_b() {
-        (point, outside)
-            if search.depth <= tolerance || last.is_some() && outside <= EPA_WEIGHT_ROUNDING =>
-        {
-            point
-        }
-        _ => gjk::witness_point(a, b, normal * search.depth, tolerance),
+        (point, outside) if last.is_some() && outside <= EPA_WEIGHT_ROUNDING => point,
+        _ => touching
+            .unwrap_or_else(|| gjk::witness_point(a, b, (-search.depth, normal), tolerance).0),
     });
     let ending = if search.is_flat || search.point.is_some() {
         Ending::Exact

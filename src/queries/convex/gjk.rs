@@ -7,7 +7,7 @@
 use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::{Simplex, Vertex};
-use crate::math::tolerance::{NEWTON_RETRY, TOUCHING};
+use crate::math::tolerance::{NEWTON_RETRY, TOUCHING, WITNESS_LIFT};
 use crate::math::{Wide, max, sqrt};
 use crate::shapes::Core;
 
@@ -130,18 +130,27 @@ fn by_newton<W: Wide>(
     (found.distance > doubt && (found.distance - input.radii).abs() > doubt).then_some(found)
 }
 
-/// A point of `b` that `a` touches once it is moved by `offset`.
-pub(super) fn witness_point<W: Wide>(a: &Core<W>, b: &Core<W>, offset: W, tolerance: f64) -> W {
+/// The witness point of a separation whose distance and normal are known, and by how much the shapes
+/// miss each other there, which is zero if the normal is right.
+pub(super) fn witness_point<W: Wide>(
+    a: &Core<W>,
+    b: &Core<W>,
+    (distance, normal): (f64, W),
+    tolerance: f64,
+) -> (W, f64) {
     let input = DistanceInput {
         max_distance: f64::INFINITY,
         radii: 0.0,
         need: Need::Separation,
         tolerance,
     };
-    let mut simplex = Simplex::EMPTY;
-    match search(&a.translated(offset), b, &input, &mut simplex) {
-        Some(Outcome::Apart(separation) | Outcome::Exact(separation)) => separation.point,
-        Some(Outcome::Overlapping) => simplex.point_on_b().0,
-        None => b.center(),
+    // Lifting `a` along the normal keeps the closest points, and GJK is far surer of them across a gap.
+    let (lift, mut simplex) = (WITNESS_LIFT * input.near_contact(), Simplex::EMPTY);
+    match search(&a.translated(normal * (lift - distance)), b, &input, &mut simplex) {
+        Some(Outcome::Apart(found) | Outcome::Exact(found)) => {
+            (found.point, (found.normal * found.distance - normal * lift).length())
+        }
+        Some(Outcome::Overlapping) => (simplex.point_on_b().0, 0.0),
+        None => (b.center(), f64::INFINITY),
     }
 }

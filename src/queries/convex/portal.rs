@@ -11,7 +11,7 @@ use super::newton::{Goal, RimSolver};
 use super::separation::Separation;
 use super::simplex::Vertex;
 use crate::math::tolerance::{
-    CLEAR_CUT, NEAR_CONTACT, NEWTON_RETRY, NEWTON_START, THIN_SHAPE, TOUCHING,
+    CLEAR_CUT, NEAR_CONTACT, NEWTON_RETRY, NEWTON_START, SLIDING_SINE, THIN_SHAPE, TOUCHING,
 };
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::Core;
@@ -182,10 +182,9 @@ pub(super) fn cast<W: Wide>(
         margin * volume > 4.0 * THIN_SHAPE * error * size * max(normal.dot(way), size * share)
     };
     let is_clear = (found.distance > max(path.slack, tolerance * (NEAR_CONTACT / TOUCHING)))
-        & (approach > 0.0)
+        & (approach > SLIDING_SINE)
         & (travelled <= cast.length)
-        & (sinks(way * -travelled, 0.0) || sinks(inside, 1.0))
-        & !cast.slides(found.normal, travelled, error);
+        & (sinks(way * -travelled, 0.0) || sinks(inside, 1.0));
     let impact = TimeOfImpact::at(travelled, Separation { distance: 0.0, ..found });
     if is_clear { Ok(impact) } else { Err(NoHit::TooCloseToCall) }
 }

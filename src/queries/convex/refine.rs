@@ -6,7 +6,7 @@ use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Separation, separation_along_axis};
 
 use super::simplex::Vertex;
-use crate::math::tolerance::{REFINE_DRIFT, REFINE_SINE, TIE_SINE};
+use crate::math::tolerance::{NEAR_CONTACT, REFINE_DRIFT, REFINE_SINE, TIE_SINE};
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
 use core::f64::consts::TAU;
@@ -31,36 +31,56 @@ pub(super) fn refine_normal<W: Wide>(
             && W::DIM == 3
             && !converged
         {
-            let (distance, normal) =
-                best_side(cone, |outward| separation_along_axis(a, b, outward * sign));
-            if distance > separation.distance {
-                separation = Separation {
-                    distance: min(distance, 0.0),
-                    normal: normal * sign,
-                    ..separation
-                };
+            let score = |outward: W| separation_along_axis(a, b, outward * sign);
+            // EPA may have spent all its steps on the side, and never tried a cap.
+            let cap = |outward: W| (score(outward), outward);
+            for (distance, normal) in [best_side(cone, score), cap(cone.axis), cap(-cone.axis)] {
+                if distance > separation.distance {
+                    separation = Separation {
+                        distance: min(distance, 0.0),
+                        normal: normal * sign + W::ZERO,
+                        ..separation
+                    };
+                }
             }
         }
     }
-    if !converged
-        && let Some(rims) = RimSolver::new(a, b, input.tolerance)
-        && let Some(found) = rims.solve(
-            &supports_around(a, b, separation.normal),
-            separation.normal,
-            Goal::Penetration,
-        )
-        && found.distance >= separation.distance - rims.error
-    {
-        return Separation { distance: min(found.distance, 0.0), ..found };
+    if let Some(exact) = by_newton(a, b, &separation, input) {
+        return exact;
     }
-    separation = snap_to_feature(a, b, separation, input);
-    if separation.normal.distance(rough.normal) * separation.distance.abs()
-        > REFINE_DRIFT * input.near_contact()
-    {
-        separation.point =
-            gjk::witness_point(a, b, separation.normal * -separation.distance, input.tolerance);
+    let refined = snap_to_feature(a, b, separation, input).unwrap_or(separation);
+    let (drift, depth) =
+        (refined.normal.distance(rough.normal) * refined.distance.abs(), refined.distance.abs());
+    if drift <= REFINE_DRIFT * (NEAR_CONTACT * depth + input.tolerance) {
+        return refined;
     }
-    separation
+    let (point, error) =
+        gjk::witness_point(a, b, (refined.distance, refined.normal), input.tolerance);
+    // A feature that only nearly fits may have no points that face each other.
+    let noise = a.noise() + b.noise();
+    if converged && error > noise + input.near_contact() {
+        rough
+    } else {
+        Separation { point, ..refined }
+    }
+}
+
+/// Newton's normal and point. The distance keeps its sign, so that it agrees with a test for overlap.
+fn by_newton<W: Wide>(
+    a: &Core<W>,
+    b: &Core<W>,
+    rough: &Separation<W>,
+    input: &DistanceInput,
+) -> Option<Separation<W>> {
+    let (rims, is_apart) = (RimSolver::new(a, b, input.tolerance)?, rough.distance > 0.0);
+    let gap = Goal::Gap { estimate: rough.distance, enough: f64::INFINITY, is_scalar: false };
+    let found = rims.solve(
+        &supports_around(a, b, rough.normal),
+        rough.normal,
+        if is_apart { gap } else { Goal::Penetration },
+    )?;
+    let distance = if is_apart { rough.distance } else { min(found.distance, 0.0) };
+    (found.distance >= rough.distance - rims.error).then_some(Separation { distance, ..found })
 }
 
 /// The support points just to each side of a normal, which hold the sites that tie along it.
@@ -105,7 +125,7 @@ fn snap_to_feature<W: Wide>(
     b: &Core<W>,
     separation: Separation<W>,
     input: &DistanceInput,
-) -> Separation<W> {
+) -> Option<Separation<W>> {
     let normal = separation.normal;
     let (edge_a, edge_b) = (edge_direction(a, -normal), edge_direction(b, normal));
     let candidates = [
@@ -130,7 +150,7 @@ fn snap_to_feature<W: Wide>(
         };
         Some(Separation { distance, normal: candidate, ..separation })
     };
-    candidates.into_iter().flatten().find_map(as_good).unwrap_or(separation)
+    candidates.into_iter().flatten().find_map(as_good)
 }
 
 fn edge_direction<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {

@@ -59,7 +59,7 @@ impl<W: Wide> SeparatingAxis<W> {
             };
             return Some(Separation { distance: max(exact.distance, distance), ..exact });
         }
-        let point = gjk::witness_point(&a, &b, normal * -distance, input.tolerance);
+        let point = gjk::witness_point(&a, &b, (distance, normal), input.tolerance).0;
         Some(Separation { distance, normal, point })
     }
 }

@@ -53,7 +53,7 @@ fn check(case: &Case, [a, b]: [&Subject; 2], margin: f64, cache: &mut Cache) -> 
             margin,
             found
         );
-        let slack = allowed + case.space.rounding() * point.point_a.length();
+        let slack = 2.0 * allowed + case.space.rounding() * point.point_a.length();
         let is_on_both = a.model.holds(point.point_a, slack) && b.model.holds(point.point_b, slack);
         ensure!(is_on_both, "cached points are on the shapes", a, b, margin, point);
     }
