@@ -257,8 +257,17 @@ impl<W: Wide> ShallowImpact<'_, W> {
         if !is_thin(impact.normal) {
             // A round shape grazes along its tangent. For any other, look a little further on.
             let tangent = impact.normal.scaled_rejection(cast.direction).normalized();
+            // Coming out on the far side of a wedge is grazing only near its tip.
+            let is_near_surface = |&exit: &W| {
+                let (entry, way) = (impact.normal, cast.direction);
+                let tip = (entry * exit.dot(way) - exit * entry.dot(way)).normalized();
+                exit.dot(entry) > -0.5
+                    || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * position_error)
+            };
             let graze = (tangent.filter(|&normal| gap_along(normal) >= overlap - position_error))
-                .or_else(|| self.grazing_normal_ahead(overlap - position_error));
+                .or_else(|| {
+                    self.grazing_normal_ahead(overlap - position_error).filter(is_near_surface)
+                });
             if !graze.is_some_and(is_thin) {
                 return Some(TimeOfImpact { graze, ..impact });
             }
