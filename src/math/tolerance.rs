@@ -54,6 +54,11 @@ pub(crate) const SLIVER_FACE: f64 = 1.0 / 1024.0;
 pub(crate) const WELL_CONDITIONED_HULL: f64 = 1.0 / 256.0;
 /// Hull faces within a milliradian of each other are one face that rounding has split.
 pub(crate) const COPLANAR_COSINE: f64 = 1.0 - 5e-7;
+/// A face whose vertices are this near another's plane, as a fraction of the coordinates, is part of the
+/// same side too. Rounding to `f32` leaves slivers whose normals are far off.
+pub(crate) const COPLANAR_HEIGHT: f64 = 4.0 * f32::EPSILON as f64;
+/// The most that height may be, as a fraction of the hull's size.
+pub(crate) const MAX_COPLANAR_HEIGHT: f64 = 1.0 / 8192.0;
 /// Added to each side of a fitted box, as a fraction of the whole, so that flat boxes are compared
 /// by their area.
 pub(crate) const FLAT_BOX_THICKNESS: f64 = 1e-9;
@@ -119,6 +124,9 @@ pub(crate) const FEATURE_SNAP: f64 = 1.0 / 32.0;
 /// A point that is within this fraction of a manifold's width of the deepest one's depth stands in
 /// for it. The deepest place itself would wander under jitter.
 pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 2048.0;
+/// The arc of a rim that is sampled is this much wider than the overlap, whose ends it must hold even
+/// though the faces are tilted.
+pub(crate) const ARC_OVERHANG: f64 = 1.25;
 /// Edges at a larger sine than this cross, and touch at one point.
 pub(crate) const CROSSING_SINE: f64 = 1.0 / 4.0;
 /// Round edges lie along each other where their own normal is within this sine of the manifold's.
@@ -130,8 +138,12 @@ pub(crate) const REDUCTION_HYSTERESIS: f64 = 1.03;
 /// Manifold reduction turns its directions by this angle, so that an edge of a regular face, which
 /// lies along a diagonal, has one end that is clearly outermost.
 pub(crate) const REDUCTION_SKEW: f64 = 1.0 / 32.0;
+/// What `ManifoldCache` promises of the deepest point, as a fraction of the smaller shape's size.
+pub(crate) const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;
+/// A warm start may end this fraction of the coordinates from where a cold one would.
+pub(crate) const WARM_START_ERROR: f64 = 16.0 * NEAR_CONTACT;
 /// A cached manifold lasts while the shapes move by less than this fraction of the smaller one's half
-/// size. Its depth is then off by at most twice that, which is within what `ManifoldCache` promises.
+/// size. Its depth is then off by at most twice that, which is within [`CACHED_DEPTH_ERROR`].
 pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
 /// Up to this fraction, a cached manifold lasts if a new solve confirms its depth,
 pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;

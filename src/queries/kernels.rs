@@ -2,7 +2,6 @@
 
 use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SurfacePoint, SweepHit, widen_margin};
-
 use super::{ManifoldCache, dispatch, primitive, rotational_sweep};
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
 use crate::shapes::{Ball, Primitive, Ray, ShapeView};

@@ -2,7 +2,6 @@
 
 use super::convex::{ContactPoints, PersistentManifold};
 use super::results::{Manifold, widen_margin};
-
 use super::{dispatch, kernels};
 use crate::math::Vector;
 use crate::shapes::{Geometry, ShapeView};

@@ -2,11 +2,10 @@
 
 use super::mass::{MassProperties, measure_of};
 use super::outline::outline_of;
-use crate::shapes::kernels;
-
 use super::{Aabb, Ball, Primitive, ShapeView};
 use crate::Error;
 use crate::math::{Real, Scalar, Vector, Wide};
+use crate::shapes::kernels;
 
 /// Every shape, and references to one: what the queries take. Sealed; see
 /// [`Custom`](super::Custom) for shapes of your own.

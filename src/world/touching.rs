@@ -2,14 +2,10 @@
 //!
 //! Resting shapes barely touch, or barely do not, which is when an overlap test is slowest.
 
-use crate::math::tolerance::{NEAR_CONTACT, SUPPORT_ULPS};
+use crate::math::tolerance::{CACHED_DEPTH_ERROR, NEAR_CONTACT, SUPPORT_ULPS};
 use crate::math::{Aabb, Scalar, Vector, Wide, max, min};
 use crate::queries::{Manifold, kernels};
 use crate::shapes::{ConvexProxy, Core, ShapeView};
-
-/// What a [`ManifoldCache`](crate::queries::ManifoldCache) promises of the deepest point, as a
-/// fraction of the smaller shape's size.
-const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;
 
 /// `Some` if the `manifolds` within `margin` of two shapes, which lie within `bounds`, decide it.
 #[inline(always)]

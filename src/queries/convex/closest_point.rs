@@ -8,7 +8,6 @@ use crate::math::tolerance::{CLEAR_CUT, CLEAR_CUT_SINE_SQUARED};
 use crate::math::{Best, MapInline, Wide, clamp, max, min, select, sqrt};
 use crate::shapes::{ConvexProxy, Core, Cuboid, Polytope, TruncatedCone};
 use core::hint::select_unpredictable;
-
 use glam::DVec2;
 
 /// A 2D hull with more vertices than this is left to GJK, which does not visit them all.

@@ -1,4 +1,4 @@
-//! The signed distance between two convex shapes: the one place that picks a pair's solver.
+//! The signed distance between two convex shapes, by the solver that suits their cores.
 //!
 //! The solvers see only the cores. The radii are taken off afterwards, so a ball is solved as a
 //! point and a capsule as a segment.

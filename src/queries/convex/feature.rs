@@ -17,7 +17,10 @@ const QUARTER_RIM: [(f64, f64); 4] = [
 ];
 const RIM_POINTS: u32 = 4 * QUARTER_RIM.len() as u32;
 
-#[derive(Clone, Copy)]
+/// The numbers below this are those of the two rims' points and of the side's ends.
+pub(super) const FIRST_ARC_VERTEX: u32 = 2 * RIM_POINTS + 2;
+
+#[derive(Debug, Clone, Copy)]
 pub(super) struct FeatureVertex<W> {
     pub at: W,
     /// The vertex's number in its core, which does not depend on the pose.
@@ -127,6 +130,7 @@ fn level_edge<W: Wide>(hull: &Polytope<W>, top: usize, outward: W) -> Option<&Ha
 
 /// In 3D, the face at the [`support_edge`] that is most nearly at right angles to the direction, or
 /// the edge itself if it has no face.
+#[derive(Debug, Clone)]
 pub(super) struct Feature {
     /// At least one, in order around the feature. A round face has points on its rim.
     pub vertices: SmallVec<[FeatureVertex<DVec3>; 128]>,
@@ -145,6 +149,8 @@ impl Feature {
 
     #[inline(never)]
     pub fn fill<W: Wide>(&mut self, core: &Core<W>, outward: W) {
+        self.vertices.clear();
+        (self.normal, self.disc) = (DVec3::ZERO, None);
         match core {
             Core::Cuboid(cuboid) => return self.fill_cuboid(cuboid, outward),
             Core::Triangle(points) => return self.fill_polygon(points),
@@ -202,7 +208,8 @@ impl Feature {
     fn fill_hull<W: Wide>(&mut self, hull: &Polytope<W>, transform: &Transform<W>, outward: W) {
         let local = transform.rotation.inverse_apply(outward);
         let edge = level_edge(hull, hull.farthest(local), local);
-        let (left, right) = edge.map_or((0, 0), |edge| (edge.left as usize, edge.right as usize));
+        let (left, right) = edge.map_or((0, 0), |edge| (edge.left, edge.right));
+        let (left, right) = (hull.main_face(left), hull.main_face(right));
         let is_left = (hull.normals()[left] - hull.normals()[right]).dot(local) >= 0.0;
         let face = select_unpredictable(is_left, left, right);
         for &vertex in hull.flat_face(face) {

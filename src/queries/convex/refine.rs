@@ -4,7 +4,6 @@ use super::feature::{Feature, support_edge};
 use super::gjk;
 use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Separation, separation_along_axis};
-
 use super::simplex::Vertex;
 use crate::math::tolerance::{NEAR_CONTACT, REFINE_DRIFT, REFINE_SINE, TIE_SINE};
 use crate::math::{MapInline, Wide, max, min};

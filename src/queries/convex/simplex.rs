@@ -1,7 +1,7 @@
 //! GJK's simplex: up to four points of a Minkowski difference, and their closest point to the
 //! origin.
 
-use crate::math::tolerance::{CLEAR_CUT, SLIVER_SINE_SQUARED, TOUCHING};
+use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, SLIVER_SINE_SQUARED, TOUCHING};
 use crate::math::{MapInline, Wide, max};
 use crate::shapes::{Core, Polytope};
 
@@ -89,7 +89,10 @@ impl<W: Wide> Simplex<W> {
         let (mut nearest, later) = (self.vertices[0].at, [self.vertices[1], self.vertices[2]]);
         for index in 1..core::mem::replace(&mut self.len, 1) {
             let (vertex, squared) = (later[index - 1], nearest.length_squared());
-            if vertex.at.dot(nearest) < squared {
+            // Two sites may have come to one place, which would make the simplex flat.
+            if vertex.at.dot(nearest)
+                < squared - NEAR_CONTACT * vertex.at.max_abs() * nearest.max_abs()
+            {
                 nearest = self.advance(vertex, squared).unwrap_or(nearest);
             }
         }

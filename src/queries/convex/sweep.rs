@@ -18,7 +18,6 @@ use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::dispatch::{signed_distance, warm_signed_distance};
 use super::newton::{Goal, RimSolver};
 use super::round_cast::round_cast;
-
 use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
 use super::simplex::{Simplex, Vertex};
 use super::{portal, segment};
@@ -114,15 +113,15 @@ pub(super) fn conservative_advancement<W: Wide>(
 /// Casts a capsule's bounds against a box's slabs, in the box's own space, which saves a step or
 /// all of them.
 ///
-/// `None` is a miss. Otherwise it may give a face that the capsule must cross, to advance from.
+/// It may give a face that the capsule must cross, to advance from.
 fn slab_lower_bound<W: Wide>(
     a: &ConvexProxy<W>,
     cast: &CastInput<W>,
     b: &ConvexProxy<W>,
     position_error: f64,
-) -> Option<Option<Separation<W>>> {
+) -> Result<Separation<W>, NoHit> {
     let (&Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) else {
-        return Some(None);
+        return Err(NoHit::TooCloseToCall);
     };
     let ([from, to], way) = (
         ends.map_inline(|end| cuboid.local_point(end)),
@@ -139,9 +138,11 @@ fn slab_lower_bound<W: Wide>(
         leave = min((behind + half[axis] + position_error) * per_unit, leave);
     }
     let normal = cuboid.rotation.axes[face.1] * -1f64.copysign(way.dot(W::AXES[face.1])) + W::ZERO;
-    (enter <= leave).then(|| {
-        (enter > 0.0).then_some(Separation { distance: face.0, normal, point: cuboid.center })
-    })
+    match (enter <= leave, enter > 0.0) {
+        (true, true) => Ok(Separation { distance: face.0, normal, point: cuboid.center }),
+        (true, false) => Err(NoHit::TooCloseToCall),
+        (false, _) => Err(NoHit::Miss),
+    }
 }
 
 /// For cores that take long to solve, the plane at right angles to the line between their centres, if
@@ -203,9 +204,12 @@ pub(crate) fn sweep<W: Wide>(
         Err(NoHit::TooCloseToCall) => {}
     }
     let mut simplex = Simplex::EMPTY;
-    let start = slab_lower_bound(a, cast, b, start_error)?
-        .or_else(|| plane_between(a, b, start_error))
-        .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?;
+    let start = match slab_lower_bound(a, cast, b, start_error) {
+        Ok(face) => face,
+        Err(NoHit::Miss) => return None,
+        Err(NoHit::TooCloseToCall) => plane_between(a, b, start_error)
+            .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?,
+    };
     let (travelled, at) = if start.distance <= start_error {
         (0.0, start)
     } else {

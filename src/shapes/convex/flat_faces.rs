@@ -1,8 +1,8 @@
 //! A hull's flat sides. Rounded input splits one into several faces, and a manifold needs it whole.
 
 use super::adjacency::HalfEdge;
-use crate::math::Wide;
-use crate::math::tolerance::COPLANAR_COSINE;
+use crate::math::tolerance::{COPLANAR_COSINE, COPLANAR_HEIGHT, MAX_COPLANAR_HEIGHT};
+use crate::math::{Aabb, Wide, min, sort_by};
 use crate::shapes::IndexLists;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
@@ -10,19 +10,49 @@ use core::ops::Range;
 /// It is empty for a hull whose faces are all whole sides.
 #[derive(Debug, Default)]
 pub(super) struct FlatFaces {
-    /// For each face, where its side is in `vertices`; empty for a face that is a whole side.
+    /// For each face, the largest face of its side.
+    main_faces: Vec<u32>,
+    /// For each such face, where its side is in `vertices`; empty for a face that is a whole side.
     outlines: Vec<Range<usize>>,
     vertices: Vec<u32>,
 }
 
 impl FlatFaces {
-    /// Grows each side from one face, across the edges to faces that are level with that one.
-    pub fn new<W: Wide>(normals: &[W], faces: &IndexLists, edges: &[HalfEdge]) -> Self {
+    /// Grows each side from its largest face, across the edges to faces that are level with that one.
+    pub fn new<W: Wide>(
+        points: &[W],
+        bounds: &Aabb<W>,
+        normals: &[W],
+        faces: &IndexLists,
+        edges: &[HalfEdge],
+    ) -> Self {
         let is_level =
             |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]) >= COPLANAR_COSINE;
         if W::DIM == 2 || !edges.iter().any(|edge| is_level(edge.left, edge.right)) {
             return Self::default();
         }
+        let corner = |face: u32, index: usize| points[faces.get(face as usize)[index] as usize];
+        let height = min(
+            COPLANAR_HEIGHT * bounds.max_abs(),
+            MAX_COPLANAR_HEIGHT * bounds.size().max_element(),
+        );
+        let is_in_plane = |face: u32, of: u32| {
+            let (normal, on) = (normals[of as usize], corner(of, 0));
+            normals[face as usize].dot(normal) > 0.0
+                && faces
+                    .get(face as usize)
+                    .iter()
+                    .all(|&vertex| (points[vertex as usize] - on).dot(normal).abs() <= height)
+        };
+        // A triangle of each face stands for its size.
+        let mut seeds = Vec::with_capacity(normals.len());
+        for face in 0..normals.len() as u32 {
+            let spoke = |share: usize| {
+                corner(face, faces.get(face as usize).len() * share / 3) - corner(face, 0)
+            };
+            seeds.push((spoke(1).cross(spoke(2)).length_squared(), face));
+        }
+        sort_by(&mut seeds, |a, b| b.0.total_cmp(&a.0));
         let mut across = vec![0; edges.len()];
         for edge in edges {
             across[faces.range(edge.left as usize).start + edge.corner as usize] = edge.right;
@@ -41,19 +71,20 @@ impl FlatFaces {
             }
         };
         let (mut outlines, mut vertices) = (vec![0..0; normals.len()], Vec::new());
-        let mut is_taken = vec![false; normals.len()];
-        let (mut members, mut stack) = (Vec::new(), Vec::new());
-        for seed in 0..normals.len() as u32 {
-            if core::mem::replace(&mut is_taken[seed as usize], true) {
+        let (mut main_faces, mut stack) = (vec![u32::MAX; normals.len()], Vec::new());
+        for (_, seed) in seeds {
+            if main_faces[seed as usize] != u32::MAX {
                 continue;
             }
-            let start = vertices.len();
+            main_faces[seed as usize] = seed;
+            let (start, mut has_grown) = (vertices.len(), false);
             push_edges(&mut stack, seed, faces.get(seed as usize)[0], 0);
             while let Some([from, to, beyond]) = stack.pop() {
-                if !is_taken[beyond as usize] && is_level(beyond, seed) {
+                if main_faces[beyond as usize] == u32::MAX
+                    && (is_level(beyond, seed) || is_in_plane(beyond, seed))
+                {
                     // The way round the neighbour takes the place of the edge.
-                    is_taken[beyond as usize] = true;
-                    members.push(beyond);
+                    (main_faces[beyond as usize], has_grown) = (seed, true);
                     push_edges(&mut stack, beyond, from, 1);
                 } else if vertices[start..].last() == Some(&to) {
                     // A trip into the middle of the side, and straight back.
@@ -62,7 +93,7 @@ impl FlatFaces {
                     vertices.push(from);
                 }
             }
-            if members.is_empty() {
+            if !has_grown {
                 vertices.truncate(start);
                 continue;
             }
@@ -71,15 +102,17 @@ impl FlatFaces {
             while outline.len() > 4 && vertices[outline.start + 1] == vertices[outline.end - 1] {
                 outline = outline.start + 1..outline.end - 1;
             }
-            outlines[seed as usize] = outline.clone();
-            while let Some(face) = members.pop() {
-                outlines[face as usize] = outline.clone();
-            }
+            outlines[seed as usize] = outline;
         }
-        Self { outlines, vertices }
+        Self { main_faces, outlines, vertices }
     }
 
-    /// The vertices, in order, of the side that `face` is only a part of.
+    #[inline]
+    pub fn main_face(&self, face: u32) -> usize {
+        *self.main_faces.get(face as usize).unwrap_or(&face) as usize
+    }
+
+    /// The vertices, in order, of the side that a main face is only a part of.
     #[inline]
     pub fn around(&self, face: usize) -> Option<&[u32]> {
         Some(&self.vertices[self.outlines.get(face)?.clone()]).filter(|side| !side.is_empty())

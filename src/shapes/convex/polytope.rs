@@ -6,10 +6,8 @@ use super::farthest;
 use super::flat_faces::FlatFaces;
 use crate::math::tolerance::{COPLANAR_COSINE, WELL_CONDITIONED_HULL};
 use crate::math::{Aabb, Wide, sort_by, with_simd_256};
-
 use crate::shapes::IndexLists;
 use alloc::{boxed::Box, vec::Vec};
-
 use fearless_simd::{f64x4, prelude::*};
 
 use smallvec::SmallVec;
@@ -82,7 +80,7 @@ impl<W: Wide> Polytope<W> {
             is_plain_polygon: W::DIM == 2
                 && is_well_conditioned
                 && (0..normals.len()).all(is_corner),
-            flat_faces: FlatFaces::new(&normals, &faces, adjacency.all_edges()),
+            flat_faces: FlatFaces::new(&points, &bounds, &normals, &faces, adjacency.all_edges()),
             max_abs: bounds.max_abs(),
             normals,
             face_points: faces.iter().map(|face| points[face[0] as usize]).collect(),
@@ -148,7 +146,13 @@ impl<W: Wide> Polytope<W> {
         self.center
     }
 
-    /// The vertices, in order, of `face` merged with its coplanar neighbours.
+    /// The largest face of the flat side that `face` is on.
+    #[inline]
+    pub fn main_face(&self, face: u32) -> usize {
+        self.flat_faces.main_face(face)
+    }
+
+    /// The vertices, in order, of a [main face](Self::main_face) merged with its coplanar neighbours.
     #[inline]
     pub fn flat_face(&self, face: usize) -> &[u32] {
         self.flat_faces.around(face).unwrap_or_else(|| self.face_vertices(face))

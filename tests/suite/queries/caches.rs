@@ -3,9 +3,9 @@
 use crate::queries::runner::{Case, Checked, ensure, for_every_pair};
 use crate::queries::scene::{Random, Recipe, Turn};
 use crate::queries::subject::{Cache, Subject};
-use carom::glam::{DVec3, Quat, Vec3};
+use carom::glam::{DVec3, Quat, Vec3, vec3};
 use carom::prelude::*;
-use carom::shapes::Cylinder;
+use carom::shapes::{Cone, Cylinder};
 
 /// Half of the longest side of a shape's bounds.
 fn half_size(shape: &Subject) -> f64 {
@@ -88,6 +88,45 @@ fn a_cache_follows_creeping_jumping_swapped_and_edited_shapes() {
 }
 
 #[test]
+fn a_cache_takes_any_pair_after_any_other() {
+    let (random, mut cache) = (&mut Random::new(1, 3), ManifoldCache::new());
+    let mut agrees = |a: &Shape<Vec3>, b: &Shape<Vec3>| {
+        let depths =
+            cache.update(a, b, 0.02).iter().flat_map(Manifold::points).map(|point| point.depth);
+        match (depths.reduce(f32::max), contact_within(a, b, 0.02)) {
+            (Some(depth), Some(contact)) => (depth - contact.depth).abs() <= 0.5 / 256.0,
+            (found, contact) => found.is_none() && contact.is_none(),
+        }
+    };
+    // The first pair leaves two sites that are one point of the second.
+    let cone = Cone::new(vec3(-1.0, 1.0, 0.0), vec3(-1.0, 0.0, 1.0), 1.0);
+    assert!(agrees(
+        &Cylinder::new(vec3(0.0, 2.0, -1.0), vec3(0.0, 2.0, 1.0), 1.0).into(),
+        &cone.into()
+    ));
+    let capsule = Capsule::new(vec3(1.0, -1.0, 1.0), vec3(0.0, 1.0, -1.0), 0.25);
+    assert!(agrees(
+        &capsule.into(),
+        &Cylinder::new(vec3(-1.0, 0.0, 1.0), vec3(1.0, 2.0, 1.0), 1.0).into()
+    ));
+
+    let mut any = || -> Shape<Vec3> {
+        let [a, b, c] = [(); 3].map(|()| (random.in_cube() * 2.0).round().as_vec3());
+        match random.below(5) {
+            0 => Cylinder::new(a, b, 1.0).into(),
+            1 => Cone::new(a, b, 1.0).into(),
+            2 => Capsule::new(a, b, 0.25).into(),
+            3 => Aabb::new(a, b + 0.5).into(),
+            _ => ConvexHull::from_points(&[a, b, c, a + Vec3::Y]).unwrap().into(),
+        }
+    };
+    for _ in 0..10_000 {
+        let (a, b) = (any(), any());
+        assert!(agrees(&a, &b), "{a:?}\n{b:?}");
+    }
+}
+
+#[test]
 fn errors_do_not_add_up_over_many_small_moves() {
     let floor = Aabb::new(Vec3::new(-1.0, -1.0, -1.0), Vec3::new(1.0, 0.0, 1.0));
     let (parcel, mut cache) =
@@ -126,7 +165,7 @@ fn a_hull_with_the_same_bounds_is_not_taken_for_the_last_one() {
 
 #[test]
 fn a_steady_update_does_not_allocate() {
-    let ring = (0..64u8).map(|i| Quat::from_rotation_y(f32::from(i) * 0.098) * Vec3::X);
+    let ring = (0..200u8).map(|i| Quat::from_rotation_y(f32::from(i) * 0.0314) * Vec3::X);
     let prism =
         ConvexHull::from_points(&Vec::from_iter(ring.flat_map(|at| [at, at + Vec3::Y]))).unwrap();
     let kinds: [Shape<Vec3>; 4] = [
@@ -137,6 +176,11 @@ fn a_steady_update_does_not_allocate() {
     ];
     for (a, b) in kinds.iter().flat_map(|a| kinds.iter().map(move |b| (a, b))) {
         let mut cache = ManifoldCache::new();
+        cache.update(
+            &Posed::new(a, Pose::from_quat(Vec3::Y * 0.99, Quat::from_rotation_y(0.01))),
+            b,
+            0.02,
+        );
         let counts = allocation_counter::measure(|| {
             for time in (0..50u8).map(|frame| f32::from(frame) * 1e-3) {
                 let pose = Pose::from_quat(Vec3::new(time, 0.99, 0.0), Quat::from_rotation_y(time));

@@ -31,7 +31,7 @@ fn level(point: DVec2, y: f64) -> DVec3 {
 }
 
 impl Standing {
-    const KINDS: usize = 9;
+    const KINDS: usize = 10;
 
     fn cuboid(half: DVec2) -> Self {
         let recipe = Recipe::Aabb([level(-half, 0.0), level(half, 1.0)]);
@@ -83,15 +83,23 @@ impl Standing {
                 let points = outline.iter().map(|&point| level(point, 0.0)).chain([DVec3::Y]);
                 Self { recipe: Recipe::ConvexHull(points.collect()), outline }
             }
+            8 => {
+                // A teardrop: many short edges, and one far corner.
+                let round = circle(64, 0.2).into_iter().filter(|point| point.x < 0.03);
+                Self::prism(round.chain([dvec2(1.2, 0.0)]).collect())
+            }
             _ => {
                 // Turned before it is rounded, a flat face becomes several.
                 let (Self { recipe: Recipe::ConvexHull(points), outline }, turn) =
-                    (Self::prism(stretched(7)), random.turn())
+                    (Self::prism(stretched(random.pick(&[7, 7, 200]))), random.turn())
                 else {
                     unreachable!()
                 };
-                let turned = Recipe::ConvexHull(points.iter().map(|&point| turn * point).collect());
-                Self { recipe: posed(turned, DVec3::ZERO, turn.inverse()), outline }
+                let offset = random.in_cube() * 10.0;
+                let turned = Recipe::ConvexHull(
+                    points.iter().map(|&point| turn * (point + offset)).collect(),
+                );
+                Self { recipe: posed(turned, -offset, turn.inverse()), outline }
             }
         }
     }
@@ -230,6 +238,117 @@ fn every_pair_of_faces_has_a_wide_steady_manifold_with_the_deepest_point() {
                 assert_ids_stay(&seen, 0.05, &scene);
             }
         }
+    }
+}
+
+#[test]
+fn faces_that_barely_overlap_have_a_wide_manifold() {
+    let round = |sides| match sides {
+        0 => Standing { outline: circle(1000, 1.0), ..Standing::cylinder(1.0) },
+        _ => Standing::prism(circle(sides, 1.0)),
+    };
+    for seed in cases(100) {
+        let random = &mut Random::new(seed, 3);
+        let floor = round(random.pick(&[0, 0, 33, 100, 400])).hanging();
+        let upper = match random.below(3) {
+            0 => Standing::cuboid(DVec2::ONE),
+            _ => round(random.pick(&[0, 33, 100])),
+        };
+        let (twist, depth) = (random.between(0.0, TAU), random.between(0.01, 0.2));
+        let shift =
+            DQuat::from_rotation_y(twist + random.between(-0.1, 0.1)) * DVec3::X * (2.0 - depth);
+        let placed = upper.placed(twist, shift + SUNK * 0.1, DVec3::ZERO);
+        let (found, best) = (
+            placed.on(&floor, random.pick(&SPACES)),
+            best_area(&overlap(&placed.outline, &floor.outline)),
+        );
+        assert!(
+            best > 0.0 && area(&found) >= WIDE_ENOUGH * best,
+            "seed {seed}: {} of {best}\n{found:#?}",
+            area(&found)
+        );
+    }
+}
+
+#[test]
+fn a_capsule_across_the_edge_of_a_wide_disc_rests_on_both_ends_of_the_chord() {
+    let capsule = Standing {
+        recipe: Recipe::Capsule([-3.0, 3.0].map(|z| dvec3(9.95, 0.1, z)), 0.1),
+        outline: Vec::new(),
+    };
+    for twist in (0..50).map(|step| f64::from(step) * 0.02) {
+        let found = capsule
+            .placed(twist, SUNK, DVec3::ZERO)
+            .on(&Standing::cylinder(10.0).hanging(), Space::Vec3);
+        let ends = found.iter().flat_map(|a| found.iter().map(|b| a.point_b.distance(b.point_b)));
+        assert!(ends.fold(0.0, f64::max) > 1.99, "twist {twist}: {found:?}");
+    }
+}
+
+#[test]
+fn the_deepest_point_of_nearly_parallel_capsules_has_an_id_for_each_place() {
+    let (below, mut seen) =
+        (Subject::new(Space::Vec3, &Recipe::Capsule([-DVec3::X, DVec3::X], 0.2)), Vec::new());
+    for half in (-10..=10).map(|step| dvec3(1.0, f64::from(step) * 1e-4, 0.03)) {
+        let above = Recipe::Capsule([DVec3::Y * 0.398 - half, DVec3::Y * 0.398 + half], 0.2);
+        seen.extend(
+            Subject::new(Space::Vec3, &above).manifold(&below, MARGIN).expect("they overlap"),
+        );
+    }
+    assert_ids_stay(&seen, 0.05, "");
+}
+
+#[test]
+fn in_2d_every_pair_of_edges_has_a_steady_point_at_each_end_of_what_they_share() {
+    // Each has an edge from -half to half on y = 0, and lies to the side of `up`.
+    let lying = |kind: usize, half: f64, up: f64| {
+        let at = |x: f64, y: f64| dvec3(x * half, y * up, 0.0);
+        match kind {
+            0 => Recipe::Obb {
+                center: at(0.0, 0.5),
+                half_extents: dvec3(half, 0.5, 0.0),
+                turn: Turn::Angle(0.0),
+            },
+            1 => Recipe::Triangle([at(-1.0, 0.0), at(1.0, 0.0), at(0.3, 1.0)]),
+            2 => Recipe::Parallelogram([at(-1.0, 0.0), at(1.0, 0.0), at(-0.5, 1.0)]),
+            3 => Recipe::Capsule([at(-1.0, 0.2), at(1.0, 0.2)], 0.2),
+            _ => Recipe::ConvexHull(vec![
+                at(-1.0, 0.0),
+                at(1.0, 0.0),
+                at(1.5, 0.6),
+                at(0.0, 1.0),
+                at(-1.5, 0.6),
+            ]),
+        }
+    };
+    for seed in cases(100) {
+        let (random, kind) = (&mut Random::new(seed, 2), seed as usize);
+        let (half, shift) = random
+            .clone()
+            .pick(&[(0.5, 0.0), (random.between(0.3, 0.8), random.between(-0.5, 0.5))]);
+        let space = random.pick(&[Space::Vec2, Space::DVec2]);
+        let (floor, mut seen) = (Subject::new(space, &lying(kind / 5 % 5, 0.5, -1.0)), Vec::new());
+        for _ in 0..8 {
+            let (translation, turn) = (
+                dvec3(shift, -0.002, 0.0) + random.in_cube() * 5e-4,
+                Turn::new(2, random.turn_by(1e-3)),
+            );
+            let upper = Recipe::Posed {
+                shape: lying(kind % 5, half, 1.0).into(),
+                translation,
+                turn,
+                scale: 1.0,
+            };
+            let found = Subject::new(space, &upper).manifold(&floor, MARGIN).expect("they overlap");
+            for end in [(shift - half).max(-0.5), (shift + half).min(0.5)] {
+                assert!(
+                    found.iter().any(|point| (point.point_b.x - end).abs() < 0.005),
+                    "seed {seed}: {found:?}"
+                );
+            }
+            seen.extend(found);
+        }
+        assert_ids_stay(&seen, 0.05, &format!("at seed {seed}"));
     }
 }
 

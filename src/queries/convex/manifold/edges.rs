@@ -11,6 +11,10 @@ use crate::queries::convex::separation::Separation;
 use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
 
+/// How many places along an edge have ids of their own, and how far apart their numbers are.
+const PLACES: f64 = 63.0;
+const PLACE_STEP: u32 = 512;
+
 /// An edge of a core, and the surface around it.
 #[derive(Clone, Copy)]
 pub(super) struct RoundedEdge<W> {
@@ -64,10 +68,11 @@ pub(super) fn between_edges<W: Wide>(
     let normal = deepest.normal;
     let (way_a, way_b) = (a.edge[1].at - a.edge[0].at, b.edge[1].at - b.edge[0].at);
     let snap = FEATURE_SNAP * min(way_a.max_abs(), way_b.max_abs()) + range.tolerance;
-    let deepest_id = || {
+    let deepest_id = |place: u32| {
         let on_cores =
             [deepest.point_on_a() + normal * a.radius, deepest.point - normal * b.radius];
-        let mut id = edge_id(0, a.edge[0].id) | edge_id(1, b.edge[0].id);
+        let mut id =
+            edge_id(0, a.edge[0].id.wrapping_add(place * PLACE_STEP)) | edge_id(1, b.edge[0].id);
         for (side, end) in [(1, &b.edge[1]), (1, &b.edge[0]), (0, &a.edge[1]), (0, &a.edge[0])] {
             id = select_unpredictable(
                 (end.at - on_cores[side]).max_abs() <= snap,
@@ -82,7 +87,7 @@ pub(super) fn between_edges<W: Wide>(
         && crossing
             > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
     {
-        return points.push(ContactPoint::new(deepest, deepest_id()));
+        return points.push(ContactPoint::new(deepest, deepest_id(0)));
     }
     let side = if W::DIM == 2 {
         W::ZERO
@@ -126,7 +131,9 @@ pub(super) fn between_edges<W: Wide>(
     }
     let level = if points.len() == 2 { LEVEL_MANIFOLD * min(roundness, length) } else { 0.0 };
     if least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 } {
-        add_deepest(points, ContactPoint::new(deepest, deepest_id()));
+        // The deepest place on edges so nearly parallel slides far under a slight tilt, so its id says where it is.
+        let place = (PLACES * on_a.along[0] / (on_a.along[0] - on_a.along[1])) as u32;
+        add_deepest(points, ContactPoint::new(deepest, deepest_id(place.min(PLACES as u32))));
     }
 }
 

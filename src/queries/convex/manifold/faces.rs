@@ -15,10 +15,6 @@ use crate::math::{max, min};
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 use glam::DVec2;
 
-/// Where both faces have more vertices than this, only this many of the smaller one's are used. The
-/// cost then grows with the sum of their vertices, and not with the product.
-const MAX_INCIDENT_VERTICES: usize = 16;
-
 /// The features of `a` and `b`, and the radii around them.
 pub(super) struct FacePair<'a> {
     pub features: [Projected<'a>; 2],
@@ -53,15 +49,12 @@ impl FacePair<'_> {
         let (reference, incident) =
             (&self.features[reference_side], &self.features[1 - reference_side]);
         let (count, corners) = (incident.vertices.len(), reference.vertices.len());
-        let is_long = count.min(corners) > MAX_INCIDENT_VERTICES;
-        let stride = |count: usize| if is_long { count.div_ceil(MAX_INCIDENT_VERTICES) } else { 1 };
 
-        let (mut first, mut is_cut, step) = (0, false, stride(count));
+        let (mut first, mut is_cut) = (0, false);
         while first < count {
-            let (from, to) =
-                (incident.lanes(simd, first, step), incident.lanes(simd, first + step, step));
+            let (from, to) = (incident.lanes(simd, first), incident.lanes(simd, first + 1));
             // An edge on its own runs one way only.
-            let used = lanes_below(first, step, if count == 2 { 1 } else { count });
+            let used = lanes_below(first, if count == 2 { 1 } else { count });
             let (enter, leave) = reference.clip(simd, &from, &to, range.tolerance);
             let (crosses, ends_out) =
                 (bits(enter.simd_le(leave)) & used, bits(leave.simd_lt(1.0)) & used);
@@ -71,15 +64,17 @@ impl FacePair<'_> {
                 let points = from.lerp(&to, share);
                 self.add(&points, reference, 1 - reference_side, wanted, range, found);
             }
-            (first, is_cut) = (first + LANES * step, is_cut | (ends_out != 0));
+            (first, is_cut) = (first + LANES, is_cut | (ends_out != 0));
         }
-        let (mut first, step) = (0, stride(corners));
-        while first < corners && is_cut && incident.is_flatter_than(MIN_INCIDENT_COSINE) {
-            let points = reference.lanes(simd, first, step);
-            let wanted = bits(incident.holds(simd, &points, range.tolerance))
-                & lanes_below(first, step, corners);
+        let mut first = 0;
+        // A disc is more than its vertices' polygon, which may be only an arc.
+        let has_more = is_cut || incident.disc.is_some();
+        while first < corners && has_more && incident.is_flatter_than(MIN_INCIDENT_COSINE) {
+            let points = reference.lanes(simd, first);
+            let wanted =
+                bits(incident.holds(simd, &points, range.tolerance)) & lanes_below(first, corners);
             self.add(&points, incident, reference_side, wanted, range, found);
-            first += LANES * step;
+            first += LANES;
         }
     }
 
@@ -153,9 +148,8 @@ fn bits<S: Simd>(mask: mask64x4<S>) -> u32 {
     mask.to_bitmask() as u32
 }
 
-/// A bit for each lane whose index, counting by `step` from `first`, is below `count`.
+/// A bit for each lane whose index, counting from `first`, is below `count`.
 #[inline(always)]
-fn lanes_below(first: usize, step: usize, count: usize) -> u32 {
-    let bit = |lane: usize| u32::from(first + lane * step < count) << lane;
-    bit(0) | bit(1) | bit(2) | bit(3)
+fn lanes_below(first: usize, count: usize) -> u32 {
+    (1 << (count - first).min(LANES)) - 1
 }

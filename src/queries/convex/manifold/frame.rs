@@ -12,7 +12,7 @@ pub(super) struct ContactFrame {
 }
 
 /// A possible contact point, in a [`ContactFrame`].
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
     pub at: DVec2,
     /// The height of `b`'s surface.

@@ -20,12 +20,12 @@ use super::separation::Separation;
 use crate::math::tolerance::TOUCHING;
 use crate::math::{MapInline, Wide, with_simd_256};
 use crate::shapes::{ConvexProxy, Core, Plane};
+use alloc::boxed::Box;
 use edges::{RoundedEdge, between_edges};
 use faces::FacePair;
 use frame::ContactFrame;
-use projected::Projected;
-
 use points::DistanceRange;
+use projected::Projected;
 use reduce::{Candidates, reduce};
 
 /// The manifold around the separation `deepest`, with the points that are at most `margin` apart.
@@ -37,7 +37,7 @@ pub(crate) fn manifold<W: Wide>(
     margin: f64,
 ) -> ContactPoints<W> {
     let mut points = ContactPoints::new(deepest.normal);
-    fill(a, b, deepest, margin, &mut points);
+    fill(a, b, deepest, margin, &mut points, None);
     points
 }
 
@@ -49,6 +49,7 @@ fn fill<W: Wide>(
     deepest: &Separation<W>,
     margin: f64,
     points: &mut ContactPoints<W>,
+    kept: Option<&mut Option<Box<Scratch>>>,
 ) {
     points.normal = deepest.normal;
     match (&a.core, &b.core) {
@@ -58,7 +59,7 @@ fn fill<W: Wide>(
         (_, Core::Point(_) | Core::Custom(..)) => {
             points.push(ContactPoint::new(deepest, vertex_id(1, 0)))
         }
-        _ => clip(a, b, deepest, margin, points),
+        _ => clip(a, b, deepest, margin, points, kept),
     }
 }
 
@@ -69,20 +70,28 @@ fn clip<W: Wide>(
     deepest: &Separation<W>,
     margin: f64,
     points: &mut ContactPoints<W>,
+    kept: Option<&mut Option<Box<Scratch>>>,
 ) {
     let tolerance = TOUCHING * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius));
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance };
 
     let has_face = |shape: &ConvexProxy<W>| !matches!(shape.core, Core::Segment(_));
     if W::DIM == 3 && (has_face(a) || has_face(b)) {
-        let (mut of_a, mut of_b) = (Feature::new(), Feature::new());
-        of_a.fill(&a.core, -deepest.normal);
-        of_b.fill(&b.core, deepest.normal);
-        let frame = ContactFrame::new(deepest);
-        let features = [Projected::new(&mut of_a, &frame), Projected::new(&mut of_b, &frame)];
-        let pair = FacePair { features, radii: [a.radius, b.radius] };
-        if let Some(reference) = pair.reference() {
-            return between_faces(&pair, reference, &frame, &range, points);
+        if let Some(Some(scratch)) = kept {
+            let Scratch { of_a, of_b, found } = &mut **scratch;
+            clip_faces([a, b], deepest, &range, [of_a, of_b], found, points);
+        } else {
+            let (mut of_a, mut of_b, mut found) =
+                (Feature::new(), Feature::new(), Candidates::new());
+            clip_faces([a, b], deepest, &range, [&mut of_a, &mut of_b], &mut found, points);
+            if let Some(kept) = kept
+                && (of_a.vertices.spilled() || of_b.vertices.spilled() || found.spilled())
+            {
+                *kept = Some(Box::new(Scratch { of_a, of_b, found }));
+            }
+        }
+        if !points.is_empty() {
+            return;
         }
     }
     between_edges(
@@ -91,6 +100,42 @@ fn clip<W: Wide>(
         &range,
         points,
     );
+}
+
+/// Lists that have outgrown the stack, for a cache to keep.
+#[derive(Debug, Clone)]
+struct Scratch {
+    of_a: Feature,
+    of_b: Feature,
+    found: Candidates,
+}
+
+/// Leaves `points` empty if neither shape has a face that is flat enough to clip to.
+#[inline(never)]
+fn clip_faces<W: Wide>(
+    [a, b]: [&ConvexProxy<W>; 2],
+    deepest: &Separation<W>,
+    range: &DistanceRange,
+    [of_a, of_b]: [&mut Feature; 2],
+    found: &mut Candidates,
+    points: &mut ContactPoints<W>,
+) {
+    of_a.fill(&a.core, -deepest.normal);
+    of_b.fill(&b.core, deepest.normal);
+    let frame = ContactFrame::new(deepest);
+    let mut pair = FacePair {
+        features: [Projected::new(of_a, &frame), Projected::new(of_b, &frame)],
+        radii: [a.radius, b.radius],
+    };
+    if let Some(reference) = pair.reference() {
+        let [on_a, on_b] = &mut pair.features;
+        if on_a.disc.is_some() || on_b.disc.is_some() {
+            on_a.focus_rim(on_b);
+            on_b.focus_rim(on_a);
+        }
+        corners(&pair, reference, &frame, range, found);
+        frame.place(found, range, points);
+    }
 }
 
 pub(crate) fn plane_manifold<W: Wide>(
@@ -117,31 +162,15 @@ pub(crate) fn plane_manifold<W: Wide>(
     } else {
         let (mut feature, frame) = (Feature::new(), ContactFrame::new(deepest));
         feature.fill(&shape.core, -plane.normal);
-        let features = [Projected::new(&mut feature, &frame), Projected::HALF_SPACE];
-        between_faces(
-            &FacePair { features, radii: [shape.radius, 0.0] },
-            1,
-            &frame,
-            &range,
-            &mut points,
-        );
+        let features = [Projected::new(&mut feature, &frame), Projected::half_space()];
+        let mut found = Candidates::new();
+        corners(&FacePair { features, radii: [shape.radius, 0.0] }, 1, &frame, &range, &mut found);
+        frame.place(&found, &range, &mut points);
     }
     points
 }
 
-#[inline(always)]
-fn between_faces<W: Wide>(
-    pair: &FacePair,
-    reference: usize,
-    frame: &ContactFrame,
-    range: &DistanceRange,
-    points: &mut ContactPoints<W>,
-) {
-    let mut found = Candidates::new();
-    corners(pair, reference, frame, range, &mut found);
-    frame.place(&found, range, points);
-}
-
+/// Finds up to four points, with their ids.
 #[inline(never)]
 fn corners(
     pair: &FacePair,
@@ -150,9 +179,11 @@ fn corners(
     range: &DistanceRange,
     found: &mut Candidates,
 ) {
+    found.clear();
     with_simd_256!(simd => {
         pair.clip(simd, reference, range, found);
-        reduce(found, 0, range, frame.steady_direction(), false);
+        // The ids come afterwards.
+        reduce(found, 0, range, frame.steady_direction(), 4);
         pair.name(simd, found, range.tolerance);
     });
 }
@@ -172,7 +203,7 @@ pub(crate) fn merge_points<W: Wide>(
         }
     }
     let range = DistanceRange { deepest: deepest.distance, margin: f64::INFINITY, tolerance };
-    reduce(&mut found, id, &range, frame.steady_direction(), W::DIM == 2);
+    reduce(&mut found, id, &range, frame.steady_direction(), 2 * (W::DIM - 1));
     let mut merged = ContactPoints::new(deepest.normal);
     frame.place(&found, &range, &mut merged);
     merged

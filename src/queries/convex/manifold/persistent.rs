@@ -5,20 +5,23 @@
 //! motion that is all. After a small one the separation is solved again, starting from the same
 //! features, and the points stay if they agree with it. Otherwise the faces are clipped afresh.
 
-use super::fill;
 use super::points::{ContactPoint, ContactPoints, is_vertex_of_a};
+use super::{Scratch, fill};
 use crate::math::tolerance::{
-    CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, TOUCHING,
+    CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, WARM_START_ERROR,
 };
 use crate::math::{Rotation, Wide, max, min, sqrt};
-use crate::queries::convex::dispatch::warm_signed_distance;
+use crate::queries::convex::dispatch::{signed_distance, warm_signed_distance};
+use crate::queries::convex::separation::Separation;
 use crate::queries::convex::simplex::Simplex;
 use crate::shapes::{ConvexProxy, Core};
+use alloc::boxed::Box;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PersistentManifold<W: Wide> {
     anchored: Anchored<W>,
     simplex: Simplex<W>,
+    scratch: Option<Box<Scratch>>,
 }
 
 impl<W: Wide> Default for PersistentManifold<W> {
@@ -33,7 +36,7 @@ impl<W: Wide> Default for PersistentManifold<W> {
             points: [(W::ZERO, W::ZERO, 0); 4],
             len: 0,
         };
-        Self { anchored, simplex: Simplex::EMPTY }
+        Self { anchored, simplex: Simplex::EMPTY, scratch: None }
     }
 }
 
@@ -48,8 +51,8 @@ impl<W: Wide> PersistentManifold<W> {
         found: &mut ContactPoints<W>,
     ) {
         let (Some(body_a), Some(body_b)) = (&Body::new(a), &Body::new(b)) else {
-            if let Some(deepest) = warm_signed_distance(a, b, margin, &mut self.simplex) {
-                fill(a, b, &deepest, margin, found);
+            if let Some(deepest) = solve(a, b, margin, &mut self.simplex) {
+                fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
             }
             return;
         };
@@ -65,13 +68,14 @@ impl<W: Wide> PersistentManifold<W> {
             // Only a solve can tell whether shapes that are at the margin are within it.
             let magnitude =
                 body_a.center.max_abs() + body_b.center.max_abs() + body_a.reach + body_b.reach;
-            if anchored.carry(bodies, found).distance + 2.0 * motion + TOUCHING * magnitude < margin
+            if anchored.carry(bodies, found).distance + 2.0 * motion + WARM_START_ERROR * magnitude
+                < margin
             {
                 return;
             }
             found.clear();
         }
-        let Some(deepest) = warm_signed_distance(a, b, margin, &mut self.simplex) else { return };
+        let Some(deepest) = solve(a, b, margin, &mut self.simplex) else { return };
         // A point that was left out was beyond the margin, so it does not touch yet.
         if motion <= min(CHECKED_MOTION * size, margin)
             && deepest.normal.dot(found.normal) >= CHECKED_COSINE
@@ -87,9 +91,23 @@ impl<W: Wide> PersistentManifold<W> {
             }
             found.clear();
         }
-        fill(a, b, &deepest, margin, found);
+        fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
         anchored.fill(found, bodies, margin);
     }
+}
+
+/// The separation, from a warm start unless that is too near the margin to agree with a cold one.
+#[inline(never)]
+fn solve<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    margin: f64,
+    simplex: &mut Simplex<W>,
+) -> Option<Separation<W>> {
+    let doubt =
+        WARM_START_ERROR * (a.max_abs() + b.max_abs()) + 4.0 * (a.core.noise() + b.core.noise());
+    let found = warm_signed_distance(a, b, margin + doubt, simplex)?;
+    if found.distance < margin - doubt { Some(found) } else { signed_distance(a, b, margin) }
 }
 
 /// What a shape is, apart from where.

@@ -1,13 +1,18 @@
 //! A face or an edge as seen along the contact normal, and tests of four points at once against it.
 
 use super::frame::ContactFrame;
-use crate::math::tolerance::NEEDLE_FACE;
-use crate::math::{max, min, sqrt};
-use crate::queries::convex::feature::{Feature, FeatureVertex};
+use crate::math::tolerance::{ARC_OVERHANG, NEEDLE_FACE};
+use crate::math::{Best, Wide, max, min, sqrt};
+use crate::queries::convex::feature::{FIRST_ARC_VERTEX, Feature, FeatureVertex};
+use core::f64::consts::FRAC_1_SQRT_2;
+use core::ops::Range;
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 use glam::{DVec2, DVec3};
 
 pub(super) const LANES: usize = 4;
+/// A polygon with more sides than this tests only those that are above or below the points. The cost of
+/// clipping then grows with the sum of the faces' vertices, and not with their product.
+const MAX_TO_SCAN: usize = 12;
 
 /// Four points in a [`ContactFrame`].
 pub(super) struct Points<S: Simd> {
@@ -71,7 +76,9 @@ impl Side {
 /// A feature in a [`ContactFrame`].
 pub(super) struct Projected<'a> {
     /// None for a half-space.
-    pub vertices: &'a [FeatureVertex<DVec3>],
+    pub vertices: &'a mut [FeatureVertex<DVec3>],
+    /// A polygon of many vertices has its leftmost one last. This is then the rightmost.
+    rightmost: Option<usize>,
     /// The centre and radius of a round face.
     pub disc: Option<(DVec3, f64)>,
     /// Twice the area as seen along the normal; negative if the vertices run clockwise.
@@ -84,14 +91,17 @@ pub(super) struct Projected<'a> {
 }
 
 impl<'a> Projected<'a> {
-    pub const HALF_SPACE: Self = Self {
-        vertices: &[],
-        disc: None,
-        area: f64::INFINITY,
-        shortest_edge_squared: f64::INFINITY,
-        plane: DVec3::ZERO,
-        steepness: 1.0,
-    };
+    pub fn half_space() -> Self {
+        Self {
+            vertices: &mut [],
+            rightmost: None,
+            disc: None,
+            area: f64::INFINITY,
+            shortest_edge_squared: f64::INFINITY,
+            plane: DVec3::ZERO,
+            steepness: 1.0,
+        }
+    }
 
     /// Moves the feature's vertices into the frame.
     #[inline(always)]
@@ -110,6 +120,8 @@ impl<'a> Projected<'a> {
         let slope = normal.truncate() * (-1.0 / normal.z);
         let is_needle = area.abs() <= NEEDLE_FACE * longest;
         Self {
+            rightmost: (vertices.len() > MAX_TO_SCAN && feature.disc.is_none())
+                .then(|| put_leftmost_last(vertices)),
             vertices,
             disc: feature.disc.map(|(center, radius)| (frame.local_point(center), radius)),
             area,
@@ -124,11 +136,10 @@ impl<'a> Projected<'a> {
         self.steepness * cosine * cosine <= 1.0
     }
 
-    /// Every `step`th vertex from `first` on. After the last comes the first.
+    /// Four vertices from `first` on. After the last comes the first.
     #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, first: usize, step: usize) -> Points<S> {
-        let vertex =
-            |lane: usize| self.vertices.get(first + lane * step).unwrap_or(&self.vertices[0]).at;
+    pub fn lanes<S: Simd>(&self, simd: S, first: usize) -> Points<S> {
+        let vertex = |lane: usize| self.vertices.get(first + lane).unwrap_or(&self.vertices[0]).at;
         let [a, b, c, d] = [vertex(0), vertex(1), vertex(2), vertex(3)];
         Points {
             x: f64x4::from_slice(simd, &[a.x, b.x, c.x, d.x]),
@@ -143,19 +154,78 @@ impl<'a> Projected<'a> {
         points.x * self.plane.x + points.y * self.plane.y + self.plane.z
     }
 
+    /// The edges that end at some of the vertices.
     #[inline(always)]
-    fn sides(&self) -> Sides<'a> {
-        let from =
-            self.vertices.last().copied().unwrap_or(FeatureVertex { at: DVec3::ZERO, id: 0 });
-        Sides { from, rest: self.vertices.iter(), winding: 1f64.copysign(self.area) }
+    fn sides(&self, ends: Range<usize>) -> Sides<'_> {
+        let before = self.vertices[..ends.start].last().or(self.vertices.last());
+        let from = before.copied().unwrap_or(FeatureVertex { at: DVec3::ZERO, id: 0 });
+        Sides { from, rest: self.vertices[ends].iter(), winding: 1f64.copysign(self.area) }
     }
 
-    /// Which points are over the polygon.
+    /// Two runs of [`sides`](Self::sides), with all that can cut the ways between some points.
+    #[inline(always)]
+    fn sides_near<S: Simd>(&self, from: &Points<S>, to: &Points<S>) -> [Range<usize>; 2] {
+        match self.rightmost {
+            Some(rightmost) => {
+                sides_across(self.vertices, rightmost, &[from.x.to_array(), to.x.to_array()])
+            }
+            None => [0..self.vertices.len(), 0..0],
+        }
+    }
+
+    /// Moves a disc's vertices to the arc beyond which `other` lies, if that is short. A thin overlap then
+    /// has points on the rim, and its two ends have different ids.
+    #[inline(never)]
+    pub fn focus_rim(&mut self, other: &Self) {
+        let Some((center, radius)) = self.disc.filter(|_| self.steepness.is_finite()) else {
+            return;
+        };
+        // A line that has the overlap on its far side: the way to it, and how far.
+        let (mut way, mut far) = (DVec2::ZERO, 0.0);
+        if let Some((other_center, other_radius)) = other.disc {
+            way = (other_center - center).truncate();
+            far = (way.length_squared() + (radius - other_radius) * (radius + other_radius))
+                / (2.0 * way.length());
+        } else {
+            for side in other.sides(0..other.vertices.len()) {
+                let outside =
+                    (center.truncate() - side.start).dot(side.outward) / side.outward.length();
+                if outside > far {
+                    (way, far) = (-side.outward, outside);
+                }
+            }
+        }
+        let cosine = far / radius;
+        let Some(ahead) = way.extend(self.plane.truncate().dot(way)).normalized() else { return };
+        if !(FRAC_1_SQRT_2..1.0).contains(&cosine) {
+            return;
+        }
+        let normal =
+            (-self.plane.truncate()).extend(1.0) / sqrt(self.steepness).copysign(self.area);
+        let (count, reach) =
+            (self.vertices.len() as u32, ARC_OVERHANG * sqrt(1.0 - cosine * cosine));
+        let step = 2.0 * reach / f64::from(count - 1);
+        for (index, vertex) in (0..).zip(self.vertices.iter_mut()) {
+            let sine = f64::from(index) * step - reach;
+            let spoke = ahead * sqrt(1.0 - sine * sine) + normal.cross(ahead) * sine;
+            *vertex = FeatureVertex { at: center + spoke * radius, id: FIRST_ARC_VERTEX + index };
+        }
+        self.shortest_edge_squared = (step * radius) * (step * radius);
+    }
+
+    /// Which points are over the face.
     #[inline(always)]
     pub fn holds<S: Simd>(&self, simd: S, points: &Points<S>, tolerance: f64) -> mask64x4<S> {
+        if let Some((center, radius)) = self.disc {
+            let (x, y, z) =
+                (points.x - center.x, points.y - center.y, self.heights(points) - center.z);
+            return (x * x + y * y + z * z).simd_le((radius + tolerance) * (radius + tolerance));
+        }
         let mut is_inside = mask64x4::splat(simd, true);
-        for side in self.sides() {
-            is_inside &= points.outside(&side).simd_le(side.scaled(tolerance));
+        for run in self.sides_near(points, points) {
+            for side in self.sides(run) {
+                is_inside &= points.outside(&side).simd_le(side.scaled(tolerance));
+            }
         }
         is_inside
     }
@@ -178,14 +248,16 @@ impl<'a> Projected<'a> {
         }
         let (zero, missed) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, -1.0));
         let (mut enter, mut leave) = (zero, f64x4::splat(simd, 1.0));
-        for side in self.sides() {
-            let (start, end, slack) =
-                (from.outside(&side), to.outside(&side), side.scaled(tolerance));
-            let (starts_out, ends_out) = (start.simd_gt(slack), end.simd_gt(slack));
-            let crossing = start / (start - end);
-            let exit = starts_out.select(missed, crossing.simd_gt(zero).select(crossing, zero));
-            enter = (starts_out & crossing.simd_gt(enter)).select(crossing, enter);
-            leave = (ends_out & exit.simd_lt(leave)).select(exit, leave);
+        for run in self.sides_near(from, to) {
+            for side in self.sides(run) {
+                let (start, end, slack) =
+                    (from.outside(&side), to.outside(&side), side.scaled(tolerance));
+                let (starts_out, ends_out) = (start.simd_gt(slack), end.simd_gt(slack));
+                let crossing = start / (start - end);
+                let exit = starts_out.select(missed, crossing.simd_gt(zero).select(crossing, zero));
+                enter = (starts_out & crossing.simd_gt(enter)).select(crossing, enter);
+                leave = (ends_out & exit.simd_lt(leave)).select(exit, leave);
+            }
         }
         (enter, leave)
     }
@@ -194,7 +266,7 @@ impl<'a> Projected<'a> {
     #[inline(always)]
     pub fn nearest_vertices<S: Simd>(&self, simd: S, points: &Points<S>) -> (f64x4<S>, f64x4<S>) {
         let (mut nearest, mut least) = (as_lanes(simd, 0), f64x4::splat(simd, f64::INFINITY));
-        for &FeatureVertex { at, id } in self.vertices {
+        for &FeatureVertex { at, id } in &*self.vertices {
             let (x, y, z) = (points.x - at.x, points.y - at.y, points.z - at.z);
             let squared = x * x + y * y + z * z;
             let is_nearer = squared.simd_lt(least);
@@ -208,11 +280,7 @@ impl<'a> Projected<'a> {
     #[inline(always)]
     pub fn edges_at<S: Simd>(&self, simd: S, points: &Points<S>) -> f64x4<S> {
         let (mut edge, mut most) = (as_lanes(simd, 0), f64x4::splat(simd, f64::NEG_INFINITY));
-        let mut sides = self.sides();
-        if self.vertices.len() == 2 {
-            sides.next();
-        }
-        for side in sides {
+        for side in self.sides(usize::from(self.vertices.len() == 2)..self.vertices.len()) {
             let outside = points.outside(&side);
             let is_farther = outside.simd_gt(most);
             (edge, most) = (
@@ -222,6 +290,43 @@ impl<'a> Projected<'a> {
         }
         edge
     }
+}
+
+/// Returns the index of the rightmost vertex.
+#[inline(never)]
+fn put_leftmost_last(vertices: &mut [FeatureVertex<DVec3>]) -> usize {
+    let (mut left, mut right, count) = (Best::NONE, Best::NONE, vertices.len());
+    for (index, vertex) in vertices.iter().enumerate() {
+        left.consider(-vertex.at.x, index);
+        right.consider(vertex.at.x, index);
+    }
+    vertices.rotate_left(left.1 + 1);
+    (right.1 + count - left.1 - 1) % count
+}
+
+/// Of the edges that run to the right and of those that run back, the ones that span some `xs`.
+#[inline(never)]
+fn sides_across(
+    vertices: &[FeatureVertex<DVec3>],
+    rightmost: usize,
+    xs: &[[f64; LANES]; 2],
+) -> [Range<usize>; 2] {
+    let (low, high) = xs
+        .as_flattened()
+        .iter()
+        .fold((xs[0][0], xs[0][0]), |(low, high), &x| (min(x, low), max(x, high)));
+    let span = |run: Range<usize>, sign: f64, [first, last]: [f64; 2]| {
+        let place = |x: f64| {
+            (run.start + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
+                .min(run.end - 1)
+        };
+        let start = place(first);
+        start..place(last).max(start) + 1
+    };
+    [
+        span(0..rightmost + 1, 1.0, [low, high]),
+        span(rightmost + 1..vertices.len(), -1.0, [high, low]),
+    ]
 }
 
 /// A number in the bits of each lane, to be selected and never computed with.

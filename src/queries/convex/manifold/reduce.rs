@@ -12,12 +12,12 @@ use core::hint::select_unpredictable;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-pub(super) type Candidates = SmallVec<[Candidate; 128]>;
+pub(super) type Candidates = SmallVec<[Candidate; 256]>;
 
 /// The indices of a diagonal's ends.
 type Diagonal = [usize; 2];
 
-/// Leaves one to four points, or at most two if they are `on_a_line`. Some may be repeats.
+/// Leaves one to `most` points: four, or two of points on a line. Some may be repeats.
 ///
 /// The frame's origin, which is the deepest point, is added with `deepest_id` unless a point is as
 /// deep. `start` is any direction, which breaks ties.
@@ -27,7 +27,7 @@ pub(super) fn reduce(
     deepest_id: u32,
     range: &DistanceRange,
     start: DVec2,
-    on_a_line: bool,
+    most: usize,
 ) {
     let (mut lowest, mut least) = (0, f64::INFINITY);
     let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
@@ -48,7 +48,7 @@ pub(super) fn reduce(
             id: deepest_id,
         });
     }
-    let most = if on_a_line { 2 } else { 4 };
+    let on_a_line = most == 2;
     if points.len() <= most {
         return;
     }
