@@ -7,7 +7,7 @@
 use super::newton::{Goal, RimSolver};
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::{Simplex, Vertex};
-use crate::math::tolerance::{NEWTON_RETRY, TOUCHING, WITNESS_LIFT};
+use crate::math::tolerance::{NEWTON_RETRY, SUPPORT_ULPS, TOUCHING, WITNESS_LIFT};
 use crate::math::{Wide, max, sqrt};
 use crate::shapes::Core;
 
@@ -71,6 +71,8 @@ pub(super) fn search<W: Wide>(
     // Newton's method is tried when the bounds are within this fraction of each other.
     let (mut idle_steps, mut newton_start) = (0, 0.5);
 
+    // A support point for a rounded direction may be this far short of the farthest.
+    let doubt = noise / SUPPORT_ULPS;
     let may_stop_early = need == Need::Overlap && noise == 0.0;
     for _ in 0..MAX_STEPS {
         let squared = nearest.length_squared();
@@ -81,7 +83,7 @@ pub(super) fn search<W: Wide>(
         let distance = sqrt(squared);
         let direction = nearest * (1.0 / distance);
         let bound = vertex.at.dot(direction);
-        if bound > max_distance {
+        if bound > max_distance + doubt {
             return None;
         }
         if bound + noise >= clearance {
@@ -110,8 +112,14 @@ pub(super) fn search<W: Wide>(
     if clearance <= tolerance {
         return Some(Outcome::Overlapping);
     }
-    let point = if need >= Need::ClosestPoints { simplex.point_on_b().0 } else { W::ZERO };
-    Some(Outcome::Apart(Separation { distance: clearance, normal, point }))
+    let mut point = W::ZERO;
+    if need >= Need::ClosestPoints {
+        // The normal is a little off the line between the closest points. A round core hides that best.
+        let slip =
+            if b.is_curved() && !a.is_curved() { nearest - normal * clearance } else { W::ZERO };
+        point = simplex.point_on_b().0 + slip;
+    }
+    Some(Outcome::Apart(Separation { distance: max(clearance - doubt, 0.0), normal, point }))
 }
 
 /// Newton's result, unless it is so near to touching that GJK might decide that otherwise.

@@ -11,7 +11,8 @@ use super::newton::{Goal, RimSolver};
 use super::separation::Separation;
 use super::simplex::Vertex;
 use crate::math::tolerance::{
-    CLEAR_CUT, NEAR_CONTACT, NEWTON_RETRY, NEWTON_START, SLIDING_SINE, THIN_SHAPE, TOUCHING,
+    CLEAR_CUT, CLEAR_CUT_SINE_SQUARED, NEAR_CONTACT, NEWTON_RETRY, NEWTON_START, SLIDING_SINE,
+    THIN_SHAPE, TOUCHING,
 };
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::Core;
@@ -86,6 +87,17 @@ impl<W: Wide> Portal<W> {
     fn normal(&self) -> W {
         let [a, b, c] = &self.0;
         if W::DIM == 2 { (a.at - b.at).perp() } else { (b.at - a.at).cross(c.at - a.at) }
+    }
+
+    /// The product of two edges' squared lengths, which the normal's is the squared sine times.
+    #[inline(always)]
+    fn spread_squared(&self) -> f64 {
+        let [a, b, c] = &self.0;
+        if W::DIM == 2 {
+            0.0
+        } else {
+            (b.at - a.at).length_squared() * (c.at - a.at).length_squared()
+        }
     }
 
     /// The barycentric weights of the line's crossing, times `normal · way`, and the least of them.
@@ -213,11 +225,13 @@ fn refine<W: Wide>(
         }
         let unit = W::ZERO - normal.normalized().ok_or(NoHit::TooCloseToCall)?;
         if rest * rest <= tolerance * tolerance * squared {
-            // A portal that has shrunk this far on a rim has no trustworthy normal.
+            // A portal that has shrunk this far on a rim has no trustworthy normal, and nor has a sliver.
             let is_flat = rims.is_none_or(|rims| {
                 newton_start > rims.size * NEWTON_START * NEWTON_RETRY * NEWTON_RETRY
             });
-            let point = witness_point(&portal, path.way, tolerance).filter(|_| is_flat);
+            let is_sliver = squared < CLEAR_CUT_SINE_SQUARED * portal.spread_squared();
+            let point =
+                witness_point(&portal, path.way, tolerance).filter(|_| is_flat && !is_sliver);
             let point = point.ok_or(NoHit::TooCloseToCall)?;
             return Ok(Separation { distance: next.at.dot(unit), normal: unit, point });
         }

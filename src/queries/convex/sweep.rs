@@ -174,7 +174,8 @@ fn plane_between<W: Wide>(
 fn solver_error<W: Wide>(core: &Core<W>) -> f64 {
     match core {
         Core::TruncatedCone(cone) => {
-            CURVED_ERROR * (cone.radii[0] + 0.5 * (cone.ends[1] - cone.ends[0]).max_abs())
+            (CURVED_ERROR + cone.precision) * cone.radii[0]
+                + CURVED_ERROR * 0.5 * (cone.ends[1] - cone.ends[0]).max_abs()
         }
         _ if core.is_curved() => core.noise() + CURVED_ERROR * core.radius_about(core.center()),
         _ => 0.0,
@@ -285,7 +286,10 @@ impl<W: Wide> ShallowImpact<'_, W> {
     /// Follows the motion on past the impact. If the separation levels out above `floor`, the motion
     /// grazes, and this gives the normal there.
     fn grazing_normal_ahead(&self, floor: f64) -> Option<W> {
-        let TimeOfImpact { mut travelled, mut normal, mut distance, .. } = self.impact;
+        let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
+        // A start that counts as touching may have a gap, and a smaller one further on is no rise.
+        let mut distance =
+            if travelled == 0.0 { self.start.distance } else { self.impact.distance };
         for _ in 0..MAX_PROBES {
             travelled += 2.0 * self.position_error / -normal.dot(self.cast.direction);
             let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;

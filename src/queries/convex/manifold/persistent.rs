@@ -218,7 +218,8 @@ impl<W: Wide> Anchored<W> {
         (self.forms, self.margin, self.len) = ([a.form, b.form], margin, found.len());
     }
 
-    /// A bound on how far any point of one shape has moved against the other.
+    /// A bound on how far any point of one shape has moved against the other; infinite if one has
+    /// changed by more than rounding would.
     #[inline(always)]
     fn motion(&self, bodies: [&Body<W>; 2]) -> f64 {
         let change = |side: usize| {
@@ -231,7 +232,13 @@ impl<W: Wide> Anchored<W> {
         // A turn by a small angle changes the axes by √2 times that angle in all.
         let turn =
             (0..W::DIM).fold(0.0, |sum, i| sum + (axes[i] - self.pose.1[i]).length_squared());
-        center.distance(self.pose.0) + sqrt(0.5 * turn) * mover.reach + change(0) + change(1)
+        let resized = change(0) + change(1);
+        let is_edited = resized > PERSISTENT_MOTION * min(bodies[0].size, bodies[1].size);
+        if is_edited {
+            f64::INFINITY
+        } else {
+            center.distance(self.pose.0) + sqrt(0.5 * turn) * mover.reach + resized
+        }
     }
 
     /// Moves the points with the shapes, and adds to `found` those that are within the margin.
