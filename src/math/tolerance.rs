@@ -135,8 +135,8 @@ pub(crate) const ROUND_EDGE_SINE: f64 = 1.0 / 6.0;
 pub(crate) const SHARP_EDGE_SINE: f64 = 1.0 / 16384.0;
 /// One face or quadrilateral must beat another's area by this factor, so that ties do not flicker.
 pub(crate) const REDUCTION_HYSTERESIS: f64 = 1.03;
-/// Manifold reduction turns its directions by this angle, so that an edge of a regular face, which
-/// lies along a diagonal, has one end that is clearly outermost.
+/// Manifold reduction turns its directions by this angle, less on a thin patch, so that an edge of a
+/// regular face that lies along a diagonal has one end that is clearly outermost.
 pub(crate) const REDUCTION_SKEW: f64 = 1.0 / 32.0;
 /// What `ManifoldCache` promises of the deepest point, as a fraction of the smaller shape's size.
 pub(crate) const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;

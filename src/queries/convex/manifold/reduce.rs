@@ -48,54 +48,59 @@ pub(super) fn reduce(
             id: deepest_id,
         });
     }
-    let on_a_line = most == 2;
+
     if points.len() <= most {
         return;
     }
-    let mut chosen = if on_a_line {
-        [outermost(&points[..count], points[0].at - points[farthest(points, 0)].at); 2]
-    } else {
-        widest(&points[..count], start)
-    };
 
-    if chosen.as_flattened().iter().all(|&index| points[index].distance > level) {
-        chosen = if on_a_line {
-            [[lowest, farthest(points, lowest)]; 2]
-        } else {
-            anchored(points, chosen, lowest)
-        };
-    }
+    let is_deep = |chosen: &[Diagonal; 2]| {
+        chosen.as_flattened().iter().any(|&index| points[index].distance <= level)
+    };
+    let chosen = if most == 2 {
+        let ends = [outermost(&points[..count], points[0].at - points[farthest(points, 0)].at); 2];
+        if is_deep(&ends) { ends } else { [[lowest, farthest(points, lowest)]; 2] }
+    } else {
+        let first = outermost(&points[..count], start);
+        let skew = REDUCTION_SKEW * aspect(&points[..count], first);
+        let free = widest(&points[..count], first, skew);
+        if is_deep(&free) { free } else { anchored(points, free, lowest, skew) }
+    };
     let [[a, b], [c, d]] = chosen;
     let kept = [points[a], points[b], points[c], points[d]];
     points[..most].copy_from_slice(&kept[..most]);
     points.truncate(most);
 }
 
+/// About the points' width over their length.
+fn aspect(points: &[Candidate], diagonal: Diagonal) -> f64 {
+    let (along, other) = (way(points, diagonal), way(points, across(points, diagonal, 0.0)));
+    max(along.perp_dot(other).abs() / max(along.length_squared(), other.length_squared()), 0.0)
+}
+
 /// The diagonals of a large quadrilateral.
-fn widest(points: &[Candidate], start: DVec2) -> [Diagonal; 2] {
-    let first = outermost(points, start);
-    let second = across(points, first);
+fn widest(points: &[Candidate], first: Diagonal, skew: f64) -> [Diagonal; 2] {
+    let second = across(points, first, skew);
     let side = |end: usize| way(points, first).perp_dot(way(points, [first[0], end])).abs();
     let apex = second[usize::from(side(second[1]) > side(second[0]))];
     // Any side of that triangle may be the best diagonal, so each is a start.
-    let mut best = [across(points, second), second];
+    let mut best = [across(points, second, skew), second];
     for end in first {
-        let other = across(points, [end, apex]);
-        best = larger(points, best, [across(points, other), other]);
+        let other = across(points, [end, apex], skew);
+        best = larger(points, best, [across(points, other, skew), other]);
     }
     best
 }
 
 /// The diagonals of a large quadrilateral with a corner at `anchor`, like `free` if that will do.
-fn anchored(points: &[Candidate], free: [Diagonal; 2], anchor: usize) -> [Diagonal; 2] {
+fn anchored(points: &[Candidate], free: [Diagonal; 2], anchor: usize, skew: f64) -> [Diagonal; 2] {
     let away = |corner: usize| way(points, [anchor, free[corner / 2][corner % 2]]).length_squared();
     let nearest =
         (1..4).fold(0, |best, corner| if away(corner) < away(best) { corner } else { best });
     let mut best = free;
     best[nearest / 2][nearest % 2] = anchor;
     for corner in (0..4).filter(|&corner| corner != nearest) {
-        let other = across(points, [anchor, free[corner / 2][corner % 2]]);
-        for opposite in across(points, other) {
+        let other = across(points, [anchor, free[corner / 2][corner % 2]], skew);
+        for opposite in across(points, other, skew) {
             best = larger(points, best, [[anchor, opposite], other]);
         }
     }
@@ -116,9 +121,9 @@ fn way(points: &[Candidate], [from, to]: Diagonal) -> DVec2 {
 
 /// The outermost points to each side of a diagonal.
 #[inline(always)]
-fn across(points: &[Candidate], diagonal: Diagonal) -> Diagonal {
+fn across(points: &[Candidate], diagonal: Diagonal, skew: f64) -> Diagonal {
     let along = way(points, diagonal);
-    outermost(points, along.perp() + along * REDUCTION_SKEW)
+    outermost(points, along.perp() + along * skew)
 }
 
 /// The first and the last point along a direction.
