@@ -6,6 +6,7 @@
 //! to zero, and `manifold` clips the faces that its normal picks. `portal`, `round_cast`, `ray_entry`
 //! and `closest_point` are quicker ways for the cases that are clear.
 
+mod advancement;
 mod cast;
 mod closest_point;
 mod containment;
@@ -31,6 +32,7 @@ mod sat_polygon;
 mod sat_triangle;
 mod segment;
 mod separation;
+mod shallow_impact;
 mod simplex;
 mod sweep;
 

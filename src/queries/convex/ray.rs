@@ -3,11 +3,11 @@
 //! Most shapes have a [closed form](super::ray_entry). For the rest, and for close calls, the ray's
 //! origin is cast at the shape by conservative advancement.
 
+use super::advancement::conservative_advancement;
 use super::dispatch::signed_distance;
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
 use super::simplex::{Simplex, triangle_normal};
-use super::sweep::conservative_advancement;
 use crate::math::tolerance::TOUCHING;
 use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Plane, RayInput};

@@ -1,114 +1,20 @@
-//! Time of impact of a moving convex shape, by conservative advancement (Mirtich, 1996).
+//! Time of impact of a moving convex shape.
 //!
-//! Each step moves the shape up to the plane that separates it from the other. That is Newton's
-//! method on a convex function, the distance, so it closes in from the near side and cannot tunnel.
-//!
-//! A user moves a shape to the impact and rounds its position, by up to the `position_error`. So that the
-//! next sweep still does the right thing, an impact is one of four kinds:
-//!
-//! ```text
-//!     slide            graze               hit          hit on a thin shape
-//!   ●───────▶      ●───────────▶        ●────▶●█          ●───▶● │
-//!   █████████          ▄▄▄▄▄                   █                 │
-//!   no hit         dips in by about     stops in touch    stops one error short, or rounding
-//!                  the error: no hit                      could put it on the far side
-//! ```
+//! `portal` and `round_cast` settle most clear hits and misses. The rest go by `advancement`, and
+//! `shallow_impact` decides whether an impact that is barely one slides, grazes or hits.
 
+use super::advancement::conservative_advancement;
 use super::cast::{CastInput, NoHit, TimeOfImpact};
-use super::dispatch::{signed_distance, warm_signed_distance};
-use super::newton::{Goal, RimSolver};
+use super::dispatch::warm_signed_distance;
+use super::portal;
 use super::round_cast::round_cast;
-use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
+use super::separation::Separation;
+use super::shallow_impact::ShallowImpact;
 use super::simplex::{Simplex, Vertex};
-use super::{portal, segment};
-use crate::math::tolerance::{CURVED_ERROR, NEAR_CONTACT, THIN_SHAPE, TOUCHING};
-use crate::math::{MapInline, Wide, clamp, max, min};
+use crate::math::tolerance::{CURVED_ERROR, THIN_SHAPE, TOUCHING};
+use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
-
-/// A glancing touch on a curved surface gains two bits a step; all else takes a few steps.
-const MAX_STEPS: usize = 64;
-/// Each probe at least halves the approach of a motion that is only grazing.
-const MAX_PROBES: usize = 12;
-
-/// Moves `a` along a unit direction, from where its separation from `b` is `start`, until they
-/// touch. Returns the distance travelled and the separation there. It stops early at a step below
-/// `accuracy`.
-pub(super) fn conservative_advancement<W: Wide>(
-    a: &ConvexProxy<W>,
-    direction: W,
-    max_distance: f64,
-    b: &ConvexProxy<W>,
-    start: Separation<W>,
-    accuracy: f64,
-    simplex: &mut Simplex<W>,
-) -> Option<(f64, Separation<W>)> {
-    let magnitude = a.max_abs() + b.max_abs();
-    let (tolerance, radii) = (2.0 * TOUCHING * magnitude, a.radius + b.radius);
-    // Newton's method finds where a round shape meets a rim in one go.
-    let rims = RimSolver::new(&a.core, &b.core, tolerance).filter(|_| {
-        radii > NEAR_CONTACT * magnitude
-            && !matches!((&a.core, &b.core), (Core::Point(_), _) | (_, Core::Point(_)))
-    });
-    let (mut travelled, mut now) = (0.0, start);
-    for _ in 0..MAX_STEPS {
-        if now.distance <= tolerance {
-            break;
-        }
-        let approach = -now.normal.dot(direction);
-        if approach <= 0.0 || now.distance - tolerance > approach * (max_distance - travelled) {
-            return None;
-        }
-        if let Some(rims) = &rims
-            && let Some(found) = rims.solve(
-                &[],
-                now.normal,
-                Goal::Impact { direction, radii, max_travel: max_distance },
-            )
-        {
-            let (found, approach) =
-                (found.with_radii(a.radius, b.radius), -found.normal.dot(direction));
-            let is_reached =
-                approach > 0.0 && found.distance - tolerance <= approach * max_distance;
-            let travelled = clamp(found.distance / approach, travelled, max_distance);
-            return is_reached.then_some((travelled, Separation { distance: 0.0, ..found }));
-        }
-        let step = now.distance / approach;
-        travelled = min(travelled + step, max_distance);
-        if step <= accuracy {
-            break;
-        }
-        let (offset, margin) = (direction * travelled, max_distance - travelled + tolerance);
-        let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
-            // A character against a box, which is most sweeps, goes straight to its closed form.
-            let input = DistanceInput {
-                max_distance: margin + radii,
-                radii,
-                need: Need::Separation,
-                tolerance,
-            };
-            segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, &input)?
-                .with_radii(a.radius, b.radius)
-        } else {
-            warm_signed_distance(&a.translated(offset), b, margin, simplex)?
-        };
-        // A step ends on the last separating plane, so only rounding can put the shape behind it.
-        let overshot = next.normal.dot(now.normal) < -0.5;
-        if overshot || next.distance <= tolerance {
-            // Where sharp shapes touch, many normals fit. The last plane's is one that faces the
-            // motion.
-            let sharp = overshot || radii <= NEAR_CONTACT * magnitude;
-            now = Separation {
-                distance: 0.0,
-                normal: if sharp { now.normal } else { next.normal },
-                ..next
-            };
-            break;
-        }
-        now = next;
-    }
-    Some((travelled, now))
-}
 
 /// Casts a capsule's bounds against a box's slabs, in the box's own space, which saves a step or
 /// all of them.
@@ -235,106 +141,6 @@ pub(crate) fn sweep<W: Wide>(
         return Some(impact);
     }
     ShallowImpact { a, b, cast, start, impact, position_error, noise }.resolve()
-}
-
-/// An impact that may turn out to be a graze, or to be on a thin shape.
-struct ShallowImpact<'a, W: Wide> {
-    a: &'a ConvexProxy<'a, W>,
-    b: &'a ConvexProxy<'a, W>,
-    cast: &'a CastInput<W>,
-    start: Separation<W>,
-    impact: TimeOfImpact<W>,
-    /// The error of a position at the impact.
-    position_error: f64,
-    /// The part of that error that is the solver's own.
-    noise: f64,
-}
-
-impl<W: Wide> ShallowImpact<'_, W> {
-    fn resolve(&self) -> Option<TimeOfImpact<W>> {
-        let Self { a, b, cast, start, impact, position_error, noise } = *self;
-        let (moved, overlap) =
-            (a.core.translated(cast.direction * impact.travelled), min(start.distance, 0.0));
-        let gap_along =
-            |axis: W| separation_along_axis(&moved, &b.core, axis) - (a.radius + b.radius);
-        let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= THIN_SHAPE * position_error;
-
-        if !is_thin(impact.normal) {
-            // A round shape grazes along its tangent. For any other, look a little further on.
-            let tangent = impact.normal.scaled_rejection(cast.direction).normalized();
-            // Coming out on the far side of a wedge is grazing only near its tip.
-            let is_near_surface = |&exit: &W| {
-                let (entry, way) = (impact.normal, cast.direction);
-                let tip = (entry * exit.dot(way) - exit * entry.dot(way)).normalized();
-                exit.dot(entry) > -0.5
-                    || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * position_error)
-            };
-            let graze = (tangent.filter(|&normal| gap_along(normal) >= overlap - position_error))
-                .or_else(|| {
-                    self.grazing_normal_ahead(overlap - position_error).filter(is_near_surface)
-                });
-            if !graze.is_some_and(is_thin) {
-                return Some(TimeOfImpact { graze, ..impact });
-            }
-        }
-        // A shape that starts exactly on a thin one is on neither side, and counts as leaving.
-        let starts_on_it = start.distance <= noise
-            && (!is_thin(impact.normal) || gap_along(-impact.normal) >= overlap - noise);
-        if starts_on_it { None } else { self.stop_short() }
-    }
-
-    /// Follows the motion on past the impact. If the separation levels out above `floor`, the motion
-    /// grazes, and this gives the normal there.
-    fn grazing_normal_ahead(&self, floor: f64) -> Option<W> {
-        let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
-        // A start that counts as touching may have a gap, and a smaller one further on is no rise.
-        let mut distance =
-            if travelled == 0.0 { self.start.distance } else { self.impact.distance };
-        for _ in 0..MAX_PROBES {
-            travelled += 2.0 * self.position_error / -normal.dot(self.cast.direction);
-            let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;
-            if there.distance > distance + self.position_error * 0.25
-                || self.cast.slides(there.normal, travelled, self.position_error)
-            {
-                return Some(there.normal);
-            }
-            (normal, distance) = (there.normal, there.distance);
-        }
-        None
-    }
-
-    /// The impact, set back until the shapes are one error apart.
-    fn stop_short(&self) -> Option<TimeOfImpact<W>> {
-        let Self { a, b, cast, start, impact, position_error, .. } = *self;
-        if impact.travelled == 0.0 {
-            // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
-            return conservative_advancement(
-                a,
-                cast.direction,
-                cast.length + position_error,
-                b,
-                start,
-                0.0,
-                &mut { Simplex::EMPTY },
-            )
-            .map(|_| impact);
-        }
-        let short_by = |back: f64| {
-            let travelled = max(impact.travelled - back, 0.0);
-            Some((travelled, self.separation_at(travelled)?))
-        };
-        let (mut short, mut there) = short_by(position_error / -impact.normal.dot(cast.direction))?;
-        if there.distance > 2.0 * position_error {
-            // It came in past a tip, where the gap opens faster than along the normal.
-            (short, there) =
-                short_by((impact.travelled - short) * position_error / there.distance)?;
-        }
-        Some(TimeOfImpact::at(short, Separation { normal: impact.normal, ..there }))
-    }
-
-    fn separation_at(&self, travelled: f64) -> Option<Separation<W>> {
-        signed_distance(&self.a.translated(self.cast.direction * travelled), self.b, f64::INFINITY)
-    }
 }
 
 /// The time of impact on a half-space, from the separation at the `start`. `magnitude` is the

@@ -9,13 +9,18 @@
 //! It need not converge. A result is checked against true support points, and without one the caller
 //! carries on.
 
+mod active_set;
+mod model;
+
 use super::closest_point::offset_from_cone;
 use super::separation::Separation;
 use super::simplex::Vertex;
-use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE, PARALLEL_SINE_SQUARED};
+use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE};
 use crate::math::{Wide, max, min, select};
 use crate::shapes::{Core, TruncatedCone};
+use active_set::{ActiveSet, Site};
 use glam::DVec2;
+use model::Model;
 
 /// From a poor start it takes five or six.
 const MAX_STEPS: usize = 10;
@@ -30,170 +35,6 @@ pub(super) enum Goal<W> {
     /// The normal and point where `a` meets `b` as it moves along a unit direction. The distance is
     /// along that normal, before the move. A plane that shows a miss will also do as the answer.
     Impact { direction: W, radii: f64, max_travel: f64 },
-}
-
-/// A vertex or a rim of core 0 (`a`) or 1 (`b`).
-#[derive(Clone, Copy)]
-struct Site<W> {
-    side: usize,
-    id: u32,
-    /// Negated for `b`, so that a point of `a − b` is a sum and either core's nearest is its lowest.
-    at: W,
-    weight: f64,
-}
-
-/// One site of `a`, one of `b`, and up to two that each make an edge with one of those.
-struct ActiveSet<W> {
-    sites: [Site<W>; 4],
-    len: usize,
-}
-
-impl<W: Wide> ActiveSet<W> {
-    #[inline(always)]
-    fn has(&self, side: usize, id: u32) -> bool {
-        let is_at = |i: usize| (self.sites[i].side == side) & (self.sites[i].id == id);
-        is_at(side) | (self.len > 2) & is_at(2) | (self.len > 3) & is_at(3)
-    }
-
-    #[inline(always)]
-    fn add(&mut self, site: Site<W>) {
-        if self.len == 4 {
-            self.remove(self.lightest());
-        }
-        self.sites[self.len] = site;
-        self.len += 1;
-    }
-
-    /// A core's only site has a weight of 1, so it is never the one.
-    #[inline(always)]
-    fn lightest(&self) -> usize {
-        let last = self.len - 1;
-        let lighter =
-            |a: usize, b: usize| if self.sites[b].weight < self.sites[a].weight { b } else { a };
-        lighter(lighter(2, last), lighter(self.sites[2].side, self.sites[last].side))
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, mut index: usize) {
-        if index < 2 {
-            let heir = if self.sites[2].side == index { 2 } else { 3 };
-            (self.sites[index], index) = (self.sites[heir], heir);
-        }
-        self.len -= 1;
-        self.sites[index] = self.sites[self.len];
-    }
-
-    #[inline(always)]
-    fn edge(&self, index: usize) -> W {
-        self.sites[index].at - self.sites[self.sites[index].side].at
-    }
-
-    /// Sets the weights from those of the edges' far ends.
-    #[inline(always)]
-    fn weigh(&mut self, shares: [f64; 2]) {
-        (self.sites[0].weight, self.sites[1].weight) = (1.0, 1.0);
-        for (index, share) in (2..self.len).zip(shares) {
-            self.sites[index].weight = share;
-            self.sites[self.sites[index].side].weight -= share;
-        }
-    }
-
-    /// The weighted sum of a value over one core's sites.
-    #[inline(always)]
-    fn mean<T>(&self, side: usize, value: impl Fn(&Site<W>) -> T) -> T
-    where
-        T: core::ops::Mul<f64, Output = T> + core::ops::Add<Output = T>,
-    {
-        let others = self.sites[2..self.len].iter().filter(|site| site.side == side);
-        let own = &self.sites[side];
-        others.fold(value(own) * own.weight, |sum, site| sum + value(site) * site.weight)
-    }
-}
-
-/// The gap's second-order model around a normal, in the plane at right angles to it.
-struct Model<W> {
-    normal: W,
-    tangents: [W; 2],
-    /// The columns of minus the Hessian.
-    curvature: [DVec2; 2],
-}
-
-/// A change of the normal, and the gap that the model expects after it.
-struct Step {
-    turn: DVec2,
-    gap: f64,
-    /// How far apart the witness points are along the normal, and the square of how far across it.
-    height: f64,
-    offset_squared: f64,
-}
-
-impl<W: Wide> Model<W> {
-    #[inline(always)]
-    fn split(&self, vector: W) -> (DVec2, f64) {
-        (
-            DVec2::new(vector.dot(self.tangents[0]), vector.dot(self.tangents[1])),
-            vector.dot(self.normal),
-        )
-    }
-
-    #[inline(always)]
-    fn bend(&self, turn: DVec2) -> DVec2 {
-        self.curvature[0] * turn.x + self.curvature[1] * turn.y
-    }
-
-    /// The model's highest point, with `a` moved by `shift`. It weighs the sites, and drops those that
-    /// are in the way. `None` if there is no one such point.
-    #[inline(always)]
-    fn step(&self, active: &mut ActiveSet<W>, shift: W) -> Option<Step> {
-        loop {
-            let (slope, height) = self.split(active.sites[0].at + active.sites[1].at + shift);
-            let (turn, shares, gain) = match active.len {
-                2 => {
-                    let [x, y] = self.curvature;
-                    let determinant = Some(x.perp_dot(y)).filter(|&it| min(it, x.x) > 0.0)?;
-                    (DVec2::new(slope.perp_dot(y), x.perp_dot(slope)) / determinant, [0.0; 2], 0.0)
-                }
-                3 => {
-                    let (edge, rise) = self.split(active.edge(2));
-                    let (per_square, across) = (1.0 / edge.length_squared(), edge.perp());
-                    let stiffness = Some(self.bend(across).dot(across)).filter(|&it| it > 0.0)?;
-                    let level = edge * (-rise * per_square);
-                    let turn =
-                        level + across * ((slope - self.bend(level)).dot(across) / stiffness);
-                    let share = (self.bend(turn) - slope).dot(edge) * per_square;
-                    (turn, [share, 0.0], share * rise)
-                }
-                _ => {
-                    let (first, first_rise) = self.split(active.edge(2));
-                    let (second, second_rise) = self.split(active.edge(3));
-                    let area = first.perp_dot(second);
-                    if area * area
-                        <= PARALLEL_SINE_SQUARED * first.length_squared() * second.length_squared()
-                    {
-                        active.remove(active.lightest());
-                        continue;
-                    }
-                    let turn = (second * first_rise - first * second_rise).perp() * (1.0 / area);
-                    let rest = (self.bend(turn) - slope) * (1.0 / area);
-                    let shares = [rest.perp_dot(second), first.perp_dot(rest)];
-                    (turn, shares, shares[0] * first_rise + shares[1] * second_rise)
-                }
-            };
-            active.weigh(shares);
-            if active.len > 2 && active.sites[active.lightest()].weight < 0.0 {
-                active.remove(active.lightest());
-                continue;
-            }
-            let offset = self.bend(turn);
-            let gap = height + gain + 0.5 * offset.dot(turn);
-            return Some(Step {
-                turn,
-                gap,
-                height: height + gain,
-                offset_squared: offset.length_squared(),
-            });
-        }
-    }
 }
 
 /// A core's lowest site along a normal, with signs as in a [`Site`].

@@ -1,0 +1,124 @@
+//! Impacts that are within rounding of being none.
+//!
+//! A user moves a shape to the impact and rounds its position, by up to the `position_error`. So that the
+//! next sweep still does the right thing, an impact is one of four kinds:
+//!
+//! ```text
+//!     slide            graze               hit          hit on a thin shape
+//!   ●───────▶      ●───────────▶        ●────▶●█          ●───▶● │
+//!   █████████          ▄▄▄▄▄                   █                 │
+//!   no hit         dips in by about     stops in touch    stops one error short, or rounding
+//!                  the error: no hit                      could put it on the far side
+//! ```
+
+use super::advancement::conservative_advancement;
+use super::cast::{CastInput, TimeOfImpact};
+use super::dispatch::signed_distance;
+use super::separation::{Separation, separation_along_axis};
+use super::simplex::Simplex;
+use crate::math::tolerance::THIN_SHAPE;
+use crate::math::{Wide, max, min};
+use crate::shapes::ConvexProxy;
+
+/// Each probe at least halves the approach of a motion that is only grazing.
+const MAX_PROBES: usize = 12;
+
+/// An impact that may turn out to be a graze, or to be on a thin shape.
+pub(super) struct ShallowImpact<'a, W: Wide> {
+    pub a: &'a ConvexProxy<'a, W>,
+    pub b: &'a ConvexProxy<'a, W>,
+    pub cast: &'a CastInput<W>,
+    pub start: Separation<W>,
+    pub impact: TimeOfImpact<W>,
+    /// The error of a position at the impact.
+    pub position_error: f64,
+    /// The part of that error that is the solver's own.
+    pub noise: f64,
+}
+
+impl<W: Wide> ShallowImpact<'_, W> {
+    pub fn resolve(&self) -> Option<TimeOfImpact<W>> {
+        let Self { a, b, cast, start, impact, position_error, noise } = *self;
+        let (moved, overlap) =
+            (a.core.translated(cast.direction * impact.travelled), min(start.distance, 0.0));
+        let gap_along =
+            |axis: W| separation_along_axis(&moved, &b.core, axis) - (a.radius + b.radius);
+        let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= THIN_SHAPE * position_error;
+
+        if !is_thin(impact.normal) {
+            // A round shape grazes along its tangent. For any other, look a little further on.
+            let tangent = impact.normal.scaled_rejection(cast.direction).normalized();
+            // Coming out on the far side of a wedge is grazing only near its tip.
+            let is_near_surface = |&exit: &W| {
+                let (entry, way) = (impact.normal, cast.direction);
+                let tip = (entry * exit.dot(way) - exit * entry.dot(way)).normalized();
+                exit.dot(entry) > -0.5
+                    || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * position_error)
+            };
+            let graze = (tangent.filter(|&normal| gap_along(normal) >= overlap - position_error))
+                .or_else(|| {
+                    self.grazing_normal_ahead(overlap - position_error).filter(is_near_surface)
+                });
+            if !graze.is_some_and(is_thin) {
+                return Some(TimeOfImpact { graze, ..impact });
+            }
+        }
+        // A shape that starts exactly on a thin one is on neither side, and counts as leaving.
+        let starts_on_it = start.distance <= noise
+            && (!is_thin(impact.normal) || gap_along(-impact.normal) >= overlap - noise);
+        if starts_on_it { None } else { self.stop_short() }
+    }
+
+    /// Follows the motion on past the impact. If the separation levels out above `floor`, the motion
+    /// grazes, and this gives the normal there.
+    fn grazing_normal_ahead(&self, floor: f64) -> Option<W> {
+        let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
+        // A start that counts as touching may have a gap, and a smaller one further on is no rise.
+        let mut distance =
+            if travelled == 0.0 { self.start.distance } else { self.impact.distance };
+        for _ in 0..MAX_PROBES {
+            travelled += 2.0 * self.position_error / -normal.dot(self.cast.direction);
+            let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;
+            if there.distance > distance + self.position_error * 0.25
+                || self.cast.slides(there.normal, travelled, self.position_error)
+            {
+                return Some(there.normal);
+            }
+            (normal, distance) = (there.normal, there.distance);
+        }
+        None
+    }
+
+    /// The impact, set back until the shapes are one error apart.
+    fn stop_short(&self) -> Option<TimeOfImpact<W>> {
+        let Self { a, b, cast, start, impact, position_error, .. } = *self;
+        if impact.travelled == 0.0 {
+            // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
+            return conservative_advancement(
+                a,
+                cast.direction,
+                cast.length + position_error,
+                b,
+                start,
+                0.0,
+                &mut { Simplex::EMPTY },
+            )
+            .map(|_| impact);
+        }
+        let short_by = |back: f64| {
+            let travelled = max(impact.travelled - back, 0.0);
+            Some((travelled, self.separation_at(travelled)?))
+        };
+        let (mut short, mut there) = short_by(position_error / -impact.normal.dot(cast.direction))?;
+        if there.distance > 2.0 * position_error {
+            // It came in past a tip, where the gap opens faster than along the normal.
+            (short, there) =
+                short_by((impact.travelled - short) * position_error / there.distance)?;
+        }
+        Some(TimeOfImpact::at(short, Separation { normal: impact.normal, ..there }))
+    }
+
+    fn separation_at(&self, travelled: f64) -> Option<Separation<W>> {
+        signed_distance(&self.a.translated(self.cast.direction * travelled), self.b, f64::INFINITY)
+    }
+}
