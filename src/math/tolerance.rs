@@ -72,6 +72,8 @@ pub(crate) const MIN_CIRCUMCENTER_WEIGHT: f64 = -1e-12;
 
 /// With a squared sine below this at its vertex, a triangle's cross product has lost digits.
 pub(crate) const SLIVER_SINE_SQUARED: f64 = 1.0 / 256.0;
+/// A barycentric weight in GJK that is this far below zero is not just rounded.
+pub(crate) const STRAY_WEIGHT: f64 = 1.0 / (1u64 << 20) as f64;
 /// Below this squared sine, the closest points of two lines are too uncertain to use.
 pub(crate) const PARALLEL_SINE_SQUARED: f64 = 1.0 / (1u64 << 32) as f64;
 /// Within this many times [`NEAR_CONTACT`], the direction between closest points is off by more

@@ -19,13 +19,12 @@ const MAX_POLYGON_VERTICES: usize = 64;
 pub(crate) fn closest_point<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option<W> {
     let offset = offset_from_core(point, &shape.core)?;
     let on_core = if let Core::Point(center) = shape.core { center } else { point - offset };
-    let doubt = CLEAR_CUT * (point.max_abs() + shape.core.max_abs() + shape.radius);
+    // A sum, so that a point that is not finite spoils it.
+    let doubt = CLEAR_CUT * (point.abs().sum() + shape.core.max_abs() + shape.radius);
     if shape.radius == 0.0 {
         // Zero is inside, but anything else below the doubt may be on the surface.
-        let distance = offset.max_abs();
-        return (min(distance, doubt - distance) <= 0.0)
-            .then_some(on_core)
-            .filter(|_| point.sum().is_finite());
+        let distance = offset.abs().sum();
+        return (min(distance, doubt - distance) + 0.0 * doubt <= 0.0).then_some(on_core);
     }
     let length = offset.length();
     let on_surface = on_core + offset * (shape.radius / length);

@@ -1,7 +1,9 @@
 //! GJK's simplex: up to four points of a Minkowski difference, and their closest point to the
 //! origin.
 
-use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, SLIVER_SINE_SQUARED, TOUCHING};
+use crate::math::tolerance::{
+    CLEAR_CUT, NEAR_CONTACT, SLIVER_SINE_SQUARED, STRAY_WEIGHT, TOUCHING,
+};
 use crate::math::{MapInline, Wide, max};
 use crate::shapes::{Core, Polytope};
 
@@ -168,6 +170,10 @@ impl<W: Wide> Simplex<W> {
             (false, true) => self.nearest_on_edge(j, k),
             (true, true) => nearer(self.nearest_on_edge(i, k), self.nearest_on_edge(j, k)),
             _ if W::DIM == 2 => (W::ZERO, all),
+            // A vertex that is level with the simplex to within rounding may not be needed after all.
+            _ if a.cross(b - a).dot(normal) < -STRAY_WEIGHT * normal.length_squared() => {
+                self.nearest_on_edge(i, j)
+            }
             _ => (normal * (normal.dot(c) / normal.length_squared()), all),
         }
     }

@@ -2,8 +2,8 @@
 //!
 //! Its points are carried along with the shapes, and their motion is measured from the frame that made
 //! them, so errors do not add up. A depth changes by no more than the shapes move, so after a tiny
-//! motion that is all. After a small one the separation is solved again, starting from the same
-//! features, and the points stay if they agree with it. Otherwise the faces are clipped afresh.
+//! motion that is all. After a small one the points stay if a separating plane, or a new solve that
+//! starts from the same features, confirms their depth. Otherwise the faces are clipped afresh.
 
 use super::points::{ContactPoint, ContactPoints, is_vertex_of_a};
 use super::{Scratch, fill};
@@ -13,7 +13,7 @@ use crate::math::tolerance::{
 use crate::math::{Rotation, Wide, max, min, sqrt};
 use crate::queries::convex::dispatch::{signed_distance, warm_signed_distance};
 use crate::queries::convex::separation::Separation;
-use crate::queries::convex::simplex::Simplex;
+use crate::queries::convex::simplex::{Simplex, Vertex};
 use crate::shapes::{ConvexProxy, Core};
 use alloc::boxed::Box;
 
@@ -64,25 +64,35 @@ impl<W: Wide> PersistentManifold<W> {
             f64::INFINITY
         };
         found.normal = bodies[anchored.base].rotation.apply(anchored.normal);
-        if motion <= PERSISTENT_MOTION * size {
+        let (error, slip, radii) =
+            (PERSISTENT_MOTION * size, CHECKED_SLIP * size, a.radius + b.radius);
+        // A point that was left out was beyond the margin, so it does not touch yet.
+        let is_small = motion <= min(CHECKED_MOTION * size, margin);
+        if motion <= error || is_small && radii > 0.0 {
+            let Carried { distance, slip_squared } = anchored.carry(bodies, found);
+            // Between round shapes the points bound the distance from above, and a plane does from below.
+            let is_proven = || {
+                let cores = max(distance + radii, 0.0);
+                slip_squared <= min(slip * slip, error * cores)
+                    && cores > 0.0
+                    && Vertex::farthest(&a.core, &b.core, -found.normal).at.dot(found.normal)
+                        >= cores - error
+            };
             // Only a solve can tell whether shapes that are at the margin are within it.
             let magnitude =
                 body_a.center.max_abs() + body_b.center.max_abs() + body_a.reach + body_b.reach;
-            if anchored.carry(bodies, found).distance + 2.0 * motion + WARM_START_ERROR * magnitude
-                < margin
+            if distance + 2.0 * min(motion, error) + WARM_START_ERROR * magnitude < margin
+                && (motion <= error || is_proven())
             {
                 return;
             }
             found.clear();
         }
         let Some(deepest) = solve(a, b, margin, &mut self.simplex) else { return };
-        // A point that was left out was beyond the margin, so it does not touch yet.
-        if motion <= min(CHECKED_MOTION * size, margin)
-            && deepest.normal.dot(found.normal) >= CHECKED_COSINE
-        {
+        if is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE {
             found.normal = deepest.normal;
             let Carried { distance, slip_squared } = anchored.carry(bodies, found);
-            let (error, slip) = (PERSISTENT_MOTION * size, CHECKED_SLIP * size);
+
             if (distance - deepest.distance).abs() <= error
                 && slip_squared <= slip * slip
                 && distance <= margin
@@ -104,8 +114,8 @@ fn solve<W: Wide>(
     margin: f64,
     simplex: &mut Simplex<W>,
 ) -> Option<Separation<W>> {
-    let doubt =
-        WARM_START_ERROR * (a.max_abs() + b.max_abs()) + 4.0 * (a.core.noise() + b.core.noise());
+    let doubt = WARM_START_ERROR * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius))
+        + 4.0 * (a.core.noise() + b.core.noise());
     let found = warm_signed_distance(a, b, margin + doubt, simplex)?;
     if found.distance < margin - doubt { Some(found) } else { signed_distance(a, b, margin) }
 }
