@@ -59,6 +59,7 @@ pub(crate) use composite::{
 pub(crate) use convex::{
     ConvexProxy, Core, Cuboid, HalfEdge, Polytope, Support, TruncatedCone, farthest,
 };
+pub(crate) use convex_hull::{orient2d, orient3d};
 pub(crate) use geometry::{AsShapeView, impl_convex};
 pub(crate) use half_space::Plane;
 pub(crate) use index_lists::IndexLists;

@@ -12,7 +12,7 @@ use crate::math::tolerance::{
     EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_HANDOVER, EPA_WEIGHT_ROUNDING,
 };
 use crate::math::{MapInline, Wide, max, min, sqrt};
-use crate::shapes::Core;
+use crate::shapes::{Core, orient2d, orient3d};
 use smallvec::SmallVec;
 
 /// Only nearly concentric round shapes take this many steps, and there any direction is nearly the
@@ -21,8 +21,9 @@ const MAX_CURVED_STEPS: usize = 192;
 /// Polytopes converge exactly, long before this.
 const MAX_STEPS: usize = 4096;
 
-/// Restarts with a coarser tolerance. The last one's is still finer than `f32`.
-const MAX_TRIES: usize = 4;
+/// It restarts with exact predicates, and then with coarser tolerances too. The last
+/// one's is still finer than `f32`.
+const MAX_TRIES: usize = 5;
 
 /// Rounding has left the faces open or not convex.
 struct Degenerate;
@@ -46,6 +47,8 @@ struct Epa<'a, W: Wide> {
     point: Option<W>,
     /// Whether the search ended on a face that is flat.
     is_flat: bool,
+    /// Whether exact predicates decide which faces a vertex sees, which keeps the polytope convex.
+    is_exact: bool,
     vertices: SmallVec<[Vertex<W>; 256]>,
     faces: SmallVec<[Face<W>; 512]>,
     /// Scratch space for `add_vertex`.
@@ -78,6 +81,7 @@ pub(super) fn expand<W: Wide>(
         direction: W::AXES[1],
         point: None,
         is_flat: false,
+        is_exact: false,
         vertices: SmallVec::new(),
         faces: SmallVec::new(),
         edges: SmallVec::new(),
@@ -88,7 +92,9 @@ pub(super) fn expand<W: Wide>(
             last = face;
             break;
         }
-        search.tolerance *= EPA_COARSENING;
+        if core::mem::replace(&mut search.is_exact, true) {
+            search.tolerance *= EPA_COARSENING;
+        }
     }
     let normal = W::ZERO - search.direction;
     let touching = (search.depth <= tolerance).then(|| simplex.point_on_b().0);
@@ -170,14 +176,14 @@ impl<W: Wide> Epa<'_, W> {
             let face = self.nearest_face();
             // The polytope only grows, so a face that is clearly nearer than the last is folded
             // over.
-            if face.height < reached - self.tolerance * EPA_COARSENING {
+            if face.height < reached - self.tolerance * EPA_COARSENING && !self.is_exact {
                 return Err(Degenerate);
             }
             reached = if face.height > 0.0 { face.height } else { f64::NEG_INFINITY };
             let (vertex, height) = self.probe(face.normal);
             let enough = max(self.tolerance, self.depth * accuracy);
             let handover = rims.map_or(0.0, |rims| EPA_HANDOVER * rims.precision * self.depth);
-            if height - face.height <= enough {
+            if height - face.height <= enough || self.is_exact && !self.sees(vertex.at, &face) {
                 (self.depth, self.direction) = (height, face.normal);
                 // On a rim the gap closes step by step, and would have come to the handover first.
                 self.is_flat = handover > EPA_HANDOVER * enough;
@@ -232,8 +238,9 @@ impl<W: Wide> Epa<'_, W> {
             let block = &self.faces[first..self.faces.len().min(first + 64)];
             // Visibility is unpredictable, so it is gathered in bits and not by branching.
             let mut visible = block.iter().rev().fold(0u64, |visible, face| {
+                let is_above = face.normal.dot(vertex.at) - face.height > self.tolerance * 0.5;
                 visible << 1
-                    | u64::from(face.normal.dot(vertex.at) - face.height > self.tolerance * 0.5)
+                    | u64::from(if self.is_exact { self.sees(vertex.at, face) } else { is_above })
             });
             while let Some(bit) = visible.checked_ilog2() {
                 visible ^= 1 << bit;
@@ -271,6 +278,19 @@ impl<W: Wide> Epa<'_, W> {
             Ok(())
         } else {
             Err(Degenerate)
+        }
+    }
+
+    /// Whether a point is outside a face, exactly.
+    #[cold]
+    #[inline(never)]
+    fn sees(&self, point: W, face: &Face<W>) -> bool {
+        let [a, b, c] =
+            face.indices.map_inline(|index| self.vertices[usize::from(index)].at.to_3d());
+        if W::DIM == 2 {
+            orient2d([a, b, point.to_3d()], 2) < 0.0
+        } else {
+            orient3d([a, b, c], point.to_3d()) > 0.0
         }
     }
 

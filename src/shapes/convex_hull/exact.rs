@@ -43,7 +43,7 @@ impl InputPoint {
 }
 
 /// Positive if the vertices run anticlockwise as seen from far along `axis`; zero if in line.
-pub(super) fn orient2d(vertices: [DVec3; 3], axis: usize) -> f64 {
+pub(crate) fn orient2d(vertices: [DVec3; 3], axis: usize) -> f64 {
     let flat = |point: DVec3| DVec2::new(point[(axis + 1) % 3], point[(axis + 2) % 3]);
     let [a, b, c] = vertices.map_inline(flat).map_inline(|point| Coord { x: point.x, y: point.y });
     robust::orient2d(a, b, c)
@@ -51,7 +51,7 @@ pub(super) fn orient2d(vertices: [DVec3; 3], axis: usize) -> f64 {
 
 /// Positive if the vertices run anticlockwise as seen from `point`; zero if it is in their plane.
 #[inline]
-pub(super) fn orient3d([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
+pub(crate) fn orient3d([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
     // A zero is slow to prove. Most come from a repeated point, or a face that is square to an axis.
     let [at_a, at_b, at_c] = [a, b, c].map_inline(|vertex| vertex.cmpeq(point));
     if at_a.all() || at_b.all() || at_c.all() || (at_a & at_b & at_c).any() {

@@ -8,6 +8,7 @@ mod outside_sets;
 mod quickhull;
 
 pub(crate) use build::hull_of;
+pub(crate) use exact::{orient2d, orient3d};
 
 use super::{AsShapeView, Core, Geometry, Polytope, Primitive, ShapeView, impl_convex};
 use crate::Error;

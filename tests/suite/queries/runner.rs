@@ -20,24 +20,43 @@ const CURVED_SLACK: f64 = 1e-4;
 const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
-const HARD_SEEDS: [u64; 26] = [
+const HARD_SEEDS: [u64; 28] = [
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
-    67_631_302, 14_111_314, 611_314,   // A capsule on the axis of a huge cone.
+    67_631_302,
+    14_111_314,
+    611_314,   // A capsule on the axis of a huge cone.
     8_410_905, // A point or a noisy shape that is within rounding of a cone.
-    431_309, 8_311_409,
+    431_309,
+    8_311_409,
     // A thin cone that touches a tiny capsule, and a 2D hull with vertices in line.
-    930_905, 5_021_315,
+    930_905,
+    5_021_315,
     // Witness points on round shapes: tiny and far away, huge, or with a noisy neighbour.
-    26_331_509, 30_130_827, 22_631_504, 28_510_902, 21_801_416,
+    26_331_509,
+    30_130_827,
+    22_631_504,
+    28_510_902,
+    21_801_416,
     // A disc in the middle of a huge cylinder.
     28_211_408,
     // Sweeps that meet at a very small angle, or between shapes with no thickness.
-    23_520_406, 22_730_608, 20_711_404, 53_030_214,
+    23_520_406,
+    22_730_608,
+    20_711_404,
+    53_030_214,
     // Sweeps that start a hair from a corner, or deep in a huge cone.
-    56_601_403, 54_210_900, 50_110_904,
+    56_601_403,
+    54_210_900,
+    50_110_904,
     // Custom shapes that touch exactly, or are huge.
-    50_411_208, 57_210_812, 69_631_513, // A cached segment that changes length.
-    50_610_405, 52_410_417,
+    50_411_208,
+    57_210_812,
+    69_631_513, // Many-sided prisms whose faces rounding has split, from just outside and from deep within.
+    113_031_627,
+    105_830_227,
+    // A cached segment that changes length.
+    50_610_405,
+    52_410_417,
 ];
 
 /// A broken rule, and the values that show it.
