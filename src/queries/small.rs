@@ -7,7 +7,7 @@ use super::convex::{self, CastInput, NoHit, RayOutput};
 use super::kernels;
 use super::results::{Contact, SweepHit, widen_margin};
 use super::with_parts::WithParts;
-use crate::math::{INLINE_SMALLEST, Vector};
+use crate::math::{INLINE_SMALLEST, Scalar, Vector};
 use crate::shapes::{
     Aabb, AsShapeView, Ball, ConvexProxy, Core, Obb, Primitive, RayInput, ShapeView,
 };
@@ -127,8 +127,15 @@ pub(super) fn cast_ray<V: Vector>(
 #[inline(always)]
 pub(super) fn closest_point<V: Vector>(shape: Small<V>, point: V::Wide) -> Option<V::Wide> {
     match shape {
-        Small::Ball(ball) => convex::closest_point(&proxy(ball)?, point),
-        _ => convex::closest_point(&shape.cuboid()?, point),
+        // The closed form declines numbers that are not finite, so only the sizes need a check.
+        Small::Ball(&Ball { center, radius }) if radius > V::Scalar::ZERO => convex::closest_point(
+            &ConvexProxy { core: Core::Point(center.widen()), radius: radius.to_f64() },
+            point,
+        ),
+        Small::Obb(obb) if obb.half_extents().min_element() >= V::Scalar::ZERO => {
+            convex::closest_point(&ConvexProxy::sharp(Core::Cuboid(obb.cuboid())), point)
+        }
+        _ => None,
     }
 }
 
