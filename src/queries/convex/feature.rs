@@ -138,19 +138,21 @@ pub(super) struct Feature {
     pub normal: DVec3,
     /// The centre and radius of a round face.
     pub disc: Option<(DVec3, f64)>,
+    /// Whether it is several faces of a hull, which are only nearly in one plane.
+    pub is_merged: bool,
 }
 
 impl Feature {
     /// An empty one to [`fill`](Self::fill), since a full one is too large to return quickly.
     #[inline(always)]
     pub fn new() -> Self {
-        Self { vertices: SmallVec::new(), normal: DVec3::ZERO, disc: None }
+        Self { vertices: SmallVec::new(), normal: DVec3::ZERO, disc: None, is_merged: false }
     }
 
     #[inline(never)]
     pub fn fill<W: Wide>(&mut self, core: &Core<W>, outward: W) {
         self.vertices.clear();
-        (self.normal, self.disc) = (DVec3::ZERO, None);
+        (self.normal, self.disc, self.is_merged) = (DVec3::ZERO, None, false);
         match core {
             Core::Cuboid(cuboid) => return self.fill_cuboid(cuboid, outward),
             Core::Triangle(points) => return self.fill_polygon(points),
@@ -212,7 +214,9 @@ impl Feature {
         let (left, right) = (hull.main_face(left), hull.main_face(right));
         let is_left = (hull.normals()[left] - hull.normals()[right]).dot(local) >= 0.0;
         let face = select_unpredictable(is_left, left, right);
-        for &vertex in hull.flat_face(face) {
+        let merged = hull.merged_face(face);
+        self.is_merged = merged.is_some();
+        for &vertex in merged.unwrap_or_else(|| hull.face_vertices(face)) {
             self.push(transform.point(hull.points()[vertex as usize]), vertex);
         }
         self.normal = transform.rotation.apply(hull.normals()[face]).to_3d();

@@ -152,10 +152,11 @@ impl<W: Wide> Polytope<W> {
         self.flat_faces.main_face(face)
     }
 
-    /// The vertices, in order, of a [main face](Self::main_face) merged with its coplanar neighbours.
+    /// The vertices, in order, of a [main face](Self::main_face) merged with its coplanar neighbours,
+    /// if it has any.
     #[inline]
-    pub fn flat_face(&self, face: usize) -> &[u32] {
-        self.flat_faces.around(face).unwrap_or_else(|| self.face_vertices(face))
+    pub fn merged_face(&self, face: usize) -> Option<&[u32]> {
+        self.flat_faces.around(face)
     }
 
     /// A hash of the vertices, which tells one hull from another.

@@ -20,7 +20,7 @@ const CURVED_SLACK: f64 = 1e-4;
 const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
-const HARD_SEEDS: [u64; 28] = [
+const HARD_SEEDS: [u64; 33] = [
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
     14_111_314,
@@ -51,12 +51,19 @@ const HARD_SEEDS: [u64; 28] = [
     // Custom shapes that touch exactly, or are huge.
     50_411_208,
     57_210_812,
-    69_631_513, // Many-sided prisms whose faces rounding has split, from just outside and from deep within.
+    69_631_513,
+    // Many-sided prisms whose faces rounding has split, from just outside and from deep within.
     113_031_627,
     105_830_227,
     // A cached segment that changes length.
     50_610_405,
     52_410_417,
+    // A small shape on a large hull whose faces are nearly in one plane.
+    205_811_310,
+    205_531_010,
+    203_032_702,
+    200_331_513,
+    200_531_627,
 ];
 
 /// A broken rule, and the values that show it.

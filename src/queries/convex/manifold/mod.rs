@@ -124,7 +124,10 @@ fn clip_faces<W: Wide>(
     of_b.fill(&b.core, deepest.normal);
     let frame = ContactFrame::new(deepest);
     let mut pair = FacePair {
-        features: [Projected::new(of_a, &frame), Projected::new(of_b, &frame)],
+        features: [
+            Projected::new(of_a, &frame, deepest.distance + a.radius),
+            Projected::new(of_b, &frame, -b.radius),
+        ],
         radii: [a.radius, b.radius],
     };
     if let Some(reference) = pair.reference() {
@@ -162,7 +165,8 @@ pub(crate) fn plane_manifold<W: Wide>(
     } else {
         let (mut feature, frame) = (Feature::new(), ContactFrame::new(deepest));
         feature.fill(&shape.core, -plane.normal);
-        let features = [Projected::new(&mut feature, &frame), Projected::half_space()];
+        let projected = Projected::new(&mut feature, &frame, deepest.distance + shape.radius);
+        let features = [projected, Projected::half_space()];
         let mut found = Candidates::new();
         corners(&FacePair { features, radii: [shape.radius, 0.0] }, 1, &frame, &range, &mut found);
         frame.place(&found, &range, &mut points);

@@ -103,9 +103,9 @@ impl<'a> Projected<'a> {
         }
     }
 
-    /// Moves the feature's vertices into the frame.
+    /// Moves the feature's vertices into the frame, where its witness point has the height `witness`.
     #[inline(always)]
-    pub fn new(feature: &'a mut Feature, frame: &ContactFrame) -> Self {
+    pub fn new(feature: &'a mut Feature, frame: &ContactFrame, witness: f64) -> Self {
         let vertices = &mut feature.vertices[..];
         let last = frame.local_point(vertices[vertices.len() - 1].at);
         let (mut from, mut area, mut shortest, mut longest) = (last, 0.0, f64::INFINITY, 0.0);
@@ -118,6 +118,8 @@ impl<'a> Projected<'a> {
         }
         let normal = frame.rotation.inverse_apply(feature.normal);
         let slope = normal.truncate() * (-1.0 / normal.z);
+        // A merged face is not quite flat, so its plane is made to be right where the contact is.
+        let height = if feature.is_merged { witness } else { last.z - slope.dot(last.truncate()) };
         let is_needle = area.abs() <= NEEDLE_FACE * longest;
         Self {
             rightmost: (vertices.len() > MAX_TO_SCAN && feature.disc.is_none())
@@ -126,7 +128,7 @@ impl<'a> Projected<'a> {
             disc: feature.disc.map(|(center, radius)| (frame.local_point(center), radius)),
             area,
             shortest_edge_squared: shortest,
-            plane: slope.extend(last.z - slope.dot(last.truncate())),
+            plane: slope.extend(height),
             steepness: if is_needle { f64::INFINITY } else { 1.0 + slope.length_squared() },
         }
     }
