@@ -74,30 +74,6 @@ pub(super) fn is_active_feature<W: Wide>(
     !any_through(shape, point, weld_tolerance, rises, |_| true) && !shape.encloses(outside)
 }
 
-/// Of a solid's facets through `point`, the outward normal that is most along `direction`, and its
-/// part.
-pub(super) fn most_along<W: Wide>(
-    solid: &MeshView<W>,
-    point: W,
-    rounding: f64,
-    direction: W,
-) -> Option<(W, u32)> {
-    let mut best: Option<(W, u32)> = None;
-    any_through(
-        solid,
-        point,
-        rounding,
-        |_| true,
-        |facet| {
-            let key = |(normal, part): (W, u32)| (-normal.dot(direction), part);
-            let found = solid.outward(facet).map(|normal| (normal + W::ZERO, facet.part));
-            best = found.filter(|&found| best.is_none_or(|best| key(found) < key(best))).or(best);
-            false
-        },
-    );
-    best.filter(|(normal, _)| normal.dot(direction) > 0.0)
-}
-
 /// Walks uphill along `direction` from `facet`, and gives the last facet and its highest vertex.
 pub(super) fn hill_climb_support<W: Wide>(
     shape: &MeshView<W>,

@@ -1,11 +1,11 @@
 //! Rays against meshes.
 
-use super::internal_edges::most_along;
 use super::point::{facet_at, holds};
 use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
-use crate::math::{Wide, max};
-use crate::queries::convex::RayOutput;
+use crate::math::{Aabb, Wide, max};
+use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
+use crate::shapes::{ConvexProxy, Core};
 use crate::shapes::{Facet, FacetHit, MeshView, Part, PartSearch, RayInput, WatertightRay};
 use alloc::vec::Vec;
 
@@ -59,6 +59,27 @@ fn at_edge<W: Wide>(
     let rounding = 16.0 * TOUCHING * (ray.origin.max_abs() + hit.distance);
     let (normal, part) = most_along(solid, point, rounding, way).unwrap_or((way, hit.part));
     found(hit.distance, normal, part)
+}
+
+/// Of a solid's facets through `point`, the outward normal that is most along `direction`, and its
+/// part.
+fn most_along<W: Wide>(
+    solid: &MeshView<W>,
+    point: W,
+    rounding: f64,
+    direction: W,
+) -> Option<(W, u32)> {
+    let around = ConvexProxy { core: Core::Point(point), radius: rounding };
+    let key = |(normal, part): (W, u32)| (-normal.dot(direction), part);
+    let mut best = None;
+    solid.any_in(&Aabb::from_center(point, W::splat(rounding)), |facet| {
+        if convex::touches(&around, &facet.proxy()) {
+            let found = solid.outward(facet).map(|normal| (normal + W::ZERO, facet.part));
+            best = found.filter(|&found| best.is_none_or(|best| key(found) < key(best))).or(best);
+        }
+        false
+    });
+    best.filter(|(normal, _)| normal.dot(direction) > 0.0)
 }
 
 /// The result for a ray that starts in or on a solid; `None` for any other.

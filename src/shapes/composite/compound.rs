@@ -1,5 +1,6 @@
 //! Shapes made of other shapes.
 
+use super::stamp::new_stamp;
 use super::{Children, CompoundView, PartSearch};
 use crate::Error;
 use crate::math::{Aabb, Vector};
@@ -38,6 +39,7 @@ struct CompoundData<V: Vector> {
     unbounded: Vec<usize>,
     bounds: Aabb<V::Wide>,
     depth: usize,
+    stamp: usize,
 }
 
 impl<V: Vector> Compound<V> {
@@ -119,13 +121,17 @@ impl<V: Vector> CompoundData<V> {
         let unbounded = (0..each.len()).filter(is_unbounded).collect();
         let present = each.iter().filter(|bounds| bounds.is_ordered());
         let bounds = present.fold(Aabb::empty(), |all, bounds| all.union(bounds));
-        Ok(Self { children, leaves_before, tree, unbounded, bounds, depth })
+        Ok(Self { children, leaves_before, tree, unbounded, bounds, depth, stamp: new_stamp() })
     }
 }
 
 impl<V: Vector> Children<V::Wide> for CompoundData<V> {
     fn bounds(&self) -> Aabb<V::Wide> {
         self.bounds
+    }
+
+    fn stamp(&self) -> usize {
+        self.stamp
     }
 
     fn child(&self, index: usize) -> ShapeView<'_, V::Wide> {

@@ -22,25 +22,17 @@ impl<W: Wide> Facet<W> {
     }
 
     /// The low or high face of `cell` on `axis`, with its front outward.
+    #[inline]
     pub fn face(cell: &Aabb<W>, axis: usize, high: bool, part: u32) -> Self {
-        let (u, v) = ((axis + 1) % W::DIM, (axis + 2) % W::DIM);
-        let vertex = |high_u: bool, high_v: bool| {
-            let is_high =
-                |i| if i == axis { high } else { (i == u && high_u) || (i == v && high_v) };
-            W::from_fn(|i| if is_high(i) { cell.max[i] } else { cell.min[i] })
-        };
-        let side = 2 * axis as u8 + u8::from(high);
-        if W::DIM == 2 {
-            let rising = high == (axis == 0);
-            return Self::simplex(
-                W::axes_from_fn(|i| vertex(rising == (i == 1), false)),
-                part,
-                side,
-            );
-        }
-        let [first, last] = [false, true].map_inline(|both| vertex(both, both));
-        let vertices = [first, vertex(high, !high), last, vertex(!high, high)];
-        Self { vertices, count: 4, side, part }
+        /// For each side, the corners of its face. A corner has a bit for each axis that it is high on.
+        const EDGES: [[u8; 4]; 4] = [[2, 0, 0, 0], [1, 3, 3, 3], [0, 1, 1, 1], [3, 2, 2, 2]];
+        const SQUARES: [[u8; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let side = 2 * axis + usize::from(high);
+        let (corners, count) = if W::DIM == 2 { (EDGES[side], 2) } else { (SQUARES[side], 4) };
+        let ends = [cell.min, cell.max];
+        let vertex = |corner: u8| W::from_fn(|i| ends[usize::from(corner >> i & 1)][i]);
+        Self { vertices: corners.map_inline(vertex), count, side: side as u8, part }
     }
 
     #[inline(always)]
@@ -70,7 +62,8 @@ impl<W: Wide> Facet<W> {
 
     #[inline(never)]
     pub fn bounds(&self) -> Aabb<W> {
-        Aabb::around(self.vertices().iter().copied())
+        let [a, b, c, d] = self.vertices;
+        if W::DIM == 2 { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }
     }
 
     pub fn center(&self) -> W {

@@ -1,7 +1,8 @@
 //! Terrain on a grid of heights.
 
-use super::implicit_tree::{self, Block, Coords, ImplicitTree, cells_along};
+use super::implicit_tree::{self, Block, Coords, FacetVisitor, ImplicitTree, cells_along};
 use super::mesh::check_count;
+use super::stamp::new_stamp;
 use super::{Facet, Facets, Interior, MeshView, PartSearch};
 use crate::Error;
 use crate::math::MapInline;
@@ -13,6 +14,7 @@ use crate::shapes::kernels;
 use crate::shapes::{AsShapeView, Geometry, Part, ShapeView, Triangle};
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
+use core::ops::ControlFlow;
 
 /// 3D terrain: heights along y on a grid in x and z, solid from there down to a flat base. Cloning
 /// shares its data.
@@ -46,6 +48,10 @@ pub(crate) struct Field<V: Vector> {
     base: V::Scalar,
     /// From level 1 up, the greatest height in each block, row by row.
     peaks: Vec<Vec<V::Scalar>>,
+    bounds: Aabb<V::Wide>,
+    /// Whether the bounds are finite.
+    is_there: bool,
+    stamp: usize,
 }
 
 impl<V: Vector3> HeightField<V> {
@@ -95,9 +101,12 @@ impl<V: Vector> HeightField<V> {
         let lowest = heights.iter().copied().fold(heights[0], min).to_f64();
         let base = V::Scalar::round_down(lowest - max(width, length));
         let (heights, peaks) = (heights.to_vec(), Vec::new());
-        let mut field = Field { origin, spacing, cells, heights, base, peaks };
+        let (bounds, is_there, stamp) = (Aabb::empty(), false, 0);
+        let mut field =
+            Field { origin, spacing, cells, heights, base, peaks, bounds, is_there, stamp };
         field.build_peaks();
-        field.bounds().check()?;
+        field.update_derived();
+        field.bounds.check()?;
         Ok(Self { field: Arc::new(field) })
     }
 
@@ -110,7 +119,9 @@ impl<V: Vector> HeightField<V> {
         if let index @ Some(_) = self.heights().iter().position(|&height| height < base) {
             return Err(Error::Malformed { reason: "the height is below the base", index });
         }
-        Arc::make_mut(&mut self.field).base = base;
+        let field = Arc::make_mut(&mut self.field);
+        field.base = base;
+        field.update_derived();
         Ok(self)
     }
 
@@ -188,7 +199,7 @@ const HALVES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 impl<V: Vector> Field<V> {
     pub fn view(&self) -> ShapeView<'_, V::Wide> {
-        if self.bounds().check().is_ok() { MeshView::view(self) } else { ShapeView::Empty }
+        if self.is_there { MeshView::view(self) } else { ShapeView::Empty }
     }
 
     pub fn set_height(&mut self, [column, row]: [usize; 2], height: V::Scalar) {
@@ -201,6 +212,14 @@ impl<V: Vector> Field<V> {
                 self.update_peak(level, [columns[corner % 2] >> level, rows[corner / 2] >> level]);
             }
         }
+        self.update_derived();
+    }
+
+    /// Works out what follows from the peaks and the base.
+    fn update_derived(&mut self) {
+        self.bounds = self.block_bounds(Block { level: self.peaks.len() as u32, coords: [0; 3] });
+        self.is_there = self.bounds.check().is_ok();
+        self.stamp = new_stamp();
     }
 
     fn cell_of(&self, triangle: usize) -> Option<[usize; 2]> {
@@ -220,6 +239,7 @@ impl<V: Vector> Field<V> {
         self.origin.widen() + V::Wide::from_fn(|axis| offset[axis])
     }
 
+    #[inline]
     fn tops(&self, [column, row]: [usize; 2]) -> [V::Wide; 4] {
         CORNERS.map_inline(|[x, z]| {
             self.point([column + x, row + z], self.height([column + x, row + z]))
@@ -228,7 +248,7 @@ impl<V: Vector> Field<V> {
 
     /// The cell that holds an x and a z, and how far across it they are.
     fn locate(&self, coords: [f64; 2]) -> Option<([usize; 2], [f64; 2])> {
-        let (bounds, mut cell, mut fractions) = (self.bounds(), [0; 2], [0.0; 2]);
+        let (bounds, mut cell, mut fractions) = (&self.bounds, [0; 2], [0.0; 2]);
         for i in 0..2 {
             let (low, high) = (bounds.min[2 * i], bounds.max[2 * i]);
             let offset = (low..=high).contains(&coords[i]).then_some(coords[i] - low)?;
@@ -268,12 +288,44 @@ impl<V: Vector> Field<V> {
         self.peaks[level as usize - 1][at] = peaks.into_iter().fold(peaks[0], max);
     }
 
+    /// Visits the triangles of a cell's base and walls whose bounds overlap `region`.
+    #[inline(never)]
+    fn underside_in(
+        &self,
+        [x, z]: [usize; 2],
+        region: &Aabb<V::Wide>,
+        visit: &mut FacetVisitor<'_, V::Wide>,
+    ) -> ControlFlow<()> {
+        let (tops, first) = (self.tops([x, z]), 2 * (z * self.cells[0] + x));
+        let bases = CORNERS.map_inline(|step| self.point([x + step[0], z + step[1]], self.base));
+        let mut offer = |corners: [V::Wide; 3], half: usize, side: usize| {
+            let corners = V::Wide::axes_from_fn(|i| corners[i]);
+            let facet = Facet::simplex(corners, (first + half) as u32, side as u8);
+            if facet.bounds().overlaps(region) { visit(&facet) } else { ControlFlow::Continue(()) }
+        };
+        for (half, [a, b, c]) in HALVES.into_iter().enumerate() {
+            offer([bases[a], bases[c], bases[b]], half, 1)?;
+        }
+        let is_wall = self.walls([x, z]);
+        for (a, b) in (0..4).filter(|&a| is_wall[a]).map(|a| (a, (a + 1) % 4)) {
+            offer([tops[a], bases[a], bases[b]], a / 2, 2 + 2 * a)?;
+            offer([tops[a], bases[b], tops[b]], a / 2, 3 + 2 * a)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Whether a cell has a wall from each of its [`CORNERS`] to the next.
+    #[inline]
+    fn walls(&self, [x, z]: [usize; 2]) -> [bool; 4] {
+        [x == 0, z + 1 == self.cells[1], x + 1 == self.cells[0], z == 0]
+    }
+
     fn build_peaks(&mut self) {
         for level in 1..32 {
             let [width, length] = self.blocks(level);
             self.peaks.push(vec![self.base; width * length]);
             (0..width * length).for_each(|at| self.update_peak(level, [at % width, at / width]));
-            if width * length == 1 && level >= implicit_tree::LOWEST_START {
+            if width * length == 1 {
                 break;
             }
         }
@@ -281,6 +333,10 @@ impl<V: Vector> Field<V> {
 }
 
 impl<V: Vector> ImplicitTree<V::Wide> for Field<V> {
+    const LEAF_LEVEL: u32 = 1;
+    const FEW_CELLS: f64 = 48.0;
+
+    #[inline]
     fn cells_near(&self, region: &Aabb<V::Wide>) -> [Coords; 2] {
         let [x, z] = [0, 1].map_inline(|i| {
             let sides = [region.min[2 * i], region.max[2 * i]];
@@ -303,32 +359,52 @@ impl<V: Vector> ImplicitTree<V::Wide> for Field<V> {
         let blocks = self.blocks(block.level - 1);
         let exists =
             |[x, y, z]: Coords| y == 0 && (x as usize) < blocks[0] && (z as usize) < blocks[1];
-        (0..8).fold(0, |set, which| set | u8::from(exists(block.child(which).coords)) << which)
+        let first = block.first_child();
+        (0..8).fold(0, |set, which| set | u8::from(exists(first.neighbour(which).coords)) << which)
     }
 
-    fn for_each_facet(&self, cell: Coords, visit: &mut impl FnMut(&Facet<V::Wide>)) {
-        let [x, z] = [cell[0] as usize, cell[2] as usize];
-        let (tops, first) = (self.tops([x, z]), 2 * (z * self.cells[0] + x) as u32);
-        let bases = CORNERS.map_inline(|step| self.point([x + step[0], z + step[1]], self.base));
-        let mut offer = |corners: [V::Wide; 3], half: usize, side: usize| {
-            let corners = V::Wide::axes_from_fn(|i| corners[i]);
-            visit(&Facet::simplex(corners, first + half as u32, side as u8));
-        };
-        for (half, [a, b, c]) in HALVES.into_iter().enumerate() {
-            offer([tops[a], tops[b], tops[c]], half, 0);
-            offer([bases[a], bases[c], bases[b]], half, 1);
+    fn facets_in(
+        &self,
+        [first, last]: &[Coords; 2],
+        region: &Aabb<V::Wide>,
+        visit: &mut FacetVisitor<'_, V::Wide>,
+    ) -> ControlFlow<()> {
+        let reaches_base = region.min[1] <= self.bounds.min[1];
+        for z in first[2] as usize..last[2] as usize + 1 {
+            for x in first[0] as usize..last[0] as usize + 1 {
+                let tops = self.tops([x, z]);
+                let diagonal = Aabb::new(tops[0], tops[2]);
+                if max(diagonal.max[1], max(tops[1][1], tops[3][1])) < region.min[1] {
+                    continue;
+                }
+                let mut offer = |half: usize, corner: V::Wide| {
+                    let mut bounds = diagonal;
+                    bounds.min[1] = min(corner[1], bounds.min[1]);
+                    bounds.max[1] = max(corner[1], bounds.max[1]);
+                    if !bounds.overlaps(region) {
+                        return ControlFlow::Continue(());
+                    }
+                    let corners = V::Wide::axes_from_fn(|i| tops[HALVES[half][i]]);
+                    visit(&Facet::simplex(corners, (2 * (z * self.cells[0] + x) + half) as u32, 0))
+                };
+                offer(0, tops[1])?;
+                offer(1, tops[3])?;
+                if reaches_base || self.walls([x, z]) != [false; 4] {
+                    self.underside_in([x, z], region, visit)?;
+                }
+            }
         }
-        let is_wall = [x == 0, z + 1 == self.cells[1], x + 1 == self.cells[0], z == 0];
-        for (a, b) in (0..4).filter(|&a| is_wall[a]).map(|a| (a, (a + 1) % 4)) {
-            offer([tops[a], bases[a], bases[b]], a / 2, 2 + 2 * a);
-            offer([tops[a], bases[b], tops[b]], a / 2, 3 + 2 * a);
-        }
+        ControlFlow::Continue(())
     }
 }
 
 impl<V: Vector> Facets<V::Wide> for Field<V> {
     fn bounds(&self) -> Aabb<V::Wide> {
-        self.block_bounds(Block { level: self.peaks.len() as u32, coords: [0; 3] })
+        self.bounds
+    }
+
+    fn stamp(&self) -> usize {
+        self.stamp
     }
 
     fn interior(&self) -> Interior {
@@ -336,8 +412,8 @@ impl<V: Vector> Facets<V::Wide> for Field<V> {
     }
 
     fn encloses(&self, point: V::Wide) -> bool {
-        let base = self.point([0, 0], self.base)[1];
-        self.surface_at([point[0], point[2]]).is_some_and(|top| (base..=top).contains(&point[1]))
+        (self.bounds.min[1]..=self.bounds.max[1]).contains(&point[1])
+            && self.surface_at([point[0], point[2]]).is_some_and(|top| point[1] <= top)
     }
 
     fn part_around(&self, point: V::Wide) -> u32 {
@@ -363,7 +439,7 @@ impl<V: Vector> AsShapeView<V> for HeightField<V> {
 
 impl<V: Vector> Geometry<V> for HeightField<V> {
     fn validate(&self) -> Result<(), Error> {
-        self.field.bounds().check()
+        self.field.bounds.check()
     }
 }
 

@@ -1,12 +1,14 @@
 //! An implicit quadtree or octree over a grid of cells: blocks that double in width at each level,
-//! with no stored nodes.
+//! with no stored nodes. A search of a few cells skips the tree, and loops over them.
 
-use super::{Facet, PartSearch};
+use super::{Facet, PartSearch, STOP};
 use crate::math::tolerance::BOUNDS_PADDING;
-use crate::math::{Aabb, MapInline, Wide};
+use crate::math::{Aabb, MapInline, Wide, min};
+use core::ops::ControlFlow;
+use smallvec::SmallVec;
 
-/// Searches start no lower than this level, where a few blocks cost less than many cells.
-pub(super) const LOWEST_START: u32 = 2;
+/// How many facets are put in order at a time.
+const BATCH: usize = 32;
 
 /// A cell's coordinates, or a block's. In 2D the last is 0.
 pub(super) type Coords = [i32; 3];
@@ -25,106 +27,190 @@ impl Block {
         [0, 1].map_inline(|end| (i64::from(self.coords[axis]) + end) << self.level)
     }
 
-    /// The half that is high on each axis whose bit is set in `which`.
+    /// The child that is low on every axis.
     #[inline]
-    pub fn child(&self, which: usize) -> Self {
-        let coords =
-            [0, 1, 2].map_inline(|axis| self.coords[axis] << 1 | (which >> axis & 1) as i32);
-        Self { level: self.level - 1, coords }
+    pub fn first_child(&self) -> Self {
+        Self { level: self.level - 1, coords: self.coords.map_inline(|at| at << 1) }
+    }
+
+    /// The block that is one further on each axis whose bit is set in `which`.
+    #[inline]
+    pub fn neighbour(&self, which: u8) -> Self {
+        let coords = [0, 1, 2].map_inline(|axis| self.coords[axis] + i32::from(which >> axis & 1));
+        Self { coords, ..*self }
     }
 }
 
+/// Takes a facet, and says whether to go on.
+pub(super) type FacetVisitor<'a, W> = dyn FnMut(&Facet<W>) -> ControlFlow<()> + 'a;
+
 pub(super) trait ImplicitTree<W: Wide> {
+    /// The level of the smallest blocks.
+    const LEAF_LEVEL: u32;
+    /// Up to this many cells, ranking all their facets costs less than ranking blocks first.
+    const FEW_CELLS: f64;
+
     /// A first and a last cell, between which are all that `region` meets.
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2];
 
     fn block_bounds(&self, block: Block) -> Aabb<W>;
 
-    /// A bit for each [`Block::child`] that may have facets.
+    /// A bit for each [neighbour](Block::neighbour) of the first child that may have facets.
     fn children(&self, block: Block) -> u8;
 
-    fn for_each_facet(&self, cell: Coords, visit: &mut impl FnMut(&Facet<W>));
+    /// Visits the facets of the cells from a first to a last whose bounds overlap `region`.
+    fn facets_in(
+        &self,
+        cells: &[Coords; 2],
+        region: &Aabb<W>,
+        visit: &mut FacetVisitor<'_, W>,
+    ) -> ControlFlow<()>;
 }
 
 /// The first and last of `cells`, `size` wide from `origin` on, that may meet `low..=high`.
+#[inline]
 pub(super) fn cells_along(
     [low, high]: [f64; 2],
     origin: f64,
     size: f64,
     cells: [i32; 2],
 ) -> [i32; 2] {
-    if size == 0.0 {
-        return cells;
-    }
-    let slack = |side: f64| {
-        if side.is_finite() { (side.abs() + origin.abs()) * BOUNDS_PADDING } else { 0.0 }
-    };
-    let first = libm::ceil((low - slack(low) - origin) / size - 1.0);
-    let last = libm::floor((high + slack(high) - origin) / size);
-    [(first as i32).max(cells[0]), (last as i32).min(cells[1])]
+    let slack = |side: f64| (side.abs() + origin.abs()) * BOUNDS_PADDING;
+    let (low, high) = ((low - slack(low) - origin) / size, (high + slack(high) - origin) / size);
+    // A NaN, from a size of zero or an infinite side, rules nothing out.
+    let first = if low > cells[0].into() { -1 - floor(-low) } else { cells[0] };
+    let last = if high < cells[1].into() { floor(high) } else { cells[1] };
+    [first, last]
 }
 
-/// Offers the facets that `search` asks for, nearer blocks first.
-pub(super) fn search<W: Wide>(
-    implicit_tree: &impl ImplicitTree<W>,
+/// Rounds down, to the nearest `i32`. It is much quicker than `libm`'s.
+#[inline]
+pub(super) fn floor(value: f64) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub((f64::from(truncated) > value).into())
+}
+
+/// How many cells there are from a first to a last.
+#[inline]
+fn count([first, last]: &[Coords; 2]) -> f64 {
+    let width = |axis: usize| (i64::from(last[axis]) - i64::from(first[axis]) + 1).max(0) as f64;
+    width(0) * width(1) * width(2)
+}
+
+/// Offers the facets that `search` asks for, nearer ones first.
+pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
+    tree: &T,
     search: &PartSearch<'_, W>,
     max_distance: f64,
     visit: &mut dyn FnMut(&Facet<W>) -> f64,
 ) {
-    let [first, last] = implicit_tree.cells_near(&search.region(max_distance));
-    if (0..3).any(|axis| first[axis] > last[axis]) {
-        return;
+    let region = search.region(max_distance);
+    let cells @ [first, last] = tree.cells_near(&region);
+    let mut descent = Descent { tree, search, max_distance, visit };
+    // Facets that need no ranking cost less.
+    let few = if matches!(search, PartSearch::Overlap(_)) { 4.0 } else { 1.0 } * T::FEW_CELLS;
+    if count(&cells) <= few {
+        return descent.offer(&cells, &region);
     }
     // The search starts at the lowest level where two blocks on each axis hold all those cells.
     let width = |axis: usize, level: u32| (last[axis] >> level) - (first[axis] >> level);
     let fits = |&level: &u32| (0..3).all(|axis| width(axis, level) <= 1);
-    let level = (LOWEST_START..31).find(fits).unwrap_or(31);
-    let is_needed = |which: &usize| (0..3).all(|i| (which >> i & 1) as i32 <= width(i, level));
-    let roots = (0..8).filter(is_needed).map(|which| Block {
-        level,
-        coords: [0, 1, 2].map_inline(|axis| (first[axis] >> level) + (which >> axis & 1) as i32),
-    });
-    Descent { implicit_tree, search, max_distance, visit }.through(roots);
+    let level = (T::LEAF_LEVEL..31).find(fits).unwrap_or(31);
+    let is_needed = |which: u8| (0..3).all(|i| i32::from(which >> i & 1) <= width(i, level));
+    let roots = (0..8).fold(0, |set, which| set | u8::from(is_needed(which)) << which);
+    descent.through(Block { level, coords: first.map_inline(|at| at >> level) }, roots);
 }
 
-struct Descent<'a, W, P> {
-    implicit_tree: &'a P,
+struct Descent<'a, W, T> {
+    tree: &'a T,
     search: &'a PartSearch<'a, W>,
     max_distance: f64,
     visit: &'a mut dyn FnMut(&Facet<W>) -> f64,
 }
 
-impl<W: Wide, P: ImplicitTree<W>> Descent<'_, W, P> {
-    /// Takes at most eight blocks.
-    fn through(&mut self, blocks: impl Iterator<Item = Block>) {
-        let (mut ranked, mut count) = ([(0.0, Block { level: 0, coords: [0; 3] }); 8], 0);
-        for block in blocks {
-            let rank = self.search.rank(&self.implicit_tree.block_bounds(block), self.max_distance);
-            if rank <= self.max_distance {
-                let at = ranked[..count].partition_point(|earlier| earlier.0 <= rank);
-                ranked.copy_within(at..count, at + 1);
-                ranked[at] = (rank, block);
-                count += 1;
-            }
+impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
+    /// Enters, nearest first, the [neighbours](Block::neighbour) of `first` whose bits are in `set`.
+    fn through(&mut self, first: Block, mut set: u8) {
+        let (mut ranks, mut blocks, mut count) = ([0.0; 8], [0; 8], 0);
+        while set != 0 {
+            blocks[count] = set.trailing_zeros() as u8;
+            let bounds = self.tree.block_bounds(first.neighbour(blocks[count]));
+            ranks[count] = self.search.rank(&bounds, self.max_distance);
+            count += usize::from(ranks[count] <= self.max_distance);
+            set &= set - 1;
         }
-        for &(rank, block) in &ranked[..count] {
-            if rank <= self.max_distance {
-                self.enter(block);
-            }
+        while let Some(next) = take_least(&mut ranks[..count], self.max_distance) {
+            self.enter(first.neighbour(blocks[next]));
         }
     }
 
     /// Recurses once for each level: at most 31 times.
     fn enter(&mut self, block: Block) {
-        if block.level > 0 {
-            let children = self.implicit_tree.children(block);
-            self.through((0..8).filter(|i| children >> i & 1 == 1).map(|i| block.child(i)));
+        if block.level > T::LEAF_LEVEL {
+            return self.through(block.first_child(), self.tree.children(block));
+        }
+        let region = self.search.region(self.max_distance);
+        let [mut first, mut last] = self.tree.cells_near(&region);
+        for axis in 0..3 {
+            let [start, end] = block.span(axis);
+            first[axis] = first[axis].max(start as i32);
+            last[axis] = last[axis].min((end - 1) as i32);
+        }
+        self.offer(&[first, last], &region);
+    }
+
+    /// Offers the facets that a few cells have in `region`.
+    #[inline]
+    fn offer(&mut self, cells: &[Coords; 2], region: &Aabb<W>) {
+        if !(count(cells) > 0.0 && self.max_distance > STOP) {
             return;
         }
-        self.implicit_tree.for_each_facet(block.coords, &mut |facet| {
-            if self.search.rank(&facet.bounds(), self.max_distance) <= self.max_distance {
-                self.max_distance = (self.visit)(facet);
+        if !matches!(self.search, PartSearch::Overlap(_)) {
+            return self.offer_in_order(cells, region);
+        }
+        let _ = self.tree.facets_in(cells, region, &mut |facet| {
+            self.max_distance = (self.visit)(facet);
+            if self.max_distance >= 0.0 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
             }
         });
     }
+
+    #[inline(never)]
+    fn offer_in_order(&mut self, cells: &[Coords; 2], region: &Aabb<W>) {
+        let (mut ranks, mut facets) = ([0.0; BATCH], SmallVec::<[Facet<W>; BATCH]>::new());
+        let _ = self.tree.facets_in(cells, region, &mut |facet| {
+            let rank = self.search.rank(&facet.bounds(), self.max_distance);
+            if rank <= self.max_distance {
+                ranks[facets.len()] = rank;
+                facets.push(*facet);
+            }
+            if facets.len() == BATCH {
+                self.offer_batch(&mut ranks, &facets);
+                facets.clear();
+            }
+            ControlFlow::Continue(())
+        });
+        self.offer_batch(&mut ranks[..facets.len()], &facets);
+    }
+
+    fn offer_batch(&mut self, ranks: &mut [f64], facets: &[Facet<W>]) {
+        while let Some(next) = take_least(ranks, self.max_distance) {
+            self.max_distance = (self.visit)(&facets[next]);
+        }
+    }
+}
+
+/// Finds the least rank that is at most `limit`, and makes it NaN so that it is not found again.
+#[inline]
+fn take_least(ranks: &mut [f64], mut limit: f64) -> Option<usize> {
+    let mut least = usize::MAX;
+    for (index, &rank) in ranks.iter().enumerate().rev() {
+        least = if rank <= limit { index } else { least };
+        limit = min(rank, limit);
+    }
+    *ranks.get_mut(least)? = f64::NAN;
+    Some(least)
 }

@@ -3,6 +3,7 @@
 use super::MeshView;
 use super::closure::check_closed;
 use super::exact::lies_ahead;
+use super::stamp::new_stamp;
 use super::watertight::ClosestHit;
 use super::{Facet, FacetHit, Facets, Interior, PartSearch};
 use crate::Error;
@@ -26,6 +27,7 @@ pub(crate) struct Mesh<V: Vector> {
     /// Only in 3D.
     packets: Option<TrianglePackets>,
     bounds: Aabb<V::Wide>,
+    stamp: usize,
 }
 
 /// Checks that there are from `least` to [`MAX_ITEMS`] of something.
@@ -48,14 +50,22 @@ impl<V: Vector> Mesh<V> {
     pub fn new(vertices: Vec<V>, indices: Vec<u32>) -> Self {
         debug_assert!(indices.len().is_multiple_of(V::DIM));
         let tree = Tree::new(indices.len() / V::DIM, |facet| bounds_of(&vertices, &indices, facet));
-        let mut mesh =
-            Self { vertices, indices, welds: None, tree, packets: None, bounds: Aabb::empty() };
+        let mut mesh = Self {
+            vertices,
+            indices,
+            welds: None,
+            tree,
+            packets: None,
+            bounds: Aabb::empty(),
+            stamp: 0,
+        };
         mesh.update_derived();
         mesh
     }
 
     /// Works out what follows from the vertices and the tree.
     fn update_derived(&mut self) {
+        self.stamp = new_stamp();
         self.bounds = bounds_of_used(&self.vertices, &self.indices).widen();
         self.packets = (V::DIM == 3).then(|| {
             TrianglePackets::new(&self.tree, &self.bounds, |facet| self.facet_vertices(facet))
@@ -94,6 +104,7 @@ impl<V: Vector> Mesh<V> {
     pub fn make_solid(self: &mut Arc<Self>) -> Result<(), Error> {
         if !self.is_solid() {
             Arc::make_mut(self).welds = Some(check_closed(&self.vertices, &self.indices)?);
+            Arc::make_mut(self).stamp = new_stamp();
         }
         Ok(())
     }
@@ -160,6 +171,10 @@ fn bounds_of_used<V: Vector>(vertices: &[V], indices: &[u32]) -> Aabb<V> {
 impl<V: Vector> Facets<V::Wide> for Mesh<V> {
     fn bounds(&self) -> Aabb<V::Wide> {
         self.bounds
+    }
+
+    fn stamp(&self) -> usize {
+        self.stamp
     }
 
     fn interior(&self) -> Interior {

@@ -15,6 +15,7 @@ mod polygon;
 mod polyline;
 mod rings;
 mod search;
+mod stamp;
 mod tiles;
 mod tri_mesh;
 mod view;
@@ -40,6 +41,10 @@ use crate::math::{Aabb, Wide};
 /// A shape that is known by the facets of its boundary, in its own space.
 pub(crate) trait Facets<W: Wide> {
     fn bounds(&self) -> Aabb<W>;
+
+    /// A number that changes with every edit, and that only clones share.
+    #[allow(dead_code)]
+    fn stamp(&self) -> usize;
 
     fn interior(&self) -> Interior;
 
@@ -92,6 +97,10 @@ pub(crate) enum Interior {
 /// A shape that is made of other shapes, in its own space.
 pub(crate) trait Children<W: Wide> {
     fn bounds(&self) -> Aabb<W>;
+
+    /// A number that changes with every edit, and that only clones share.
+    #[allow(dead_code)]
+    fn stamp(&self) -> usize;
 
     fn child(&self, index: usize) -> ShapeView<'_, W>;
 

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 pub(super) type Key = (u32, Coords);
 
 /// A leaf with this many entries is split.
-const LEAF: usize = 112;
+const LEAF: usize = 56;
 /// How many bits of the hash each branch goes by.
 const BRANCH_BITS: u32 = 4;
 /// The bits of the hash that branches go by. The tables use those below and above.
@@ -47,12 +47,12 @@ impl<T: Copy> CoordMap<T> {
     }
 
     #[inline]
-    pub fn get(&self, key: Key) -> Option<T> {
+    pub fn get(&self, key: Key) -> Option<&T> {
         let (hashed, mut map, mut shift) = (hash(&key), self, PATH.start);
         loop {
             match &*map.0 {
                 TrieNode::Leaf(table) => {
-                    return table.find(hashed, |entry| entry.0 == key).map(|entry| entry.1);
+                    return table.find(hashed, |entry| entry.0 == key).map(|entry| &entry.1);
                 }
                 TrieNode::Branch(below) => {
                     (map, shift) = (&below[way(hashed, shift)], shift + BRANCH_BITS)

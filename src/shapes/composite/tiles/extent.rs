@@ -45,7 +45,7 @@ impl Extent {
 
     /// Returns whether the entry came or went.
     fn change(&mut self, key: Key, change: impl Fn(u64) -> u64) -> bool {
-        let old = self.tallies.get(key);
+        let old = self.tallies.get(key).copied();
         let new = Some(change(old.unwrap_or(0))).filter(|&new| new != 0);
         self.tallies.set(key, new);
         old.is_some() != new.is_some()
@@ -55,7 +55,7 @@ impl Extent {
     /// gives of each mask; 0 if there are no cells.
     fn end(&self, axis: usize, tops: [i32; 2], pick: fn(u64) -> u32) -> i32 {
         let descend = |at: i32, tier| {
-            Some(at << MASK_BITS | pick(self.tallies.get(key(axis, tier, at))?) as i32)
+            Some(at << MASK_BITS | pick(*self.tallies.get(key(axis, tier, at))?) as i32)
         };
         tops.into_iter().find_map(|top| (1..=TOP).rev().try_fold(top, descend)).unwrap_or(0)
     }

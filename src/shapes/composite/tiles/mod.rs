@@ -3,8 +3,10 @@
 mod coord_map;
 mod extent;
 mod occupancy;
+mod word;
 
-use super::implicit_tree::{self, Block, Coords, ImplicitTree, cells_along};
+use super::implicit_tree::{self, Block, Coords, FacetVisitor, ImplicitTree, cells_along, floor};
+use super::stamp::new_stamp;
 use super::{Facet, Facets, Interior, MeshView, PartSearch};
 use crate::Error;
 use crate::math::{Aabb, MapInline, Vector, Wide, check_point, check_size};
@@ -13,7 +15,9 @@ use crate::shapes::{AsShapeView, Geometry, Part, ShapeView};
 use alloc::sync::Arc;
 use core::fmt;
 use core::marker::PhantomData;
-use occupancy::{Occupancy, beside};
+use core::ops::ControlFlow;
+use occupancy::Occupancy;
+use word::{Layout, Word, ones};
 
 /// A grid of solid and empty cells: a tile map in 2D, voxels in 3D. Cloning shares its data.
 ///
@@ -45,6 +49,10 @@ struct TileGrid<W> {
     origin: W,
     size: W,
     solid: Occupancy,
+    bounds: Aabb<W>,
+    /// Whether the grid is valid, and has a solid cell.
+    is_there: bool,
+    stamp: usize,
 }
 
 impl<V: Vector> Tiles<V> {
@@ -52,14 +60,18 @@ impl<V: Vector> Tiles<V> {
     /// `origin + (c + 1) * cell_size`.
     pub fn new(origin: V, cell_size: V) -> Self {
         let (origin, size) = (origin.widen(), cell_size.widen());
-        let grid = TileGrid { origin, size, solid: Occupancy::new(V::DIM) };
+        let (solid, bounds) = (Occupancy::new(V::DIM), Aabb::empty());
+        let mut grid = TileGrid { origin, size, solid, bounds, is_there: false, stamp: 0 };
+        grid.update_derived();
         Self { grid: Arc::new(grid), vector: PhantomData }
     }
 
     /// Makes a cell solid or empty. If a clone shares the data, it copies a few kilobytes of it.
     pub fn set(&mut self, cell: V::Cell, solid: bool) {
         if self.get(cell) != solid {
-            Arc::make_mut(&mut self.grid).solid.toggle(Self::coords_of(cell));
+            let grid = Arc::make_mut(&mut self.grid);
+            grid.solid.toggle(Self::coords_of(cell));
+            grid.update_derived();
         }
     }
 
@@ -113,8 +125,7 @@ impl<V: Vector> Tiles<V> {
     }
 
     pub(crate) fn grid_view(&self) -> ShapeView<'_, V::Wide> {
-        let is_there = !self.is_empty() && self.validate().is_ok();
-        if is_there { MeshView::view(&*self.grid) } else { ShapeView::Empty }
+        if self.grid.is_there { MeshView::view(&*self.grid) } else { ShapeView::Empty }
     }
 
     fn coords_of(cell: V::Cell) -> Coords {
@@ -129,6 +140,23 @@ impl<V: Vector> Tiles<V> {
 }
 
 impl<W: Wide> TileGrid<W> {
+    const LAYOUT: &'static Layout = Layout::of(W::DIM);
+
+    /// Works out what follows from the cells.
+    fn update_derived(&mut self) {
+        let ends = self.solid.extent().map_inline(|coords| Block { level: 0, coords });
+        let [first, last] = ends.map_inline(|cell| self.block_bounds(cell));
+        self.bounds = Aabb { min: first.min, max: last.max };
+        self.is_there = self.solid.len() > 0 && self.validate().is_ok();
+        self.stamp = new_stamp();
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        check_point("tiles origin", self.origin)?;
+        (0..W::DIM).try_for_each(|axis| check_size("cell size", self.size[axis]))?;
+        self.bounds.check()
+    }
+
     /// Where a cell begins on `axis`. Every face comes from this, so neighbours meet exactly.
     #[inline]
     fn border(&self, axis: usize, cell: i64) -> f64 {
@@ -139,7 +167,7 @@ impl<W: Wide> TileGrid<W> {
         let mut coords = [0; 3];
         for axis in 0..W::DIM {
             let steps = (point[axis] - self.origin[axis]) / self.size[axis];
-            let guess = steps.is_finite().then(|| libm::floor(steps) as i32 as i64)?;
+            let guess = steps.is_finite().then(|| i64::from(floor(steps)))?;
             let holds = |&cell: &i64| {
                 (self.border(axis, cell)..self.border(axis, cell + 1)).contains(&point[axis])
             };
@@ -148,9 +176,39 @@ impl<W: Wide> TileGrid<W> {
         }
         Some(coords)
     }
+
+    /// Visits the exposed faces that the `wanted` cells of the word at `place` have in `region`.
+    #[inline]
+    fn faces_in(
+        &self,
+        (place, word): (Coords, &Word),
+        wanted: u64,
+        region: &Aabb<W>,
+        visit: &mut FacetVisitor<'_, W>,
+    ) -> ControlFlow<()> {
+        let exposed = &word.exposed[..2 * W::DIM];
+        for bit in ones(exposed.iter().fold(0, |any, side| any | side) & wanted) {
+            let cell = self.block_bounds(Block { level: 0, coords: Self::LAYOUT.cell(place, bit) });
+            let is_wanted = |side: usize| {
+                let (axis, border) = (side / 2, [cell.min, cell.max][side % 2]);
+                let is_within =
+                    (region.min[axis] <= border[axis]) & (border[axis] <= region.max[axis]);
+                exposed[side] >> bit & u64::from(is_within)
+            };
+            let sides = (0..2 * W::DIM).fold(0, |set, side| set | is_wanted(side) << side);
+            for side in ones(if cell.overlaps(region) { sides } else { 0 }) {
+                visit(&Facet::face(&cell, side as usize / 2, side % 2 == 1, word.name(bit)))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
+    const LEAF_LEVEL: u32 = Self::LAYOUT.levels;
+    const FEW_CELLS: f64 = if W::DIM == 2 { 128.0 } else { 256.0 };
+
+    #[inline]
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2] {
         let [mut first, mut last] = self.solid.extent();
         for axis in 0..W::DIM {
@@ -172,23 +230,38 @@ impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
         self.solid.children(block)
     }
 
-    fn for_each_facet(&self, cell: Coords, visit: &mut impl FnMut(&Facet<W>)) {
-        let Some(part) = self.solid.name_of(cell) else { return };
-        let bounds = self.block_bounds(Block { level: 0, coords: cell });
-        for (axis, high) in (0..W::DIM).flat_map(|axis| [(axis, false), (axis, true)]) {
-            if !beside(cell, axis, high).is_some_and(|next| self.solid.contains(next)) {
-                visit(&Facet::face(&bounds, axis, high, part));
+    fn facets_in(
+        &self,
+        [first, last]: &[Coords; 2],
+        region: &Aabb<W>,
+        visit: &mut FacetVisitor<'_, W>,
+    ) -> ControlFlow<()> {
+        // The places of the words along an axis, each with the bits that are in range on it.
+        let along = |axis: usize| {
+            let ends = if axis < W::DIM { [first[axis], last[axis]] } else { [0; 2] };
+            let places = ends[0] >> Self::LEAF_LEVEL..(ends[1] >> Self::LEAF_LEVEL) + 1;
+            places.map(move |place| (place, Self::LAYOUT.between(axis, place, ends)))
+        };
+        for (z, in_z) in along(2) {
+            for (y, in_y) in along(1) {
+                for (x, in_x) in along(0) {
+                    if let Some(word) = self.solid.word([x, y, z]) {
+                        self.faces_in(([x, y, z], word), in_x & in_y & in_z, region, visit)?;
+                    }
+                }
             }
         }
+        ControlFlow::Continue(())
     }
 }
 
 impl<W: Wide> Facets<W> for TileGrid<W> {
     fn bounds(&self) -> Aabb<W> {
-        let [first, last] = self.solid.extent();
-        let [first, last] =
-            [first, last].map_inline(|coords| self.block_bounds(Block { level: 0, coords }));
-        Aabb { min: first.min, max: last.max }
+        self.bounds
+    }
+
+    fn stamp(&self) -> usize {
+        self.stamp
     }
 
     fn interior(&self) -> Interior {
@@ -225,9 +298,7 @@ impl<V: Vector> AsShapeView<V> for Tiles<V> {
 
 impl<V: Vector> Geometry<V> for Tiles<V> {
     fn validate(&self) -> Result<(), Error> {
-        check_point("tiles origin", self.grid.origin)?;
-        (0..V::DIM).try_for_each(|axis| check_size("cell size", self.grid.size[axis]))?;
-        self.grid.bounds().check()
+        self.grid.validate()
     }
 }
 
