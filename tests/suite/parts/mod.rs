@@ -8,5 +8,6 @@ mod compounds;
 mod containment;
 mod editing;
 mod floors;
+mod lattice;
 mod rays;
 mod scenes;
