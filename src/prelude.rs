@@ -12,8 +12,8 @@ pub use crate::broadphase::{
 pub use crate::queries::{
     Contact, Manifold, ManifoldCache, ManifoldPoint, RayHit, SurfacePoint, SweepHit, bounce,
     cast_ray, closest_point, closest_surface, contact, contact_within, contacts, contains,
-    contains_point, distance, intersects, manifold, manifolds, ray_hits, reflect, sweep,
-    sweep_posed,
+    contains_point, distance, intersects, manifold, manifolds, ray_hits, ray_intersects, reflect,
+    sweep, sweep_posed,
 };
 pub use crate::shapes::{
     Aabb, Aabb2, Aabb3, Ball, Capsule, Compound, Convex, ConvexHull, Custom, DAabb2, DAabb3,

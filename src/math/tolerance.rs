@@ -32,6 +32,9 @@ pub(crate) const HIDDEN_IN_F32: f64 = 1024.0 * f64::EPSILON;
 pub(crate) const CHILD_GAP: f64 = 16.0 * TOUCHING;
 /// How far past a child's surface a point is tested, to learn whether another child covers it.
 pub(crate) const COVERED_SURFACE: f64 = 1024.0 * TOUCHING;
+/// A probe for what covers a face starts so far from the face's edge that it rises from there at only
+/// this sine. It then passes under any neighbour that is not flush with the face.
+pub(crate) const NUDGE_SINE: f64 = 1.0 / 4096.0;
 
 // Building shapes
 
@@ -250,9 +253,6 @@ pub(crate) const SLAB_PADDING: f64 = 4.0 * f32::EPSILON as f64;
 /// ends are from the ray. Vertices lie within 1 of zero, so each is off by 6 units in the last
 /// place.
 pub(crate) const PACKET_EDGE_ERROR: f64 = 40.0 * f32::EPSILON as f64;
-/// The same for the `f64` coordinates that they came from: more than the exact test's own
-/// tolerance.
-pub(crate) const PACKET_INPUT_ERROR: f64 = 1024.0 * f64::EPSILON;
 /// The distance to a node is scaled by this, so that a caller's rounding never puts an item nearer.
 pub(crate) const DISTANCE_LOWER_BOUND: f64 = 1.0 - 1e-12;
 /// The SAH adds this fraction of a box's squared length to its area, so that boxes on a line, which

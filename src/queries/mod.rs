@@ -31,7 +31,7 @@ pub use intersects::intersects;
 pub use manifold::{manifold, manifolds};
 pub use manifold_cache::ManifoldCache;
 pub use point::{closest_point, closest_surface, contains_point};
-pub use ray::{cast_ray, ray_hits};
+pub use ray::{cast_ray, ray_hits, ray_intersects};
 pub use response::{bounce, reflect};
 pub use results::{Contact, Manifold, ManifoldPoint, RayHit, SurfacePoint, SweepHit};
 pub use sweep::{sweep, sweep_posed};

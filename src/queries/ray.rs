@@ -5,7 +5,7 @@ use super::small::{self, Small};
 use super::with_parts::WithParts;
 use super::{kernels, primitive};
 use crate::math::Vector;
-use crate::shapes::{Geometry, Ray};
+use crate::shapes::{Geometry, Primitive, Ray};
 
 /// The first hit of a ray on a shape.
 ///
@@ -34,7 +34,29 @@ pub fn cast_ray<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> Option<Ray
     }
 }
 
+/// Whether [`cast_ray`] would hit. On a shape of many parts it is quicker, since any hit will do.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let wall = Polyline::new(&[Vec2::new(1.0, -1.0), Vec2::new(1.0, 1.0)])?;
+/// assert!(ray_intersects(&Ray::between(Vec2::ZERO, Vec2::X * 2.0), &wall));
+/// assert!(!ray_intersects(&Ray::between(Vec2::ZERO, Vec2::X * 0.5), &wall));
+/// # Ok::<(), carom::Error>(())
+/// ```
+#[inline]
+#[doc(alias("occluded", "line_of_sight", "intersects_ray"))]
+pub fn ray_intersects<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> bool {
+    match shape.primitive() {
+        Primitive::Other => kernels::ray_intersects(ray, &shape.view()),
+        _ => cast_ray(ray, shape).is_some(),
+    }
+}
+
 /// Visits the hit on each part of the shape along the ray, nearest first.
+///
+/// A seam gives no normal. Within a mesh, polygon or tile map it is no hit. Where the ray passes from
+/// one child of a compound into one that abuts it, the normal lies along the ray.
 pub fn ray_hits<V: Vector>(
     ray: &Ray<V>,
     shape: &impl Geometry<V>,

@@ -51,6 +51,9 @@ kernels! {
     fn set_height(field: &mut Arc<Field<V>>, point: [usize; 2], height: ScalarOf<V>) {
         Arc::make_mut(field).set_height(point, height);
     }
+    fn toggle_hole(field: &mut Arc<Field<V>>, cell: [usize; 2]) {
+        Arc::make_mut(field).toggle_hole(cell);
+    }
 }
 
 kernels! {

@@ -54,7 +54,7 @@ pub use shape::{Nested, Shape};
 pub use triangle::Triangle;
 
 pub(crate) use composite::{
-    Composite, CompoundView, Facet, FacetHit, MeshView, PartSearch, STOP, WatertightRay,
+    Composite, CompoundView, Facet, FacetHit, MeshView, PartSearch, RayGoal, STOP, WatertightRay,
 };
 pub(crate) use convex::{
     ConvexProxy, Core, Cuboid, HalfEdge, Polytope, Support, TruncatedCone, farthest,

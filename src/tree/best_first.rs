@@ -1,6 +1,6 @@
 //! The items in order of distance, or of any other rank that a node's box bounds from below.
 //!
-//! `nearest` and `best_first` are branch and bound: depth-first, best child first, with no
+//! `best_first` is branch and bound: depth-first, best child first, with no
 //! allocation. [`NearestQueue`] gives the exact order, by the priority queue of Hjaltason and
 //! Samet (1999).
 
@@ -13,17 +13,6 @@ use core::cmp::Reverse;
 
 /// Gaps are clamped to this, whose square does not overflow.
 const MAX_GAP: f64 = 1e150;
-
-pub(super) fn nearest<W: Wide>(
-    tree: &Tree<W>,
-    target: &Aabb<W>,
-    max_distance: f64,
-    visit: &mut dyn FnMut(usize) -> f64,
-) {
-    if target.is_ordered() {
-        visit_below(tree, ROOT, max_distance, &|node, _| distances(tree, node, target), visit);
-    }
-}
 
 pub(super) fn best_first<W: Wide>(
     tree: &Tree<W>,

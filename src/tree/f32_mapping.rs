@@ -4,7 +4,7 @@
 //! same one. So coordinates are first moved and scaled to fit the data. Neither that nor rounding
 //! reverses the order of two coordinates, so boxes that overlap still do afterwards.
 
-use crate::math::{Aabb, Wide, clamp, max};
+use crate::math::{Wide, clamp, max};
 use glam::DVec3;
 
 /// Maps a point to `(point - origin) * scale`. The caller rounds the result in the way it needs.
@@ -42,12 +42,6 @@ impl F32Mapping {
             }
         }
         mapping
-    }
-
-    /// Puts all of `bounds` within 1 of zero, with the same scale on every axis.
-    pub fn normalizing<W: Wide>(bounds: &Aabb<W>) -> Self {
-        let scale = DVec3::splat(1.0 / bounds.half_extents().max_abs());
-        Self { origin: bounds.center().to_3d(), scale }
     }
 
     /// The same origin with a scale of 1, which keeps distances.

@@ -6,7 +6,6 @@ use super::hierarchy::{Tree, refit_below};
 use super::kernels;
 use super::nodes::{Child, ROOT};
 use super::overlap::OverlapBatch;
-use super::packets::{TrianglePackets, pack_triangles};
 use crate::math::{Aabb, Vector, Wide};
 use core::ops::ControlFlow;
 
@@ -130,32 +129,6 @@ impl<W: Wide> Tree<W> {
         visit: &mut dyn FnMut(usize) -> f64,
     ) {
         kernels::best_items_first(self, max_rank, rank, visit);
-    }
-}
-
-impl TrianglePackets {
-    /// For a 3D tree whose items are triangles within `bounds`.
-    #[inline]
-    pub fn new<W: Wide>(
-        tree: &Tree<W>,
-        bounds: &Aabb<W>,
-        vertices_of: impl Fn(usize) -> W::Axes,
-    ) -> Self {
-        pack_triangles(tree, bounds, vertices_of)
-    }
-
-    /// [`Tree::cast`] of a ray `(origin, direction, max_t)`, on the tree that these were made for.
-    ///
-    /// If `any_hit_stops`, the caller wants nothing beyond the first triangle that the ray crosses.
-    #[inline]
-    pub fn cast<W: Wide>(
-        &self,
-        tree: &Tree<W>,
-        ray: (&W, &W, f64),
-        any_hit_stops: bool,
-        visit: &mut dyn FnMut(usize) -> f64,
-    ) {
-        kernels::cast_on_packets(self, tree, ray, any_hit_stops, visit);
     }
 }
 

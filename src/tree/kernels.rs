@@ -6,8 +6,7 @@ use super::dynamic::{self, DynamicTree};
 use super::entry::ItemBoxes;
 use super::hierarchy::{self, Tree};
 use super::overlap::{self, OverlapBatch};
-use super::packets::{self, TrianglePackets};
-use super::{build, cast, pairs};
+use super::{build, ordered, pairs};
 use crate::math::{Aabb, ScalarOf, WideOf, kernels};
 use core::ops::ControlFlow;
 
@@ -41,17 +40,9 @@ kernels! {
         = pairs::pairs_between;
 
     fn cast_box(tree: &Tree<W>, start: &Aabb<W>, motion: W, max_t: f64, visit: &mut VisitItem<f64>)
-        = cast::cast;
-    fn cast_on_packets(
-        triangles: &TrianglePackets,
-        tree: &Tree<W>,
-        ray: (&W, &W, f64),
-        any_hit_stops: bool,
-        visit: &mut VisitItem<f64>,
-    ) = packets::cast_on_packets;
-
+        = ordered::cast;
     fn nearest_items(tree: &Tree<W>, target: &Aabb<W>, max: f64, visit: &mut VisitItem<f64>)
-        = best_first::nearest;
+        = ordered::nearest;
     fn best_items_first(
         tree: &Tree<W>,
         max_rank: f64,

@@ -9,18 +9,20 @@
 //! | `interface`, `view` | What other layers call: thin wrappers of `kernels` |
 //! | `hierarchy`, `nodes`, `bounds`, `f32_mapping` | The data |
 //! | `build`, `split`, `entry` | The SAH build |
-//! | `overlap`, `cast`, `packets`, `best_first`, `pairs` | The traversals |
+//! | `overlap`, `ordered`, `best_first`, `pairs` | The traversals |
+//! | `stack`, `probe`, `slab_ray`, `gauge` | How `ordered` keeps and ranks children |
+//! | `ray_tree` | [`RayTree`]: a mesh's tree, laid out for rays |
 //! | `dynamic`, `insertion`, `rebuild`, `meta` | [`DynamicTree`]: inserts, moves and removals |
 //! | `deferred`, `lazy_value` | [`DeferredTree`]: no upkeep while nobody searches |
 
 mod best_first;
 mod bounds;
 mod build;
-mod cast;
 mod deferred;
 mod dynamic;
 mod entry;
 mod f32_mapping;
+mod gauge;
 mod hierarchy;
 mod insertion;
 mod interface;
@@ -28,12 +30,15 @@ mod kernels;
 mod lazy_value;
 mod meta;
 mod nodes;
+mod ordered;
 mod overlap;
-mod packets;
 mod pairs;
+mod probe;
+mod ray_tree;
 mod rebuild;
 mod slab_ray;
 mod split;
+mod stack;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -46,5 +51,5 @@ pub(crate) use f32_mapping::{F32Mapping, sort_sample};
 pub(crate) use hierarchy::{MAX_ITEMS, Tree};
 pub(crate) use kernels::{TreeKernels, WideTreeKernels};
 pub(crate) use lazy_value::LazyValue;
-pub(crate) use packets::{TrianglePackets, longest_axis};
+pub(crate) use ray_tree::{RayTree, longest_axis};
 pub(crate) use view::TreeView;

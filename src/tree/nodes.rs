@@ -224,7 +224,13 @@ pub(super) struct Node<'a, W> {
     dimension: PhantomData<W>,
 }
 
-impl<W: Wide> Node<'_, W> {
+impl<'a, W: Wide> Node<'a, W> {
+    /// Each is the number in a [`Child`].
+    #[inline(always)]
+    pub fn child_row(&self) -> &'a [i32; LANES] {
+        &self.rows[CHILDREN].0
+    }
+
     #[inline(always)]
     pub fn child(&self, lane: usize) -> Child {
         Child(self.rows[CHILDREN].0[lane])

@@ -6,9 +6,11 @@
 
 use super::hierarchy::Tree;
 use super::nodes::Node;
+use super::probe::Probe;
+use super::stack::{Rank, rank_above};
 use crate::math::tolerance::{BOUNDS_PADDING, FEW_ROUNDINGS, SLAB_PADDING};
 use crate::math::{Wide, max};
-use fearless_simd::{f32x8, f64x4, i32x8, prelude::*};
+use fearless_simd::{f32x8, f64x4, i32x8, mask32x8, prelude::*};
 
 /// The largest inverse direction. It stands in for infinity, whose product with zero is NaN.
 const MAX_INV_DIRECTION: f64 = 1e38;
@@ -19,18 +21,13 @@ const FAR_AWAY: f64 = 16.0;
 /// Where the numbers for leaving a box begin, among the lanes of a [`SlabRay`].
 const EXIT: usize = 4;
 
-/// The bits of an `f32` time on a [`SlabRay`]. From zero up they sort as the times do, and integer
-/// minimums are quicker, and alike on every platform. A negative one is before the start.
-pub(super) type TimeBits = i32;
-
-/// A box that moves by `motion * t`, for `t` from 0 to `max_t`. A ray is a box with no size.
+/// A box that moves by `motion * t`. A ray is a box with no size.
 ///
 /// It borrows its vectors, because SIMD loads of fresh copies would stall on the stores.
 pub(super) struct BoxCast<'a, W> {
     pub min: &'a W,
     pub max: &'a W,
     pub motion: &'a W,
-    pub max_t: f64,
 }
 
 /// A [`BoxCast`] in the nodes' space. Its time runs so that the fastest axis moves at speed 1.
@@ -47,9 +44,11 @@ pub(super) struct SlabRay {
     skipped: f64,
 }
 
-impl SlabRay {
+impl<W: Wide> Probe<W> for SlabRay {
+    type Input<'a> = BoxCast<'a, W>;
+
     #[inline(always)]
-    pub fn new<S: Simd, W: Wide>(simd: S, tree: &Tree<W>, cast: &BoxCast<W>) -> Self {
+    fn new<S: Simd>(simd: S, tree: &Tree<W>, cast: &BoxCast<W>) -> Self {
         let (origin, motion) = (tree.mapping.origin(), *cast.motion);
         let (mut low, mut high) = (*cast.min - origin, *cast.max - origin);
         // With no motion any speed will do, since every inverse direction is then the largest.
@@ -83,15 +82,9 @@ impl SlabRay {
         }
     }
 
-    /// When the ray enters each lane's box, and when it leaves or reaches `t_max`. It hits the
-    /// boxes that it enters no later than that.
+    /// A box's rank is the time at which the ray enters it.
     #[inline(always)]
-    pub fn entry_and_exit<S: Simd, W: Wide>(
-        &self,
-        simd: S,
-        node: Node<'_, W>,
-        t_max: TimeBits,
-    ) -> (i32x8<S>, i32x8<S>) {
+    fn ranks<S: Simd>(&self, simd: S, node: Node<'_, W>, t_max: Rank) -> (i32x8<S>, mask32x8<S>) {
         // Only an empty lane can give a NaN, and those are left before they are entered.
         let is_empty = node.children(simd).simd_eq(0);
         let mut exit = is_empty.select(i32x8::splat(simd, -1), i32x8::splat(simd, t_max));
@@ -105,14 +98,12 @@ impl SlabRay {
             entry = entry.max(enters.bitcast::<i32x8<S>>());
             exit = exit.min(exits.bitcast::<i32x8<S>>());
         }
-        (entry, exit)
+        (entry, entry.simd_le(exit))
     }
 
-    /// The caller's `t` as a time on this ray, rounded up.
     #[inline(always)]
-    pub fn time_of(&self, t: f64) -> TimeBits {
-        let time = t * self.speed - self.skipped;
-        if time >= 0.0 && t >= 0.0 { (time.abs() as f32).to_bits() as i32 + 1 } else { -1 }
+    fn rank_of(&self, t: f64) -> Rank {
+        if t >= 0.0 { rank_above(t * self.speed - self.skipped) } else { -1 }
     }
 }
 

@@ -5,9 +5,9 @@
 
 use super::search::{ahead, near};
 use crate::math::{Wide, max, min};
-use crate::queries::convex::{CastInput, RayOutput, Separation, TimeOfImpact};
+use crate::queries::convex::{CastInput, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{CompoundView, PartSearch, RayInput, STOP, ShapeView};
+use crate::shapes::{CompoundView, PartSearch, STOP, ShapeView};
 
 /// Turns a result about `child`, which has `index`, into one about the compound.
 pub(crate) fn within<W: Wide, T>(
@@ -97,16 +97,3 @@ pub(crate) fn sweep<W: Wide>(
 ) -> Option<WithParts<TimeOfImpact<W>>> {
     best(compound, &ahead(&a.bounds(), cast), cast.length, |impact| impact.travelled, sweep)
 }
-
-/// The first child that a ray enters.
-pub(crate) fn cast_ray<W: Wide>(
-    ray: &RayInput<W>,
-    compound: &CompoundView<W>,
-    cast_ray: CastRay<W>,
-) -> Option<WithParts<RayOutput<W>>> {
-    let ask =
-        |child: &ShapeView<W>, max_distance| cast_ray(&RayInput { max_distance, ..*ray }, child);
-    best(compound, &PartSearch::along(ray), ray.max_distance, |hit| hit.distance, &ask)
-}
-
-pub(crate) type CastRay<W> = fn(&RayInput<W>, &ShapeView<W>) -> Option<WithParts<RayOutput<W>>>;

@@ -13,7 +13,7 @@ mod facet;
 mod internal_edges;
 mod manifold;
 pub(super) mod plane;
-mod point;
+pub(super) mod point;
 pub(super) mod ray;
 mod search;
 mod sweep;

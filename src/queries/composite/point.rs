@@ -1,8 +1,10 @@
 //! A point against a mesh.
 
-use crate::math::{Aabb, Wide};
-use crate::queries::convex;
-use crate::shapes::{ConvexProxy, Core, Facet, MeshView};
+use crate::math::tolerance::NUDGE_SINE;
+use crate::math::{Aabb, Wide, min};
+use crate::queries::convex::{self, Separation};
+use crate::queries::with_parts::WithParts;
+use crate::shapes::{ConvexProxy, Core, Facet, MeshView, Part, PartSearch};
 
 /// The facet that `point` is on.
 pub(super) fn facet_at<W: Wide>(shape: &MeshView<W>, point: W) -> Option<Facet<W>> {
@@ -19,4 +21,123 @@ pub(super) fn facet_at<W: Wide>(shape: &MeshView<W>, point: W) -> Option<Facet<W
 /// Whether `point` is in or on the shape.
 pub(super) fn holds<W: Wide>(shape: &MeshView<W>, point: W) -> bool {
     shape.encloses(point) || facet_at(shape, point).is_some()
+}
+
+/// What a solid's facet is at some place. One facet may differ from place to place, where shells touch
+/// or loops cross.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Boundary<W> {
+    /// It has this unit outward normal.
+    Exposed(W),
+    /// The solid is on both sides.
+    Seam,
+    /// It is collapsed, or the solid is on neither side.
+    Bare,
+}
+
+/// What `facet` is just beside `point`, which is on it.
+#[inline(never)]
+pub(super) fn boundary_at<W: Wide>(solid: &MeshView<W>, facet: &Facet<W>, point: W) -> Boundary<W> {
+    let Some(front) = facet.normal() else { return Boundary::Bare };
+    let rounding = solid.rounding_of(facet);
+    let spot = nudged(point, facet.center(), rounding);
+    let spot = spot - front * front.dot(spot - facet.vertices()[0]);
+    match [-rounding, rounding].map(|step| solid.encloses(spot + front * step)) {
+        [true, true] => Boundary::Seam,
+        [true, false] => Boundary::Exposed(front + W::ZERO),
+        [false, true] => Boundary::Exposed(W::ZERO - front),
+        [false, false] => solid.outward(facet).map_or(Boundary::Bare, Boundary::Exposed),
+    }
+}
+
+/// `point`, moved a little towards `center`: by much more than `rounding`, if there is room.
+pub(crate) fn nudged<W: Wide>(point: W, center: W, rounding: f64) -> W {
+    let way = center - point;
+    point + way * min(rounding / (way.max_abs() * NUDGE_SINE), 1.0)
+}
+
+/// The nearest facet within `max_distance` that passes `test`; the earliest part's on a tie.
+#[inline(never)]
+fn nearest_facet<W: Wide>(
+    shape: &MeshView<W>,
+    point: W,
+    mut max_distance: f64,
+    test: Option<&dyn Fn(&Facet<W>) -> bool>,
+) -> Option<(Facet<W>, Separation<W>)> {
+    let (proxy, mut nearest) = (ConvexProxy::sharp(Core::Point(point)), None::<Facet<W>>);
+    shape.search(
+        &PartSearch::Nearest(Aabb { min: point, max: point }),
+        max_distance,
+        &mut |facet| {
+            let quick = match *facet.vertices() {
+                [a, b] if W::DIM == 2 => {
+                    convex::ball_distance(&proxy, &ConvexProxy::sharp(Core::Segment([a, b])))
+                }
+                [a, b, c] => {
+                    convex::ball_distance(&proxy, &ConvexProxy::sharp(Core::Triangle([a, b, c])))
+                }
+                _ => None,
+            };
+            let distance = quick.unwrap_or_else(|| convex::distance(&proxy, &facet.proxy()));
+            let is_earlier = |other: &Facet<W>| (facet.part, facet.side) < (other.part, other.side);
+            if (distance < max_distance
+                || distance == max_distance && nearest.as_ref().is_none_or(is_earlier))
+                && test.is_none_or(|test| test(facet))
+            {
+                (max_distance, nearest) = (distance, Some(*facet));
+            }
+            max_distance
+        },
+    );
+    nearest.and_then(|facet| Some((facet, separation(point, &facet)?)))
+}
+
+fn separation<W: Wide>(point: W, facet: &Facet<W>) -> Option<Separation<W>> {
+    convex::signed_distance(&ConvexProxy::sharp(Core::Point(point)), &facet.proxy(), f64::INFINITY)
+}
+
+/// The mesh's closest point to `point` and its distance, if that is at most `max_distance`. It is zero
+/// in or on the mesh.
+pub(crate) fn closest_point<W: Wide>(
+    shape: &MeshView<W>,
+    point: W,
+    max_distance: f64,
+) -> Option<(f64, W)> {
+    if shape.encloses(point) {
+        return Some((0.0, point));
+    }
+    nearest_facet(shape, point, max_distance, None).map(|(_, found)| (found.distance, found.point))
+}
+
+/// The separation of `point` from the mesh's surface, which is negative inside. From outside it is
+/// `None` beyond `max_distance`.
+pub(crate) fn closest_surface<W: Wide>(
+    shape: &MeshView<W>,
+    point: W,
+    max_distance: f64,
+) -> Option<WithParts<Separation<W>>> {
+    let mut is_inside = shape.encloses(point);
+    let reach = if is_inside { f64::INFINITY } else { max_distance };
+    let (mut facet, mut found) = nearest_facet(shape, point, reach, None)?;
+    if shape.is_solid() && (is_inside || found.distance <= 0.0) {
+        let mut boundary = boundary_at(shape, &facet, found.point);
+        if boundary == Boundary::Seam {
+            let is_exposed = |facet: &Facet<W>| {
+                let boundary =
+                    separation(point, facet).map(|at| boundary_at(shape, facet, at.point));
+                matches!(boundary, Some(Boundary::Exposed(_)))
+            };
+            (facet, found) = nearest_facet(shape, point, f64::INFINITY, Some(&is_exposed))
+                .unwrap_or((facet, found));
+            (boundary, is_inside) = (boundary_at(shape, &facet, found.point), true);
+        }
+        match boundary {
+            Boundary::Exposed(normal) if found.distance <= 0.0 => found.normal = normal,
+            _ if is_inside && found.distance > 0.0 => {
+                (found.distance, found.normal) = (-found.distance, W::ZERO - found.normal);
+            }
+            _ => {}
+        }
+    }
+    Some(WithParts { value: found, parts: [0, facet.part].map(Part::new) })
 }

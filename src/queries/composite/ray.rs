@@ -1,12 +1,14 @@
 //! Rays against meshes.
 
-use super::point::{facet_at, holds};
-use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
+use super::point::{Boundary, boundary_at, facet_at, holds};
+use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
 use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{ConvexProxy, Core};
-use crate::shapes::{Facet, FacetHit, MeshView, Part, PartSearch, RayInput, WatertightRay};
+use crate::shapes::{ConvexProxy, Core, STOP};
+use crate::shapes::{
+    Facet, FacetHit, MeshView, Part, PartSearch, RayGoal, RayInput, WatertightRay,
+};
 use alloc::vec::Vec;
 
 fn found<W>(distance: f64, normal: W, part: u32) -> WithParts<RayOutput<W>> {
@@ -34,16 +36,63 @@ pub(crate) fn cast_ray<W: Wide>(
     shape: &MeshView<W>,
 ) -> Option<WithParts<RayOutput<W>>> {
     let is_solid = shape.is_solid();
-    if is_solid && let Some(hit) = from_inside(ray, shape) {
+    if is_solid
+        && shape.bounds().overlaps(&Aabb { min: ray.origin, max: ray.origin })
+        && let Some(hit) = from_inside(ray, shape)
+    {
         return hit;
     }
     let mut first = None;
-    shape.closest_hit(ray, &mut first);
+    shape.cast_ray(ray, RayGoal::First, &mut first);
     let first = first.as_ref()?;
     if is_solid && first.is_on_edge {
         return Some(at_edge(ray, shape, first, -1.0));
     }
     Some(found(first.distance, first.normal, first.part))
+}
+
+/// Whether a ray that is not finding exits hits the mesh.
+#[inline]
+pub(crate) fn ray_intersects<W: Wide>(ray: &RayInput<W>, shape: &MeshView<W>) -> bool {
+    let mut any = None;
+    shape.cast_ray(ray, RayGoal::Any, &mut any);
+    any.is_some() || shape.is_solid() && holds(shape, ray.origin)
+}
+
+/// Whether a segment touches the mesh, as its contact and distance would have it.
+pub(crate) fn segment_touches<W: Wide>(ends: &[W; 2], shape: &MeshView<W>) -> bool {
+    let (way, magnitude) = (ends[1] - ends[0], ends[0].abs().max(ends[1].abs()).max_element());
+    let length = way.length();
+    if !length.is_normal() {
+        return segment_touches_by_facets(ends, shape);
+    }
+    let (origin, direction) = (ends[0], way / length);
+    let ray = RayInput {
+        origin,
+        direction,
+        max_distance: length,
+        ignores_back_faces: false,
+        finds_exits: false,
+    };
+    let mut any = None;
+    shape.cast_ray(&ray, RayGoal::Certainty { magnitude }, &mut any);
+    match any {
+        Some(hit) => !hit.is_on_edge || segment_touches_by_facets(ends, shape),
+        None => shape.encloses(origin),
+    }
+}
+
+#[cold]
+fn segment_touches_by_facets<W: Wide>(ends: &[W; 2], shape: &MeshView<W>) -> bool {
+    let (segment, bounds) = (ConvexProxy::sharp(Core::Segment(*ends)), Aabb::new(ends[0], ends[1]));
+    let doubt = CLEAR_CUT * (bounds.max_abs() + shape.bounds().max_abs());
+    let along = PartSearch::Cast(Aabb::from_center(ends[0], W::splat(doubt)), ends[1] - ends[0]);
+    let mut touches = false;
+    shape.search(&along, 1.0, &mut |facet| {
+        touches = bounds.overlaps(&facet.bounds()) && convex::touches(&segment, &facet.proxy());
+        if touches { STOP } else { 1.0 }
+    });
+    touches || shape.encloses(ends[0])
 }
 
 /// The hit on an edge or a vertex of a solid, where the facet that was met may face the wrong way.
@@ -73,9 +122,11 @@ fn most_along<W: Wide>(
     let key = |(normal, part): (W, u32)| (-normal.dot(direction), part);
     let mut best = None;
     solid.any_in(&Aabb::from_center(point, W::splat(rounding)), |facet| {
-        if convex::touches(&around, &facet.proxy()) {
-            let found = solid.outward(facet).map(|normal| (normal + W::ZERO, facet.part));
-            best = found.filter(|&found| best.is_none_or(|best| key(found) < key(best))).or(best);
+        if convex::touches(&around, &facet.proxy())
+            && let Boundary::Exposed(normal) = boundary_at(solid, facet, point)
+            && best.is_none_or(|best| key((normal, facet.part)) < key(best))
+        {
+            best = Some((normal, facet.part));
         }
         false
     });
@@ -133,14 +184,16 @@ pub(crate) fn all_hits<W: Wide>(
         start.map_or(-1.0, |first| first.map_or(f64::INFINITY, |first| first.value.distance));
     hits.extend(start.flatten());
     for_each_hit(shape, ray, &mut |facet, hit| {
-        let outward = shape.outward(facet).filter(|_| hit.approach != 0.0);
-        let approach = if shape.is_solid() {
-            outward.map_or(0.0, |out| out.dot(ray.direction))
-        } else {
-            hit.approach
+        let boundary = match shape.is_solid() {
+            true => boundary_at(shape, facet, ray.at(hit.distance)),
+            false => Boundary::Bare,
+        };
+        let (normal, approach) = match boundary {
+            Boundary::Seam => return ray.max_distance,
+            Boundary::Exposed(out) if hit.approach != 0.0 => (out, out.dot(ray.direction)),
+            _ => (hit.normal, if shape.is_solid() { 0.0 } else { hit.approach }),
         };
         if !(ray.ignores_back_faces && approach > 0.0) && hit.distance > skipped {
-            let normal = outward.unwrap_or(hit.normal);
             hits.push(found(hit.distance, normal, hit.part));
         }
         ray.max_distance

@@ -14,4 +14,4 @@ pub(crate) use pair_queries::{
     contacts, distance, intersects, manifold, manifolds, signed_distance, sweep,
 };
 pub(crate) use point::{closest_point, closest_surface};
-pub(crate) use ray::{cast_ray, ray_hits};
+pub(crate) use ray::{cast_ray, ray_hits, ray_intersects};

@@ -2,10 +2,11 @@
 
 use super::pair::ShapePair;
 use crate::math::{Wide, max};
+use crate::queries::composite::ray::segment_touches;
 use crate::queries::composite::{compound, plane};
 use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::ShapeView;
+use crate::shapes::{Composite, ConvexProxy, Core, ShapeView};
 
 #[inline(always)]
 pub(crate) fn intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
@@ -17,6 +18,12 @@ pub(crate) fn intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
 
 #[inline(never)]
 fn any_intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
+    if let (ShapeView::Convex(convex), ShapeView::Composite(Composite::Mesh(mesh)))
+    | (ShapeView::Composite(Composite::Mesh(mesh)), ShapeView::Convex(convex)) = (a, b)
+        && let ConvexProxy { core: Core::Segment(ends), radius: 0.0 } = convex
+    {
+        return segment_touches(ends, mesh);
+    }
     match ShapePair::new(a, b).0 {
         ShapePair::Mesh(collider) => collider.intersects(),
         ShapePair::Compound(a, b) => b.any_in(&a.bounds(), |child| intersects(a, child)),

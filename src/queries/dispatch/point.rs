@@ -2,26 +2,63 @@
 
 use super::pair_queries::{intersects, signed_distance};
 use super::ray::compound_exit;
-use crate::math::Wide;
 use crate::math::tolerance::COVERED_SURFACE;
+use crate::math::{Aabb, Wide, clamp};
+use crate::queries::composite::{self, compound};
 use crate::queries::convex::{self, RayOutput, Separation};
-use crate::shapes::{Composite, CompoundView, RayInput, ShapeView};
+use crate::queries::with_parts::WithParts;
+use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, STOP, ShapeView};
 
 /// The separation of `point` from the shape's surface, which is negative inside.
 #[inline(never)]
-pub(crate) fn closest_surface<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<Separation<W>> {
-    let deepest = signed_distance(&ShapeView::point(point), shape, f64::INFINITY)?.value;
+pub(crate) fn closest_surface<W: Wide>(
+    shape: &ShapeView<W>,
+    point: W,
+) -> Option<WithParts<Separation<W>>> {
+    let deepest = point.is_finite().then(|| deepest(shape, point, f64::INFINITY))??;
     if let ShapeView::Composite(Composite::Compound(children)) = shape
-        && deepest.distance <= 0.0
+        && let Separation { distance: distance @ ..=0.0, normal, point: surface } = deepest.value
     {
         // The surface of the child that the point is deepest in may lie within another child.
-        let rounding =
-            COVERED_SURFACE * (point.max_abs() + deepest.point.max_abs() - deepest.distance);
-        if intersects(&ShapeView::point(deepest.point + deepest.normal * rounding), shape) {
-            return nearest_exit(children, point, deepest.normal, rounding).or(Some(deepest));
+        let rounding = COVERED_SURFACE * (point.max_abs() + surface.max_abs() - distance);
+        if intersects(&ShapeView::point(surface + normal * rounding), shape) {
+            return nearest_exit(children, point, normal, rounding).or(Some(deepest));
         }
     }
     Some(deepest)
+}
+
+/// The least separation from the surface of any shape within `shape` that is not a compound; the
+/// earliest child's on a tie. It may be `None` beyond `max_distance`.
+fn deepest<W: Wide>(
+    shape: &ShapeView<W>,
+    point: W,
+    mut max_distance: f64,
+) -> Option<WithParts<Separation<W>>> {
+    let children = match shape {
+        ShapeView::Composite(Composite::Compound(children)) => children,
+        ShapeView::Composite(Composite::Mesh(mesh)) => {
+            return composite::point::closest_surface(mesh, point, max_distance);
+        }
+        _ => return signed_distance(&ShapeView::point(point), shape, max_distance),
+    };
+    let mut best: Option<WithParts<Separation<W>>> = None;
+    children.search(&nearest_to(point), max_distance, &mut |index, child| {
+        if let Some(found) = deepest(child, point, max_distance)
+            && best.as_ref().is_none_or(|best| {
+                (found.value.distance, index) < (best.value.distance, best.parts[1].index())
+            })
+        {
+            max_distance = clamp(found.value.distance, 0.0, max_distance);
+            best = Some(compound::within(children, index, child, found));
+        }
+        max_distance
+    });
+    best
+}
+
+fn nearest_to<W: Wide>(point: W) -> PartSearch<'static, W> {
+    PartSearch::Nearest(Aabb { min: point, max: point })
 }
 
 /// The nearest place where a ray from `point` leaves a compound, trying `first` and the axes and
@@ -32,22 +69,27 @@ fn nearest_exit<W: Wide>(
     point: W,
     first: W,
     rounding: f64,
-) -> Option<Separation<W>> {
+) -> Option<WithParts<Separation<W>>> {
     let exit = |direction: W| {
         let ray = RayInput::new(point, direction, f64::INFINITY);
-        let RayOutput { distance, normal } = compound_exit(&ray, children)?.value;
-        Some(Separation { distance: -distance, normal, point: point + direction * distance })
+        let WithParts { value: RayOutput { distance, normal }, parts } =
+            compound_exit(&ray, children)?;
+        let value = Separation { distance: -distance, normal, point: point + direction * distance };
+        Some(WithParts { value, parts })
     };
     let spread = (0..3u32.pow(W::DIM as u32)).filter_map(|cell| {
         W::from_fn(|axis| f64::from(cell / 3u32.pow(axis as u32) % 3) - 1.0).normalized()
     });
     // A second ray, along the normal where the first one left, finds that face's nearest point.
     let exits = [first].into_iter().chain(spread).filter_map(exit);
-    let nearest = (exits.flat_map(|found| [Some(found), exit(found.normal)]).flatten())
-        .reduce(|nearest, next| if nearest.distance >= next.distance { nearest } else { next })?;
+    let mut nearest = (exits.flat_map(|found| [Some(found), exit(found.value.normal)]).flatten())
+        .reduce(|best, next| {
+        if best.value.distance >= next.value.distance { best } else { next }
+    })?;
     // At a concave edge, no face's normal leads to the point.
-    let direction = (nearest.point - point).normalized().filter(|_| nearest.distance < -rounding);
-    Some(Separation { normal: direction.unwrap_or(nearest.normal), ..nearest })
+    let Separation { distance, normal, point: surface } = &mut nearest.value;
+    *normal = (*surface - point).normalized().filter(|_| *distance < -rounding).unwrap_or(*normal);
+    Some(nearest)
 }
 
 /// The shape's closest point to `point`; `None` if that is `point` itself. It is NaN for an empty shape.
@@ -58,6 +100,42 @@ pub(crate) fn closest_point<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<W
     {
         return convex::closest_point(proxy, point).or_else(|| convex::point_outside(proxy, point));
     }
-    let Some(surface) = closest_surface(shape, point) else { return Some(W::splat(f64::NAN)) };
-    (surface.distance > 0.0).then_some(surface.point)
+    match point.is_finite().then(|| closest_within(shape, point, f64::INFINITY)).flatten() {
+        Some((distance, closest)) => (distance > 0.0).then_some(closest),
+        None => Some(W::splat(f64::NAN)),
+    }
+}
+
+/// The distance to the shape's closest point, and that point; the earliest child's on a tie. It may be
+/// `None` beyond `max_distance`.
+fn closest_within<W: Wide>(
+    shape: &ShapeView<W>,
+    point: W,
+    mut max_distance: f64,
+) -> Option<(f64, W)> {
+    let children = match shape {
+        ShapeView::Composite(Composite::Compound(children)) => children,
+        ShapeView::Composite(Composite::Mesh(mesh)) => {
+            return composite::point::closest_point(mesh, point, max_distance);
+        }
+        ShapeView::Convex(_) => {
+            let closest = closest_point(shape, point).unwrap_or(point);
+            return Some((closest.distance(point), closest));
+        }
+        _ => {
+            return deepest(shape, point, max_distance)
+                .map(|at| (at.value.distance, at.value.point));
+        }
+    };
+    let (mut closest, mut earliest) = (None, usize::MAX);
+    children.search(&nearest_to(point), max_distance, &mut |index, child| {
+        if let found @ Some((distance, _)) = closest_within(child, point, max_distance)
+            && (distance, index) < (max_distance, earliest)
+        {
+            (closest, earliest) = (found, index);
+            max_distance = if distance > 0.0 { distance } else { STOP };
+        }
+        max_distance
+    });
+    closest
 }

@@ -1,12 +1,13 @@
 //! A ray against any shape.
 
 use super::pair_queries::intersects;
-use crate::math::tolerance::CHILD_GAP;
-use crate::math::{Aabb, Wide, sort_by};
+use crate::math::tolerance::{CHILD_GAP, COVERED_SURFACE};
+use crate::math::{Aabb, Wide, min, sort_by};
+use crate::queries::composite::point::nudged;
 use crate::queries::composite::{self, compound};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, ShapeView};
+use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, STOP, ShapeView};
 use alloc::vec::Vec;
 
 /// How many children, at most, a ray passes through in search of its exit.
@@ -28,8 +29,27 @@ pub(crate) fn cast_ray<W: Wide>(
                 return compound_exit(ray, children)
                     .filter(|exit| exit.value.distance <= ray.max_distance);
             }
-            compound::cast_ray(ray, children, cast_ray)
+            compound_entry(ray, children)
         }
+    }
+}
+
+/// Whether [`cast_ray`] would hit.
+#[inline(never)]
+pub(crate) fn ray_intersects<W: Wide>(ray: &RayInput<W>, shape: &ShapeView<W>) -> bool {
+    match shape {
+        ShapeView::Composite(Composite::Mesh(mesh)) if !ray.finds_exits => {
+            composite::ray::ray_intersects(ray, mesh)
+        }
+        ShapeView::Composite(Composite::Compound(children)) if !ray.finds_exits => {
+            let mut hits = false;
+            children.search(&PartSearch::along(ray), ray.max_distance, &mut |_, child| {
+                hits = ray_intersects(ray, child);
+                if hits { STOP } else { ray.max_distance }
+            });
+            hits
+        }
+        _ => cast_ray(ray, shape).is_some(),
     }
 }
 
@@ -47,7 +67,12 @@ pub(crate) fn ray_hits<W: Wide>(
         }
         ShapeView::Composite(Composite::Compound(children)) => {
             children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
-                ray_hits(ray, child, &mut |hit| {
+                ray_hits(ray, child, &mut |mut hit| {
+                    // A child that is entered from the one before is entered from inside.
+                    if hit.value.distance > 0.0 && is_seam(ray, children, child, &hit.value) {
+                        let sign = 1f64.copysign(hit.value.normal.dot(ray.direction));
+                        hit.value.normal = ray.direction * sign + W::ZERO;
+                    }
                     hits.push(compound::within(children, index, child, hit))
                 });
                 ray.max_distance
@@ -62,6 +87,78 @@ pub(crate) fn ray_hits<W: Wide>(
     });
     hits.dedup_by(|a, b| a.parts == b.parts && a.value.distance == b.value.distance);
     hits.into_iter().for_each(visit);
+}
+
+/// The first child that a ray enters; the earliest on a tie, unless that is hit on a covered face.
+#[inline]
+fn compound_entry<W: Wide>(
+    ray: &RayInput<W>,
+    children: &CompoundView<W>,
+) -> Option<WithParts<RayOutput<W>>> {
+    let (mut first, mut shortened) = (None::<WithParts<RayOutput<W>>>, *ray);
+    children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
+        if let Some(hit) = cast_ray(&shortened, child) {
+            let hit = compound::within(children, index, child, hit);
+            if first.as_ref().is_none_or(|first| precedes(ray, children, [&hit, first])) {
+                let reach = hit.value.distance + rounding_at(ray, &hit.value);
+                (first, shortened.max_distance) = (Some(hit), min(reach, ray.max_distance));
+            }
+        }
+        shortened.max_distance
+    });
+    first
+}
+
+/// How far a hit may be from another that is at the same place.
+#[inline]
+fn rounding_at<W: Wide>(ray: &RayInput<W>, hit: &RayOutput<W>) -> f64 {
+    COVERED_SURFACE * (ray.origin.max_abs() + hit.distance)
+}
+
+/// Whether the first of two hits on a compound is the better.
+#[inline(never)]
+fn precedes<W: Wide>(
+    ray: &RayInput<W>,
+    children: &CompoundView<W>,
+    hits: [&WithParts<RayOutput<W>>; 2],
+) -> bool {
+    let [a, b] = hits.map(|hit| hit.value.distance);
+    let is_tie = min(a, b) > 0.0 && (a - b).abs() <= rounding_at(ray, &hits[1].value);
+    let [a, b] = hits.map(|WithParts { value, parts: [_, part] }| {
+        let is_covered = is_tie && is_covered(ray, children, &children.child(part.index()), value);
+        (is_covered, value.distance, part.index)
+    });
+    a < b
+}
+
+/// Points just behind and just in front of the face of `child` that a ray hit, clear of its edges.
+fn probes<W: Wide>(ray: &RayInput<W>, child: &ShapeView<W>, hit: &RayOutput<W>) -> [W; 2] {
+    let (point, center) = (ray.at(hit.distance), child.center());
+    let rounding = rounding_at(ray, hit) + COVERED_SURFACE * center.max_abs();
+    let spot = nudged(point, center - hit.normal * hit.normal.dot(center - point), rounding);
+    [-rounding, rounding].map(|step| spot + hit.normal * step)
+}
+
+/// Whether the face that a ray hit lies against another child, or within one.
+fn is_covered<W: Wide>(
+    ray: &RayInput<W>,
+    children: &CompoundView<W>,
+    child: &ShapeView<W>,
+    hit: &RayOutput<W>,
+) -> bool {
+    let front = ShapeView::point(probes(ray, child, hit)[1]);
+    children.any_in(&front.bounds(), |other| intersects(&front, other))
+}
+
+/// Whether the face that a ray hit lies against another child.
+fn is_seam<W: Wide>(
+    ray: &RayInput<W>,
+    children: &CompoundView<W>,
+    child: &ShapeView<W>,
+    hit: &RayOutput<W>,
+) -> bool {
+    let [back, front] = probes(ray, child, hit).map(ShapeView::point);
+    children.any_in(&front.bounds(), |other| intersects(&front, other) && !intersects(&back, other))
 }
 
 /// Where a ray that starts in a compound leaves it, having passed through every child that touches
@@ -104,5 +201,16 @@ pub(super) fn compound_exit<W: Wide>(
         }
         start = next;
     }
-    last
+    let exit = last?;
+    if !is_covered(ray, children, &children.child(exit.parts[1].index()), &exit.value) {
+        return Some(exit);
+    }
+    // It leaves on the rim of a seam. The same ray, turned round, finds a face that is exposed there.
+    let beyond = 4.0 * rounding_at(ray, &exit.value);
+    let back = RayInput::new(ray.at(exit.value.distance + beyond), -ray.direction, 2.0 * beyond);
+    let entry = compound_entry(&back, children).filter(|entry| entry.value.distance > 0.0);
+    Some(entry.map_or(exit, |entry| WithParts {
+        value: RayOutput { distance: exit.value.distance, ..entry.value },
+        ..entry
+    }))
 }

@@ -67,24 +67,25 @@ pub struct SurfacePoint<V: Vector> {
     pub normal: V,
     /// How far the given point is from the surface; negative inside.
     pub distance: V::Scalar,
+    /// The part that is nearest.
+    pub part: Part,
 }
 
-approx_by_fields!(SurfacePoint { point, normal; distance });
+approx_by_fields!(SurfacePoint { point, normal; distance; part });
 
 impl<V: Vector> SurfacePoint<V> {
     /// `None` stands for an empty or invalid shape.
     #[inline]
-    pub(crate) fn new(found: Option<Separation<V::Wide>>) -> Self {
+    pub(crate) fn new(found: Option<WithParts<Separation<V::Wide>>>) -> Self {
         let nowhere = V::Wide::splat(f64::NAN);
-        let Separation { distance, normal, point } = found.unwrap_or(Separation {
-            distance: f64::INFINITY,
-            normal: nowhere,
-            point: nowhere,
-        });
+        let none = Separation { distance: f64::INFINITY, normal: nowhere, point: nowhere };
+        let WithParts { value, parts: [_, part] } = found.unwrap_or(WithParts::single(none));
+        let Separation { distance, normal, point } = value;
         Self {
             point: V::narrow(point),
             normal: V::narrow(normal),
             distance: V::Scalar::from_f64(distance),
+            part,
         }
     }
 }

@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 
 /// How many facets are put in order at a time.
 const BATCH: usize = 32;
+/// How many cells away a search for the nearest looks first.
+const CLOSE_BY: f64 = 1.25;
 
 /// A cell's coordinates, or a block's. In 2D the last is 0.
 pub(super) type Coords = [i32; 3];
@@ -50,6 +52,9 @@ pub(super) trait ImplicitTree<W: Wide> {
     /// Up to this many cells, ranking all their facets costs less than ranking blocks first.
     const FEW_CELLS: f64;
 
+    /// The least width of a cell.
+    fn cell_width(&self) -> f64;
+
     /// A first and a last cell, between which are all that `region` meets.
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2];
 
@@ -58,7 +63,8 @@ pub(super) trait ImplicitTree<W: Wide> {
     /// A bit for each [neighbour](Block::neighbour) of the first child that may have facets.
     fn children(&self, block: Block) -> u8;
 
-    /// Visits the facets of the cells from a first to a last whose bounds overlap `region`.
+    /// Visits the facets of the cells from a first to a last whose bounds overlap `region`. There
+    /// is at least one such cell.
     fn facets_in(
         &self,
         cells: &[Coords; 2],
@@ -104,31 +110,54 @@ pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
     max_distance: f64,
     visit: &mut dyn FnMut(&Facet<W>) -> f64,
 ) {
-    let region = search.region(max_distance);
-    let cells @ [first, last] = tree.cells_near(&region);
-    let mut descent = Descent { tree, search, max_distance, visit };
-    // Facets that need no ranking cost less.
-    let few = if matches!(search, PartSearch::Overlap(_)) { 4.0 } else { 1.0 } * T::FEW_CELLS;
-    if count(&cells) <= few {
-        return descent.offer(&cells, &region);
+    let mut descent = Descent { tree, search, offered: f64::NEG_INFINITY, max_distance, visit };
+    // Most searches for the nearest end close by, however far they may go.
+    if let PartSearch::Nearest(_) = search {
+        let close = CLOSE_BY * tree.cell_width();
+        if max_distance > 2.0 * close {
+            let mut limit = max_distance;
+            let visit = &mut |facet: &Facet<W>| {
+                limit = (descent.visit)(facet);
+                min(limit, close)
+            };
+            Descent { tree, search, offered: descent.offered, max_distance: close, visit }.run();
+            (descent.offered, descent.max_distance) = (close, limit);
+        }
     }
-    // The search starts at the lowest level where two blocks on each axis hold all those cells.
-    let width = |axis: usize, level: u32| (last[axis] >> level) - (first[axis] >> level);
-    let fits = |&level: &u32| (0..3).all(|axis| width(axis, level) <= 1);
-    let level = (T::LEAF_LEVEL..31).find(fits).unwrap_or(31);
-    let is_needed = |which: u8| (0..3).all(|i| i32::from(which >> i & 1) <= width(i, level));
-    let roots = (0..8).fold(0, |set, which| set | u8::from(is_needed(which)) << which);
-    descent.through(Block { level, coords: first.map_inline(|at| at >> level) }, roots);
+    if descent.max_distance > descent.offered {
+        descent.run();
+    }
 }
 
 struct Descent<'a, W, T> {
     tree: &'a T,
     search: &'a PartSearch<'a, W>,
+    /// The facets of up to this rank were offered before.
+    offered: f64,
     max_distance: f64,
     visit: &'a mut dyn FnMut(&Facet<W>) -> f64,
 }
 
 impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
+    #[inline(never)]
+    fn run(&mut self) {
+        let region = self.search.region(self.max_distance);
+        let cells @ [first, last] = self.tree.cells_near(&region);
+        // Facets that need no ranking cost less.
+        let few =
+            if matches!(self.search, PartSearch::Overlap(_)) { 4.0 } else { 1.0 } * T::FEW_CELLS;
+        if count(&cells) <= few {
+            return self.offer(&cells, &region);
+        }
+        // The search starts at the lowest level where two blocks on each axis hold all those cells.
+        let width = |axis: usize, level: u32| (last[axis] >> level) - (first[axis] >> level);
+        let fits = |&level: &u32| (0..3).all(|axis| width(axis, level) <= 1);
+        let level = (T::LEAF_LEVEL..31).find(fits).unwrap_or(31);
+        let is_needed = |which: u8| (0..3).all(|i| i32::from(which >> i & 1) <= width(i, level));
+        let roots = (0..8).fold(0, |set, which| set | u8::from(is_needed(which)) << which);
+        self.through(Block { level, coords: first.map_inline(|at| at >> level) }, roots);
+    }
+
     /// Enters, nearest first, the [neighbours](Block::neighbour) of `first` whose bits are in `set`.
     fn through(&mut self, first: Block, mut set: u8) {
         let (mut ranks, mut blocks, mut count) = ([0.0; 8], [0; 8], 0);
@@ -183,7 +212,7 @@ impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
         let (mut ranks, mut facets) = ([0.0; BATCH], SmallVec::<[Facet<W>; BATCH]>::new());
         let _ = self.tree.facets_in(cells, region, &mut |facet| {
             let rank = self.search.rank(&facet.bounds(), self.max_distance);
-            if rank <= self.max_distance {
+            if (rank > self.offered) & (rank <= self.max_distance) {
                 ranks[facets.len()] = rank;
                 facets.push(*facet);
             }

@@ -3,15 +3,15 @@
 use super::MeshView;
 use super::closure::check_closed;
 use super::exact::lies_ahead;
+use super::ray_cast::RayCast;
 use super::stamp::new_stamp;
-use super::watertight::ClosestHit;
-use super::{Facet, FacetHit, Facets, Interior, PartSearch};
+use super::{Facet, FacetHit, Facets, Interior, PartSearch, RayGoal};
 use crate::Error;
-use crate::math::{Aabb, Scalar, Vector, Wide, check_point, check_points};
+use crate::math::{Aabb, MapInline, Scalar, Vector, Wide, check_point, check_points};
 use crate::shapes::RayInput;
 use crate::shapes::ShapeView;
 use crate::shapes::kernels;
-use crate::tree::{MAX_ITEMS, Tree, TrianglePackets};
+use crate::tree::{MAX_ITEMS, RayTree, Tree};
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 use core::ops::ControlFlow;
@@ -25,7 +25,7 @@ pub(crate) struct Mesh<V: Vector> {
     welds: Option<Vec<u32>>,
     tree: Tree<V::Wide>,
     /// Only in 3D.
-    packets: Option<TrianglePackets>,
+    ray_tree: Option<RayTree>,
     bounds: Aabb<V::Wide>,
     stamp: usize,
 }
@@ -55,7 +55,7 @@ impl<V: Vector> Mesh<V> {
             indices,
             welds: None,
             tree,
-            packets: None,
+            ray_tree: None,
             bounds: Aabb::empty(),
             stamp: 0,
         };
@@ -67,9 +67,13 @@ impl<V: Vector> Mesh<V> {
     fn update_derived(&mut self) {
         self.stamp = new_stamp();
         self.bounds = bounds_of_used(&self.vertices, &self.indices).widen();
-        self.packets = (V::DIM == 3).then(|| {
-            TrianglePackets::new(&self.tree, &self.bounds, |facet| self.facet_vertices(facet))
-        });
+        if const { V::DIM == 3 } {
+            let bounds = Aabb { min: self.bounds.min.to_3d(), max: self.bounds.max.to_3d() };
+            self.ray_tree = Some(RayTree::new(&self.tree, &bounds, &|facet| {
+                let vertices = self.facet_vertices(facet);
+                [0, 1, 2].map_inline(|corner| vertices[corner].to_3d())
+            }));
+        }
     }
 
     pub fn view(&self) -> ShapeView<'_, V::Wide> {
@@ -204,19 +208,32 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         });
     }
 
-    fn closest_hit(&self, ray: &RayInput<V::Wide>, hit: &mut Option<FacetHit<V::Wide>>) {
-        let culls = ray.ignores_back_faces && !self.is_solid();
-        let mut first = ClosestHit::new(ray, culls, hit);
-        let mut offer = |facet| first.offer_simplex(self.facet_vertices(facet), facet as u32);
-        match &self.packets {
-            Some(packets) => packets.cast(
-                &self.tree,
-                (&ray.origin, &ray.direction, ray.max_distance),
-                !culls,
-                &mut offer,
-            ),
-            None => PartSearch::along(ray).run(&self.tree, ray.max_distance, &mut offer),
+    fn cast_ray(
+        &self,
+        ray: &RayInput<V::Wide>,
+        goal: RayGoal,
+        hit: &mut Option<FacetHit<V::Wide>>,
+    ) {
+        let mut cast = RayCast::new(ray, goal, self.bounds.max_abs(), hit);
+        cast.ignores_back_faces = ray.ignores_back_faces && !self.is_solid();
+        let line = (&ray.origin.to_3d(), &ray.direction.to_3d());
+        if const { V::DIM == 3 }
+            && let Some(ray_tree) = &self.ray_tree
+            && ray_tree.cast(line, cast.doubt, cast.reach, &mut |candidate| {
+                let vertices = match &candidate.vertices {
+                    Some(exact) => V::Wide::axes_from_fn(|corner| V::Wide::from_3d(exact[corner])),
+                    None => self.facet_vertices(candidate.item as usize),
+                };
+                cast.offer(vertices.as_ref(), candidate.item);
+                cast.reach
+            })
+        {
+            return;
         }
+        self.tree.cast(&cast.start(), ray.direction, cast.reach, &mut |facet| {
+            cast.offer_simplex(&self.facet_vertices(facet), facet as u32);
+            cast.reach
+        });
     }
 }
 

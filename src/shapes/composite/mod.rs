@@ -13,9 +13,11 @@ mod implicit_tree;
 mod mesh;
 mod polygon;
 mod polyline;
+mod ray_cast;
 mod rings;
 mod search;
 mod stamp;
+mod stepping;
 mod tiles;
 mod tri_mesh;
 mod view;
@@ -31,6 +33,7 @@ pub use tri_mesh::TriMesh;
 pub(crate) use facet::Facet;
 pub(crate) use height_field::Field;
 pub(crate) use mesh::Mesh;
+pub(crate) use ray_cast::RayGoal;
 pub(crate) use search::{PartSearch, STOP};
 pub(crate) use view::{Composite, CompoundView, MeshView};
 pub(crate) use watertight::{FacetHit, WatertightRay};
@@ -69,13 +72,8 @@ pub(crate) trait Facets<W: Wide> {
         visit: &mut dyn FnMut(&Facet<W>) -> f64,
     );
 
-    /// Finds where `ray` first meets a facet. Only a surface has back faces to ignore.
-    fn closest_hit(&self, ray: &RayInput<W>, hit: &mut Option<FacetHit<W>>) {
-        let mut first = watertight::ClosestHit::new(ray, false, hit);
-        self.search(&PartSearch::along(ray), ray.max_distance, &mut |facet| {
-            first.offer(facet.vertices(), facet.part)
-        });
-    }
+    /// Finds where `ray` meets a facet. Only a surface has back faces to ignore.
+    fn cast_ray(&self, ray: &RayInput<W>, goal: RayGoal, hit: &mut Option<FacetHit<W>>);
 
     /// Whether `test` holds for each box of a shape that is made of boxes; `None` for any other.
     fn all_boxes(&self, _test: &mut dyn FnMut(&Aabb<W>) -> bool) -> Option<bool> {

@@ -1,7 +1,7 @@
 //! Composites as the queries see them: in world space, whatever their pose.
 
 use super::facet::front;
-use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, STOP};
+use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
 use crate::math::{Aabb, Transform, Wide, max};
 use crate::shapes::{Core, Cuboid, Part, RayInput, ShapeView};
@@ -177,13 +177,16 @@ impl<'a, W: Wide> MeshView<'a, W> {
         !self.any_in(&self.bounds(), |facet| !test(facet))
     }
 
-    /// Finds where `ray` first meets a facet.
+    /// Finds where `ray` meets a facet.
     #[inline]
-    pub fn closest_hit(&self, ray: &RayInput<W>, hit: &mut Option<FacetHit<W>>) {
+    pub fn cast_ray(&self, ray: &RayInput<W>, mut goal: RayGoal, hit: &mut Option<FacetHit<W>>) {
         let Some(transform) = &self.placement.0 else {
-            return self.shape.closest_hit(ray, hit);
+            return self.shape.cast_ray(ray, goal, hit);
         };
-        self.shape.closest_hit(&ray.within(transform), hit);
+        if let RayGoal::Certainty { magnitude } = &mut goal {
+            *magnitude = (*magnitude + transform.translation.max_abs()) / transform.scale;
+        }
+        self.shape.cast_ray(&ray.within(transform), goal, hit);
         if let Some(FacetHit { distance, normal, .. }) = hit {
             (*distance, *normal) = (*distance * transform.scale, transform.rotation.apply(*normal));
         }

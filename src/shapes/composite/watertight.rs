@@ -15,8 +15,8 @@ use glam::{DVec2, DVec3};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FacetHit<W> {
     pub distance: f64,
-    /// The facet's unit normal on the side that the ray comes from; minus the ray's direction if it
-    /// runs in the facet's plane.
+    /// The facet's unit normal on the side that the ray comes from. For a ray that runs in
+    /// the facet's plane, it is that of the edge where the ray enters.
     pub normal: W,
     /// Below zero on the facet's front, above on its back, and zero in its plane.
     pub approach: f64,
@@ -31,52 +31,6 @@ impl<W: Wide> FacetHit<W> {
     pub fn precedes(&self, other: &Self) -> bool {
         let key = |hit: &Self| (hit.distance, hit.approach == 0.0, hit.part);
         key(self) < key(other)
-    }
-}
-
-/// The closest hit of a ray so far.
-pub(super) struct ClosestHit<'a, W> {
-    watertight: WatertightRay<W>,
-    max_distance: f64,
-    ignores_back_faces: bool,
-    hit: &'a mut Option<FacetHit<W>>,
-}
-
-impl<'a, W: Wide> ClosestHit<'a, W> {
-    /// It writes to `hit` in place, since copying a fresh result stalls the processor.
-    #[inline(always)]
-    pub fn new(
-        ray: &RayInput<W>,
-        ignores_back_faces: bool,
-        hit: &'a mut Option<FacetHit<W>>,
-    ) -> Self {
-        Self {
-            watertight: WatertightRay::new(ray),
-            max_distance: ray.max_distance,
-            ignores_back_faces,
-            hit,
-        }
-    }
-
-    /// Returns the new maximum distance.
-    pub fn offer(&mut self, vertices: &[W], part: u32) -> f64 {
-        self.offer_inline(vertices, part)
-    }
-
-    /// The same for a segment in 2D or a triangle in 3D, whose loops can be unrolled.
-    pub fn offer_simplex(&mut self, vertices: W::Axes, part: u32) -> f64 {
-        self.offer_inline(vertices.as_ref(), part)
-    }
-
-    #[inline(always)]
-    fn offer_inline(&mut self, vertices: &[W], part: u32) -> f64 {
-        if let Some(hit) = self.watertight.hit(vertices, part, self.max_distance)
-            && !(self.ignores_back_faces && hit.approach > 0.0)
-            && self.hit.as_ref().is_none_or(|first| hit.precedes(first))
-        {
-            (self.max_distance, *self.hit) = (hit.distance, Some(hit));
-        }
-        self.max_distance
     }
 }
 
@@ -110,7 +64,7 @@ impl<W: Wide> WatertightRay<W> {
     }
 
     /// Where the ray meets the facet with these vertices, if that is within `max_distance`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn hit(&self, vertices: &[W], part: u32, max_distance: f64) -> Option<FacetHit<W>> {
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         let (mut least_turn, mut most_turn) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -149,10 +103,12 @@ impl<W: Wide> WatertightRay<W> {
             let starts_on = (height.abs() <= tolerance * front.max_abs())
                 & (near <= tolerance)
                 & (far >= -tolerance);
-            (if starts_on { 0.0 } else { clamp(height / approach, near, far) }, normal, approach)
+            let distance = clamp(height / approach, near - tolerance, far + tolerance);
+            (if starts_on { 0.0 } else { distance }, normal, approach)
         } else {
             let spread_along = usize::from(high.y - low.y > high.x - low.x);
-            (self.edge_on(vertices, spread_along, tolerance)?, W::ZERO - self.direction, 0.0)
+            let distance = self.edge_on(vertices, spread_along, tolerance)?;
+            (distance, self.edge_normal(vertices, distance, tolerance), 0.0)
         };
         let hit =
             FacetHit { distance, normal, approach, part, is_on_edge: inset <= area_tolerance };
@@ -169,6 +125,23 @@ impl<W: Wide> WatertightRay<W> {
     #[inline(always)]
     fn depth(&self, vertex: W) -> f64 {
         (vertex - self.origin).dot(self.direction)
+    }
+
+    /// The normal where the ray enters a facet in whose plane it runs: one that has no vertex in front.
+    #[cold]
+    fn edge_normal(&self, vertices: &[W], distance: f64, tolerance: f64) -> W {
+        let (back, point) = (W::ZERO - self.direction, self.origin + self.direction * distance);
+        let rise =
+            |normal: W| vertices.iter().map(|&vertex| (vertex - point).dot(normal)).fold(0.0, max);
+        let (mut best, mut least) = (back, if distance > 0.0 { rise(back) } else { 0.0 });
+        for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+            if let Some(normal) = back.scaled_rejection(to - from).normalized()
+                && rise(normal) < least - tolerance
+            {
+                (best, least) = (normal + W::ZERO, rise(normal));
+            }
+        }
+        best
     }
 
     /// Where the ray enters a facet in whose plane it runs, and which it sees spread along `axis`.

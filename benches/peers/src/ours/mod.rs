@@ -3,7 +3,6 @@
 pub mod broadphase;
 pub mod convert;
 pub mod queries;
-mod stand_ins;
 pub mod world;
 
 use harness::{Contestant, Tally};

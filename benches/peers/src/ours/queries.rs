@@ -1,7 +1,6 @@
 //! Queries on pairs and meshes, through `Shape`.
 
 use super::convert::{Space, placed, ray, shape};
-use super::stand_ins::ray_intersects;
 use super::{NAME, contestant};
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;

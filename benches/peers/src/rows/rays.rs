@@ -60,11 +60,7 @@ fn against_embree(bench: &mut Bench, name: &str) {
         let Some((race, (shape, embree, mesh))) = bench.race_on(row, || built.as_ref()) else {
             continue;
         };
-        let mut rays = pattern.rays(mesh.bounds(), &mut Random::new(race.seed(), 3));
-        if query == RayQuery::Segment {
-            // carom's time for a segment grows with the triangles in its bounds.
-            rays.truncate(MAX_SEGMENT_WORK / mesh.triangles.len());
-        }
+        let rays = pattern.rays(mesh.bounds(), &mut Random::new(race.seed(), 3));
         let peers = if query == RayQuery::FirstHit {
             embree.first_hits(&rays)
         } else {
@@ -73,7 +69,3 @@ fn against_embree(bench: &mut Bench, name: &str) {
         race.tolerance(TOLERANCE).run(rays.len(), ray_query(query, shape, &rays), peers);
     }
 }
-
-/// The most that a round's segments times the mesh's triangles may be.
-#[cfg(feature = "embree")]
-const MAX_SEGMENT_WORK: usize = 50_000_000;

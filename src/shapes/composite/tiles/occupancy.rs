@@ -89,15 +89,29 @@ impl Occupancy {
         })
     }
 
-    /// A bit for each child of `block` that holds a cell. The block must be larger than a word.
-    pub fn children(&self, block: Block) -> u8 {
+    /// The bits that stand for `block`, which is larger than a word, and how many each child has.
+    #[inline]
+    fn bits_of(&self, block: Block) -> (u64, u32) {
         let &Layout { dimensions, levels, .. } = self.layout;
-        let (tier, below) = ((block.level - 1) / levels, (block.level - 1) % levels);
+        // With constant divisors, these are quick.
+        let tier = if dimensions == 2 { (block.level - 1) / 3 } else { (block.level - 1) / 2 };
+        let below = block.level - 1 - tier * levels;
         let (place, first) = self.layout.locate(block.coords.map_inline(|at| at << (below + 1)));
         let bits = self.masks.get((tier, place)).map_or(0, |bits| bits >> first);
         let run = 1 << (dimensions as u32 * below);
+        (bits & u64::MAX >> (64 - (run << dimensions)), run)
+    }
+
+    /// Whether a block that is larger than a word holds a cell.
+    pub fn holds_any(&self, block: Block) -> bool {
+        self.bits_of(block).0 != 0
+    }
+
+    /// A bit for each child that holds a cell, of a block that is larger than a word.
+    pub fn children(&self, block: Block) -> u8 {
+        let (bits, run) = self.bits_of(block);
         let holds = |child: u32| bits >> (child * run) & ((1 << run) - 1) != 0;
-        (0..1 << dimensions).fold(0, |set, child| set | u8::from(holds(child)) << child)
+        (0..1 << self.layout.dimensions).fold(0, |set, child| set | u8::from(holds(child)) << child)
     }
 
     /// Adds a cell that is not in the set, or removes one that is.

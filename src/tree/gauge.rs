@@ -1,0 +1,71 @@
+//! A lower bound on the distance from a box to each of the eight boxes of a node, in `f32`.
+
+use super::hierarchy::Tree;
+use super::nodes::Node;
+use super::probe::Probe;
+use super::stack::{Rank, rank_above};
+use crate::math::tolerance::SLAB_PADDING;
+use crate::math::{Aabb, Wide, clamp, max};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+
+/// Coordinates are scaled to about this, so that the square of a gap has room both ways in `f32`.
+const SCALED_SIZE: f64 = (1u64 << 40) as f64;
+
+/// Its ranks are the squares of scaled distances.
+pub(super) struct Gauge {
+    /// On each axis, the target's max side and its negated min side, rounded up.
+    sides: [[f32; 2]; 3],
+    scale: f32,
+}
+
+impl<W: Wide> Probe<W> for Gauge {
+    type Input<'a> = Aabb<W>;
+
+    #[inline(always)]
+    fn new<S: Simd>(_: S, tree: &Tree<W>, target: &Aabb<W>) -> Self {
+        let origin: W = tree.mapping.origin();
+        let (low, high) = (target.min - origin, target.max - origin);
+        let round_up = |side: f64| {
+            let padded = side + side.abs() * SLAB_PADDING + f64::from(f32::MIN_POSITIVE);
+            max(padded as f32, f32::MIN)
+        };
+        let mut sides = [[0.0; 2]; 3];
+        for axis in 0..W::DIM {
+            sides[axis] = [round_up(high[axis]), round_up(-low[axis])];
+        }
+        let size = max(low.max(-high).max_element(), tree.max_abs.into());
+        let scale = clamp(SCALED_SIZE / size, f32::MIN_POSITIVE.into(), f32::MAX.into());
+        Self { sides, scale: scale as f32 }
+    }
+
+    #[inline(always)]
+    fn ranks<S: Simd>(
+        &self,
+        simd: S,
+        node: Node<'_, W>,
+        max_rank: Rank,
+    ) -> (i32x8<S>, mask32x8<S>) {
+        let mut squares = f32x8::splat(simd, 0.0);
+        for axis in 0..W::DIM {
+            // Only an empty lane can give a NaN. A gap that overflows is taken for a shorter one.
+            let above = (node.row(simd, axis, 0) - self.sides[axis][0]).bitcast::<i32x8<S>>();
+            let below = (node.row(simd, axis, 1) - self.sides[axis][1]).bitcast::<i32x8<S>>();
+            let gap = above.max(below).max(0).min(f32::MAX.to_bits() as i32);
+            let scaled = gap.bitcast::<f32x8<S>>() * self.scale;
+            squares += scaled * scaled;
+        }
+        let ranks = squares.bitcast::<i32x8<S>>();
+        (ranks, ranks.simd_le(max_rank) & !node.children(simd).simd_eq(0))
+    }
+
+    #[inline(always)]
+    fn rank_of(&self, distance: f64) -> Rank {
+        let scaled = distance * (f64::from(self.scale) * (1.0 + SLAB_PADDING));
+        // The last term covers squares that were rounded up as they underflowed.
+        if distance >= 0.0 {
+            rank_above(scaled * scaled + f64::from(f32::MIN_POSITIVE))
+        } else {
+            -1
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A copy of a 3D mesh's tree that is laid out for rays.
+//!
+//! Its leaves are [packets](packet) of up to eight triangles, which a ray tests at once, in `f32`.
+//! That drops the clear misses, so the caller's own test seldom runs on more than the one that is hit.
+
+mod packet;
+mod traversal;
+
+use super::hierarchy::Tree;
+use super::nodes::{Child, LANES, ROOT};
+use crate::math::tolerance::SLAB_PADDING;
+use crate::math::{Aabb, MapInline, Wide, clamp};
+use alloc::vec::Vec;
+use glam::{DVec3, Vec3};
+use packet::Packet;
+
+pub(crate) use packet::longest_axis;
+
+/// A mesh that is more than this many times its size from the origin is moved there.
+const MAX_OFFSET: f64 = 8.0;
+
+#[derive(Clone)]
+pub(crate) struct RayTree {
+    nodes: Vec<RayNode>,
+    packets: Vec<Packet>,
+    /// A point is stored as `(point - origin) * scale`, which puts every vertex within 1 of zero.
+    origin: DVec3,
+    /// A power of two.
+    scale: f64,
+    /// One over the scale.
+    unit: f64,
+    /// Whether the packets hold every vertex exactly, as they do for most `f32` meshes.
+    is_exact: bool,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct RayNode {
+    /// For each axis, the min sides and the max sides, padded for the slab test's rounding.
+    sides: [[[f32; LANES]; 2]; 3],
+    /// Each is a [`Child`], whose items are packets.
+    children: [i32; LANES],
+}
+
+impl RayNode {
+    const EMPTY: Self = Self {
+        sides: [[[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]]; 3],
+        children: [0; LANES],
+    };
+
+    fn set(&mut self, lane: usize, child: Child, bounds: &Aabb<Vec3>) {
+        let padding = bounds.min.abs().max(bounds.max.abs()) * SLAB_PADDING as f32;
+        for (axis, [low, high]) in self.sides.iter_mut().enumerate() {
+            low[lane] = bounds.min[axis] - padding[axis];
+            high[lane] = bounds.max[axis] + padding[axis];
+        }
+        self.children[lane] = child.0;
+    }
+}
+
+impl RayTree {
+    /// For a 3D tree whose items are triangles within `bounds`.
+    #[inline(never)]
+    pub fn new<W: Wide>(
+        tree: &Tree<W>,
+        bounds: &Aabb<DVec3>,
+        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
+    ) -> Self {
+        /// The bits of an `f64` that hold its exponent.
+        const EXPONENT: u64 = f64::INFINITY.to_bits();
+        let is_far = bounds.max_abs() > MAX_OFFSET * bounds.size().max_element();
+        let origin = if is_far { bounds.center() } else { DVec3::ZERO };
+        let reach = (bounds.max - origin).max(origin - bounds.min).max_element();
+        let unit = f64::from_bits(clamp(2.0 * reach, 1e-300, f64::MAX).to_bits() & EXPONENT);
+        let (nodes, packets) = (Vec::new(), Vec::with_capacity(tree.nodes.len() as usize));
+        let mut copy = Self { nodes, packets, origin, scale: 1.0 / unit, unit, is_exact: true };
+        copy.add_node(tree, ROOT, vertices_of);
+        copy.nodes.shrink_to_fit();
+        copy.packets.shrink_to_fit();
+        copy
+    }
+
+    /// Copies a node and all below it. Its own triangles share one lane.
+    fn add_node<W: Wide>(
+        &mut self,
+        tree: &Tree<W>,
+        node: u32,
+        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
+    ) -> (Child, Aabb<Vec3>) {
+        let children = tree.nodes.get(node).child_row();
+        let has_nodes = children.iter().any(|&child| child > 0);
+        let packet = self.add_packet(children, vertices_of);
+        if let Some(leaf) = packet.filter(|_| !has_nodes && node != ROOT) {
+            return leaf;
+        }
+        let (index, mut all) = (self.nodes.len(), Aabb::empty());
+        self.nodes.push(RayNode::EMPTY);
+        let mut lane = 0;
+        let mut add = |copy: &mut Self, (child, bounds): (Child, Aabb<Vec3>)| {
+            copy.nodes[index].set(lane, child, &bounds);
+            (all, lane) = (all.union(&bounds), lane + 1);
+        };
+        packet.into_iter().for_each(|packet| add(self, packet));
+        for &child in children.iter().filter(|&&child| child > 0) {
+            let below = self.add_node(tree, child as u32, vertices_of);
+            add(self, below);
+        }
+        (Child::node(index as u32), all)
+    }
+
+    /// Packs the triangles among `children`, if there are any.
+    fn add_packet(
+        &mut self,
+        children: &[i32; LANES],
+        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
+    ) -> Option<(Child, Aabb<Vec3>)> {
+        let (mut packet, mut bounds) = (Packet::EMPTY, Aabb::empty());
+        for (lane, &child) in children.iter().enumerate().filter(|&(_, &child)| child < 0) {
+            let item = Child(child).index();
+            let vertices = vertices_of(item as usize).map_inline(|vertex| {
+                let stored = ((vertex - self.origin) * self.scale).as_vec3();
+                self.is_exact &= self.restore(stored) == vertex;
+                stored
+            });
+            packet.set(lane, item, vertices);
+            bounds = bounds.union(&Aabb::around(vertices));
+        }
+        bounds.is_ordered().then(|| {
+            self.packets.push(packet);
+            (Child::item(self.packets.len() as u32 - 1), bounds)
+        })
+    }
+
+    #[inline(always)]
+    fn restore(&self, stored: Vec3) -> DVec3 {
+        stored.as_dvec3() * self.unit + self.origin
+    }
+}

@@ -1,0 +1,95 @@
+//! A conservative `f32` test of a ray against eight triangles at once: the edge test of Woop,
+//! Benthin and Wald (2013), with a bound on its rounding error.
+
+use super::super::nodes::{LANES, LaneSet};
+use crate::math::tolerance::PACKET_EDGE_ERROR;
+use crate::math::{MapInline, Wide, max};
+use fearless_simd::{f32x8, prelude::*};
+use glam::{DVec3, Vec3};
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Packet {
+    /// By axis and then by vertex; NaN where there is no triangle.
+    coordinates: [[[f32; LANES]; 3]; 3],
+    pub items: [u32; LANES],
+}
+
+impl Packet {
+    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], items: [0; LANES] };
+
+    pub fn set(&mut self, lane: usize, item: u32, vertices: [Vec3; 3]) {
+        for (axis, rows) in self.coordinates.iter_mut().enumerate() {
+            (0..3).for_each(|vertex| rows[vertex][lane] = vertices[vertex][axis]);
+        }
+        self.items[lane] = item;
+    }
+
+    #[inline(always)]
+    pub fn vertices(&self, lane: usize) -> [Vec3; 3] {
+        let [xs, ys, zs] = &self.coordinates;
+        [0, 1, 2].map_inline(|at| Vec3::new(xs[at][lane], ys[at][lane], zs[at][lane]))
+    }
+}
+
+/// A triangle that a ray may hit.
+pub(crate) struct Candidate {
+    pub item: u32,
+    /// They spare the caller two cache misses, unless the tree had to round them.
+    pub vertices: Option<[DVec3; 3]>,
+}
+
+/// The axis that `direction` is most along, found without a branch.
+#[inline(always)]
+pub(crate) fn longest_axis<W: Wide>(direction: W) -> usize {
+    let [x, y, z] = direction.to_3d().abs().to_array();
+    usize::from(y > x).max(2 * usize::from(z > max(x, y)))
+}
+
+/// A ray, as the shear and offset that take it to the depth axis.
+pub(super) struct ShearedRay {
+    /// The last is the depth axis: the one that the ray is most along.
+    axes: [usize; 3],
+    shear: [f32; 2],
+    offsets: [f32; 2],
+    /// The most error in an edge function, for each unit that the edge's ends are from the ray.
+    error: f32,
+}
+
+impl ShearedRay {
+    /// It keeps every triangle that is within `width` of the ray.
+    #[inline(always)]
+    pub fn new(origin: DVec3, direction: &DVec3, width: f64) -> Self {
+        let (start, depth) = (origin.to_array(), longest_axis(*direction));
+        let [x, y] = [[1, 2], [2, 0], [0, 1]][depth];
+        let shear = [direction[x] / direction[depth], direction[y] / direction[depth]];
+        let offset = |axis: usize, shear: f64| (start[axis] - shear * start[depth]) as f32;
+        Self {
+            axes: [x, y, depth],
+            shear: shear.map_inline(|shear| shear as f32),
+            offsets: [offset(x, shear[0]), offset(y, shear[1])],
+            error: (PACKET_EDGE_ERROR + 8.0 * width) as f32,
+        }
+    }
+
+    /// The lanes in which the ray is not both clearly left of one edge and clearly right of another.
+    #[inline(always)]
+    pub fn candidates<S: Simd>(&self, simd: S, packet: &Packet) -> LaneSet {
+        let [xs, ys, depths] = self.axes.map_inline(|axis| &packet.coordinates[axis]);
+        let mut projected = [[f32x8::splat(simd, 0.0); 2]; 3];
+        let mut extent = f32x8::splat(simd, self.error);
+        for vertex in 0..3 {
+            let depth = f32x8::load_array_ref(simd, &depths[vertex]);
+            let x =
+                f32x8::load_array_ref(simd, &xs[vertex]) - self.offsets[0] - depth * self.shear[0];
+            let y =
+                f32x8::load_array_ref(simd, &ys[vertex]) - self.offsets[1] - depth * self.shear[1];
+            (projected[vertex], extent) = ([x, y], extent.max(x.abs().max(y.abs())));
+        }
+        let [[ax, ay], [bx, by], [cx, cy]] = projected;
+        let [u, v, w] = [ax * by - ay * bx, bx * cy - by * cx, cx * ay - cy * ax];
+        // In an empty lane all three are NaN, and neither test holds.
+        let (lowest, highest, error) = (u.min(v).min(w), u.max(v).max(w), extent * self.error);
+        LaneSet::of(lowest.simd_ge(-error) | highest.simd_le(error))
+    }
+}
