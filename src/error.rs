@@ -68,7 +68,8 @@ pub enum Error {
         /// The indices of the two vertices of an edge at the gap.
         edge: [usize; 2],
     },
-    /// Two edges of a polygon cross.
+    /// Two edges of a polygon cross or overlap. They may cross at an end, where one of them goes on
+    /// from an edge on the other side.
     #[non_exhaustive]
     SelfCrossing {
         /// The indices of the two edges, counted through the outline and then each hole.
@@ -122,7 +123,7 @@ impl fmt::Display for Error {
                 write!(f, "the surface is open at the edge from vertex {a} to vertex {b}")
             }
             Self::SelfCrossing { edges: [a, b] } => {
-                write!(f, "the polygon crosses itself: edge {a} crosses edge {b}")
+                write!(f, "the polygon crosses itself: edges {a} and {b} cross or overlap")
             }
             Self::StaleHandle => f.write_str("stale handle: its box is not in this broadphase"),
             Self::UnknownKey => f.write_str("unknown key: the world has no shape under it"),

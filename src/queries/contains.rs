@@ -6,8 +6,10 @@ use crate::shapes::{self, Geometry, Primitive, ShapeView};
 
 /// Whether `inner` is wholly inside `outer`. It may touch the boundary.
 ///
-/// A surface contains no solid. A compound contains `inner` when each convex piece of `inner` lies
-/// within one child. Where a cylinder, cone or custom shape is inside a curved one, it may stick
+/// A surface contains no solid. In a compound, `inner` may span children that are boxes, hulls or
+/// other sharp polytopes. With other children, each convex piece of `inner` must lie within one.
+///
+/// Where a cylinder, cone or custom shape is inside a curved one, it may stick
 /// out by up to 1/4096 of its radius; all other pairs are exact to rounding.
 ///
 /// ```

@@ -11,7 +11,7 @@ use glam::DVec2;
 const MAX_ROUNDS: usize = 16;
 
 /// A polytope and its transform.
-pub(super) struct Faces<'a, W: Wide> {
+pub(crate) struct Faces<'a, W: Wide> {
     pub polytope: &'a Polytope<W>,
     transform: Transform<W>,
 }
@@ -44,7 +44,7 @@ impl<W: Wide> Arc<W> {
 }
 
 /// Gives `work` the faces of `core`; if it is curved, those of a hull of about `samples` points.
-pub(super) fn with_faces<W: Wide, T>(
+pub(crate) fn with_faces<W: Wide, T>(
     core: &Core<'_, W>,
     samples: usize,
     work: impl FnOnce(&Faces<'_, W>) -> T,
@@ -123,7 +123,7 @@ impl<W: Wide> Faces<'_, W> {
         self.transform.rotation.apply(self.polytope.normals()[face])
     }
 
-    pub fn rounded_edges(&self) -> Vec<RoundedEdge<W>> {
+    pub(super) fn rounded_edges(&self) -> Vec<RoundedEdge<W>> {
         let mut sides = Vec::new();
         for (face, (vertices, _)) in self.faces().enumerate() {
             for (i, [a, b]) in around(vertices).enumerate() {

@@ -34,7 +34,7 @@ pub trait Geometry<V: Vector>: AsShapeView<V> {
     /// The area in 2D, the volume in 3D.
     ///
     /// It is 0 for a surface, +∞ for a half-space and NaN for an invalid shape. A compound's is the
-    /// sum of its children's, overlaps and all, and a solid mesh must not cross itself.
+    /// sum of its children's, overlaps and all.
     /// A [`Custom`](super::Custom) shape is sampled, which
     /// takes milliseconds and comes out low by about 0.1%.
     #[doc(alias("area", "volume"))]

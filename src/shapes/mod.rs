@@ -54,12 +54,14 @@ pub use shape::{Nested, Shape};
 pub use triangle::Triangle;
 
 pub(crate) use composite::{
-    Composite, CompoundView, Facet, FacetHit, MeshView, PartSearch, RayGoal, STOP, WatertightRay,
+    Composite, CompoundView, Facet, FacetHit, Flat, MeshView, PartSearch, RayGoal, STOP,
+    WatertightRay, any_piece,
 };
 pub(crate) use convex::{
     ConvexProxy, Core, Cuboid, HalfEdge, Polytope, Support, TruncatedCone, farthest,
 };
 pub(crate) use convex_hull::{orient2d, orient3d};
+pub(crate) use faces::with_faces;
 pub(crate) use geometry::{AsShapeView, impl_convex};
 pub(crate) use half_space::Plane;
 pub(crate) use index_lists::IndexLists;

@@ -1,20 +1,20 @@
 //! Whether a mesh contains a convex shape.
 
-use super::facet::width;
 use super::point::holds;
 use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sort_by};
-use crate::queries::convex::{self};
-use crate::shapes::{ConvexProxy, Core, Facet, MeshView};
+use crate::queries::convex::{self, separation_along_axis};
+use crate::shapes::{ConvexProxy, Core, Facet, MeshView, any_piece};
 use alloc::vec::Vec;
 
 /// Whether some of the space beside `outer`'s facets is in the solid `inner`.
 pub(crate) fn has_gap_within<W: Wide>(outer: &MeshView<W>, inner: &MeshView<W>) -> bool {
     inner.is_solid()
         && outer.any_in(&inner.bounds(), |facet| {
-            let step = facet.normal().unwrap_or(W::ZERO) * (16.0 * outer.rounding_of(facet));
-            let beside = [facet.center() + step, facet.center() - step];
-            beside.into_iter().any(|point| inner.encloses(point) && !holds(outer, point))
+            any_piece(outer, facet, &mut |piece, step| {
+                let beside = [piece.center() + step * 16.0, piece.center() - step * 16.0];
+                beside.into_iter().any(|point| inner.encloses(point) && !holds(outer, point))
+            })
         })
 }
 
@@ -26,7 +26,16 @@ pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<
     };
     if span.dimensions == W::DIM {
         let cuts = |facet: &Facet<W>| {
-            convex::signed_distance(proxy, &facet.proxy(), -rounding(facet)).is_some()
+            let is_cut = |by: ConvexProxy<W>| {
+                convex::signed_distance(proxy, &by, -rounding(facet)).is_some()
+            };
+            // Where shells touch, a facet has the solid on both sides, and bounds nothing.
+            is_cut(facet.proxy())
+                && any_piece(outer, facet, &mut |piece, step| {
+                    let center = piece.center();
+                    !(outer.encloses(center + step) && outer.encloses(center - step))
+                        && piece.proxies().any(is_cut)
+                })
         };
         return outer.is_solid() && !outer.any_in(&bounds, cuts) && holds(outer, span.middle());
     }
@@ -69,11 +78,20 @@ fn holds_segment<W: Wide>(outer: &MeshView<W>, a: W, b: W) -> bool {
     });
     cuts.retain(|fraction| (0.0..=1.0).contains(fraction));
     sort_by(&mut cuts, f64::total_cmp);
-    let between = cuts
+    let mut between = cuts
         .windows(2)
         .filter(|ends| ends[1] - ends[0] > NEAR_CONTACT)
         .map(|ends| a + way * ends[0].midpoint(ends[1]));
-    [a, b].into_iter().chain(between).all(|point| holds(outer, point))
+    // Rounding may put an end just beyond a corner that it is meant to be on.
+    let is_near = |end: W| {
+        let point = ConvexProxy::sharp(Core::Point(end));
+        let reach = 4.0 * TOUCHING * max(a.max_abs(), b.max_abs());
+        outer.any_in(&point.bounds().grown(reach), |facet| {
+            convex::signed_distance(&point, &facet.proxy(), reach).is_some()
+        })
+    };
+    between.all(|point| holds(outer, point))
+        && [a, b].into_iter().all(|end| holds(outer, end) || is_near(end))
 }
 
 /// Whether the flat `proxy`, in the plane of a point and a normal, leaves `outer` beside `facet`.
@@ -120,7 +138,8 @@ impl<W: Wide> Span<W> {
     fn of(proxy: &ConvexProxy<W>) -> Self {
         let (size, tolerance) =
             (proxy.bounds().size(), 4.0 * TOUCHING * proxy.max_abs() + proxy.core.noise());
-        let width = |way: W| width(proxy, way);
+        let width =
+            |way: W| 2.0 * proxy.radius - separation_along_axis(&proxy.core, &proxy.core, way);
         let longest =
             (1..W::DIM).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
         let mut span = Self { vertices: [proxy.support(-W::AXES[longest]); 4], dimensions: 0 };

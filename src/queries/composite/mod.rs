@@ -17,5 +17,6 @@ pub(super) mod point;
 pub(super) mod ray;
 mod search;
 mod sweep;
+pub(super) mod union;
 
 pub(super) use collider::{ConvexOrMesh, MeshCollider, is_reference_shape};

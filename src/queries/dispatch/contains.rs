@@ -1,17 +1,16 @@
 //! Whether any shape lies within any other.
 
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{INSIDE_PROBE, TOUCHING};
 use crate::math::{Aabb, Wide};
 use crate::queries::composite::containment::{contains_convex, has_gap_within};
+use crate::queries::composite::union::Union;
 use crate::queries::convex;
-use crate::shapes::{Composite, MeshView, ShapeView};
+use crate::shapes::{Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, ShapeView};
 
 #[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
     use Composite::{Compound, Mesh};
     use ShapeView::{Convex, Empty, HalfSpace};
-    let contains_facets =
-        |mesh: &MeshView<W>| mesh.all(|facet| contains(outer, &Convex(facet.proxy())));
     match (outer, inner) {
         (Empty, _) | (_, Empty) | (Convex(_) | ShapeView::Composite(Mesh(_)), HalfSpace(_)) => {
             false
@@ -22,23 +21,61 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
             (plane.normal - inner.normal).max_abs() <= TOUCHING
                 && contains(outer, &ShapeView::point(inner.point))
         }
+        (Convex(_) | HalfSpace(_) | ShapeView::Composite(Mesh(_)), ShapeView::Composite(_))
+            if contains_box(outer, &inner.bounds()) =>
+        {
+            true
+        }
         (_, ShapeView::Composite(Compound(children))) => {
             !children.any_in(&Aabb::everywhere(), |child| !contains(outer, child))
         }
         (ShapeView::Composite(Compound(children)), _) => {
             children.any_in(&inner.bounds(), |child| contains(child, inner))
-                || match inner {
-                    ShapeView::Composite(Mesh(mesh)) if mesh.is_solid() => {
-                        mesh.all_boxes(|cell| contains(outer, cell)).unwrap_or(false)
-                    }
-                    ShapeView::Composite(Mesh(mesh)) => contains_facets(mesh),
-                    _ => false,
-                }
+                || children_contain(outer, children, inner)
         }
         (ShapeView::Composite(Mesh(outer)), Convex(inner)) => contains_convex(outer, inner),
-        (ShapeView::Composite(Mesh(outer)), ShapeView::Composite(Mesh(inner))) => {
-            contains_facets(inner) && !has_gap_within(outer, inner)
+        (ShapeView::Composite(Mesh(mesh)), ShapeView::Composite(Mesh(inner))) => {
+            contains_facets(outer, inner) && !has_gap_within(mesh, inner)
         }
-        (Convex(_) | HalfSpace(_), ShapeView::Composite(Mesh(inner))) => contains_facets(inner),
+        (Convex(_) | HalfSpace(_), ShapeView::Composite(Mesh(inner))) => {
+            contains_facets(outer, inner)
+        }
+    }
+}
+
+fn contains_box<W: Wide>(outer: &ShapeView<W>, inner: &Aabb<W>) -> bool {
+    let proxy = ConvexProxy::sharp(Core::Cuboid(Cuboid::aligned(inner)));
+    inner.size().is_finite() && contains(outer, &ShapeView::Convex(proxy))
+}
+
+#[inline(never)]
+fn contains_facets<W: Wide>(outer: &ShapeView<W>, inner: &MeshView<W>) -> bool {
+    inner.all(|facet| contains(outer, &ShapeView::Convex(facet.proxy())))
+}
+
+/// Whether `inner` is spread over several of the `children` of `outer`.
+fn children_contain<W: Wide>(
+    outer: &ShapeView<W>,
+    children: &CompoundView<W>,
+    inner: &ShapeView<W>,
+) -> bool {
+    let union = || Union::new(children, inner.bounds());
+    match inner {
+        ShapeView::Convex(proxy) => {
+            // Most shapes that stick out do so at one of their extremes, which is quick to find.
+            let holds = |way: W| {
+                let extreme = ShapeView::point(proxy.support(way));
+                let near = extreme.bounds().grown(proxy.max_abs() * INSIDE_PROBE);
+                children.any_in(&near, |_| true)
+            };
+            (0..W::DIM).all(|axis| holds(W::AXES[axis]) && holds(-W::AXES[axis]))
+                && union().contains(proxy)
+        }
+        ShapeView::Composite(Composite::Mesh(mesh)) => {
+            mesh.all_boxes(|cell| contains(outer, cell)).unwrap_or_else(|| {
+                contains_facets(outer, mesh) && !(mesh.is_solid() && union().has_gap_within(mesh))
+            })
+        }
+        _ => false,
     }
 }

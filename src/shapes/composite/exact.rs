@@ -35,3 +35,27 @@ pub(super) fn lies_ahead<W: Wide>(vertices: W::Axes, point: W) -> bool {
         sign(robust::orient3d(a, b, c, point)) == facing
     }
 }
+
+/// Whether the way between two points passes through a segment (2D) or a triangle (3D). `None` if
+/// it may only touch it.
+pub(crate) fn crosses<W: Wide>(vertices: &[W], from: W, to: W) -> Option<bool> {
+    let orient = |points: [W; 4]| match W::DIM {
+        2 => orient2d(points[0].to_2d(), points[1].to_2d(), points[3].to_2d()),
+        _ => {
+            let [a, b, c, d] = points.map(W::to_3d).map(|DVec3 { x, y, z }| Coord3D { x, y, z });
+            sign(robust::orient3d(a, b, c, d))
+        }
+    };
+    let (a, b, c) = (vertices[0], vertices[1], vertices[W::DIM - 1]);
+    let ends = [orient([a, b, c, from]), orient([a, b, c, to])];
+    if ends[0].is_ne() && ends[0] == ends[1] {
+        return Some(false);
+    }
+    let sides = match W::DIM {
+        2 => [orient([from, to, a, a]), orient([to, from, b, b]), orient([from, to, a, a])],
+        _ => [orient([from, to, a, b]), orient([from, to, b, c]), orient([from, to, c, a])],
+    };
+    let misses = sides.contains(&Ordering::Less) && sides.contains(&Ordering::Greater);
+    let is_clear = !ends.contains(&Ordering::Equal) && !sides.contains(&Ordering::Equal);
+    (misses || is_clear).then_some(!misses)
+}

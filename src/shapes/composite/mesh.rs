@@ -88,10 +88,6 @@ impl<V: Vector> Mesh<V> {
         &self.indices
     }
 
-    pub fn tree(&self) -> &Tree<V::Wide> {
-        &self.tree
-    }
-
     pub fn facet_count(&self) -> usize {
         self.indices.len() / V::DIM
     }

@@ -4,7 +4,7 @@ use super::mesh::{Mesh, check_count, geometry_by_mesh, ring_edges};
 use super::polyline::edge_of;
 use super::rings::check_rings;
 use crate::Error;
-use crate::math::{Vector, Vector2, check_points};
+use crate::math::{Vector, Vector2, Wide, check_points};
 use crate::shapes::Segment;
 use crate::shapes::kernels;
 use alloc::{sync::Arc, vec, vec::Vec};
@@ -32,7 +32,7 @@ pub struct Polygon<V: Vector> {
 
 impl<V: Vector2> Polygon<V> {
     /// The polygon within `outline`, in either winding. Points may repeat, so the last may be the
-    /// first again.
+    /// first again. It takes O(n log n) time.
     ///
     /// # Errors
     /// If a point is not finite, there are fewer than three, or two edges cross or run along each
@@ -67,12 +67,12 @@ impl<V: Vector> Polygon<V> {
         }
         check_count("points", points.len(), 3)?;
         check_points("point", &points)?;
+        check_rings(
+            &points.iter().map(|point| point.widen().to_2d()).collect::<Vec<_>>(),
+            &starts,
+        )?;
         let indices = starts.windows(2).flat_map(|ring| ring_edges(ring[0]..ring[1])).collect();
         let mut mesh = Arc::new(Mesh::new(points, indices));
-        // Only 2D polygons exist, so the check is compiled only for them.
-        if V::DIM == 2 {
-            check_rings(&mesh, &starts)?;
-        }
         mesh.make_solid()?;
         Ok(Self { mesh, starts: starts.into() })
     }

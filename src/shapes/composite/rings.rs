@@ -1,111 +1,129 @@
-//! The exact checks on a polygon's outline and holes.
+//! The exact checks on a polygon's outline and holes, in one sweep.
 
 use super::exact::orient2d;
-use super::mesh::Mesh;
+use super::sweep_line::{Crossing, Stop, SweepLine};
 use crate::Error;
-use crate::math::{Aabb, Vector, Wide, sort_by};
-use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use alloc::{vec, vec::Vec};
 use glam::DVec2;
 
-/// An edge that has a length, with the far end of the edge before it.
+/// The ring that a place is directly within, if any. Ring 0 is the outline.
+type Region = Option<usize>;
+
+/// An edge has the index of the point that it starts at.
 #[derive(Clone, Copy)]
 struct Edge {
-    before: DVec2,
     from: DVec2,
     to: DVec2,
+    ring: usize,
+    /// The next edge of the ring that has a length.
+    next: usize,
 }
 
-/// Checks that no edges cross, and that each hole is in the outline and in no other hole.
-pub(super) fn check_rings<V: Vector>(mesh: &Mesh<V>, starts: &[usize]) -> Result<(), Error> {
-    let points: Vec<DVec2> = mesh.vertices().iter().map(|point| point.widen().to_2d()).collect();
-    let rings = || starts.windows(2).map(|ring| &points[ring[0]..ring[1]]);
-    let edges: Vec<Option<Edge>> = rings().flat_map(edges_of).collect();
+/// Checks that no edges cross, and that each hole is in the outline and in no other hole. `starts`
+/// has the first point of each ring, and then the end of the last.
+pub(super) fn check_rings(points: &[DVec2], starts: &[usize]) -> Result<(), Error> {
+    let (edges, ring_count) = (edges_of(points, starts), starts.len() - 1);
     // An outline that has collapsed to a line is that line.
-    let on_line = |edge: &Edge| orient2d(edge.before, edge.from, edge.to).is_eq();
-    if starts.len() == 2 && edges.iter().flatten().all(on_line) {
+    let goes_straight = |edge: &Edge| orient2d(edge.from, edge.to, edges[edge.next].to).is_eq();
+    if ring_count == 1 && edges.iter().all(goes_straight) {
         return Ok(());
     }
-    let find_near = |bounds: Aabb<DVec2>, test: &dyn Fn(usize, &Edge) -> bool| {
-        let (bounds, mut first) =
-            (Aabb::around([bounds.min, bounds.max].map(V::Wide::from_2d)), None);
-        let _ = mesh.tree().overlapping(&bounds, |index| {
-            first = edges[index].filter(|edge| test(index, edge)).map(|_| index);
-            if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        first
-    };
-    for (index, edge) in edges.iter().enumerate() {
-        let Some(edge) = edge else { continue };
-        let is_crossed = |other, by: &Edge| other != index && edge.is_crossed_by(by);
-        if let Some(other) = find_near(Aabb::new(edge.from, edge.to), &is_crossed) {
-            return Err(Error::SelfCrossing { edges: [index.min(other), index.max(other)] });
+    let around = regions_around(&edges, ring_count)
+        .map_err(|Crossing([a, b])| Error::SelfCrossing { edges: [a.min(b), a.max(b)] })?;
+    for hole in 1..ring_count {
+        let Some(region) = around[hole] else { continue };
+        if region != Some(0) || around[0] != Some(None) {
+            let outwards = core::iter::successors(region, |&ring| around[ring].flatten());
+            let reason = match outwards.take(ring_count).any(|ring| ring == 0) {
+                true => "the hole is within another hole",
+                false => "the hole is outside the outline",
+            };
+            return Err(Error::Malformed { reason, index: Some(hole - 1) });
         }
-    }
-    let ring_of = |edge: usize| starts.partition_point(|&start| start <= edge) - 1;
-    for (ring, hole) in rings().enumerate().skip(1) {
-        // Nothing crosses, so any point of the hole that touches no other ring speaks for all of it.
-        let is_clear = |&point: &DVec2| {
-            let touches = |index, edge: &Edge| ring_of(index) != ring && edge.holds(point);
-            find_near(Aabb::new(point, point), &touches).is_none()
-        };
-        let middles = hole.windows(2).map(|ends| ends[0].midpoint(ends[1]));
-        let Some(point) = hole.iter().copied().chain(middles).find(is_clear) else { continue };
-        let mut crossed = Vec::new();
-        mesh.for_each_ahead(V::Wide::from_2d(point), |edge| crossed.push(ring_of(edge)));
-        crossed.retain(|&other| other != ring);
-        sort_by(&mut crossed, Ord::cmp);
-        let mut around = crossed.chunk_by(usize::eq).filter(|times| times.len() % 2 == 1);
-        let reason = match (around.next(), around.next()) {
-            (Some([0, ..]), None) => continue,
-            (Some([0, ..]), Some(_)) => "the hole is within another hole",
-            _ => "the hole is outside the outline",
-        };
-        return Err(Error::Malformed { reason, index: Some(ring - 1) });
     }
     Ok(())
 }
 
-/// The edge that starts at each point of `ring`; `None` where it has no length.
-fn edges_of(ring: &[DVec2]) -> impl Iterator<Item = Option<Edge>> {
-    let mut before = ring.iter().copied().rfind(|&point| point != ring[0]).unwrap_or(ring[0]);
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(move |(&from, &to)| {
-        (from != to).then(|| Edge { before: core::mem::replace(&mut before, from), from, to })
-    })
-}
-
-impl Edge {
-    fn holds(&self, point: DVec2) -> bool {
-        Aabb::new(self.from, self.to).encloses(&Aabb::new(point, point))
-            && orient2d(self.from, self.to, point).is_eq()
-    }
-
-    /// Whether `other` passes through this edge, or its ring does so at `other`'s first point, or
-    /// runs along this one's from there.
-    fn is_crossed_by(&self, other: &Self) -> bool {
-        let splits = |line: &Self, ends: &Self| {
-            let [from, to] = [ends.from, ends.to].map(|end| orient2d(line.from, line.to, end));
-            from.is_ne() && from == to.reverse()
-        };
-        let meeting = other.from;
-        if meeting == self.to || !self.holds(meeting) {
-            return splits(self, other) && splits(other, self);
+fn edges_of(points: &[DVec2], starts: &[usize]) -> Vec<Edge> {
+    let mut edges = Vec::with_capacity(points.len());
+    for ring in 0..starts.len() - 1 {
+        let (start, end) = (starts[ring], starts[ring + 1]);
+        for index in start..end {
+            let to = points[if index + 1 == end { start } else { index + 1 }];
+            edges.push(Edge { from: points[index], to, ring, next: index });
         }
-        let arms = [if meeting == self.from { self.before } else { self.from }, self.to];
-        let [before, after] = [other.before, other.to].map(|way| side_of(meeting, arms, way));
-        before.is_none() || before != after
+        // The first time round only finds the edge that follows the last.
+        let mut next = start;
+        for _ in 0..2 {
+            for index in (start..end).rev() {
+                edges[index].next = next;
+                if edges[index].from != edges[index].to {
+                    next = index;
+                }
+            }
+        }
     }
+    edges
 }
 
-/// Whether `point` is in the angle that turns anticlockwise about `apex` from the first arm to the
-/// second; `None` if it is along an arm.
-fn side_of(apex: DVec2, [first, second]: [DVec2; 2], point: DVec2) -> Option<bool> {
-    let quadrant = |end: DVec2| (end.cmplt(apex), end.cmpgt(apex));
-    let is_along = |arm| orient2d(apex, arm, point).is_eq() && quadrant(arm) == quadrant(point);
-    let (past_first, short_of_second) =
-        (orient2d(apex, first, point).is_gt(), orient2d(apex, second, point).is_lt());
-    let is_reflex = orient2d(apex, first, second).is_lt();
-    let within =
-        if is_reflex { past_first | short_of_second } else { past_first & short_of_second };
-    (!is_along(first) && !is_along(second)).then_some(within)
+/// The region that each ring lies in. A ring that is only a point on another ring has none.
+fn regions_around(edges: &[Edge], ring_count: usize) -> Result<Vec<Option<Region>>, Crossing> {
+    let mut line = SweepLine::new(edges.iter().map(|edge| [edge.from, edge.to]).collect());
+    let (mut around, mut above) = (vec![None; ring_count], vec![None; edges.len()]);
+    let mut open = Vec::new();
+    while let Some(stop) = line.advance()? {
+        check_meeting(edges, stop, &mut open)?;
+        let mut region: Region = stop.below.and_then(|edge| above[edge]);
+        if stop.arriving.is_empty() && stop.leaving.is_empty() {
+            stop.collapsed.iter().for_each(|&edge| around[edges[edge].ring] = Some(region));
+        }
+        for &edge in &stop.leaving {
+            let ring = edges[edge].ring;
+            let outside = *around[ring].get_or_insert(region);
+            region = if region == Some(ring) { outside } else { Some(ring) };
+            above[edge] = region;
+        }
+    }
+    Ok(around)
+}
+
+/// Checks that the rings which meet at a point only touch there. `open` is scratch space.
+///
+/// Each pass through the point has two arms. If none crosses another, then around the point the
+/// arms nest like brackets.
+fn check_meeting(edges: &[Edge], stop: &Stop, open: &mut Vec<usize>) -> Result<(), Crossing> {
+    let &Stop { point, ref arriving, ref leaving, .. } = stop;
+    for pair in leaving.windows(2) {
+        let (a, b) = (&edges[pair[0]], &edges[pair[1]]);
+        // A ring of two edges is a slit, which overlaps nothing but itself.
+        let is_slit = a.next == pair[1] && b.next == pair[0];
+        let is_along = |end| end == point || orient2d(a.from, a.to, end).is_eq();
+        if !is_slit && is_along(b.from) && is_along(b.to) {
+            return Err(Crossing([pair[0], pair[1]]));
+        }
+    }
+    open.clear();
+    for &index in arriving.iter().chain(leaving.iter().rev()) {
+        // A pass is named by the edge that it goes on with. A slit's two sides are in no order, so
+        // only one of them counts.
+        let edge = &edges[index];
+        let is_slit = edges[edge.next].next == index;
+        if is_slit && (index > edge.next || point == edge.from || point == edge.to) {
+            continue;
+        }
+        let pass = if point == edge.to { edge.next } else { index };
+        if open.pop_if(|last| *last == pass).is_none() {
+            open.push(pass);
+        }
+    }
+    if open.is_empty() {
+        return Ok(());
+    }
+    // The first pass to come round again crosses the one that was opened last.
+    let mut seen = vec![false; edges.len()];
+    match open.iter().position(|&pass| core::mem::replace(&mut seen[pass], true)) {
+        Some(again) => Err(Crossing([open[again - 1], open[again]])),
+        // Only numbers beyond the predicates' range leave an arm without its twin.
+        None => Err(Crossing([open[0]; 2])),
+    }
 }

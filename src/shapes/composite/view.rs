@@ -84,6 +84,11 @@ impl<'a, W: Wide> MeshView<'a, W> {
         self.shape.interior() != Interior::Hollow
     }
 
+    /// Whether this is a solid that is behind every facet, and in front of none.
+    pub fn faces_outward(&self) -> bool {
+        self.shape.interior() == Interior::Behind
+    }
+
     /// Whether `point` is inside a solid. On the boundary it may say either.
     pub fn encloses(&self, point: W) -> bool {
         self.shape.encloses(self.placement.local_point(point))

@@ -1,14 +1,17 @@
 //! Area, volume, centroid and inertia.
 
 mod convex;
+mod mesh;
 mod moments;
+mod walker;
 
 use crate::math::{Numbers, Scalar, Vector, Vector2, Vector3, Wide, approx_by_fields};
 use crate::shapes::{Ball, Capsule, Cone, ConvexHull, Cylinder, Geometry, ShapeView};
-use crate::shapes::{Composite, Compound, Facet, HeightField, Polygon, Polyline, Tiles, TriMesh};
+use crate::shapes::{Composite, Compound, HeightField, Polygon, Polyline, Tiles, TriMesh};
 use crate::shapes::{Obb, Parallelogram, Triangle};
 use convex::convex_moments;
 use glam::{DMat3, DVec3};
+use mesh::mesh_moments;
 use moments::Moments;
 
 /// The mass, centroid and inertia of a uniform solid, from [`Geometry::mass_properties`].
@@ -97,28 +100,17 @@ fn moments_about<W: Wide>(origin: W, view: &ShapeView<'_, W>) -> Moments {
             });
         }
         ShapeView::Composite(Composite::Mesh(shape)) if shape.is_solid() => {
-            let mut add = |piece| {
-                sum = sum + piece;
+            let add = |cell: &ShapeView<'_, W>| {
+                sum = sum + moments_about(origin, cell);
                 true
             };
-            shape.all_boxes(|cell| add(moments_about(origin, cell))).unwrap_or_else(|| {
-                shape.all(|facet| add(cone_to(origin, facet, shape.outward(facet))))
-            });
+            if shape.all_boxes(add).is_none() {
+                sum = mesh_moments(origin, shape);
+            }
         }
         ShapeView::Composite(Composite::Mesh(_)) => {}
     }
     sum
-}
-
-/// The cone from a facet to `origin`, which counts against the solid if the facet faces `origin`.
-fn cone_to<W: Wide>(origin: W, facet: &Facet<W>, outward: Option<W>) -> Moments {
-    let (Some(outward), vertices) = (outward, facet.vertices()) else { return Moments::ZERO };
-    let cone = |last: usize| {
-        let [a, b, c] = [0, last, last - 1].map(|vertex| vertices[vertex] - origin);
-        let base = if W::DIM == 2 { (b - a).length() } else { (b - a).cross(c - a).length() / 2.0 };
-        Moments::simplex(&[W::ZERO, a, b, c][..=W::DIM], base * outward.dot(a) / W::DIM as f64)
-    };
-    (W::DIM - 1..vertices.len()).map(cone).sum()
 }
 
 /// Gives each solid `measure` as its own method too, as `Aabb` has it, so that it needs no import.

@@ -82,14 +82,13 @@ fn a_concave_polygon_is_not_its_hull() {
 }
 
 #[test]
-fn a_compound_contains_piece_by_piece() {
+fn a_compound_contains_what_spans_its_children() {
     let slab = |x: f32| Shape::from(Aabb::new(vec3(x, 0.0, 0.0), vec3(x + 2.0, 2.0, 2.0)));
     let ball = |x: f32| Shape::from(Ball::new(vec3(x, 1.0, 1.0), 0.5));
     let row = Compound::new([slab(0.0), slab(2.0)]).unwrap();
-    assert!(
-        contains(&row, &Compound::new([ball(1.0), ball(3.0)]).unwrap())
-            && !contains(&row, &ball(2.0))
-    );
+    assert!(contains(&row, &Compound::new([ball(1.0), ball(3.0)]).unwrap()));
+    assert!(contains(&row, &ball(2.0)) && !contains(&row, &ball(3.6)));
+    assert!(!contains(&Compound::new([slab(0.0), slab(2.001)]).unwrap(), &ball(2.0)));
     assert!(contains(&row, &tiles::<Vec3>(cells::<Vec3>([4, 2, 2]))));
     assert!(!contains(&row, &tiles::<Vec3>(cells::<Vec3>([5, 2, 2]))));
 }

@@ -60,6 +60,10 @@ pub trait Shapes {
     /// Whether both are turned, so that what touches may be apart by rounding.
     fn is_turned(&self) -> bool;
     fn intersects(&self) -> bool;
+    /// Whether `b` contains `a`.
+    fn contains(&self) -> bool;
+    /// The measure and the centroid of `a`.
+    fn mass(&self) -> (f64, DVec3);
     /// The depth and the normal.
     fn contact(&self) -> Option<(f64, DVec3)>;
     /// The fraction and the normal.
@@ -100,6 +104,15 @@ impl<V: Vector> Shapes for Placed<V> {
 
     fn intersects(&self) -> bool {
         intersects(&self.a, &self.b)
+    }
+
+    fn contains(&self) -> bool {
+        contains(&self.b, &self.a)
+    }
+
+    fn mass(&self) -> (f64, DVec3) {
+        let MassProperties { mass, centroid, .. } = self.a.mass_properties(V::Scalar::ONE);
+        self.answer(mass, centroid)
     }
 
     fn contact(&self) -> Option<(f64, DVec3)> {

@@ -1,0 +1,123 @@
+//! Times work on composites at two sizes, one ten times the other, and prints a Markdown table.
+//!
+//! It fails if any takes longer than its job needs. An argument picks the rows that contain it.
+
+use carom::glam::{Vec2, Vec3, vec2, vec3};
+use carom::prelude::*;
+use carom::shapes::{HalfSpace, Polygon};
+use std::f32::consts::TAU;
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::Instant;
+
+/// The most that ten times the input may cost, where the work is constant or logarithmic.
+const FLAT: f64 = 3.0;
+/// The same where it is linear, or n log n.
+const LINEAR: f64 = 30.0;
+
+/// A name, the smaller size, the most growth, and the seconds that a size takes.
+type Row = (&'static str, usize, f64, fn(usize) -> f64);
+
+const ROWS: &[Row] = &[
+    ("intersects/half-space-terrain", 20_000, FLAT, |triangles| {
+        let field = hillside(triangles);
+        time(|| intersects(&HalfSpace::new(Vec3::ZERO, Vec3::Y), &field))
+    }),
+    ("contains/box-terrain", 20_000, FLAT, |triangles| {
+        let field = hillside(triangles);
+        time(|| contains(&Aabb::from_center(Vec3::ZERO, Vec3::splat(1e5)), &field))
+    }),
+    ("sweep/ball-fan", 300, LINEAR, |triangles| {
+        let fan = fan(triangles as u32);
+        time(|| sweep(&Ball::new(Vec3::Y * 3.0, 0.5), Vec3::Y * -5.0, &fan))
+    }),
+    ("measure/comb", 500, LINEAR, |points| {
+        let polygon = Polygon::new(&comb(points, 0.0)).unwrap();
+        time(|| polygon.measure())
+    }),
+    ("measure/slanted-comb", 500, LINEAR, |points| {
+        let polygon = Polygon::new(&comb(points, 0.785)).unwrap();
+        time(|| polygon.measure())
+    }),
+    ("measure/row-of-shells", 1200, LINEAR, |triangles| {
+        let mesh = row_of_cubes(triangles as u32 / 12);
+        time(|| mesh.measure())
+    }),
+    ("Polygon/slanted-comb", 500, LINEAR, |points| {
+        let outline = comb(points, 0.785);
+        time(|| Polygon::new(&outline).unwrap())
+    }),
+    ("Polygon/row-of-holes", 200, LINEAR, |count| {
+        let outline = rectangle(-Vec2::ONE, vec2(2.0 * count as f32 + 2.0, 3.0));
+        let holes: Vec<_> =
+            (0..count).map(|i| rectangle(Vec2::X * 2.0 * i as f32, Vec2::ONE)).collect();
+        time(|| Polygon::with_holes(&outline, &holes).unwrap())
+    }),
+];
+
+fn main() -> ExitCode {
+    let (wanted, mut code) = (std::env::args().nth(1).unwrap_or_default(), ExitCode::SUCCESS);
+    println!("| Row | Size | µs | Growth at ten times the size | Most allowed |");
+    println!("| --- | ---: | ---: | ---: | ---: |");
+    for &(name, size, most, seconds) in ROWS.iter().filter(|row| row.0.contains(&wanted)) {
+        let small = seconds(size);
+        let growth = seconds(10 * size) / small;
+        println!("| {name} | {size} | {:.2} | {growth:.1} | {most} |", small * 1e6);
+        if growth > most {
+            code = ExitCode::FAILURE;
+        }
+    }
+    code
+}
+
+/// The seconds that `job` takes, in the best of three rounds.
+fn time<R>(job: impl Fn() -> R) -> f64 {
+    let round = |_| {
+        let (start, mut runs) = (Instant::now(), 0.0);
+        while runs == 0.0 || start.elapsed().as_millis() < 20 {
+            black_box(job());
+            runs += 1.0;
+        }
+        start.elapsed().as_secs_f64() / runs
+    };
+    (0..3).map(round).fold(f64::MAX, f64::min)
+}
+
+fn rectangle(low: Vec2, size: Vec2) -> [Vec2; 4] {
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| low + corner * size)
+}
+
+/// A comb with long teeth, turned by `angle`.
+fn comb(points: usize, angle: f32) -> Vec<Vec2> {
+    let length = (points / 4) as f32;
+    let tooth = |x: f32| [vec2(x, 0.0), vec2(x, length), vec2(x + 1.0, length), vec2(x + 1.0, 0.0)];
+    let teeth = (0..points / 4).flat_map(|i| tooth(2.0 * i as f32));
+    let points = teeth.chain([vec2(2.0 * length, -5.0), vec2(0.0, -5.0)]);
+    points.map(|point| Vec2::from_angle(angle).rotate(point)).collect()
+}
+
+/// A square field that rises along x.
+fn hillside(triangles: usize) -> HeightField<Vec3> {
+    let columns = (triangles / 2).isqrt() + 1;
+    let heights: Vec<f32> = (0..columns * columns).map(|i| (i % columns) as f32 * 0.1).collect();
+    HeightField::new(Vec3::ZERO, [1.0, 1.0], columns, &heights).unwrap()
+}
+
+/// A level disc whose triangles all meet in its middle.
+fn fan(count: u32) -> TriMesh<Vec3> {
+    let rim = (0..count).map(|i| Vec2::from_angle(TAU * i as f32 / count as f32) * 10.0);
+    let vertices: Vec<_> = rim.map(|at| vec3(at.x, 0.0, at.y)).chain([Vec3::ZERO]).collect();
+    let triangles: Vec<_> = (0..count).map(|i| [count, (i + 1) % count, i]).collect();
+    TriMesh::new(&vertices, &triangles).unwrap()
+}
+
+/// Unit cubes along x, each a shell that touches the next.
+fn row_of_cubes(count: u32) -> TriMesh<Vec3> {
+    let corner = |i: u32| vec3((i / 4) as f32, (i / 2 % 2) as f32, (i % 2) as f32);
+    let vertices: Vec<_> = (0..4 * count + 4).map(corner).collect();
+    let faces =
+        [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+    let faces = (0..count).flat_map(|cube| faces.map(|face| face.map(|i| 4 * cube + i)));
+    let triangles: Vec<_> = faces.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    TriMesh::new(&vertices, &triangles).unwrap().into_solid().unwrap()
+}
