@@ -122,7 +122,7 @@ impl<V: Vector, T> Bvh<V, T> {
         mut hit: impl FnMut(&'a T) -> Option<V::Scalar>,
     ) -> Option<(&'a T, V::Scalar)> {
         let input = &ray.input;
-        let (mut nearest, mut max_t) = (None, input.max_distance);
+        let (mut nearest, mut max_t) = (None, ray.length);
         if input.can_hit() {
             let start = Aabb { min: input.origin, max: input.origin };
             self.view().tree.cast(&start, input.direction, max_t, &mut |slot| {

@@ -32,6 +32,9 @@ pub(crate) const HIDDEN_IN_F32: f64 = 1024.0 * f64::EPSILON;
 pub(crate) const CHILD_GAP: f64 = 16.0 * TOUCHING;
 /// How far past a child's surface a point is tested, to learn whether another child covers it.
 pub(crate) const COVERED_SURFACE: f64 = 1024.0 * TOUCHING;
+/// A point this near to a child of a posed compound, as a fraction of the coordinates, may touch it in
+/// the world though not in the compound's own space. It covers a user's support function in `f32`.
+pub(crate) const UNPOSED_DOUBT: f64 = 16.0 * SUPPORT_ULPS * f32::EPSILON as f64;
 /// A probe for what covers a face starts so far from the face's edge that it rises from there at only
 /// this sine. It then passes under any neighbour that is not flush with the face.
 pub(crate) const NUDGE_SINE: f64 = 1.0 / 4096.0;
@@ -252,7 +255,10 @@ pub(crate) const SLAB_PADDING: f64 = 4.0 * f32::EPSILON as f64;
 /// The most that `f32` rounding moves a triangle's edge function, for each unit that the edge's
 /// ends are from the ray. Vertices lie within 1 of zero, so each is off by 6 units in the last
 /// place.
-pub(crate) const PACKET_EDGE_ERROR: f64 = 40.0 * f32::EPSILON as f64;
+pub(crate) const PACKET_EDGE_ERROR: f32 = 40.0 * f32::EPSILON;
+/// The thickest ray that a mesh's ray tree takes, as a fraction of the mesh's size. It fits in the
+/// spare of that error, and allows for the rounding of a ray from ten thousand times as far away.
+pub(crate) const MAX_RAY_RADIUS: f64 = 1.0 / (1u64 << 26) as f64;
 /// The distance to a node is scaled by this, so that a caller's rounding never puts an item nearer.
 pub(crate) const DISTANCE_LOWER_BOUND: f64 = 1.0 - 1e-12;
 /// The SAH adds this fraction of a box's squared length to its area, so that boxes on a line, which

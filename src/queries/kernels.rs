@@ -49,16 +49,16 @@ kernels! {
     }
 
     fn cast_ray(ray: &Ray<V>, shape: &View<V>) -> Option<RayHit<V>> {
-        dispatch::cast_ray(&ray.to_input()?, shape).map(|found| RayHit::new(ray, found))
+        dispatch::cast_ray(ray.as_input()?, shape).map(|found| RayHit::new(ray, found))
     }
 
     fn ray_intersects(ray: &Ray<V>, shape: &View<V>) -> bool {
-        ray.to_input().is_some_and(|input| dispatch::ray_intersects(&input, shape))
+        ray.as_input().is_some_and(|input| dispatch::ray_intersects(input, shape))
     }
 
     fn ray_hits(ray: &Ray<V>, shape: &View<V>, visit: &mut dyn FnMut(RayHit<V>)) {
-        if let Some(input) = ray.to_input() {
-            dispatch::ray_hits(&input, shape, &mut |found| visit(RayHit::new(ray, found)));
+        if let Some(input) = ray.as_input() {
+            dispatch::ray_hits(input, shape, &mut |found| visit(RayHit::new(ray, found)));
         }
     }
 

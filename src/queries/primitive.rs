@@ -54,7 +54,7 @@ pub(super) fn closest_point<V: Vector>(shape: Primitive<V>, point: V) -> Option<
 
 #[inline(always)]
 pub(super) fn cast_ray<V: Vector>(ray: &Ray<V>, shape: Primitive<V>) -> Option<RayHit<V>> {
-    let input = &ray.to_input()?;
+    let input = ray.as_input()?;
     let hit: RayOutput<V::Wide> =
         with_proxy!(shape, shape => convex::cast_ray_inline(input, shape))?;
     Some(RayHit::new(ray, WithParts::single(hit)))

@@ -24,7 +24,7 @@ use crate::shapes::{Geometry, Primitive, Ray};
 pub fn cast_ray<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> Option<RayHit<V>> {
     match Small::new(shape) {
         Some(shape) => {
-            let hit = small::cast_ray(&ray.to_input()?, shape)?;
+            let hit = small::cast_ray(ray.as_input()?, shape)?;
             Some(RayHit::new(ray, WithParts::single(hit)))
         }
         None if primitive::applies(shape.primitive()) => {

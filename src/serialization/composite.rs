@@ -1,9 +1,8 @@
 //! The composites, as what they were built from. Their trees are built afresh.
 
-use super::numbers::{Cell, Number, Point, Points};
+use super::numbers::{Cell, Point, Points};
 use super::record::{only_in, record, valid};
-use crate::shapes::kernels;
-use crate::shapes::{HeightField, Polygon, Polyline, Tiles, TriMesh};
+use crate::shapes::{Polygon, Polyline, Tiles, TriMesh};
 use alloc::{borrow::Cow, vec::Vec};
 
 record!(TriMesh as "TriMesh", |mesh| {
@@ -37,18 +36,6 @@ record!(Polygon as "Polygon", |polygon| {
 } => {
     only_in::<V>(2)?;
     Polygon::build(&exterior.0, &holes.into_iter().map(|hole| hole.0).collect::<Vec<_>>())
-});
-
-record!(HeightField as "HeightField", |field| {
-    origin: Point<V> = Point(field.origin()),
-    spacing: [Number<V::Scalar>; 2] = field.spacing().map(Number),
-    columns: usize = field.columns(),
-    heights: Vec<Number<V::Scalar>> = field.heights().iter().copied().map(Number).collect(),
-    base: Number<V::Scalar> = Number(field.base()),
-} => {
-    only_in::<V>(3)?;
-    let heights: Vec<_> = heights.into_iter().map(|height| height.0).collect();
-    kernels::new_height_field(origin.0, spacing.map(|step| step.0), columns, &heights)?.with_base(base.0)
 });
 
 record!(Tiles as "Tiles", |tiles| {

@@ -6,6 +6,7 @@
 
 mod composite;
 mod convex;
+mod height_field;
 mod nesting;
 mod numbers;
 mod placement;

@@ -69,7 +69,7 @@ record!(Ray as "Ray", |ray| {
     origin: Point<V> = Point(ray.origin()),
     direction: Point<V::Wide> = Point(ray.input.direction),
     // JSON has no infinity.
-    max_distance: Option<f64> = Some(ray.input.max_distance).filter(|&max_distance| max_distance != f64::INFINITY),
+    max_distance: Option<f64> = Some(ray.length).filter(|&max_distance| max_distance != f64::INFINITY),
     #[serde(default)]
     ignores_back_faces: bool = ray.input.ignores_back_faces,
     #[serde(default)]
@@ -77,6 +77,6 @@ record!(Ray as "Ray", |ray| {
 } => {
     let (origin, direction) = (origin.0.widen(), unit(direction.0));
     let max_distance = max_distance.unwrap_or(f64::INFINITY);
-    let ray = Ray { input: RayInput { origin, direction, max_distance, ignores_back_faces, finds_exits } };
+    let ray = Ray::from_input(RayInput { origin, direction, max_distance, ignores_back_faces, finds_exits });
     ray.validate().map(|()| ray)
 });

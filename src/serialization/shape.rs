@@ -22,9 +22,10 @@ macro_rules! kinds {
         enum Kind {
             $($holder,)+
             $($leaf,)+
+            HeightFieldWithHoles,
         }
 
-        const KINDS: &[&str] = &[$(stringify!($holder),)+ $(stringify!($leaf),)+];
+        const KINDS: &[&str] = &[$(stringify!($holder),)+ $(stringify!($leaf),)+ "HeightFieldWithHoles"];
 
         impl<V: Vector> Serialize for Shape<V> {
             fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
@@ -32,6 +33,9 @@ macro_rules! kinds {
                     Self::Rounded(shape) => Kind::Rounded.write(&**shape, writer),
                     Self::Posed(shape) => Kind::Posed.write(&**shape, writer),
                     Self::Compound(shape) => Kind::Compound.write(shape, writer),
+                    Self::HeightField(field) if field.holes().next().is_some() => {
+                        Kind::HeightFieldWithHoles.write(field, writer)
+                    }
                     $(Self::$leaf(shape) => Kind::$leaf.write(shape, writer),)+
                     Self::Custom(_) => Err(ser::Error::custom(
                         "a Custom shape cannot be stored: it is code, not data",
@@ -47,6 +51,7 @@ macro_rules! kinds {
                     Kind::Posed => self.read_posed(data),
                     Kind::Compound => data.newtype_variant_seed(CompoundReader(self)).map(Shape::Compound),
                     $(Kind::$leaf => read_leaf(data, Shape::$leaf),)+
+                    Kind::HeightFieldWithHoles => read_leaf(data, Shape::HeightField),
                 }
             }
         }

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::math::tolerance::TOUCHING;
 use crate::math::{
-    Numbers, Scalar, Transform, Vector, Wide, approx_by_fields, check_point, check_size,
+    MapInline, Numbers, Scalar, Transform, Vector, Wide, approx_by_fields, check_point, check_size,
 };
 
 /// A half-line, or a stretch of one, to cast at shapes.
@@ -22,7 +22,9 @@ use crate::math::{
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ray<V: Vector> {
+    /// It is a little longer than the ray: enough to reach what the ray's end rounds to.
     pub(crate) input: RayInput<V::Wide>,
+    pub(crate) length: f64,
 }
 
 /// A ray as the queries see it.
@@ -40,22 +42,21 @@ impl<V: Vector> Ray<V> {
     /// An endless ray. The direction is normalised; if it is zero, the ray hits nothing.
     #[inline]
     pub fn new(origin: V, direction: V) -> Self {
-        Self { input: RayInput::new(origin.widen(), direction.widen(), f64::INFINITY) }
+        Self::from_input(RayInput::new(origin.widen(), direction.widen(), f64::INFINITY))
     }
 
     /// The ray that starts at `from` and ends at `to`.
     #[inline]
     pub fn between(from: V, to: V) -> Self {
         let offset = to.widen() - from.widen();
-        Self { input: RayInput::new(from.widen(), offset, offset.length()) }
+        Self::from_input(RayInput::new(from.widen(), offset, offset.length()))
     }
 
     /// The same ray, ending `distance` from its origin.
     #[inline]
     #[must_use]
-    pub fn with_max_distance(mut self, distance: V::Scalar) -> Self {
-        self.input.max_distance = distance.to_f64();
-        self
+    pub fn with_max_distance(self, distance: V::Scalar) -> Self {
+        Self::from_input(RayInput { max_distance: distance.to_f64(), ..self.input })
     }
 
     /// The same ray, passing through the back of a 3D triangle, a mesh or a polyline.
@@ -93,7 +94,7 @@ impl<V: Vector> Ray<V> {
     /// How far the ray reaches; +∞ unless it was limited.
     #[inline]
     pub fn max_distance(&self) -> V::Scalar {
-        V::Scalar::from_f64(self.input.max_distance)
+        V::Scalar::from_f64(self.length)
     }
 
     /// Whether [`ignoring_back_faces`](Self::ignoring_back_faces) was called.
@@ -112,12 +113,17 @@ impl<V: Vector> Ray<V> {
         V::narrow(self.input.at(distance.to_f64()))
     }
 
-    /// The ray as the queries take it, if it can hit: long enough to reach what its end rounds to.
     #[inline(always)]
-    pub(crate) fn to_input(self) -> Option<RayInput<V::Wide>> {
-        let stretch = 1.0 + 0.5 * V::Scalar::EPSILON.to_f64() + TOUCHING;
-        let max_distance = self.input.max_distance * stretch;
-        self.input.can_hit().then_some(RayInput { max_distance, ..self.input })
+    pub(crate) fn from_input(input: RayInput<V::Wide>) -> Self {
+        let (length, stretch) =
+            (input.max_distance, 1.0 + 0.5 * V::Scalar::EPSILON.to_f64() + TOUCHING);
+        Self { input: RayInput { max_distance: length * stretch, ..input }, length }
+    }
+
+    /// The ray as the queries take it, if it can hit. Reading a fresh copy would stall the processor.
+    #[inline(always)]
+    pub(crate) fn as_input(&self) -> Option<&RayInput<V::Wide>> {
+        self.input.can_hit().then_some(&self.input)
     }
 
     /// Checks the ray. One that fails hits nothing.
@@ -127,10 +133,10 @@ impl<V: Vector> Ray<V> {
     pub fn validate(&self) -> Result<(), Error> {
         check_point("ray origin", self.input.origin)?;
         check_point("ray direction", self.input.direction)?;
-        if self.input.max_distance == f64::INFINITY {
+        if self.length == f64::INFINITY {
             return Ok(());
         }
-        check_size("ray max distance", self.input.max_distance)
+        check_size("ray max distance", self.length)
     }
 }
 
@@ -155,13 +161,17 @@ impl<W: Wide> RayInput<W> {
     }
 
     /// The same ray in `transform`'s own space, where distances are divided by its scale.
+    #[inline(always)]
     pub fn within(&self, transform: &Transform<W>) -> Self {
-        Self {
-            origin: transform.local_point(self.origin),
-            direction: transform.rotation.inverse_apply(self.direction),
-            max_distance: self.max_distance / transform.scale,
-            ..*self
+        let [origin, direction] = [self.origin - transform.translation, self.direction]
+            .map_inline(|vector| transform.rotation.inverse_apply(vector));
+        // Few poses have a scale, and all that follows would wait for the division.
+        if transform.scale == 1.0 {
+            return Self { origin, direction, ..*self };
         }
+        let (origin, max_distance) =
+            (origin / transform.scale, self.max_distance / transform.scale);
+        Self { origin, direction, max_distance, ..*self }
     }
 }
 

@@ -5,11 +5,11 @@ use super::nodes::Node;
 use super::probe::Probe;
 use super::stack::{Rank, rank_above};
 use crate::math::tolerance::SLAB_PADDING;
-use crate::math::{Aabb, Wide, clamp, max};
+use crate::math::{Aabb, Wide, max};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
-/// Coordinates are scaled to about this, so that the square of a gap has room both ways in `f32`.
-const SCALED_SIZE: f64 = (1u64 << 40) as f64;
+/// Coordinates are scaled to about two to this power, so that the square of a gap has room both ways in `f32`.
+const SCALED_EXPONENT: i32 = 40;
 
 /// Its ranks are the squares of scaled distances.
 pub(super) struct Gauge {
@@ -34,8 +34,10 @@ impl<W: Wide> Probe<W> for Gauge {
             sides[axis] = [round_up(high[axis]), round_up(-low[axis])];
         }
         let size = max(low.max(-high).max_element(), tree.max_abs.into());
-        let scale = clamp(SCALED_SIZE / size, f32::MIN_POSITIVE.into(), f32::MAX.into());
-        Self { sides, scale: scale as f32 }
+        let exponent = (size.to_bits() >> 52 & 0x7ff) as i32 - f64::MAX_EXP + 1;
+        let scale =
+            f32::from_bits((((SCALED_EXPONENT - exponent).clamp(-126, 127) + 127) as u32) << 23);
+        Self { sides, scale }
     }
 
     #[inline(always)]

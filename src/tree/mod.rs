@@ -51,5 +51,5 @@ pub(crate) use f32_mapping::{F32Mapping, sort_sample};
 pub(crate) use hierarchy::{MAX_ITEMS, Tree};
 pub(crate) use kernels::{TreeKernels, WideTreeKernels};
 pub(crate) use lazy_value::LazyValue;
-pub(crate) use ray_tree::{RayTree, longest_axis};
+pub(crate) use ray_tree::{RayTree, ThickRay, longest_axis};
 pub(crate) use view::TreeView;

@@ -81,4 +81,20 @@ impl<'a> Stack<'a> {
         self.len += 1;
         Some(Child(children[first[0] as usize % LANES]))
     }
+
+    /// [`next`](Self::next), for a search that gains nothing from the order. It keeps no ranks, so a
+    /// stack must be used in one way only.
+    #[inline(always)]
+    pub fn any_next<S: Simd>(
+        &mut self,
+        simd: S,
+        children: &[i32; LANES],
+        wanted: mask32x8<S>,
+    ) -> Option<Child> {
+        let Some(lane) = LaneSet::of(wanted).next() else { return self.pop() };
+        let others = wanted & !lane_numbers(simd).simd_eq(lane as i32);
+        self.len +=
+            compress(i32x8::load_array_ref(simd, children), others, &mut self.children[self.len..]);
+        Some(Child(children[lane]))
+    }
 }

@@ -41,7 +41,7 @@ kernels! {
     ) -> Option<(Pair, &'a [Manifold<V>])> = ManifoldUpdater::next;
 
     fn cast_ray(scene: &FilteredScene<V>, ray: &Ray<V>) -> Option<(u32, RayHit<V>)> {
-        scene.cast_ray(&ray.to_input()?).map(|(slot, hit)| (slot, RayHit::new(ray, hit)))
+        scene.cast_ray(ray.as_input()?).map(|(slot, hit)| (slot, RayHit::new(ray, hit)))
     }
 
     fn sweep(scene: &FilteredScene<V>, shape: &View<V>, motion: V) -> Option<(u32, SweepHit<V>)> {

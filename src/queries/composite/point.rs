@@ -1,6 +1,6 @@
 //! A point against a mesh.
 
-use crate::math::tolerance::NUDGE_SINE;
+use crate::math::tolerance::{NEAR_CONTACT, NUDGE_SINE};
 use crate::math::{Aabb, Wide, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
@@ -63,21 +63,19 @@ fn nearest_facet<W: Wide>(
     point: W,
     mut max_distance: f64,
     test: Option<&dyn Fn(&Facet<W>) -> bool>,
-) -> Option<(Facet<W>, Separation<W>)> {
+) -> Option<Facet<W>> {
     let (proxy, mut nearest) = (ConvexProxy::sharp(Core::Point(point)), None::<Facet<W>>);
     shape.search(
         &PartSearch::Nearest(Aabb { min: point, max: point }),
         max_distance,
         &mut |facet| {
-            let quick = match *facet.vertices() {
-                [a, b] if W::DIM == 2 => {
-                    convex::ball_distance(&proxy, &ConvexProxy::sharp(Core::Segment([a, b])))
-                }
-                [a, b, c] => {
-                    convex::ball_distance(&proxy, &ConvexProxy::sharp(Core::Triangle([a, b, c])))
-                }
-                _ => None,
-            };
+            if is_beyond(facet.vertices(), point, max_distance) {
+                return max_distance;
+            }
+            let quick = simplex(facet).and_then(
+                #[inline(always)]
+                |simplex| convex::ball_distance(&proxy, &simplex),
+            );
             let distance = quick.unwrap_or_else(|| convex::distance(&proxy, &facet.proxy()));
             let is_earlier = |other: &Facet<W>| (facet.part, facet.side) < (other.part, other.side);
             if (distance < max_distance
@@ -89,7 +87,27 @@ fn nearest_facet<W: Wide>(
             max_distance
         },
     );
-    nearest.and_then(|facet| Some((facet, separation(point, &facet)?)))
+    nearest
+}
+
+/// Whether every vertex is clearly more than `distance` from `point`, along the way to their middle.
+#[inline(always)]
+fn is_beyond<W: Wide>(vertices: &[W], point: W, distance: f64) -> bool {
+    let &[a, b, c] = vertices else { return false };
+    let [a, b, c] = [a - point, b - point, c - point];
+    let way = a + b + c;
+    let least = min(min(a.dot(way), b.dot(way)), c.dot(way));
+    least * least.abs() > distance * distance * (1.0 + NEAR_CONTACT) * way.length_squared()
+}
+
+/// A segment or a triangle, made in line so that a query on it has only its own closed form.
+#[inline(always)]
+fn simplex<W: Wide>(facet: &Facet<W>) -> Option<ConvexProxy<'static, W>> {
+    match *facet.vertices() {
+        [a, b] if W::DIM == 2 => Some(ConvexProxy::sharp(Core::Segment([a, b]))),
+        [a, b, c] => Some(ConvexProxy::sharp(Core::Triangle([a, b, c]))),
+        _ => None,
+    }
 }
 
 fn separation<W: Wide>(point: W, facet: &Facet<W>) -> Option<Separation<W>> {
@@ -106,7 +124,15 @@ pub(crate) fn closest_point<W: Wide>(
     if shape.encloses(point) {
         return Some((0.0, point));
     }
-    nearest_facet(shape, point, max_distance, None).map(|(_, found)| (found.distance, found.point))
+    let facet = nearest_facet(shape, point, max_distance, None)?;
+    let quick = simplex(&facet).and_then(
+        #[inline(always)]
+        |proxy| convex::closest_point(&proxy, point),
+    );
+    match quick {
+        Some(closest) => Some((closest.distance(point), closest)),
+        None => separation(point, &facet).map(|found| (found.distance, found.point)),
+    }
 }
 
 /// The separation of `point` from the mesh's surface, which is negative inside. From outside it is
@@ -118,7 +144,8 @@ pub(crate) fn closest_surface<W: Wide>(
 ) -> Option<WithParts<Separation<W>>> {
     let mut is_inside = shape.encloses(point);
     let reach = if is_inside { f64::INFINITY } else { max_distance };
-    let (mut facet, mut found) = nearest_facet(shape, point, reach, None)?;
+    let mut facet = nearest_facet(shape, point, reach, None)?;
+    let mut found = separation(point, &facet)?;
     if shape.is_solid() && (is_inside || found.distance <= 0.0) {
         let mut boundary = boundary_at(shape, &facet, found.point);
         if boundary == Boundary::Seam {
@@ -127,8 +154,8 @@ pub(crate) fn closest_surface<W: Wide>(
                     separation(point, facet).map(|at| boundary_at(shape, facet, at.point));
                 matches!(boundary, Some(Boundary::Exposed(_)))
             };
-            (facet, found) = nearest_facet(shape, point, f64::INFINITY, Some(&is_exposed))
-                .unwrap_or((facet, found));
+            facet = nearest_facet(shape, point, f64::INFINITY, Some(&is_exposed)).unwrap_or(facet);
+            found = separation(point, &facet)?;
             (boundary, is_inside) = (boundary_at(shape, &facet, found.point), true);
         }
         match boundary {

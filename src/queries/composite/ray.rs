@@ -106,7 +106,8 @@ fn at_edge<W: Wide>(
 ) -> WithParts<RayOutput<W>> {
     let (point, way) = (ray.at(hit.distance), ray.direction * sign + W::ZERO);
     let rounding = 16.0 * TOUCHING * (ray.origin.max_abs() + hit.distance);
-    let (normal, part) = most_along(solid, point, rounding, way).unwrap_or((way, hit.part));
+    let (normal, part) =
+        most_along(solid, point, rounding, way).unwrap_or((hit.normal * -sign + W::ZERO, hit.part));
     found(hit.distance, normal, part)
 }
 
@@ -179,10 +180,10 @@ pub(crate) fn all_hits<W: Wide>(
     shape: &MeshView<W>,
     hits: &mut Vec<WithParts<RayOutput<W>>>,
 ) {
-    let start = shape.is_solid().then(|| from_inside(ray, shape)).flatten();
-    let skipped =
-        start.map_or(-1.0, |first| first.map_or(f64::INFINITY, |first| first.value.distance));
-    hits.extend(start.flatten());
+    let Some(first) = cast_ray(ray, shape) else { return };
+    let (start, first_part) = (first.value.distance, first.parts[1].index);
+    let starts_inside = shape.is_solid() && holds(shape, ray.origin);
+    hits.push(first);
     for_each_hit(shape, ray, &mut |facet, hit| {
         let boundary = match shape.is_solid() {
             true => boundary_at(shape, facet, ray.at(hit.distance)),
@@ -193,8 +194,10 @@ pub(crate) fn all_hits<W: Wide>(
             Boundary::Exposed(out) if hit.approach != 0.0 => (out, out.dot(ray.direction)),
             _ => (hit.normal, if shape.is_solid() { 0.0 } else { hit.approach }),
         };
-        if !(ray.ignores_back_faces && approach > 0.0) && hit.distance > skipped {
-            hits.push(found(hit.distance, normal, hit.part));
+        let is_listed = starts_inside && hit.distance <= start
+            || hit.part == first_part && normal.dot(ray.direction) <= 0.0 && !starts_inside;
+        if !(is_listed || ray.ignores_back_faces && approach > 0.0) {
+            hits.push(found(max(hit.distance, start), normal, hit.part));
         }
         ray.max_distance
     });

@@ -2,7 +2,7 @@
 
 use super::pair_queries::{intersects, signed_distance};
 use super::ray::compound_exit;
-use crate::math::tolerance::COVERED_SURFACE;
+use crate::math::tolerance::{COVERED_SURFACE, UNPOSED_DOUBT};
 use crate::math::{Aabb, Wide, clamp};
 use crate::queries::composite::{self, compound};
 use crate::queries::convex::{self, RayOutput, Separation};
@@ -127,6 +127,17 @@ fn closest_within<W: Wide>(
                 .map(|at| (at.value.distance, at.value.point));
         }
     };
+    // Moving the point costs less than moving each child, but cannot tell what touches.
+    if let Some((unposed, transform)) = children.unposed() {
+        let (unposed, scale) = (Composite::Compound(unposed), transform.scale);
+        let magnitude = point.max_abs() + transform.translation.max_abs();
+        let doubt = UNPOSED_DOUBT * (magnitude + unposed.bounds().max_abs() * scale);
+        let (shape, local) = (ShapeView::Composite(unposed), transform.local_point(point));
+        let (distance, closest) = closest_within(&shape, local, max_distance / scale)?;
+        if distance == 0.0 || distance * scale > doubt {
+            return Some((distance * scale, transform.point(closest)));
+        }
+    }
     let (mut closest, mut earliest) = (None, usize::MAX);
     children.search(&nearest_to(point), max_distance, &mut |index, child| {
         if let found @ Some((distance, _)) = closest_within(child, point, max_distance)

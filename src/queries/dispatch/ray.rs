@@ -1,8 +1,8 @@
 //! A ray against any shape.
 
 use super::pair_queries::intersects;
-use crate::math::tolerance::{CHILD_GAP, COVERED_SURFACE};
-use crate::math::{Aabb, Wide, min, sort_by};
+use crate::math::tolerance::{CHILD_GAP, COVERED_SURFACE, UNPOSED_DOUBT};
+use crate::math::{Aabb, Transform, Wide, min, sort_by};
 use crate::queries::composite::point::nudged;
 use crate::queries::composite::{self, compound};
 use crate::queries::convex::{self, RayOutput};
@@ -29,7 +29,12 @@ pub(crate) fn cast_ray<W: Wide>(
                 return compound_exit(ray, children)
                     .filter(|exit| exit.value.distance <= ray.max_distance);
             }
-            compound_entry(ray, children)
+            match &unposed(ray, children) {
+                Some((ray, children, pose)) => {
+                    compound_entry(ray, children).map(|hit| transformed(hit, pose))
+                }
+                None => compound_entry(ray, children),
+            }
         }
     }
 }
@@ -42,6 +47,8 @@ pub(crate) fn ray_intersects<W: Wide>(ray: &RayInput<W>, shape: &ShapeView<W>) -
             composite::ray::ray_intersects(ray, mesh)
         }
         ShapeView::Composite(Composite::Compound(children)) if !ray.finds_exits => {
+            let (ray, children) =
+                &unposed(ray, children).map_or((*ray, *children), |own| (own.0, own.1));
             let mut hits = false;
             children.search(&PartSearch::along(ray), ray.max_distance, &mut |_, child| {
                 hits = ray_intersects(ray, child);
@@ -66,6 +73,10 @@ pub(crate) fn ray_hits<W: Wide>(
             composite::ray::all_hits(ray, mesh, &mut hits)
         }
         ShapeView::Composite(Composite::Compound(children)) => {
+            if let Some((ray, children, pose)) = unposed(ray, children) {
+                let shape = ShapeView::Composite(Composite::Compound(children));
+                return ray_hits(&ray, &shape, &mut |hit| visit(transformed(hit, pose)));
+            }
             children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
                 ray_hits(ray, child, &mut |mut hit| {
                     // A child that is entered from the one before is entered from inside.
@@ -89,8 +100,34 @@ pub(crate) fn ray_hits<W: Wide>(
     hits.into_iter().for_each(visit);
 }
 
+/// A ray and a posed compound in the compound's own space, and the transform from there. Moving the ray
+/// costs less than moving each child, but cannot tell what its origin touches, so it is `None` near one.
+#[inline(always)]
+fn unposed<'a, 'b, W: Wide>(
+    ray: &RayInput<W>,
+    children: &'b CompoundView<'a, W>,
+) -> Option<(RayInput<W>, CompoundView<'a, W>, &'b Transform<W>)> {
+    let (children, transform) = children.unposed()?;
+    let (local, bounds) = (ray.within(transform), Composite::Compound(children).bounds());
+    let magnitude = (ray.origin.max_abs() + transform.translation.max_abs()) / transform.scale;
+    let doubt = UNPOSED_DOUBT * (magnitude + bounds.max_abs());
+    let start = Aabb::from_center(local.origin, W::splat(doubt));
+    let is_near = bounds.overlaps(&start) && children.any_in(&start, |_| true);
+    (!is_near).then_some((local, children, transform))
+}
+
+#[inline(always)]
+fn transformed<W: Wide>(
+    hit: WithParts<RayOutput<W>>,
+    transform: &Transform<W>,
+) -> WithParts<RayOutput<W>> {
+    let (distance, normal) =
+        (hit.value.distance * transform.scale, transform.rotation.apply(hit.value.normal));
+    WithParts { value: RayOutput { distance, normal }, ..hit }
+}
+
 /// The first child that a ray enters; the earliest on a tie, unless that is hit on a covered face.
-#[inline]
+#[inline(never)]
 fn compound_entry<W: Wide>(
     ray: &RayInput<W>,
     children: &CompoundView<W>,

@@ -26,7 +26,7 @@ impl<V: Vector> RayHit<V> {
         ray: &Ray<V>,
         WithParts { value, parts: [_, part] }: WithParts<RayOutput<V::Wide>>,
     ) -> Self {
-        let distance = min(value.distance, ray.input.max_distance);
+        let distance = min(value.distance, ray.length);
         let (point, normal) = (V::narrow(ray.input.at(distance)), V::narrow(value.normal));
         Self { distance: V::Scalar::from_f64(distance), point, normal, part }
     }

@@ -60,7 +60,7 @@ impl<W: Wide> Facet<W> {
         })
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn bounds(&self) -> Aabb<W> {
         let [a, b, c, d] = self.vertices;
         if W::DIM == 2 { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }

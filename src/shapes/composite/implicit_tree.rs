@@ -9,8 +9,6 @@ use smallvec::SmallVec;
 
 /// How many facets are put in order at a time.
 const BATCH: usize = 32;
-/// How many cells away a search for the nearest looks first.
-const CLOSE_BY: f64 = 1.25;
 
 /// A cell's coordinates, or a block's. In 2D the last is 0.
 pub(super) type Coords = [i32; 3];
@@ -52,8 +50,8 @@ pub(super) trait ImplicitTree<W: Wide> {
     /// Up to this many cells, ranking all their facets costs less than ranking blocks first.
     const FEW_CELLS: f64;
 
-    /// The least width of a cell.
-    fn cell_width(&self) -> f64;
+    /// How far from `target` to look first for the nearest facet.
+    fn likely_distance(&self, target: &Aabb<W>) -> f64;
 
     /// A first and a last cell, between which are all that `region` meets.
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2];
@@ -112,16 +110,18 @@ pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
 ) {
     let mut descent = Descent { tree, search, offered: f64::NEG_INFINITY, max_distance, visit };
     // Most searches for the nearest end close by, however far they may go.
-    if let PartSearch::Nearest(_) = search {
-        let close = CLOSE_BY * tree.cell_width();
-        if max_distance > 2.0 * close {
-            let mut limit = max_distance;
-            let visit = &mut |facet: &Facet<W>| {
-                limit = (descent.visit)(facet);
-                min(limit, close)
-            };
-            Descent { tree, search, offered: descent.offered, max_distance: close, visit }.run();
-            (descent.offered, descent.max_distance) = (close, limit);
+    if let PartSearch::Nearest(target) = search {
+        let likely = tree.likely_distance(target);
+        for close in [likely, 3.0 * likely] {
+            if descent.max_distance > 2.0 * close {
+                let visit = &mut |facet: &Facet<W>| {
+                    descent.max_distance = (descent.visit)(facet);
+                    min(descent.max_distance, close)
+                };
+                Descent { tree, search, offered: descent.offered, max_distance: close, visit }
+                    .run();
+                descent.offered = close;
+            }
         }
     }
     if descent.max_distance > descent.offered {
@@ -143,9 +143,12 @@ impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
     fn run(&mut self) {
         let region = self.search.region(self.max_distance);
         let cells @ [first, last] = self.tree.cells_near(&region);
-        // Facets that need no ranking cost less.
-        let few =
-            if matches!(self.search, PartSearch::Overlap(_)) { 4.0 } else { 1.0 } * T::FEW_CELLS;
+        // The less that a search gains from its order, the more cells it takes at once.
+        let few = match self.search {
+            PartSearch::Overlap(_) => 4.0 * T::FEW_CELLS,
+            PartSearch::Cast(..) => T::FEW_CELLS,
+            _ => 0.25 * T::FEW_CELLS,
+        };
         if count(&cells) <= few {
             return self.offer(&cells, &region);
         }

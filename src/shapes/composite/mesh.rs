@@ -212,17 +212,9 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
     ) {
         let mut cast = RayCast::new(ray, goal, self.bounds.max_abs(), hit);
         cast.ignores_back_faces = ray.ignores_back_faces && !self.is_solid();
-        let line = (&ray.origin.to_3d(), &ray.direction.to_3d());
         if const { V::DIM == 3 }
             && let Some(ray_tree) = &self.ray_tree
-            && ray_tree.cast(line, cast.doubt, cast.reach, &mut |candidate| {
-                let vertices = match &candidate.vertices {
-                    Some(exact) => V::Wide::axes_from_fn(|corner| V::Wide::from_3d(exact[corner])),
-                    None => self.facet_vertices(candidate.item as usize),
-                };
-                cast.offer(vertices.as_ref(), candidate.item);
-                cast.reach
-            })
+            && cast.through(ray_tree, &|facet| self.facet_vertices(facet))
         {
             return;
         }

@@ -9,11 +9,13 @@ use super::{Facets, PartSearch, STOP};
 use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
 use crate::math::{Aabb, MapInline, Wide, max, min};
 use crate::shapes::RayInput;
+use crate::tree::{RayTree, ThickRay};
 
 /// Which hit is wanted.
 #[derive(Clone, Copy)]
 pub(crate) enum RayGoal {
     First,
+    /// Its normal may have any length.
     Any,
     /// Any, and anything that is too close to call counts as a hit [on an edge](FacetHit::is_on_edge).
     /// The ray was worked out from numbers of up to `magnitude`.
@@ -58,6 +60,30 @@ impl<'a, W: Wide> RayCast<'a, W> {
         });
     }
 
+    /// Offers the triangles along the ray, unless `tree` [gives up](RayTree::cast).
+    #[inline(never)]
+    pub fn through(&mut self, tree: &RayTree, vertices_of: &dyn Fn(usize) -> W::Axes) -> bool {
+        let ray = ThickRay {
+            origin: &self.ray.origin.to_3d(),
+            direction: &self.ray.direction.to_3d(),
+            radius: self.doubt,
+            max_distance: self.reach,
+            is_ordered: matches!(self.goal, RayGoal::First),
+        };
+        tree.cast(
+            ray,
+            #[inline(always)]
+            |candidate| {
+                let part = candidate.item();
+                match candidate.vertices() {
+                    Some(vertices) => self.offer(vertices.map_inline(W::from_3d), part),
+                    None => self.offer_simplex(&vertices_of(part as usize), part),
+                }
+                self.reach
+            },
+        )
+    }
+
     /// The box that meets every facet that must be offered, as it moves along the ray.
     #[inline]
     pub fn start(&self) -> Aabb<W> {
@@ -67,13 +93,16 @@ impl<'a, W: Wide> RayCast<'a, W> {
     /// Offers a segment in 2D, or a triangle in 3D.
     #[inline(never)]
     pub fn offer_simplex(&mut self, vertices: &W::Axes, part: u32) {
-        self.offer(vertices.as_ref(), part);
+        match W::DIM {
+            2 => self.offer([vertices[0], vertices[1]], part),
+            _ => self.offer([vertices[0], vertices[1], vertices[2]], part),
+        }
     }
 
     /// Offers a segment in 2D; a triangle or a rectangle in 3D.
     #[inline(always)]
-    pub fn offer(&mut self, vertices: &[W], part: u32) {
-        let (direction, front) = (self.ray.direction, front(vertices));
+    pub fn offer<const N: usize>(&mut self, vertices: [W; N], part: u32) {
+        let (direction, front) = (self.ray.direction, front(&vertices));
         let (to_first, approach) = (vertices[0] - self.ray.origin, front.dot(direction));
         // The ray passes through the facet if these all have the same sign.
         let (sides, margin) = if W::DIM == 2 {
@@ -81,14 +110,10 @@ impl<'a, W: Wide> RayCast<'a, W> {
             let other = direction.perp().dot(vertices[1] - self.ray.origin);
             ([-side, other, -side, other], self.doubt)
         } else {
-            let [u, v] = [1, vertices.len() - 1].map_inline(|at| vertices[at] - vertices[0]);
+            let [u, v] = [1, N - 1].map_inline(|at| vertices[at] - vertices[0]);
             let moment = to_first.cross(direction);
             let [a, b] = [moment.dot(v), -moment.dot(u)];
-            let [c, d] = if vertices.len() == 3 {
-                [approach - a - b; 2]
-            } else {
-                [approach - a, approach - b]
-            };
+            let [c, d] = if N == 3 { [approach - a - b; 2] } else { [approach - a, approach - b] };
             ([a, b, c, d], self.doubt * (u.abs() + v.abs()).sum())
         };
         let [a, b, c, d] = sides;
@@ -100,19 +125,19 @@ impl<'a, W: Wide> RayCast<'a, W> {
         let height = front.dot(to_first);
         let end_height = height - approach * self.ray.max_distance;
         let are_ends_clear = min(height.abs(), end_height.abs()) > self.doubt * front.abs().sum();
-        match front.normalized() {
-            Some(unit) if (inset > margin) & are_ends_clear => {
-                let normal = unit * -1f64.copysign(approach) + W::ZERO;
-                self.keep(FacetHit {
-                    distance: height / approach,
-                    normal,
-                    approach,
-                    part,
-                    is_on_edge: false,
-                });
-            }
-            _ => self.offer_close_call(vertices, part),
+        if !((inset > margin) & are_ends_clear) {
+            // With a copy for the rare case, the vertices can stay in registers.
+            return self.offer_close_call(&{ vertices }, part);
         }
+        let unit = if let RayGoal::First = self.goal { front.normalized() } else { None };
+        let normal = unit.unwrap_or(front) * -1f64.copysign(approach) + W::ZERO;
+        self.keep(FacetHit {
+            distance: height / approach,
+            normal,
+            approach,
+            part,
+            is_on_edge: false,
+        });
     }
 
     #[cold]

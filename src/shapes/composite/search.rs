@@ -30,6 +30,7 @@ impl<W: Wide> PartSearch<'_, W> {
     }
 
     /// A lower bound on the rank of anything within `bounds`; NaN if nothing there is wanted.
+    #[inline(always)]
     pub fn rank(&self, bounds: &Aabb<W>, max_distance: f64) -> f64 {
         match self {
             Self::Overlap(region) if region.overlaps(bounds) => 0.0,
@@ -79,6 +80,7 @@ impl<W: Wide> PartSearch<'_, W> {
 
 /// The slab test: a lower bound on the multiple of `motion` at which `start` meets `bounds`; NaN if
 /// it never does.
+#[inline(never)]
 fn entry<W: Wide>(start: &Aabb<W>, motion: W, bounds: &Aabb<W>) -> f64 {
     let (mut entry, mut exit) = (0.0, f64::INFINITY);
     for axis in 0..W::DIM {

@@ -35,6 +35,8 @@ pub(super) struct Slice<W> {
 pub(super) trait Steppable<W: Wide>: Facets<W> {
     /// The thinnest slices are two to this power cells thick.
     const STEP_LEVEL: u32;
+    /// Whether one axis is not divided into cells.
+    const IS_LAYER: bool = false;
 
     fn lattice(&self) -> Lattice<W>;
 
@@ -72,21 +74,33 @@ pub(super) fn step_through<W: Wide, G: Steppable<W>>(grid: &G, cast: &mut RayCas
     }
     let invert = |speed: f64| clamp(1.0 / speed, -MAX_INV_DIRECTION, MAX_INV_DIRECTION);
     let inv_direction = W::from_fn(|axis| invert(cast.ray.direction[axis]));
-    let [entries, exits] = slab_distances(&grid.bounds(), inv_direction, cast);
-    let (entry, exit) = (max(entries.max_element(), 0.0), exits.min_element());
-    if !(entry <= min(exit, cast.reach)) {
-        return;
-    }
     let [lowest, highest] = extent.map_inline(|cell| DVec3::from(cell.map_inline(f64::from)));
     let cell_at = |position: DVec3| {
         let within = |axis: usize| clamp(position[axis] - 0.5, lowest[axis], highest[axis]);
         [0, 1, 2].map_inline(|axis| if axis < W::DIM { round(within(axis)) } else { 0 })
     };
+    if G::IS_LAYER && speed == DVec3::ZERO {
+        // A ray straight up or down a height field, as to find the ground, never leaves its cell.
+        let cells = [cell_at(start - doubt), cell_at(start + doubt)];
+        let beyond = cast.ray.origin.max_abs() + grid.bounds().max_abs();
+        grid.offer_facets(
+            &Slice { cells, distances: [0.0, min(beyond, cast.reach)], inv_direction },
+            cast,
+        );
+        return;
+    }
+    let [entries, exits] = slab_distances(&grid.bounds(), inv_direction, cast);
+    let (entry, exit) = (max(entries.max_element(), 0.0), exits.min_element());
+    if !(entry <= min(exit, cast.reach)) {
+        return;
+    }
     let axis = longest_axis(speed);
-    let (pace, is_backwards) = (invert(speed[axis]), speed[axis].is_sign_negative());
+    // A vector's own index is a branch, which the processor cannot predict.
+    let along = |vector: DVec3| vector.to_array()[axis];
+    let (pace, is_backwards) = (invert(along(speed)), along(speed).is_sign_negative());
     // Going backwards is going forwards in a mirror, which takes cell `c` to `!c`.
     let (mirror, sign) = (-i32::from(is_backwards), 1f64.copysign(pace));
-    let (ahead, behind) = (start[axis] * sign + doubt[axis], start[axis] * sign - doubt[axis]);
+    let (ahead, behind) = (along(start) * sign + along(doubt), along(start) * sign - along(doubt));
     let mut first = cell_at(start + speed * entry - doubt * sign)[axis] ^ mirror;
     let (end, mut level) = (extent[usize::from(!is_backwards)][axis] ^ mirror, G::STEP_LEVEL);
     loop {

@@ -215,8 +215,17 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         ShapeView::Composite(Composite::Compound(Self { shape, placement: Placement(None) }))
     }
 
+    /// The compound in its own space, and the transform from there, if it has one.
+    #[inline]
+    pub fn unposed(&self) -> Option<(Self, &Transform<W>)> {
+        Some((Self { shape: self.shape, placement: Placement(None) }, self.placement.0.as_ref()?))
+    }
+
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {
-        self.placement.view(self.shape.child(index))
+        match &self.placement.0 {
+            Some(transform) => self.shape.child(index).transformed(transform),
+            None => self.shape.child(index),
+        }
     }
 
     /// Offers at least the children that `search` asks for, with their indices. `visit` returns the

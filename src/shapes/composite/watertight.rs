@@ -5,7 +5,7 @@
 //! difference of two products, which rounding can make zero but cannot give the wrong sign.
 
 use super::facet::front;
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{CLEAR_CUT_SINE_SQUARED, TOUCHING};
 use crate::math::{MapInline, Vector, Wide, clamp, max, min};
 use crate::shapes::RayInput;
 use crate::tree::longest_axis;
@@ -104,6 +104,12 @@ impl<W: Wide> WatertightRay<W> {
                 & (near <= tolerance)
                 & (far >= -tolerance);
             let distance = clamp(height / approach, near - tolerance, far + tolerance);
+            let is_grazing = approach * approach < CLEAR_CUT_SINE_SQUARED * front.length_squared();
+            let distance = if W::DIM == 3 && is_grazing {
+                self.kept_over(vertices, distance, tolerance)
+            } else {
+                distance
+            };
             (if starts_on { 0.0 } else { distance }, normal, approach)
         } else {
             let spread_along = usize::from(high.y - low.y > high.x - low.x);
@@ -125,6 +131,21 @@ impl<W: Wide> WatertightRay<W> {
     #[inline(always)]
     fn depth(&self, vertex: W) -> f64 {
         (vertex - self.origin).dot(self.direction)
+    }
+
+    /// The nearest distance to `distance` at which the ray is over the facet. A grazing ray that passes
+    /// within rounding of an edge may meet the plane far beyond it.
+    #[cold]
+    fn kept_over(&self, vertices: &[W], distance: f64, tolerance: f64) -> f64 {
+        let (front, mut entry, mut exit) = (front(vertices), f64::NEG_INFINITY, f64::INFINITY);
+        for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+            let inward = front.cross(to - from).normalized().unwrap_or(W::ZERO);
+            let speed = inward.dot(self.direction);
+            let crosses = (inward.dot(from - self.origin) - tolerance) / speed;
+            entry = if speed > 0.0 { max(crosses, entry) } else { entry };
+            exit = if speed < 0.0 { min(crosses, exit) } else { exit };
+        }
+        if entry <= exit { clamp(distance, entry, exit) } else { distance }
     }
 
     /// The normal where the ray enters a facet in whose plane it runs: one that has no vertex in front.

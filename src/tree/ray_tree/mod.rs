@@ -15,6 +15,7 @@ use glam::{DVec3, Vec3};
 use packet::Packet;
 
 pub(crate) use packet::longest_axis;
+pub(crate) use traversal::ThickRay;
 
 /// A mesh that is more than this many times its size from the origin is moved there.
 const MAX_OFFSET: f64 = 8.0;
@@ -89,21 +90,18 @@ impl RayTree {
     ) -> (Child, Aabb<Vec3>) {
         let children = tree.nodes.get(node).child_row();
         let has_nodes = children.iter().any(|&child| child > 0);
-        let packet = self.add_packet(children, vertices_of);
+        let mut packet = self.add_packet(children, vertices_of);
         if let Some(leaf) = packet.filter(|_| !has_nodes && node != ROOT) {
             return leaf;
         }
         let (index, mut all) = (self.nodes.len(), Aabb::empty());
         self.nodes.push(RayNode::EMPTY);
-        let mut lane = 0;
-        let mut add = |copy: &mut Self, (child, bounds): (Child, Aabb<Vec3>)| {
-            copy.nodes[index].set(lane, child, &bounds);
-            (all, lane) = (all.union(&bounds), lane + 1);
-        };
-        packet.into_iter().for_each(|packet| add(self, packet));
-        for &child in children.iter().filter(|&&child| child > 0) {
-            let below = self.add_node(tree, child as u32, vertices_of);
-            add(self, below);
+        let mut nodes = children.iter().filter(|&&child| child > 0);
+        for lane in 0..LANES {
+            let below = nodes.next().map(|&child| self.add_node(tree, child as u32, vertices_of));
+            let Some((child, bounds)) = below.or_else(|| packet.take()) else { break };
+            self.nodes[index].set(lane, child, &bounds);
+            all = all.union(&bounds);
         }
         (Child::node(index as u32), all)
     }

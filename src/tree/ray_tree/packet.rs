@@ -32,13 +32,6 @@ impl Packet {
     }
 }
 
-/// A triangle that a ray may hit.
-pub(crate) struct Candidate {
-    pub item: u32,
-    /// They spare the caller two cache misses, unless the tree had to round them.
-    pub vertices: Option<[DVec3; 3]>,
-}
-
 /// The axis that `direction` is most along, found without a branch.
 #[inline(always)]
 pub(crate) fn longest_axis<W: Wide>(direction: W) -> usize {
@@ -52,23 +45,20 @@ pub(super) struct ShearedRay {
     axes: [usize; 3],
     shear: [f32; 2],
     offsets: [f32; 2],
-    /// The most error in an edge function, for each unit that the edge's ends are from the ray.
-    error: f32,
 }
 
 impl ShearedRay {
-    /// It keeps every triangle that is within `width` of the ray.
     #[inline(always)]
-    pub fn new(origin: DVec3, direction: &DVec3, width: f64) -> Self {
+    pub fn new(origin: DVec3, direction: &DVec3) -> Self {
         let (start, depth) = (origin.to_array(), longest_axis(*direction));
-        let [x, y] = [[1, 2], [2, 0], [0, 1]][depth];
+        // A vector's own index is a branch, which the processor cannot predict.
+        let (direction, x, y) = (direction.to_array(), (depth + 1) % 3, (depth + 2) % 3);
         let shear = [direction[x] / direction[depth], direction[y] / direction[depth]];
         let offset = |axis: usize, shear: f64| (start[axis] - shear * start[depth]) as f32;
         Self {
             axes: [x, y, depth],
             shear: shear.map_inline(|shear| shear as f32),
             offsets: [offset(x, shear[0]), offset(y, shear[1])],
-            error: (PACKET_EDGE_ERROR + 8.0 * width) as f32,
         }
     }
 
@@ -77,7 +67,7 @@ impl ShearedRay {
     pub fn candidates<S: Simd>(&self, simd: S, packet: &Packet) -> LaneSet {
         let [xs, ys, depths] = self.axes.map_inline(|axis| &packet.coordinates[axis]);
         let mut projected = [[f32x8::splat(simd, 0.0); 2]; 3];
-        let mut extent = f32x8::splat(simd, self.error);
+        let mut extent = f32x8::splat(simd, PACKET_EDGE_ERROR);
         for vertex in 0..3 {
             let depth = f32x8::load_array_ref(simd, &depths[vertex]);
             let x =
@@ -89,7 +79,8 @@ impl ShearedRay {
         let [[ax, ay], [bx, by], [cx, cy]] = projected;
         let [u, v, w] = [ax * by - ay * bx, bx * cy - by * cx, cx * ay - cy * ax];
         // In an empty lane all three are NaN, and neither test holds.
-        let (lowest, highest, error) = (u.min(v).min(w), u.max(v).max(w), extent * self.error);
+        let (lowest, highest, error) =
+            (u.min(v).min(w), u.max(v).max(w), extent * PACKET_EDGE_ERROR);
         LaneSet::of(lowest.simd_ge(-error) | highest.simd_le(error))
     }
 }

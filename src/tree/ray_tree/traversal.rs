@@ -2,52 +2,71 @@
 
 use super::super::nodes::{Child, ROOT};
 use super::super::stack::{Rank, Stack, Waiting, rank_above};
-use super::packet::{Candidate, ShearedRay};
+use super::packet::{Packet, ShearedRay};
 use super::{RayNode, RayTree};
-use crate::math::tolerance::SLAB_PADDING;
-use crate::math::{MapInline, Wide, max, with_simd_256};
+use crate::math::tolerance::{MAX_RAY_RADIUS, SLAB_PADDING};
+use crate::math::{Wide, max, with_simd_256};
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*};
 use glam::DVec3;
 
 /// The largest inverse direction. It stands in for infinity, whose product with zero is NaN.
 const MAX_INV_DIRECTION: f32 = 1e30;
-/// Enough padding that a ray along a box's side stays in it for longer than the tree is wide.
-const MIN_PADDING: f32 = 256.0 / MAX_INV_DIRECTION;
 /// A ray that starts farther out than this is first moved up to the tree, in `f64`,
 const FAR_AWAY: f64 = 8.0;
 /// to this far before it passes the middle.
 const RUN_UP: f64 = 3.0;
 
+/// A ray with a thickness.
+pub(crate) struct ThickRay<'a> {
+    pub origin: &'a DVec3,
+    /// A unit vector.
+    pub direction: &'a DVec3,
+    pub radius: f64,
+    pub max_distance: f64,
+    /// Whether nearer triangles should tend to come first.
+    pub is_ordered: bool,
+}
+
+/// A triangle that a ray may hit.
+pub(crate) struct Candidate<'a> {
+    tree: &'a RayTree,
+    packet: &'a Packet,
+    lane: usize,
+}
+
+impl Candidate<'_> {
+    #[inline(always)]
+    pub fn item(&self) -> u32 {
+        self.packet.items[self.lane]
+    }
+
+    /// Its vertices, unless the tree had to round them. They spare the caller two cache misses.
+    #[inline(always)]
+    pub fn vertices(&self) -> Option<[DVec3; 3]> {
+        let ([a, b, c], tree) = (self.packet.vertices(self.lane), self.tree);
+        if tree.is_exact { Some([tree.restore(a), tree.restore(b), tree.restore(c)]) } else { None }
+    }
+}
+
 impl RayTree {
-    /// Visits at least the triangles that are within `width` of a ray with a unit `direction`, up to
-    /// `max_distance`. Nearer ones tend to come first, and `visit` returns the new maximum.
+    /// Visits at least the triangles that `ray` meets. `visit` returns the new maximum distance.
     ///
-    /// It returns false if it gave up, because the ray is wider than the mesh, or too many nodes
+    /// It returns false if it gave up, because the ray is too thick, or too many nodes
     /// overlap along it.
-    #[inline(never)]
-    pub fn cast(
-        &self,
-        (origin, direction): (&DVec3, &DVec3),
-        width: f64,
-        max_distance: f64,
-        visit: &mut dyn FnMut(&Candidate) -> f64,
-    ) -> bool {
-        with_simd_256!(simd => {
-            self.cast_with(simd, (origin, direction), width * self.scale, max_distance, visit)
-        })
+    #[inline(always)]
+    pub fn cast(&self, ray: ThickRay<'_>, visit: impl FnMut(Candidate<'_>) -> f64) -> bool {
+        with_simd_256!(simd => self.cast_with(simd, ray, visit))
     }
 
     #[inline(always)]
     fn cast_with<S: Simd>(
         &self,
         simd: S,
-        (origin, direction): (&DVec3, &DVec3),
-        width: f64,
-        max_distance: f64,
-        visit: &mut dyn FnMut(&Candidate) -> f64,
+        ThickRay { origin, direction, radius, max_distance, is_ordered }: ThickRay<'_>,
+        mut visit: impl FnMut(Candidate<'_>) -> f64,
     ) -> bool {
         let (mut start, mut skipped) = ((*origin - self.origin) * self.scale, 0.0);
-        if !(width < 1.0) {
+        if radius * self.scale > MAX_RAY_RADIUS {
             return false;
         }
         if start.max_abs() > FAR_AWAY {
@@ -57,8 +76,8 @@ impl RayTree {
                 return true;
             }
         }
-        let slabs = Slabs::new(simd, start, direction, width);
-        let sheared = ShearedRay::new(start, direction, width);
+        let slabs = Slabs::new(simd, start, direction);
+        let sheared = ShearedRay::new(start, direction);
         let rank_of = |distance: f64| rank_above(distance * self.scale - skipped);
         let mut waiting = Waiting::NONE;
         let mut stack = Stack::new(&mut waiting, rank_of(max_distance));
@@ -67,10 +86,7 @@ impl RayTree {
             if child.is_item() {
                 let packet = &self.packets[child.index() as usize];
                 for lane in sheared.candidates(simd, packet) {
-                    let vertices = packet.vertices(lane).map_inline(|vertex| self.restore(vertex));
-                    let vertices = self.is_exact.then_some(vertices);
-                    stack.max_rank =
-                        rank_of(visit(&Candidate { item: packet.items[lane], vertices }));
+                    stack.max_rank = rank_of(visit(Candidate { tree: self, packet, lane }));
                     if stack.max_rank < 0 {
                         return true;
                     }
@@ -79,7 +95,10 @@ impl RayTree {
             } else if stack.has_room() {
                 let node = &self.nodes[child.0 as usize];
                 let (entries, hits) = slabs.hits(simd, node, stack.max_rank);
-                next = stack.next(&node.children, entries, hits);
+                next = match is_ordered {
+                    true => stack.next(&node.children, entries, hits),
+                    false => stack.any_next(simd, &node.children, hits),
+                };
             } else {
                 return false;
             }
@@ -99,12 +118,12 @@ struct Slabs {
 
 impl Slabs {
     #[inline(always)]
-    fn new<S: Simd>(simd: S, origin: DVec3, direction: &DVec3, width: f64) -> Self {
+    fn new<S: Simd>(simd: S, origin: DVec3, direction: &DVec3) -> Self {
         let origin = f32x4::load_array(simd, origin.as_vec3().extend(0.0).to_array());
         let direction = f32x4::load_array(simd, direction.as_vec3().extend(1.0).to_array());
         let inverse =
             (f32x4::splat(simd, 1.0) / direction).min(MAX_INV_DIRECTION).max(-MAX_INV_DIRECTION);
-        let padding = origin.abs() * SLAB_PADDING as f32 + (2.0 * width as f32 + MIN_PADDING);
+        let padding = origin.abs() * SLAB_PADDING as f32 + 2.0 * MAX_RAY_RADIUS as f32;
         let padding = padding.copysign(direction);
         Self {
             backwards: direction.bitcast::<fearless_simd::i32x4<S>>().simd_lt(0).to_bitmask()

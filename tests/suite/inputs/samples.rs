@@ -87,3 +87,29 @@ fn the_worlds_with_margins_load() {
     check_margins::<Vec2>(MARGINS_JSON_2D, MARGINS_BINARY_2D);
     check_margins::<DVec3>(MARGINS_JSON_3D, MARGINS_BINARY_3D);
 }
+
+#[test]
+fn the_height_field_with_a_hole_loads() {
+    let json = include_str!("samples/holes-3d-f64.json").trim_end();
+    let binary = include_bytes!("samples/holes-3d-f64.postcard");
+    // After its kind, a shape is the record of a concrete one.
+    let concrete: HeightField<DVec3> = postcard::from_bytes(&binary[1..]).unwrap();
+    let shapes: [Shape<DVec3>; 3] = [
+        serde_json::from_str(json).unwrap(),
+        postcard::from_bytes(binary).unwrap(),
+        concrete.into(),
+    ];
+    for mut shape in shapes {
+        assert_relative_eq!(shape.measure(), 12.0, max_relative = 1e-12);
+        assert!(!contains_point(&shape, dvec3(2.5, 2.0, 4.0)));
+        assert_eq!(serde_json::to_string(&shape).unwrap(), json);
+        assert_eq!(postcard::to_allocvec(&shape).unwrap(), binary);
+
+        shape.as_height_field_mut().unwrap().set_hole(1, 0, false).unwrap();
+        let filled = json.replace("WithHoles", "").replace(r#","holes":[[1],[]]"#, "");
+        assert_eq!(serde_json::to_string(&shape).unwrap(), filled, "it is version 1 again");
+    }
+    for holes in ["[[2],[]]", "[[1]]", "[[],[],[1]]"] {
+        assert!(serde_json::from_str::<Shape<DVec3>>(&json.replace("[[1],[]]", holes)).is_err());
+    }
+}

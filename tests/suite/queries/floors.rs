@@ -46,6 +46,7 @@ fn floor(random: &mut Random, slope: DQuat) -> Recipe {
                 side: SIDE + 1,
                 heights,
                 base: -8.0,
+                holes: Vec::new(),
             }
         }
     };

@@ -30,6 +30,12 @@ fn rays_hit_the_first_surface() {
     for_every_kind(100, |case @ Case { b, .. }, random| {
         let beam = any_beam(case, random);
         let (hit, way) = (b.cast_ray(beam), beam.direction.normalize_or_zero());
+        ensure!(
+            b.ray_intersects(beam) == hit.is_some(),
+            "any hit agrees with the first",
+            beam,
+            hit
+        );
         let past_the_shape = 16.0 * (case.magnitude() + beam.origin.length());
         let free = hit.map_or(beam.reach.min(past_the_shape), |hit| hit.at);
         let slack = case.slack(0.0) + case.space.rounding() * beam.origin.length();
@@ -68,6 +74,45 @@ fn rays_hit_the_first_surface() {
             hit
         );
         check_hit(case, beam, hit)
+    });
+}
+
+#[test]
+fn ray_hits_are_all_that_the_ray_crosses() {
+    for_every_kind(30, |case @ Case { b, .. }, random| {
+        let (beam, dim) = (any_beam(case, random), case.space.dim());
+        let (hits, way) = (b.ray_hits(beam), beam.direction.normalize_or_zero());
+        let slack_at =
+            |at: f64| case.slack(0.0) + case.space.rounding() * (beam.origin.length() + at);
+        let first = b.cast_ray(beam);
+        let agrees = match (first, hits.first()) {
+            (Some(first), Some(listed)) => (first.at - listed.at).abs() <= slack_at(first.at),
+            (first, listed) => first.is_none() && listed.is_none(),
+        };
+        ensure!(agrees, "the list begins with the first hit", beam, first, hits);
+        ensure!(hits.is_sorted_by_key(|hit| hit.at), "hits are in order", beam, hits);
+
+        // A solid of many parts is hit on its boundary. Any other shape is hit on each piece.
+        let boundary = b.recipe.boundary(dim);
+        let surface = boundary.as_ref().unwrap_or(&b.model);
+        for hit in &hits {
+            let (slack, on) = (slack_at(hit.at), if hit.at > 0.0 { surface } else { &b.model });
+            let is_on_ray = hit.point.distance(beam.origin + way * hit.at) <= slack;
+            ensure!(is_on_ray && hit.at <= beam.reach, "each hit is on the ray", beam, hit);
+            ensure!(on.holds(hit.point, slack), "each hit is on the shape", beam, hit);
+            ensure!(case.is_unit(hit.normal), "each normal has length 1", beam, hit);
+        }
+        let hides_pieces =
+            boundary.is_none() && b.recipe.any(&|child| child.boundary(dim).is_some());
+        let end = beam.reach.min(16.0 * (case.magnitude() + beam.origin.length()));
+        for piece in surface.pieces.iter().filter(|_| !hides_pieces && way != DVec3::ZERO) {
+            let piece = Model { dim, pieces: vec![piece.clone()] };
+            let is_listed = hits.iter().any(|hit| piece.holds(hit.point, slack_at(hit.at)));
+            let path = Model::point(dim, beam.origin).swept(way * end);
+            let is_missed = !is_listed && path.is_deeper(&piece, 0.0, slack_at(0.0));
+            ensure!(!is_missed, "every piece that is crossed is hit", beam, hits, piece);
+        }
+        Ok(())
     });
 }
 

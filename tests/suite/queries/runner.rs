@@ -20,7 +20,7 @@ const CURVED_SLACK: f64 = 1e-4;
 const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
-const HARD_SEEDS: [u64; 33] = [
+const HARD_SEEDS: [u64; 37] = [
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
     14_111_314,
@@ -64,6 +64,11 @@ const HARD_SEEDS: [u64; 33] = [
     203_032_702,
     200_331_513,
     200_531_627,
+    // Rays that graze a triangle or its edge, and a point on a noisy child of a posed compound.
+    631_328,
+    52_431_325,
+    193_211_319,
+    65_701_325,
 ];
 
 /// A broken rule, and the values that show it.

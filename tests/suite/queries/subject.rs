@@ -135,6 +135,12 @@ impl Beam {
     pub fn new(origin: DVec3, direction: DVec3) -> Self {
         Self { origin, direction, reach: f64::INFINITY, finds_exits: false }
     }
+
+    fn ray<V: Build>(self) -> Ray<V> {
+        let ray = Ray::<V>::new(narrow(self.origin), narrow(self.direction));
+        let ray = ray.with_max_distance(V::Scalar::from_f64(self.reach));
+        if self.finds_exits { ray.finding_exits() } else { ray }
+    }
 }
 
 /// A `ManifoldCache` of whichever space first uses it.
@@ -158,6 +164,8 @@ pub trait Queries: Any {
     fn closest_point(&self, point: DVec3) -> DVec3;
     fn closest_surface(&self, point: DVec3) -> Hit;
     fn cast_ray(&self, beam: Beam) -> Option<Hit>;
+    fn ray_intersects(&self, beam: Beam) -> bool;
+    fn ray_hits(&self, beam: Beam) -> Vec<Hit>;
     fn sweep(&self, motion: DVec3, b: &Subject) -> Option<Hit>;
 }
 
@@ -261,10 +269,19 @@ impl<V: Build> Queries for Shape<V> {
     }
 
     fn cast_ray(&self, beam: Beam) -> Option<Hit> {
-        let ray = Ray::<V>::new(narrow(beam.origin), narrow(beam.direction));
-        let ray = ray.with_max_distance(V::Scalar::from_f64(beam.reach));
-        let ray = if beam.finds_exits { ray.finding_exits() } else { ray };
-        cast_ray(&ray, self).map(|found| hit(found.distance, found.point, found.normal))
+        cast_ray(&beam.ray(), self).map(|found| hit(found.distance, found.point, found.normal))
+    }
+
+    fn ray_intersects(&self, beam: Beam) -> bool {
+        ray_intersects(&beam.ray(), self)
+    }
+
+    fn ray_hits(&self, beam: Beam) -> Vec<Hit> {
+        let mut all = Vec::new();
+        ray_hits(&beam.ray(), self, |found| {
+            all.push(hit(found.distance, found.point, found.normal))
+        });
+        all
     }
 
     fn sweep(&self, motion: DVec3, b: &Subject) -> Option<Hit> {

@@ -162,6 +162,11 @@ fn deep_kinds<V: Vector3 + Space>(source: &mut Source) -> Vec<Made<V>> {
             let mut field = HeightField::new(s.point(), [s.size(), s.size()], 4, &heights)?;
             field.set_height(1, 1, s.size()).map(|()| field)
         }),
+        source.make("HeightField::set_hole", |s| {
+            let heights: Vec<_> = (0..12).map(|_| s.size()).collect();
+            let mut field = HeightField::new(s.point(), [s.size(), s.size()], 4, &heights)?;
+            field.set_hole(1, 0, true).map(|()| field)
+        }),
     ]
 }
 

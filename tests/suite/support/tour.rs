@@ -28,6 +28,7 @@ pub fn one_shape<V: Space>(shape: &Shape<V>, source: &mut Source, note: Note) {
         closest_surface(shape, point),
     ));
     note(&(ray.validate(), cast_ray(&ray, shape)));
+    note(&ray_intersects(&ray, shape));
     ray_hits(&ray, shape, |hit| note(&hit));
     note(&(reflect(point, ray.direction()), bounce(point, ray.direction(), source.size())));
     note(&V::points_within(shape, &source.points(19)));

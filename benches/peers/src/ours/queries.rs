@@ -118,12 +118,9 @@ fn first_hit<V: Space>(ray: &Ray<V>, shape: &Shape<V>) -> Option<f32> {
 
 /// The ways to ask about a ray and a mesh.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(
-    not(feature = "embree"),
-    expect(dead_code, reason = "only Embree is raced on the last two")
-)]
 pub enum RayQuery {
     FirstHit,
+    #[cfg_attr(not(feature = "embree"), expect(dead_code, reason = "only Embree is raced on it"))]
     AnyHit,
     /// `intersects`, with the ray as a `Segment`.
     Segment,

@@ -2,12 +2,13 @@
 
 use super::pair_row::lazy;
 use crate::ours::queries::{RayQuery, ray_query};
-use crate::ours::{self, convert::tri_mesh};
+use crate::ours::{self, convert::shape, convert::tri_mesh};
+use carom::glam::{Vec3, vec3};
 use harness::{Bench, Tally, keep};
 use libraries::{obvhs, parry};
-use scenes::Random;
-use scenes::mesh::Mesh;
-use scenes::rays::Pattern;
+use scenes::mesh::{Heights, Mesh};
+use scenes::rays::{Pattern, Ray};
+use scenes::{Random, Solid};
 
 /// parry and obvhs are not watertight, and rounding decides a ray that grazes an edge.
 const TOLERANCE: f64 = 0.0005;
@@ -20,6 +21,27 @@ pub fn run(bench: &mut Bench) {
     for name in ["spot", "building"] {
         against_rust(bench, name);
     }
+    for cells in [100, 316] {
+        diagonal_segment(bench, cells);
+    }
+}
+
+/// Segments just above a hillside, from corner to corner, whose bounds hold nearly all of it. Ten times
+/// the triangles should cost about three times as much, as the cells under a segment do.
+fn diagonal_segment(bench: &mut Bench, cells: usize) {
+    let Some(race) = bench.race(format!("cliffs/3d/diagonal-segment/{cells}x{cells}")) else {
+        return;
+    };
+    let (hillside, half) = (Heights::from_fn(cells + 1, 1.0, |x, _| 0.1 * x), cells as f32 / 2.0);
+    let above = |index: u8| {
+        let way = vec3(half, 0.1 * half, half);
+        let origin = Vec3::Y * (1.0 + f32::from(index) / 8.0) - way;
+        Ray { origin, direction: way.normalize(), length: 2.0 * way.length() }
+    };
+    let rays: Vec<_> = (0..16).map(above).collect();
+    let peer = parry::height_field_hits(&hillside, &rays);
+    let field = shape(&Solid::HeightField(hillside));
+    race.run(rays.len(), ray_query(RayQuery::Segment, &field, &rays), vec![peer]);
 }
 
 fn against_rust(bench: &mut Bench, name: &str) {

@@ -5,7 +5,7 @@ use super::super::ray_cast::RayCast;
 use super::super::stepping::{Lattice, Slice, Steppable, step_through};
 use super::super::{Facet, FacetHit, Facets, Interior, MeshView, PartSearch, RayGoal};
 use super::field::{Field, HALVES, corner_of};
-use crate::math::{Aabb, MapInline, Scalar, Vector, Wide, max, min};
+use crate::math::{Aabb, MapInline, Scalar, Vector, Wide, max, min, select};
 use crate::shapes::{RayInput, ShapeView};
 use core::ops::ControlFlow;
 
@@ -87,8 +87,11 @@ impl<V: Vector> ImplicitTree<V::Wide> for Field<V> {
     const FEW_CELLS: f64 = 48.0;
 
     #[inline]
-    fn cell_width(&self) -> f64 {
-        min(self.spacing[0], self.spacing[1])
+    fn likely_distance(&self, target: &Aabb<V::Wide>) -> f64 {
+        let center = target.center();
+        let gap = |top: f64| max(target.min[1] - top, top - target.max[1]);
+        let vertical = self.surface_at([center[0], center[2]]).map_or(f64::INFINITY, gap);
+        max(vertical, 0.0) + 0.125 * min(self.spacing[0], self.spacing[1])
     }
 
     #[inline]
@@ -148,10 +151,11 @@ impl<V: Vector> ImplicitTree<V::Wide> for Field<V> {
 
 impl<V: Vector> Steppable<V::Wide> for Field<V> {
     const STEP_LEVEL: u32 = 0;
+    const IS_LAYER: bool = true;
 
     #[inline]
     fn lattice(&self) -> Lattice<V::Wide> {
-        let cells_per_unit = [1.0 / self.spacing[0], 0.0, 1.0 / self.spacing[1]];
+        let cells_per_unit = [self.cells_per_unit[0], 0.0, self.cells_per_unit[1]];
         Lattice {
             origin: self.origin,
             cells_per_unit: V::Wide::from_fn(|axis| cells_per_unit[axis]),
@@ -170,10 +174,19 @@ impl<V: Vector> Steppable<V::Wide> for Field<V> {
     fn offer_facets(&self, slice: &Slice<V::Wide>, cast: &mut RayCast<V::Wide>) -> bool {
         let (lowest, mut is_near) = (lowest_in(slice, cast), false);
         for cell in blocks_of(&slice.cells, 0).filter(|&cell| self.rises_to(0, cell, lowest)) {
-            let tops = self.tops(cell);
-            for (half, corners) in HALVES.into_iter().enumerate() {
-                let corners = V::Wide::axes_from_fn(|i| tops[corners[i]]);
-                cast.offer_simplex(&corners, self.part(cell, half));
+            let [first, left, last, right] = self.tops(cell);
+            // Most slices keep to one side of the diagonal.
+            let (diagonal, ray) = (last - first, cast.ray);
+            let [from, to] = slice.distances.map_inline(|distance| {
+                let offset = ray.at(distance) - first;
+                offset[0] * diagonal[2] - offset[2] * diagonal[0]
+            });
+            let margin = 2.0 * cast.doubt * (diagonal[0] + diagonal[2]);
+            let [low, high] =
+                [min(from, to) > margin, max(from, to) >= -margin].map_inline(usize::from);
+            for half in low..high + 1 {
+                let [b, c] = [select(half == 0, left, last), select(half == 0, last, right)];
+                cast.offer([first, b, c], self.part(cell, half));
             }
             // A hit may have cut the ray short of the base.
             let end = cast.ray.at(min(slice.distances[1], cast.reach))[1] - cast.doubt;

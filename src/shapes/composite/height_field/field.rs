@@ -17,6 +17,8 @@ pub(super) const HALVES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 pub(crate) struct Field<V: Vector> {
     pub(super) origin: V::Wide,
     pub(super) spacing: [f64; 2],
+    /// One over each spacing.
+    pub(super) cells_per_unit: [f64; 2],
     /// The number of cells along x and along z.
     pub(super) cells: [usize; 2],
     pub(super) heights: Vec<V::Scalar>,
@@ -57,6 +59,7 @@ impl<V: Vector> Field<V> {
         let mut field = Self {
             origin: origin.widen(),
             spacing,
+            cells_per_unit: spacing.map_inline(|width| 1.0 / width),
             cells,
             heights: heights.to_vec(),
             base: V::Scalar::round_down(lowest - max(width, length)),
@@ -122,7 +125,7 @@ impl<V: Vector> Field<V> {
         (2 * (row * self.cells[0] + column) + half) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn point(&self, [column, row]: [usize; 2], height: V::Scalar) -> V::Wide {
         let [x, z] = [column, row].map_inline(|steps| f64::from(steps as u32));
         let offset = [x * self.spacing[0], height.to_f64(), z * self.spacing[1]];
@@ -130,7 +133,7 @@ impl<V: Vector> Field<V> {
     }
 
     /// The heights of a cell's [`CORNERS`].
-    #[inline]
+    #[inline(always)]
     fn corner_heights(&self, [column, row]: [usize; 2]) -> [V::Scalar; 4] {
         let stride = self.cells[0] + 1;
         let heights = &self.heights[row * stride + column..][..stride + 2];
@@ -138,10 +141,13 @@ impl<V: Vector> Field<V> {
     }
 
     /// The points of the surface at a cell's [`CORNERS`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn tops(&self, cell: [usize; 2]) -> [V::Wide; 4] {
         let heights = self.corner_heights(cell);
-        [0, 1, 2, 3].map_inline(|corner| self.point(corner_of(cell, corner), heights[corner]))
+        [0, 1, 2, 3].map_inline(
+            #[inline(always)]
+            |at| self.point(corner_of(cell, at), heights[at]),
+        )
     }
 
     /// The cell with ground that holds an x and a z, and how far across it they are.

@@ -133,8 +133,8 @@ impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
     const FEW_CELLS: f64 = if W::DIM == 2 { 128.0 } else { 256.0 };
 
     #[inline]
-    fn cell_width(&self) -> f64 {
-        self.size.min_element()
+    fn likely_distance(&self, _: &Aabb<W>) -> f64 {
+        1.25 * self.size.min_element()
     }
 
     #[inline]
@@ -199,7 +199,11 @@ impl<W: Wide> Steppable<W> for TileGrid<W> {
                 let [from, to] = within.map_inline(|distance| cast.ray.at(distance));
                 let path = Aabb::new(from, to).grown(cast.doubt);
                 for face in cell.faces(|axis, at| (path.min[axis] <= at) & (at <= path.max[axis])) {
-                    cast.offer(&face.vertices()[..2 * W::DIM - 2], face.part);
+                    match *face.vertices() {
+                        [a, b, c, d] if W::DIM == 3 => cast.offer([a, b, c, d], face.part),
+                        [a, b] if W::DIM == 2 => cast.offer([a, b], face.part),
+                        _ => {}
+                    }
                 }
             }
             ControlFlow::Continue(())

@@ -163,11 +163,14 @@ fn build_3d<V: Vector3>(
             let mesh = TriMesh::new(&narrow_all(vertices), triangles)?;
             if hub.is_some() { mesh.into_solid()? } else { mesh }.into()
         }
-        Recipe::HeightField { origin, spacing, side, ref heights, base } => {
+        Recipe::HeightField { origin, spacing, side, ref heights, base, ref holes } => {
             let heights: Vec<_> = heights.iter().copied().map(scalar).collect();
-            HeightField::new(narrow(origin), spacing.map(scalar), side as usize, &heights)?
-                .with_base(scalar(base))?
-                .into()
+            let (columns, spacing) = (side as usize, spacing.map(scalar));
+            let mut field = HeightField::new(narrow(origin), spacing, columns, &heights)?;
+            for hole in holes {
+                field.set_hole(hole % (columns - 1), hole / (columns - 1), true)?;
+            }
+            field.with_base(scalar(base))?.into()
         }
         _ => panic!("{recipe:?} is not 3D"),
     })

@@ -115,7 +115,17 @@ pub fn height_field(d: &mut Draw) -> Recipe {
         side: 3,
         heights,
         base: -1.0,
+        holes: Vec::new(),
     }
+}
+
+/// One or two of its four cells are holes.
+pub fn holed_field(d: &mut Draw) -> Recipe {
+    let mut field = height_field(d);
+    if let HeightField { holes, .. } = &mut field {
+        holes.extend([d.random.below(4), d.random.below(4)]);
+    }
+    field
 }
 
 fn any_but_compound(d: &mut Draw) -> Recipe {

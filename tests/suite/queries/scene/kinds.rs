@@ -49,6 +49,7 @@ pub const KINDS: &[Kind] = &[
     kind("compound", BOTH, composite::compound),
     kind("posed-many", BOTH, |d| posed(d, composite::any_many)),
     kind("big-hull", BOTH, big_hull),
+    kind("holed-field", &[3], composite::holed_field),
 ];
 
 pub fn kind_named(name: &str) -> Kind {

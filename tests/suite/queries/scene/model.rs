@@ -109,14 +109,18 @@ impl Recipe {
                     .map(|&cell| box_corners(dim, corner(cell, 0.0), corner(cell, 1.0)).collect())
                     .collect()
             }
-            Self::HeightField { origin, spacing: [x, z], side, heights, base } => {
+            Self::HeightField { origin, spacing: [x, z], side, heights, base, holes } => {
                 let at = |i: u32, y: f64| {
                     origin + DVec3::new(f64::from(i % side) * x, y, f64::from(i / side) * z)
                 };
                 let prism = |top: [u32; 3]| {
                     [top.map(|i| at(i, heights[i as usize])), top.map(|i| at(i, *base))].concat()
                 };
-                grid_triangles(*side).into_iter().map(prism).collect()
+                let triangles = grid_triangles(*side).into_iter().enumerate();
+                triangles
+                    .filter(|(i, _)| !holes.contains(&(i / 2)))
+                    .map(|(_, top)| prism(top))
+                    .collect()
             }
             _ => panic!("{self:?} has one part"),
         }

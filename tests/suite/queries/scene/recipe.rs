@@ -77,6 +77,8 @@ pub enum Recipe {
         side: u32,
         heights: Vec<f64>,
         base: f64,
+        /// The numbers of cells, row by row.
+        holes: Vec<usize>,
     },
     Compound(Vec<Recipe>),
 }

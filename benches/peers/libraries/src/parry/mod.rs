@@ -11,7 +11,7 @@ use scenes::boxes::Bounds;
 use scenes::frames::Film;
 use scenes::pairs::{Pairs, Query};
 
-pub use three::{build_hulls, build_mesh, first_hits, pile_frames, world_rays};
+pub use three::{build_hulls, build_mesh, first_hits, height_field_hits, pile_frames, world_rays};
 
 /// How parry keeps up with boxes that move.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -62,6 +62,14 @@ pub fn first_hits(mesh: &Mesh, input: &[scenes::rays::Ray]) -> Peer {
     })
 }
 
+/// Whether each ray hits. It is parry's quickest way to test a segment.
+pub fn height_field_hits(heights: &Heights, input: &[scenes::rays::Ray]) -> Peer {
+    let field = height_field(heights);
+    Peer::each("parry", rays(input), move |(ray, length)| {
+        field.intersects_local_ray(ray, *length).then_some(0.0)
+    })
+}
+
 pub fn build_mesh(mesh: &Mesh) -> Peer {
     let input = (vectors(&mesh.vertices), mesh.triangles.clone());
     Peer::prepared(
