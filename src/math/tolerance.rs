@@ -159,8 +159,10 @@ pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;
 pub(crate) const CHECKED_COSINE: f64 = 1.0 - 1.0 / 32768.0;
 /// and if its points have slid by no more than this fraction, which is how far off a shape one may be.
 pub(crate) const CHECKED_SLIP: f64 = 1.0 / 256.0;
-/// Points from two facets that are nearer than this fraction of a facet's size are one point.
-pub(crate) const MANIFOLD_WELD: f64 = 1.0 / 1024.0;
+/// A piece has a manifold's normal where it slopes up from the deepest point by less than this.
+pub(crate) const LEVEL_SINE: f64 = 1.0 / 32.0;
+/// A ghost contact whose normal is within this cosine (7°) of its facet's may have points on that facet.
+pub(crate) const TURNED_COSINE: f64 = 1.0 - 1.0 / 128.0;
 
 // Sweeps
 
@@ -176,6 +178,8 @@ pub(crate) const SLIDING_SINE: f64 = 1.0 / 1024.0;
 /// Shapes that are together thinner than this many position errors could be rounded through each
 /// other, or through an internal edge.
 pub(crate) const THIN_SHAPE: f64 = 16.0;
+/// Two solids that overlap by up to this many position errors only graze.
+pub(crate) const GRAZE_ERRORS: f64 = 3.0;
 /// A turning shape that goes this much deeper, as a fraction of its distance from the pivot, only
 /// grazes. Conservative advancement needs the room to make progress while in touch.
 pub(crate) const ROTATION_GRAZE: f64 = 1.0 / (1u32 << 22) as f64;
@@ -187,8 +191,14 @@ pub(crate) const ROTATION_GRAZE: f64 = 1.0 / (1u32 << 22) as f64;
 pub(crate) const ACTIVE_EDGE_SINE: f64 = 1.0 / 16384.0;
 /// A normal belongs to an edge if it is at right angles to it within this sine.
 pub(crate) const EDGE_NORMAL_SINE: f64 = 1.0 / 256.0;
-/// How far outside a solid a true normal must lead, as a fraction of the facet's size.
-pub(crate) const OUTSIDE_PROBE: f64 = 1.0 / (1 << 20) as f64;
+/// A probe for the inside of a solid goes this many times as far as a crack may be wide.
+pub(crate) const PROBE_WELDS: f64 = 4.0;
+/// It keeps this many times its depth from a facet's edges, so it stays within any wedge of over 7°.
+pub(crate) const PROBE_INSET: f64 = 8.0;
+/// Along a piece with no inside, it goes this fraction of the way to a vertex.
+pub(crate) const PROBE_REACH: f64 = 1.0 / 64.0;
+/// A contact that is behind another is hidden by it, unless their normals are within this cosine.
+pub(crate) const FACING_COSINE: f64 = 0.7;
 /// Normals with at least this cosine are those of one flat surface whose vertices were rounded.
 pub(crate) const SAME_NORMAL_COSINE: f64 = 1.0 - 1e-8;
 /// A surface carries on from a facet if it is level with it to within this fraction of the depth.

@@ -1,5 +1,6 @@
 //! The queries' [kernels](crate::math::kernels): each calls [`dispatch`] and rounds its result.
 
+use super::composite::manifold::Grouping;
 use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SurfacePoint, SweepHit, widen_margin};
 use super::{ManifoldCache, dispatch, primitive, rotational_sweep};
@@ -36,7 +37,7 @@ kernels! {
         a: &View<V>, b: &View<V>, margin: ScalarOf<V>, visit: &mut dyn FnMut(&Manifold<V>),
     ) {
 
-        dispatch::manifolds(a, b, widen_margin(margin), &mut |found| {
+        dispatch::manifolds(a, b, widen_margin(margin), Grouping::ByParts, &mut |found| {
             visit(&Manifold::new(&found.value, found.parts));
         });
     }

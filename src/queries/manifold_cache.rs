@@ -1,5 +1,6 @@
 //! A pair's manifolds, kept from frame to frame.
 
+use super::composite::manifold::Grouping;
 use super::convex::{ContactPoints, PersistentManifold};
 use super::results::{Manifold, widen_margin};
 use super::{dispatch, kernels};
@@ -66,7 +67,7 @@ impl<V: Vector> ManifoldCache<V> {
                 manifolds.push(Manifold::new(&found, Default::default()));
             }
         } else {
-            dispatch::manifolds(a, b, margin, &mut |found| {
+            dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
                 manifolds.push(Manifold::new(&found.value, found.parts))
             });
         }

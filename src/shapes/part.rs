@@ -1,7 +1,7 @@
 //! Which piece of a shape a query hit.
 
 /// Names a triangle, edge, cell or child of a shape of many parts. Other shapes have one part.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "SubShapeId")]
 pub struct Part {
     pub(crate) index: u32,

@@ -1,361 +1,387 @@
-//! Contacts with a mesh, without ghost collisions on its internal edges.
+//! The contacts of two shapes, of which one or both are composites.
 //!
-//! Each facet is first collided alone. A contact whose normal is on an [active
-//! feature](super::internal_edges) is a real penetration. Any other facet that moving out of that
-//! penetration also clears takes its normal. A facet that is still left uses its face normal, the
-//! shallowest first.
+//! Each near pair of pieces is collided once. Its contact is *real* if both shapes have its normal (see
+//! `internal_edges`), and otherwise a *ghost*. Moving out of the real contacts nearly always frees the
+//! ghosts too. For any that it does not, `exit` finds the way out.
 
-use super::collider::{ConvexOrMesh, FacetContact, FacetContacts, MAX_CANDIDATES, MeshCollider};
-use super::facet::{facet_separation, is_same_normal, shared_point, width};
-use super::internal_edges::{hill_climb_support, is_active_feature};
-use super::ray::for_each_hit;
-use crate::math::tolerance::{NEAR_CONTACT, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR};
-use crate::math::{Wide, max, min, sort_by};
-use crate::queries::convex::{self, CastInput, Separation};
-use crate::shapes::{ConvexProxy, Core, RayInput};
-use core::ops::RangeInclusive;
+use super::exit::{Climb, Climbs};
+use super::face::OverFace;
+use super::pair::Pair;
+use super::piece::{Piece, for_each_near_pair};
+use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
+use crate::math::tolerance::{FACING_COSINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE};
+use crate::math::{Wide, max, min};
+use crate::queries::convex::Separation;
+use crate::shapes::{Composite, Part, ShapeView};
 use smallvec::SmallVec;
 
-/// A facet is tested against at most this many penetrations, which keeps the work linear.
-const MAX_PENETRATIONS: usize = 8;
+/// A pair is tested against at most this many real contacts, which keeps the work linear.
+const MAX_PLANES: usize = 8;
+/// How often the climbs start afresh for ghosts that are still not free.
+const MAX_ROUNDS: usize = 4;
 
-pub(super) type Penetrations<W> = SmallVec<[FacetContact<W>; MAX_PENETRATIONS]>;
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    /// The deepest real contact.
+    Deepest,
+    /// Every real contact, but for those in the plane of another.
+    Planes,
+    /// The contact of every pair.
+    Pairs,
+}
 
-impl<W: Wide> MeshCollider<'_, W> {
-    /// The deepest contact, if its distance is at most `margin`.
-    pub fn deepest(&self, margin: f64) -> Option<FacetContact<W>> {
-        let mut facet_contacts = FacetContacts::new();
-        self.facet_contacts(margin, 0.0, MAX_CANDIDATES, &mut facet_contacts);
-        let deepest = match facet_contacts.first() {
-            Some(first) if first.separation.distance <= 0.0 && self.is_nearest_approach(first) => {
-                *first
-            }
-            Some(first) if first.separation.distance <= 0.0 => {
-                facet_contacts.retain(|contact| contact.separation.distance <= 0.0);
-                let penetration = *self.resolve_contacts(&facet_contacts).first()?;
-                let is_shallow = penetration.separation.distance >= -self.tolerance(&penetration);
-                is_shallow
-                    .then(|| self.inscribed(&facet_contacts, 0.0))
-                    .flatten()
-                    .unwrap_or(penetration)
-            }
-            first => self.enclosed().or_else(|| {
-                // Where they all but touch, the line between the closest points is no use as a
-                // normal.
-                let is_close = first?.separation.distance <= NEAR_CONTACT * self.max_abs();
-                if is_close {
-                    self.resolve_contacts(&facet_contacts[..1]).first().copied()
-                } else {
-                    first.copied()
-                }
-            })?,
-        };
-        (margin >= 0.0 || deepest.separation.distance <= margin).then_some(deepest)
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    /// Not solved, so far or because a real contact speaks for it.
+    Skipped,
+    Apart,
+    Ghost,
+    /// A ghost that overlaps, and that no real contact frees.
+    Stuck,
+    Real,
+    /// A real contact that a climb found.
+    Exit,
+}
+
+pub(super) struct PairContact<'a, W: Wide> {
+    /// The index of the first shape's piece.
+    pub own: usize,
+    pub other: Piece<'a, W>,
+    pub at: Separation<W>,
+    pub status: Status,
+}
+
+pub(super) struct Contacts<'s, 'a, W: Wide> {
+    pub shapes: [&'s ShapeView<'a, W>; 2],
+    pub owns: SmallVec<[Piece<'a, W>; 16]>,
+    pub pairs: SmallVec<[PairContact<'a, W>; 96]>,
+    /// The deepest real contacts, in order, and only one in each plane.
+    pub planes: SmallVec<[usize; MAX_PLANES + 1]>,
+    goal: Goal,
+    /// Pairs that are farther apart than this are of no interest.
+    reach: f64,
+    /// The nearest pair whose cores are apart, unless some cores meet.
+    nearest: Option<usize>,
+    cores_meet: bool,
+}
+
+impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
+    /// Empty lists, to [`find`](Self::find) the contacts in. Full ones are too large to return quickly.
+    #[inline(always)]
+    pub fn new(shapes: [&'s ShapeView<'a, W>; 2], goal: Goal, margin: f64) -> Self {
+        let (owns, pairs, planes) = (SmallVec::new(), SmallVec::new(), SmallVec::new());
+        let reach = max(margin, 0.0);
+        Self { shapes, owns, pairs, planes, goal, reach, nearest: None, cores_meet: false }
     }
 
-    /// Visits the deepest contact of each pair of parts that are at most `margin` apart.
-    pub fn each(&self, margin: f64, visit: &mut dyn FnMut(&FacetContact<W>)) {
-        let Some(deepest) = self.deepest(margin) else { return };
-        let mut facet_contacts = FacetContacts::new();
-        self.facet_contacts(margin, f64::INFINITY, usize::MAX, &mut facet_contacts);
-        let penetrations = self.resolve_contacts(
-            &facet_contacts[..facet_contacts.partition_point(|t| t.separation.distance <= 0.0)],
-        );
-        facet_contacts.retain(|contact| {
-            let Some(separation) =
-                self.settle(contact, &penetrations, deepest.separation.distance..=margin)
-            else {
-                return false;
-            };
-            contact.separation = Separation {
-                distance: max(separation.distance, deepest.separation.distance),
-                ..separation
-            };
-            contact.parts != deepest.parts && (margin >= 0.0 || separation.distance <= margin)
+    #[inline(always)]
+    pub fn pair(&self, index: usize) -> Pair<'_, 'a, W> {
+        let PairContact { own, other, .. } = &self.pairs[index];
+        Pair { shapes: self.shapes, own: &self.owns[*own], other }
+    }
+
+    #[inline(never)]
+    pub fn find(&mut self) {
+        // Contacts on faces come cheaply, and their planes then spare solving many of the other pairs.
+        for_each_near_pair(self.shapes, self.reach, &mut |own, other| {
+            self.offer(own, other);
+            max(self.reach, 0.0)
         });
-        facet_contacts.push(deepest);
-        sort_by(&mut facet_contacts, |a, b| a.parts.cmp(&b.parts).then(a.order(b)));
-        facet_contacts.dedup_by_key(|contact| contact.parts);
-        facet_contacts.iter().for_each(visit);
+        for index in 0..self.pairs.len() {
+            if self.pairs[index].status == Status::Skipped && !self.is_spoken_for(index) {
+                self.solve(index);
+            }
+        }
+        let is_outside = self.trust_nearest();
+        if self.goal != Goal::Deepest {
+            self.drop_hidden();
+        }
+        if self.cores_meet || !is_outside {
+            self.free_ghosts(is_outside);
+        }
     }
 
-    /// The separation to report for `contact`; `None` for a facet that is apart and behind others.
-    fn settle(
-        &self,
-        contact: &FacetContact<W>,
-        penetrations: &[FacetContact<W>],
-        distances: RangeInclusive<f64>,
-    ) -> Option<Separation<W>> {
-        let least = distances.start()
-            - 4.0 * self.tolerance(contact)
-            - self.b.weld_tolerance(&contact.facet);
-        if contact.separation.distance > 0.0 {
-            if self.is_active_feature(contact) {
-                return Some(contact.separation);
-            }
-            // Far behind a facet of a solid, the exit is through a nearer one.
-            let by_face = self.along(contact, self.face_normal(contact)?, *distances.end());
-            return by_face.filter(|separation| separation.distance >= least);
-        }
-        let normal = match self.penetration_for(contact, penetrations) {
-            Some(penetration) => penetration.separation.normal,
-            None if self.is_active_feature(contact) => return Some(contact.separation),
-            None => self
-                .face_normal(contact)
-                .or(penetrations.first().map(|penetration| penetration.separation.normal))?,
+    #[inline(always)]
+    fn offer(&mut self, own: &Piece<'a, W>, other: &Piece<'a, W>) {
+        let view = own.view();
+        let over = match (&*view, other.facet()) {
+            (ShapeView::Convex(proxy), Some(facet)) => OverFace::new(proxy, facet),
+            _ => None,
         };
-        let along =
-            self.along(contact, normal, 0.0).filter(|separation| separation.distance >= least);
-        Some(along.unwrap_or_else(|| self.at_depth_zero(contact, normal)))
-    }
-
-    /// The contact with another normal and no depth, at a point that is on both pieces.
-    fn at_depth_zero(&self, contact: &FacetContact<W>, normal: W) -> Separation<W> {
-        let (proxy, Separation { distance, point, .. }) = (self.proxy(contact), contact.separation);
-        let is_shared = distance >= 0.0 || self.is_on(contact, point, &proxy);
-        let point = if is_shared { point } else { shared_point(&proxy, &contact.facet) };
-        Separation { distance: max(distance, 0.0), normal, point }
-    }
-
-    /// Whether `point` is in `piece` of `contact`, within what a solver may be off by.
-    pub fn is_on(&self, contact: &FacetContact<W>, point: W, piece: &ConvexProxy<W>) -> bool {
-        let radius = 4.0 * self.tolerance(contact)
-            + max(contact.separation.distance, 0.0)
-            + piece.bounds().size().max_abs() * WITNESS_ERROR;
-        convex::touches(&ConvexProxy { core: Core::Point(point), radius }, piece)
-    }
-
-    /// Whether the deepest contact is the closest point to a core that is outside the mesh. That
-    /// cannot be on an internal edge, and is the usual case for balls and capsules.
-    fn is_nearest_approach(&self, deepest: &FacetContact<W>) -> bool {
-        let ConvexOrMesh::Convex(proxy) = self.a else { return false };
-        let apart = deepest.separation.distance + proxy.radius;
-        apart > NEAR_CONTACT * proxy.max_abs() + proxy.core.noise()
-            && !self.b.encloses(deepest.separation.point + deepest.separation.normal * apart)
-    }
-
-    /// The real penetrations among the sorted facet contacts, deepest first. There is at least one
-    /// if there is any contact.
-    pub fn resolve_contacts(&self, facet_contacts: &[FacetContact<W>]) -> Penetrations<W> {
-        let (mut penetrations, mut hidden) = (Penetrations::new(), FacetContacts::new());
-        for contact in facet_contacts {
-            if penetrations
-                .iter()
-                .take(MAX_PENETRATIONS)
-                .any(|penetration| self.is_behind(contact, &penetration.separation))
-            {
-                continue;
-            }
-            if self.is_active_feature(contact) {
-                penetrations.push(*contact)
-            } else {
-                hidden.push(*contact)
-            }
-        }
-        for contact in &hidden {
-            let is_open = W::DIM == 3
-                && penetrations.len() < MAX_PENETRATIONS
-                && self.penetration_for(contact, &penetrations).is_none();
-            penetrations.extend(is_open.then(|| self.by_convex_edge(contact)).flatten());
-        }
-        hidden.retain(|contact| {
-            let by_face = || {
-                self.along(
-                    contact,
-                    self.face_normal(contact)?,
-                    max(contact.separation.distance, 0.0),
-                )
-            };
-            let separation =
-                self.penetration_for(contact, &penetrations).is_none().then(by_face).flatten();
-            separation.map(|separation| contact.separation = separation).is_some()
-        });
-        sort_by(&mut hidden, FacetContact::order);
-        let exposed = penetrations.len();
-        for contact in hidden.iter().rev() {
-            if self.penetration_for(contact, &penetrations).is_some() {
-                continue;
-            }
-            let mut by_faces = penetrations[exposed..].iter_mut().take(MAX_PENETRATIONS);
-            match by_faces.find(|penetration| {
-                is_same_normal(penetration.separation.normal, contact.separation.normal)
-            }) {
-                Some(shallower) => *shallower = *contact,
-                None => penetrations.push(*contact),
-            }
-        }
-        penetrations[exposed..]
-            .iter_mut()
-            .take(MAX_PENETRATIONS)
-            .for_each(|penetration| self.deepen(penetration));
-        if let (true, Some(first)) = (penetrations.is_empty(), facet_contacts.first()) {
-            let normal = self.face_normal(first).unwrap_or(first.separation.normal);
-            penetrations
-                .push(FacetContact { separation: self.at_depth_zero(first, normal), ..*first });
-        }
-        sort_by(&mut penetrations, FacetContact::order);
-        penetrations
-    }
-
-    /// The penetration of a convex edge of the facet. The facet alone misses it if going round the
-    /// end of the edge is shorter, but the edge may carry on in the next facet.
-    fn by_convex_edge(&self, contact: &FacetContact<W>) -> Option<FacetContact<W>> {
-        let (proxy, facet, face) =
-            (self.proxy(contact), &contact.facet, self.face_normal(contact)?);
-        let (size, level) = (proxy.bounds().size().length(), facet_separation(&proxy, facet, face));
-        facet.edges().find_map(|(from, to)| {
-            let (way, middle) = ((to - from).normalized()?, (from + to) * 0.5);
-            let tipped = (face
-                + (middle - facet.center()).scaled_rejection(way).normalized()? * SAME_SURFACE)
-                .normalized()?;
-            let line = ConvexProxy::sharp(Core::Segment([from - way * size, to + way * size]));
-            let separation = is_active_feature(self.b, facet, middle, tipped)
-                .then(|| convex::signed_distance(&proxy, &line, 0.0))??;
-            let penetration = FacetContact { separation, ..*contact };
-            let is_on_edge = (separation.point - from).dot(separation.point - to) <= 0.0;
-            (is_on_edge
-                && separation.distance > level
-                && self.is_behind(contact, &separation)
-                && self.is_active_feature(&penetration))
-            .then_some(penetration)
-        })
-    }
-
-    fn is_active_feature(&self, contact: &FacetContact<W>) -> bool {
-        self.is_active_after(contact, W::ZERO)
-    }
-
-    /// Whether a contact's normal is on an active feature of both shapes, once `a` has moved by
-    /// `offset`.
-    pub fn is_active_after(&self, contact: &FacetContact<W>, offset: W) -> bool {
-        let FacetContact { own, facet, separation, .. } = contact;
-        is_active_feature(self.b, facet, separation.point, separation.normal)
-            && match (self.a, own) {
-                (ConvexOrMesh::Mesh(a), Some(own)) => {
-                    is_active_feature(a, own, separation.point_on_a() - offset, -separation.normal)
-                }
-                _ => true,
-            }
-    }
-
-    /// Whether moving out of the penetration `penetration` also separates the pieces of `contact` along
-    /// its normal.
-    pub fn is_behind(&self, contact: &FacetContact<W>, penetration: &Separation<W>) -> bool {
-        let slack = self.tolerance(contact) + self.b.weld_tolerance(&contact.facet);
-        facet_separation(&self.proxy(contact), &contact.facet, penetration.normal)
-            >= penetration.distance - slack
-    }
-
-    /// The first of `penetrations` whose resolution also separates the pieces of `contact`.
-    fn penetration_for<'p>(
-        &self,
-        contact: &FacetContact<W>,
-        penetrations: &'p [FacetContact<W>],
-    ) -> Option<&'p FacetContact<W>> {
-        let mut penetrations = penetrations.iter().take(MAX_PENETRATIONS);
-        penetrations
-            .clone()
-            .find(|penetration| self.is_behind(contact, &penetration.separation))
-            .or_else(|| {
-                let (proxy, facet, tolerance) =
-                    (self.proxy(contact), contact.facet.proxy(), self.tolerance(contact));
-                // A flat piece can slide along a facet's edge without ever being apart from it.
-                penetrations.find(|FacetContact { separation, .. }| {
-                    let moved = proxy
-                        .translated(separation.normal * (4.0 * tolerance - separation.distance));
-                    separation.distance < 0.0 && !convex::touches(&moved, &facet)
-                })
-            })
-    }
-
-    /// The normal of the facet of `b`: out of a solid, or on the side where most of `a` is.
-    pub fn face_normal(&self, contact: &FacetContact<W>) -> Option<W> {
-        let front = self.b.normal(&contact.facet)?;
-        self.b.outward(&contact.facet).or_else(|| {
-            let middle = match self.a {
-                ConvexOrMesh::Convex(proxy) => {
-                    (proxy.core.support(front) + proxy.core.support(-front)) * 0.5
-                }
-                ConvexOrMesh::Mesh(shape) => shape.bounds().center(),
-            };
-            let is_behind = (middle - contact.facet.vertices()[0]).dot(front) < 0.0;
-            Some(if is_behind { W::ZERO - front } else { front + W::ZERO })
-        })
-    }
-
-    /// The separation when `a` may only move along `normal`, if the pieces meet on that line and
-    /// are at most `margin` apart on it.
-    pub fn along(
-        &self,
-        contact: &FacetContact<W>,
-        normal: W,
-        margin: f64,
-    ) -> Option<Separation<W>> {
-        let (proxy, tolerance) = (self.proxy(contact), self.tolerance(contact));
-        let (level, size) = (
-            facet_separation(&proxy, &contact.facet, normal),
-            contact.facet.bounds().size().length(),
-        );
-        if is_same_normal(contact.separation.normal, normal)
-            && (level - contact.separation.distance).abs() <= tolerance
-        {
-            return Some(Separation { normal, ..contact.separation });
-        }
-        // Lift the piece clear of the facet, and cast it back.
-        let thickness = width(&proxy, normal);
-        let (height, span) =
-            (min(size, max(thickness, level.abs())) + 16.0 * tolerance, size + thickness);
-        let lift = height - level;
-        let fall = min(lift + max(margin, 0.0), height + span) + tolerance;
-        let cast = CastInput::new::<f64>(normal * -max(fall, 0.0))?;
-        let impact =
-            convex::sweep(&proxy.translated(normal * lift), &cast, &contact.facet.proxy())?;
-        let distance = impact.travelled - lift;
-        let distance = if (distance - level).abs() <= 4.0 * tolerance { level } else { distance };
-        let distance = if contact.separation.distance <= 0.0 {
-            min(distance, contact.separation.distance)
-        } else {
-            distance
-        };
-        let is_in_front = contact.separation.distance <= 0.0
-            || (distance > 0.0) == (contact.separation.normal.dot(normal) > 0.0);
-        let grazes =
-            impact.graze.is_some_and(|graze| width(&proxy, graze) > THIN_SHAPE * tolerance);
-        (!grazes && is_in_front).then_some(Separation { distance, normal, point: impact.point })
-    }
-
-    /// Deepens a penetration to the lowest point of `a`, if that is under another facet of the same
-    /// surface.
-    pub fn deepen(&self, penetration: &mut FacetContact<W>) {
-        let Separation { distance, normal, point } = penetration.separation;
-        let (own, lowest) = match (self.a, penetration.own) {
-            (ConvexOrMesh::Mesh(a), Some(own)) => {
-                let (own, lowest) = hill_climb_support(a, own, -normal);
-                (Some(own), lowest)
-            }
-            _ => (None, self.proxy(penetration).support(-normal)),
-        };
-        let (depth, tolerance) = ((point - lowest).dot(normal), self.tolerance(penetration));
-        let ray = RayInput::new(lowest, normal, depth * (1.0 + SAME_SURFACE));
-        if depth + distance <= tolerance {
+        if over.as_ref().is_some_and(|over| over.is_beyond(self.reach)) {
             return;
         }
-        let least = max(depth * (1.0 - SAME_SURFACE), -distance);
-        for_each_hit(self.b, &ray, &mut |facet, hit| {
-            let is_level = facet
-                .normal()
-                .is_some_and(|front| normal.scaled_rejection(front).max_abs() <= SAME_SURFACE);
-            if is_level && hit.distance > max(least, -penetration.separation.distance) {
-                let separation =
-                    Separation { distance: -hit.distance, normal, point: ray.at(hit.distance) };
-                let deeper = FacetContact::new(own, *facet, separation);
-                let touches = convex::touches(&self.proxy(&deeper), &facet.proxy());
-                *penetration = FacetContact {
-                    parts: if touches { deeper.parts } else { penetration.parts },
-                    ..deeper
-                };
+        if self.owns.last().is_none_or(|last| last.key() != own.key()) {
+            self.owns.push(*own);
+        }
+        let unknown = Separation { distance: f64::NEG_INFINITY, normal: W::ZERO, point: W::ZERO };
+        let (index, at) = (self.pairs.len(), over.as_ref().map_or(unknown, OverFace::separation));
+        let status = Status::Skipped;
+        self.pairs.push(PairContact { own: self.owns.len() - 1, other: *other, at, status });
+        if over.is_some_and(|over| over.is_contact(max(self.reach, 0.0))) {
+            self.judge(index);
+        } else if self.goal == Goal::Deepest && self.reach > 0.0 && self.reach > own.size() {
+            // A wide search must narrow as it goes.
+            self.solve(index);
+        }
+    }
+
+    /// Whether a real contact makes it needless to solve a pair.
+    #[inline(never)]
+    fn is_spoken_for(&self, index: usize) -> bool {
+        let (pair, bound) = (self.pair(index), self.pairs[index].at.distance);
+        self.planes().any(|(_, real)| match self.goal {
+            Goal::Deepest => {
+                let slack = pair.own.tolerance(pair.other);
+                bound > real.distance + slack
+                    || pair.own.solid_facet().is_none() && pair.is_behind(real, slack)
             }
-            ray.max_distance
-        });
+            Goal::Planes => pair.own.facet().is_none() && pair.is_in_plane_of(real),
+            Goal::Pairs => false,
+        })
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, index: usize) {
+        let Pair { own, other, .. } = self.pair(index);
+        match own.separation(other, max(self.reach, 0.0)) {
+            Some(at) => {
+                self.pairs[index].at = at;
+                self.judge(index);
+            }
+            None => self.pairs[index].status = Status::Apart,
+        }
+    }
+
+    /// Decides whether a pair's own contact is real.
+    #[inline(never)]
+    fn judge(&mut self, index: usize) {
+        let (pair, at) = (self.pair(index), self.pairs[index].at);
+        let radius = if let ShapeView::Convex(own) = self.shapes[0] { own.radius } else { 0.0 };
+        let doubt = NEAR_CONTACT * (at.point.max_abs() + at.distance.abs() + radius);
+        let is_clear = at.distance + radius > doubt + 4.0 * pair.own.tolerance(pair.other);
+        let is_real = match self.goal {
+            Goal::Deepest if self.planes.first().is_some_and(|&it| !self.precedes(index, it)) => {
+                false
+            }
+            Goal::Deepest if is_clear => true,
+            _ => pair.is_active(&at),
+        };
+        self.cores_meet |= !is_clear;
+        if is_clear && self.nearest.is_none_or(|nearest| self.precedes(index, nearest)) {
+            self.nearest = Some(index);
+        }
+        self.pairs[index].status = Status::Ghost;
+        if is_real {
+            self.accept(index, Status::Real);
+        }
+        if self.goal == Goal::Deepest {
+            self.reach = min(max(at.distance, 0.0), self.reach);
+        }
+    }
+
+    /// Deeper first. Ties go by the parts, and not by the order in which a search met them.
+    fn precedes(&self, index: usize, other: usize) -> bool {
+        let keys = |index: usize| self.pair(index).pieces().map(Piece::key);
+        let [ours, theirs] = [index, other].map(|index| self.pairs[index].at.distance);
+        ours < theirs || ours == theirs && keys(index) < keys(other)
+    }
+
+    #[inline(never)]
+    fn accept(&mut self, index: usize, status: Status) {
+        self.pairs[index].status = status;
+        let at = self.pairs[index].at;
+        let place = self.planes.iter().take_while(|&&real| self.precedes(real, index)).count();
+        let repeats = |real: usize| {
+            let other = &self.pairs[real].at;
+            let offset = other.point - at.point;
+            other.normal.dot(at.normal) >= SAME_NORMAL_COSINE
+                && offset.dot(at.normal).abs() <= NEAR_CONTACT * offset.max_abs()
+        };
+        match self.planes.iter().position(|&real| repeats(real)) {
+            Some(twin) if twin < place => return,
+            Some(twin) => drop(self.planes.remove(twin)),
+            None => {}
+        }
+        self.planes.insert(place, index);
+        self.planes.truncate(MAX_PLANES);
+    }
+
+    pub fn planes(&self) -> impl Iterator<Item = (usize, &Separation<W>)> {
+        self.planes.iter().map(|&index| (index, &self.pairs[index].at))
+    }
+
+    /// The closest points of cores that are apart are on no internal edge, unless one core is buried.
+    /// Returns whether none is.
+    fn trust_nearest(&mut self) -> bool {
+        let is_buried = match (self.shapes, self.nearest) {
+            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], _)
+                if self.cores_meet =>
+            {
+                false
+            }
+            ([ShapeView::Convex(proxy), b], _) => encloses_by_mesh(b, proxy.core.inner_point()),
+            ([a, b], _) => {
+                buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
+            }
+        };
+        match self.nearest.filter(|_| !self.cores_meet) {
+            Some(_) if is_buried => {
+                self.planes.clear();
+                let reals = self.pairs.iter_mut().filter(|pair| pair.status == Status::Real);
+                reals.for_each(|pair| pair.status = Status::Ghost);
+            }
+            Some(nearest) if self.pairs[nearest].status == Status::Ghost => {
+                self.accept(nearest, Status::Real)
+            }
+            _ => {}
+        }
+        !is_buried
+    }
+
+    /// Whether a pair is behind a real contact that faces another way than `normal`, as the side of a
+    /// block is for a shape that is sunk in its top.
+    pub fn is_hidden(&self, index: usize, normal: W) -> bool {
+        self.planes().any(|(real, at)| {
+            at.normal.dot(normal) < FACING_COSINE
+                && at.distance < 0.0
+                && self.precedes(real, index)
+                && {
+                    let pair = self.pair(index);
+                    pair.is_behind(at, pair.slack())
+                }
+        })
+    }
+
+    fn drop_hidden(&mut self) {
+        for index in 0..self.pairs.len() {
+            let PairContact { at, status, .. } = self.pairs[index];
+            if status == Status::Real && self.is_hidden(index, at.normal) {
+                self.pairs[index].status = Status::Ghost;
+                self.planes.retain(|real| *real != index);
+            }
+        }
+    }
+
+    /// The first real contact that frees a pair.
+    pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
+        let (pair, near) = (self.pair(index), self.pairs[index].at.point);
+        let mut touching = self.planes().map(|(_, at)| at).filter(|at| at.distance <= 0.0);
+        touching.find(|at| pair.is_cleared_by(at, near))
+    }
+
+    /// Finds the way out for each ghost that no real contact frees, and for pieces that are buried.
+    #[inline(never)]
+    fn free_ghosts(&mut self, is_outside: bool) {
+        let mut stuck = 0;
+        for index in 0..self.pairs.len() {
+            let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
+            if *status == Status::Ghost && at.distance <= 0.0 && self.freed_by(index).is_none() {
+                let slack = pair.slack();
+                if at.distance < -PROBE_WELDS * slack || pair.may_cross() || pair.overlaps(at.point, W::ZERO, slack) {
+                    self.pairs[index].status = Status::Stuck;
+                    stuck += 1;
+                }
+            }
+        }
+        let is_free = self.planes().next().is_some_and(|(_, at)| at.distance <= 0.0);
+        if stuck > 0 || !is_outside || !is_free {
+            self.climb_out();
+        }
+        // Shapes may touch where neither has a normal, as two saddles do.
+        let ghosts = (0..self.pairs.len()).filter(|&index| self.pairs[index].is_ghost());
+        if let Some(first) = ghosts.reduce(|a, b| if self.precedes(a, b) { a } else { b })
+            && self
+                .planes()
+                .next()
+                .is_none_or(|(_, at)| at.distance > max(self.pairs[first].at.distance, 0.0))
+        {
+            self.pairs[first].at = self.pair(first).touch_on_face(&self.pairs[first].at);
+            self.accept(first, Status::Exit);
+        }
+    }
+
+    #[inline(never)]
+    fn climb_out(&mut self) {
+        for _ in 0..MAX_ROUNDS {
+            let mut climbs = Climbs::new(self.shapes);
+            for (index, pair) in self.pairs.iter().enumerate() {
+                if pair.status == Status::Stuck {
+                    climbs.add_pair(index, &self.pair(index), &pair.at);
+                }
+            }
+            let buried = self.still_buried();
+            buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
+            let known = self.pairs.len();
+            while let Some(climb) = climbs.next() {
+                self.accept_exit(&climb);
+                let is_buried = climb.origin.is_some()
+                    && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
+                climbs.retain(|from| {
+                    from.map_or(is_buried, |it| self.pairs[it].status == Status::Stuck)
+                });
+            }
+            if self.pairs.len() == known {
+                break;
+            }
+        }
+    }
+
+    /// The side, the piece and a point of something that no real contact takes out of the other shape.
+    fn still_buried(&self) -> Option<(usize, Piece<'a, W>, W)> {
+        (0..2).find_map(|side| {
+            let is_wanted = |point| self.stays_buried(side, point);
+            let (piece, point) =
+                buried_piece(self.shapes[side], self.shapes[1 - side], &is_wanted)?;
+            Some((side, piece, point))
+        })
+    }
+
+    fn stays_buried(&self, side: usize, point: W) -> bool {
+        let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
+        let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
+        let depth = touching.map_or(0.0, |index| PROBE_WELDS * self.pair(index).slack());
+        let stays = |offset: W| holds_deeply(solid, point + offset, depth);
+        stays(W::ZERO)
+            && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
+    }
+
+    fn accept_exit(&mut self, climb: &Climb<'a, W>) {
+        let [mut own, mut other] = climb.pieces;
+        if let Some(origin) = climb.origin {
+            self.pairs[origin].status = Status::Ghost;
+            if !own.touches(&other) {
+                // A contact names parts that touch.
+                [own.part, other.part] = self.parts(origin);
+            }
+        }
+        let at = Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit };
+        self.owns.push(own);
+        self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status: Status::Exit });
+        self.accept(self.pairs.len() - 1, Status::Exit);
+        for index in 0..self.pairs.len() {
+            let PairContact { status, at: own, .. } = self.pairs[index];
+            if status == Status::Stuck && self.pair(index).is_cleared_by(&at, own.point) {
+                self.pairs[index].status = Status::Ghost;
+            }
+        }
+    }
+
+    pub fn parts(&self, index: usize) -> [Part; 2] {
+        self.pair(index).pieces().map(|piece| piece.part)
+    }
+}
+
+impl<W: Wide> PairContact<'_, W> {
+    pub fn is_ghost(&self) -> bool {
+        matches!(self.status, Status::Ghost | Status::Stuck)
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self.status, Status::Real | Status::Exit)
+    }
+
+    pub fn touches(&self) -> bool {
+        (self.is_ghost() || self.is_real()) && self.at.distance <= 0.0
     }
 }

@@ -1,101 +1,125 @@
-//! Internal edges: which normals a mesh really has.
+//! Which normals a composite really has.
 //!
-//! A facet on its own has normals all around its edges. In a mesh most of those point into a
-//! neighbour, and would cause ghost collisions. A feature is *active* for a normal that points away
-//! from all its neighbours, as with the active edges of Jolt (Rouwé, 2022). That is decided by
-//! geometry and not by shared indices, so it holds for repeated vertices, T-junctions and any
-//! winding.
+//! A piece on its own has normals all around it. In a composite most of those point into a
+//! neighbour, and would cause ghost collisions. The rule is local: a normal is *active* at a point if no
+//! piece through that point rises along it, and it does not lead into a solid. That is the idea of Jolt's
+//! active edges (Rouwé, 2022), but it goes by geometry and not by shared indices. So it holds for repeated
+//! vertices, T-junctions and any winding, and for a compound's children.
 
-use crate::math::tolerance::{ACTIVE_EDGE_SINE, EDGE_NORMAL_SINE, OUTSIDE_PROBE};
-use crate::math::{Aabb, Wide, clamp, max};
-use crate::queries::convex;
-use crate::shapes::{ConvexProxy, Core, Facet, MeshView};
+use super::piece::{Form, Piece, any_around};
+use super::solid::{encloses_by_mesh, holds};
+use crate::math::tolerance::{
+    ACTIVE_EDGE_SINE, EDGE_NORMAL_SINE, PROBE_INSET, PROBE_WELDS, WITNESS_ERROR,
+};
+use crate::math::{Wide, clamp, min};
+use crate::shapes::{Composite, Facet, Interior, ShapeView};
 
-/// Whether some facet of `shape` passes `test`, is within `weld_tolerance` of `point`, and then
-/// is accepted.
-fn any_through<W: Wide>(
-    shape: &MeshView<W>,
-    point: W,
-    weld_tolerance: f64,
-    mut test: impl FnMut(&Facet<W>) -> bool,
-    mut accept: impl FnMut(&Facet<W>) -> bool,
+/// Whether a unit `normal` is along the line of another, either way.
+#[inline(always)]
+pub(super) fn is_parallel<W: Wide>(normal: W, line: W) -> bool {
+    (normal - line * 1f64.copysign(normal.dot(line))).max_abs() <= ACTIVE_EDGE_SINE
+}
+
+/// The unit normal on the front of a facet, unless it is so thin that rounding chose it.
+#[inline(never)]
+pub(super) fn front_of<W: Wide>(piece: &Piece<W>) -> Option<W> {
+    piece.facet()?.normal_if_wider(piece.weld_tolerance())
+}
+
+/// Whether `shape` has the unit `normal` at `point` on one of its pieces. A solver found them against
+/// `against`, and is as precise as that piece lets it be.
+#[inline(never)]
+pub(super) fn is_active<W: Wide>(
+    shape: &ShapeView<W>,
+    piece: &Piece<W>,
+    (point, normal): (W, W),
+    against: &Piece<W>,
 ) -> bool {
-    let around = ConvexProxy { core: Core::Point(point), radius: weld_tolerance };
-    shape.any_in(&Aabb::from_center(point, W::splat(weld_tolerance)), |facet| {
-        test(facet) && convex::touches(&around, &facet.proxy()) && accept(facet)
-    })
-}
-
-/// The vertex, edge or face of `facet` that `normal` belongs to, as a point exactly on it near
-/// `point` and the normal made to fit it. Solvers for curved shapes leave both a little off.
-fn snap<W: Wide>(facet: &Facet<W>, point: W, normal: W, size: f64) -> (W, W) {
-    if let Some(front) =
-        facet.normal().filter(|front| normal.scaled_rejection(*front).max_abs() <= ACTIVE_EDGE_SINE)
-    {
-        return (point - front * front.dot(point - facet.vertices()[0]), normal);
-    }
-    let top = facet.proxy().core.support(normal);
-    let on_edge = |(from, to): (W, W)| {
-        let way = to - from;
-        (from + way * clamp((point - from).dot(way) / way.length_squared(), 0.0, 1.0), way)
-    };
-    let away = |(on, _): &(W, W)| (*on - point).length_squared();
-    let is_level = |&(from, to): &(W, W)| {
-        from != to
-            && [from, to]
-                .iter()
-                .all(|&end| (top - end).dot(normal) <= EDGE_NORMAL_SINE * from.distance(to))
-    };
-    match facet.edges().filter(is_level).map(on_edge).min_by(|a, b| away(a).total_cmp(&away(b))) {
-        Some((on, way)) if top.distance(point) > size * ACTIVE_EDGE_SINE => {
-            (on, normal.scaled_rejection(way).normalized().unwrap_or(normal))
-        }
-        _ => (top, normal),
-    }
-}
-
-/// Whether `normal`, at `point` on `facet`, points away from all of the shape there.
-pub(super) fn is_active_feature<W: Wide>(
-    shape: &MeshView<W>,
-    facet: &Facet<W>,
-    point: W,
-    normal: W,
-) -> bool {
-    let (size, weld_tolerance) = (facet.bounds().size().max_element(), shape.weld_tolerance(facet));
-    let (point, normal) = snap(facet, point, normal, size);
-    let rises = |other: &Facet<W>| {
-        !other.is_same(facet)
-            && other.vertices().iter().any(|&vertex| {
-                let spoke = vertex - point;
-                spoke.dot(normal) > 2.0 * weld_tolerance + ACTIVE_EDGE_SINE * spoke.max_abs()
-            })
-    };
-    let outside = point + normal * max(size * OUTSIDE_PROBE, 4.0 * shape.rounding_of(facet));
-    !any_through(shape, point, weld_tolerance, rises, |_| true) && !shape.encloses(outside)
-}
-
-/// Walks uphill along `direction` from `facet`, and gives the last facet and its highest vertex.
-pub(super) fn hill_climb_support<W: Wide>(
-    shape: &MeshView<W>,
-    mut facet: Facet<W>,
-    direction: W,
-) -> (Facet<W>, W) {
-    /// Steps from vertex to vertex, at most.
-    const MAX_STEPS: usize = 1024;
-    let mut top = facet.proxy().core.support(direction);
-    for _ in 0..MAX_STEPS {
-        let (weld_tolerance, mut best) = (shape.weld_tolerance(&facet), 0.0);
-        let rises = |other: &Facet<W>| other.rise(top, direction) > weld_tolerance;
-        any_through(shape, top, weld_tolerance, rises, |other| {
-            if other.rise(top, direction) > best {
-                (facet, best) = (*other, other.rise(top, direction));
+    let ShapeView::Composite(composite) = shape else { return true };
+    let weld = piece.weld_tolerance();
+    let (point, normal, radius) = match &piece.form {
+        Form::Facet(facet, interior) => match front_of(piece) {
+            Some(front) if is_parallel(normal, front) => {
+                return match (composite, interior) {
+                    (Composite::Mesh(_), Interior::Hollow) => true,
+                    (Composite::Mesh(_), Interior::Behind) => front.dot(normal) > 0.0,
+                    _ => {
+                        let on_face = point - front * front.dot(point - facet.vertices()[0]);
+                        !holds(shape, inside_face(piece, on_face) + normal * (PROBE_WELDS * weld))
+                    }
+                };
             }
-            false
-        });
-        if best == 0.0 {
-            break;
+            _ => snap(facet, point, normal, weld),
+        },
+        Form::Leaf(_) => {
+            let is_curved = |piece: &Piece<W>| piece.convex().is_some_and(|it| it.core.is_curved());
+            let is_rough = is_curved(piece) || is_curved(against);
+            let error =
+                if is_rough { WITNESS_ERROR * min(piece.size(), against.size()) } else { 0.0 };
+            (point, normal, weld + error + piece.tolerance(against))
         }
-        top = facet.proxy().core.support(direction);
+    };
+    let mut rises = |other: &Piece<W>| {
+        let is_higher = match other.facet() {
+            Some(facet) => facet.vertices().iter().any(|&vertex| {
+                let spoke = vertex - point;
+                spoke.dot(normal) > 2.0 * radius + ACTIVE_EDGE_SINE * spoke.max_abs()
+            }),
+            None => other.rise(point, normal) > 2.0 * radius + ACTIVE_EDGE_SINE * other.size(),
+        };
+        is_higher && other.key() != piece.key() && other.is_near(point, radius)
+    };
+    !any_around(shape, (point, radius), &mut rises)
+        && !encloses_by_mesh(shape, point + normal * (PROBE_WELDS * radius))
+}
+
+/// A point of a facet, moved clear of its edges.
+pub(super) fn inside_face<W: Wide>(piece: &Piece<W>, point: W) -> W {
+    let inward = piece.center() - point;
+    point + inward * min(PROBE_INSET * PROBE_WELDS * piece.weld_tolerance() / inward.max_abs(), 1.0)
+}
+
+/// The unit normal out of the solid at `point` on a facet. `None` on a surface, and for a facet that
+/// is collapsed or has the solid on both sides or on neither.
+#[inline(never)]
+pub(super) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W) -> Option<W> {
+    match piece.form {
+        Form::Facet(_, Interior::Behind) => front_of(piece),
+        Form::Facet(facet, Interior::EitherSide) => {
+            let front = front_of(piece)?;
+            let step = front * (PROBE_WELDS * piece.weld_tolerance());
+            let on_face = point - front * front.dot(point - facet.vertices()[0]);
+            // Another shell may cover some of the facet.
+            [on_face].iter().chain(facet.vertices()).find_map(|&point| {
+                let point = inside_face(piece, point);
+                let [before, behind] =
+                    [step, -step].map(|step| encloses_by_mesh(shape, point + step));
+                (before != behind).then_some(if behind { front } else { W::ZERO - front })
+            })
+        }
+        _ => None,
     }
-    (facet, top)
+}
+
+/// The vertex or edge of `facet` that `normal` belongs to, as a point exactly on it near `point` and the
+/// normal made to fit it. Solvers for curved shapes leave both a little off.
+fn snap<W: Wide>(facet: &Facet<W>, point: W, normal: W, weld: f64) -> (W, W, f64) {
+    let top = facet.support(normal);
+    let (mut snapped, mut least) = ((top, normal, weld), (top - point).length_squared());
+    let close = ACTIVE_EDGE_SINE * facet.max_abs_from(top);
+    if W::DIM == 2 || least <= close * close {
+        return snapped;
+    }
+    for (from, to) in facet.edges() {
+        let (way, drop) = (to - from, (top - from).dot(normal) + (top - to).dot(normal));
+        let squared = way.length_squared();
+        if drop * drop <= EDGE_NORMAL_SINE * EDGE_NORMAL_SINE * squared && squared > 0.0 {
+            let on = from + way * clamp((point - from).dot(way) / squared, 0.0, 1.0);
+            if (on - point).length_squared() < least {
+                least = (on - point).length_squared();
+                snapped = (on, normal.scaled_rejection(way).normalized().unwrap_or(normal), weld);
+            }
+        }
+    }
+    snapped
 }

@@ -1,22 +1,25 @@
 //! Queries on composites: shapes of many parts.
 //!
-//! A compound passes a query on to each child that is near (`compound`). Every other composite is a
-//! mesh of facets. [`MeshCollider`] runs the convex queries on the near ones, and then corrects the
-//! normals that come only from internal edges (`internal_edges`).
+//! Every shape is a set of convex [pieces](piece): the facets of a mesh, and the leaves of a compound. So
+//! all composites take one path. `contact` collides each near pair of pieces once, and keeps the normals
+//! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
-mod collider;
+pub(super) mod collider;
 pub(super) mod compound;
 mod contact;
 pub(super) mod containment;
-mod enclosed;
+mod exit;
+mod face;
 mod facet;
 mod internal_edges;
-mod manifold;
+pub(super) mod leaf;
+pub(super) mod manifold;
+mod pair;
+pub(super) mod piece;
 pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
 mod search;
-mod sweep;
+mod solid;
+pub(super) mod sweep;
 pub(super) mod union;
-
-pub(super) use collider::{ConvexOrMesh, MeshCollider, is_reference_shape};

@@ -3,7 +3,7 @@
 use crate::math::tolerance::TOUCHING;
 use crate::math::{Aabb, Wide};
 use crate::queries::convex::CastInput;
-use crate::shapes::PartSearch;
+use crate::shapes::{Cuboid, PartSearch, Plane};
 
 /// The search for the parts within `max_distance` of `bounds`. Nearest-first order only pays if
 /// that distance may shrink much.
@@ -25,4 +25,10 @@ pub(super) fn ahead<W: Wide>(bounds: &Aabb<W>, cast: &CastInput<W>) -> PartSearc
     } else {
         PartSearch::Overlap(start)
     }
+}
+
+/// A lower bound on the height above a plane of anything within `bounds`.
+pub(super) fn height_above<W: Wide>(plane: &Plane<W>, bounds: &Aabb<W>) -> f64 {
+    let lowest = Cuboid::aligned(bounds).support(-plane.normal);
+    plane.height(lowest) - 4.0 * TOUCHING * (bounds.max_abs() + plane.point.max_abs())
 }

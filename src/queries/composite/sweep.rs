@@ -1,37 +1,41 @@
-//! The time of impact of a convex shape or a mesh on a mesh: the earliest on any facet, without
-//! ghost collisions on internal edges.
+//! The time of impact on a composite: the earliest on any piece, without ghost collisions.
+//!
+//! From a free start, the first pieces to meet give the time, and only their normal needs a check. From
+//! a start in contact, the motion is blocked if it heads into a real contact. Otherwise those contacts
+//! *support* it, and nothing behind their planes can be hit.
 
-use super::collider::{
-    ConvexOrMesh, FacetContact, FacetContacts, MAX_CANDIDATES, MeshCollider, Piece,
-};
-use super::contact::Penetrations;
-use super::facet::{facet_separation, width};
-use super::internal_edges::is_active_feature;
+use super::contact::{Contacts, Goal};
+use super::face::OverFace;
+use super::internal_edges::{front_of, outward};
+use super::leaf;
+use super::pair::Pair;
+use super::piece::{Piece, for_each_pair};
 use super::search::ahead;
-use crate::math::tolerance::{SLIDING_SINE, THIN_SHAPE};
-use crate::math::{Wide, max, min};
-use crate::queries::convex::{self, CastInput, Separation, TimeOfImpact};
+use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE};
+use crate::math::{Wide, clamp, max, min};
+use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::Facet;
+use crate::shapes::{Part, ShapeView};
 use smallvec::SmallVec;
 
 /// A motion, with what is known at its start.
-struct MeshSweep<'a, W: Wide> {
-    collider: MeshCollider<'a, W>,
-    cast: &'a CastInput<W>,
-    /// The rounding of the moving shape's position.
+struct Sweep<'s, 'a, W: Wide> {
+    shapes: [&'s ShapeView<'a, W>; 2],
+    cast: &'s CastInput<W>,
+    /// The largest coordinate of the moving shape, and the rounding of its position.
+    magnitude: f64,
     position_error: f64,
-    /// Starting contacts that the motion slides along or leaves. No facet behind one of them can be
-    /// hit.
     supports: SmallVec<[Separation<W>; 8]>,
-    overlap: f64,
+    /// The move that takes the shape out of its supports, if it is sunk in them.
+    lift: Option<W>,
+    starts_touching: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Hit<W> {
-    contact: FacetContact<W>,
-    travelled: f64,
+    impact: TimeOfImpact<W>,
     source: Source,
+    parts: [Part; 2],
 }
 
 /// Where a hit's normal comes from, most trustworthy first.
@@ -42,181 +46,230 @@ enum Source {
     InternalEdge,
 }
 
-impl<W: Wide> MeshCollider<'_, W> {
-    pub fn sweep(&self, cast: &CastInput<W>) -> Option<WithParts<TimeOfImpact<W>>> {
-        let position_error = cast.rounding * self.max_abs();
-        let mut run = MeshSweep {
-            collider: *self,
-            cast,
-            position_error,
-            supports: SmallVec::new(),
-            overlap: 0.0,
-        };
-        let mut blocking: Option<FacetContact<W>> = None;
-        for penetration in &self.start(position_error) {
-            run.overlap = max(-penetration.separation.distance, run.overlap);
-            let approach =
-                |contact: &FacetContact<W>| -contact.separation.normal.dot(cast.direction);
-            if let Some(normal) = run.sliding_normal(penetration) {
-                run.supports.push(Separation {
-                    normal,
-                    distance: min(penetration.separation.distance, 0.0),
-                    ..penetration.separation
-                });
-            } else if run.blocks(penetration)
-                && blocking.is_none_or(|other| approach(penetration) > approach(&other))
-            {
-                blocking = Some(*penetration);
+#[inline(never)]
+pub(crate) fn sweep<W: Wide>(
+    shapes: [&ShapeView<W>; 2],
+    cast: &CastInput<W>,
+) -> Option<WithParts<TimeOfImpact<W>>> {
+    let magnitude = Some(shapes[0].bounds().max_abs()).filter(|it| it.is_finite()).unwrap_or(0.0);
+    let (position_error, supports) = (cast.rounding * magnitude, SmallVec::new());
+    let mut sweep = Sweep {
+        shapes,
+        cast,
+        magnitude,
+        position_error,
+        supports,
+        lift: None,
+        starts_touching: false,
+    };
+    sweep.start().or_else(|| sweep.first_hit())
+}
+
+impl<'a, W: Wide> Sweep<'_, 'a, W> {
+    /// Finds the supports, or the contact that blocks the motion at once.
+    #[inline(never)]
+    fn start(&mut self) -> Option<WithParts<TimeOfImpact<W>>> {
+        let mut contacts = Contacts::new(self.shapes, Goal::Planes, self.position_error);
+        contacts.find();
+        let (mut blocking, mut most) = (None, f64::NEG_INFINITY);
+        for (index, at) in contacts.planes() {
+            let (pair, approach) = (contacts.pair(index), -at.normal.dot(self.cast.direction));
+            self.starts_touching = true;
+            if let Some(normal) = self.sliding_normal(&pair, at) {
+                self.supports.push(Separation { normal, distance: min(at.distance, 0.0), ..*at });
+                let lift = self.lift.unwrap_or(W::ZERO);
+                let missing = -at.distance - lift.dot(normal);
+                self.lift = if missing > self.position_error {
+                    Some(lift + normal * missing)
+                } else {
+                    self.lift
+                };
+            } else if approach > most && self.blocks(&pair, at) {
+                (blocking, most) = (Some(pair.found(TimeOfImpact::at(0.0, *at))), approach);
             }
         }
-        match blocking {
-            Some(penetration) => Some(impact_at(&penetration, 0.0)),
-            None => run.first_hit(),
-        }
+        blocking
     }
 
-    /// The penetrations at the start.
-    fn start(&self, position_error: f64) -> Penetrations<W> {
-        let mut facet_contacts = FacetContacts::new();
-        self.facet_contacts(position_error, position_error, MAX_CANDIDATES, &mut facet_contacts);
-        let is_apart = facet_contacts.first().is_none_or(|first| first.separation.distance > 0.0);
-        if let Some(exit_translation) = is_apart.then(|| self.enclosed()).flatten() {
-            return Penetrations::from_slice(&[exit_translation]);
-        }
-        let penetrations = self.resolve_contacts(&facet_contacts);
-        let is_shallow = !is_apart
-            && penetrations
-                .iter()
-                .all(|penetration| penetration.separation.distance >= -position_error);
-        let exit_translation =
-            is_shallow.then(|| self.inscribed(&facet_contacts, position_error)).flatten();
-        exit_translation
-            .map_or(penetrations, |exit_translation| Penetrations::from_slice(&[exit_translation]))
-    }
-}
-
-fn impact_at<W: Wide>(contact: &FacetContact<W>, travelled: f64) -> WithParts<TimeOfImpact<W>> {
-    contact.found(TimeOfImpact::at(travelled, contact.separation))
-}
-
-impl<W: Wide> MeshSweep<'_, W> {
-    /// The normal of a plane at `contact` that the motion keeps to or leaves, if there is one.
-    fn sliding_normal(&self, contact: &FacetContact<W>) -> Option<W> {
-        let Separation { normal, distance, .. } = contact.separation;
-        let start = Separation { distance: min(distance, 0.0), ..contact.separation };
-        if convex::sweep_to_plane(start, self.collider.max_abs(), self.cast).is_none() {
-            return Some(normal);
+    /// The normal of a plane at a contact that the motion keeps to or leaves, if there is one.
+    fn sliding_normal(&self, pair: &Pair<W>, at: &Separation<W>) -> Option<W> {
+        let start = Separation { distance: min(at.distance, 0.0), ..*at };
+        if !at.distance.is_finite()
+            || convex::sweep_to_plane(start, self.magnitude, self.cast).is_none()
+        {
+            return Some(at.normal);
         }
         // Rounding may tilt a small facet into the motion, but only as far as the facet goes.
-        let level = normal.scaled_rejection(self.cast.direction).normalized()?;
-        let is_slight = -normal.dot(self.cast.direction) <= SLIDING_SINE;
-        (is_slight && self.is_behind(contact, &Separation { normal: level, ..start }))
+        let level = at.normal.scaled_rejection(self.cast.direction).normalized()?;
+        let is_slight = -at.normal.dot(self.cast.direction) <= SLIDING_SINE;
+        let slack = pair.slack() + self.position_error;
+        (is_slight && pair.is_behind(&Separation { normal: level, ..start }, slack))
             .then_some(level)
     }
 
-    fn is_behind(&self, contact: &FacetContact<W>, plane: &Separation<W>) -> bool {
-        self.collider.is_behind(
-            contact,
-            &Separation { distance: plane.distance - self.position_error, ..*plane },
-        )
+    /// Whether a starting contact that the motion heads into stops it at once. A mere touch may be at a
+    /// vertex, where another normal lets the shape by, so that is mostly left to the pieces' own sweeps.
+    fn blocks(&self, pair: &Pair<W>, at: &Separation<W>) -> bool {
+        if at.distance < -self.position_error {
+            return true;
+        }
+        // A thin piece that starts on another counts as leaving it, even for the inside of a solid.
+        let (slack, approach) =
+            (pair.slack() + self.position_error, -at.normal.dot(self.cast.direction));
+        let is_thin = pair.own.width(at.normal) + pair.other.width(at.normal) <= THIN_SHAPE * slack;
+        let step = self.cast.direction * (4.0 * PROBE_WELDS * slack / approach);
+        let solids = pair.pieces().iter().filter(|piece| piece.solid_facet().is_some()).count();
+        is_thin && solids == 1 && pair.overlaps(at.point, step, slack)
     }
 
-    /// Whether a starting contact that the motion heads into stops it at once.
-    fn blocks(&self, penetration: &FacetContact<W>) -> bool {
-        // A mere touch may be at a vertex, where another normal lets the shape by.
-        penetration.separation.distance < -self.position_error
-            || match convex::sweep(
-                &self.collider.proxy(penetration),
-                self.cast,
-                &penetration.facet.proxy(),
-            ) {
-                Some(impact) => impact.graze.is_none(),
-                None => self.collider.b.is_solid(),
-            }
-    }
-
+    #[inline(never)]
     fn first_hit(&self) -> Option<WithParts<TimeOfImpact<W>>> {
         let (mut best, mut earliest, mut max_distance) =
             (None::<Hit<W>>, f64::INFINITY, self.cast.length);
         let search = |bounds: &_, _| ahead(bounds, self.cast);
-        self.collider.for_each_pair(&search, max_distance, &mut |piece, facet| {
-            let Some(hit) = self.hit(piece, facet, max_distance) else { return max_distance };
+        for_each_pair(self.shapes, &search, max_distance, &mut |own, other| {
+            let pair = Pair { shapes: self.shapes, own, other };
+            let Some(hit) = self.hit(&pair, max_distance) else { return max_distance };
+            let travelled = hit.impact.travelled;
             // Thin shapes stop short of an edge by more, the more they glance off it.
             let doubt = if hit.source == Source::InternalEdge { 1.0 / SLIDING_SINE } else { 1.0 };
-            earliest = min(hit.travelled, earliest);
-            max_distance =
-                min(hit.travelled + doubt * self.rounding_at(hit.travelled), max_distance);
+            earliest = min(travelled, earliest);
+            max_distance = min(travelled + doubt * self.error_at(travelled), max_distance);
             // Of simultaneous hits, the one with the most trustworthy normal is reported.
             let key = |hit: &Hit<W>| {
-                (hit.travelled > max_distance, hit.source, hit.travelled, hit.contact.parts)
+                (hit.impact.travelled > max_distance, hit.source, hit.impact.travelled, hit.parts)
             };
             best = best.filter(|best| key(best) <= key(&hit)).or(Some(hit));
             max_distance
         });
-        best.map(|hit| impact_at(&hit.contact, earliest))
+        let Hit { impact, parts, .. } = best?;
+        Some(WithParts {
+            value: TimeOfImpact { travelled: earliest, graze: None, ..impact },
+            parts,
+        })
     }
 
-    fn rounding_at(&self, travelled: f64) -> f64 {
+    fn error_at(&self, travelled: f64) -> f64 {
         self.position_error + self.cast.rounding * travelled
     }
 
-    /// The hit of `piece` on `facet` within `max_distance`.
-    fn hit(&self, piece: &Piece<W>, facet: &Facet<W>, max_distance: f64) -> Option<Hit<W>> {
-        let (collider, direction) = (&self.collider, self.cast.direction);
-        let slack = self.position_error + collider.b.weld_tolerance(facet);
-        let is_behind = |plane: &Separation<W>| {
-            facet_separation(&piece.proxy, facet, plane.normal) >= plane.distance - slack
+    /// The hit of a pair within `max_distance`.
+    #[inline(always)]
+    fn hit(&self, pair: &Pair<W>, max_distance: f64) -> Option<Hit<W>> {
+        let over =
+            pair.own.convex().zip(pair.other.facet()).and_then(|(own, it)| OverFace::new(own, it));
+        let quick = match over
+            .map(|over| over.cast(self.cast, max_distance, self.error_at(max_distance)))
+        {
+            Some(Err(NoHit::Miss)) => return None,
+            quick => quick.and_then(Result::ok),
         };
+        self.checked_hit(pair, quick, max_distance)
+    }
+
+    #[inline(never)]
+    fn checked_hit(
+        &self,
+        pair: &Pair<W>,
+        quick: Option<TimeOfImpact<W>>,
+        max_distance: f64,
+    ) -> Option<Hit<W>> {
+        let is_behind =
+            |support: &Separation<W>| pair.is_behind(support, pair.slack() + self.position_error);
         if self.supports.iter().any(is_behind) {
             return None;
         }
-        let TimeOfImpact { travelled, normal, point, graze, .. } =
-            convex::sweep(&piece.proxy, self.cast, &facet.proxy())?;
-        let grazes = |graze| self.grazes(piece, facet, point, graze, travelled);
-        if travelled > max_distance || graze.is_some_and(grazes) {
-            return None;
-        }
-        let contact = |normal, distance| {
-            FacetContact::new(piece.facet, *facet, Separation { distance, normal, point })
+        let impact = quick.or_else(|| self.impact(pair, max_distance))?;
+        let hit = |impact, source| Some(Hit { impact, source, parts: pair.found(()).parts });
+        let (moved, direction) = (self.cast.direction * impact.travelled, self.cast.direction);
+        let is_active = |normal: W| {
+            let at = Separation { distance: impact.distance, normal, point: impact.point };
+            pair.is_active_after(&at, moved)
         };
-        let hit = |normal, source| Hit { contact: contact(normal, 0.0), travelled, source };
-        let is_active_feature =
-            |&normal: &W| collider.is_active_after(&contact(normal, 0.0), direction * travelled);
-        let is_facing = |normal: &W| normal.dot(direction) < -SLIDING_SINE;
-        let against = |front: W| if front.dot(direction) > 0.0 { W::ZERO - front } else { front };
-        let own_face =
-            || piece.facet?.normal().map(against).filter(is_facing).filter(is_active_feature);
-        if let Some(normal) = Some(normal).filter(is_active_feature).or_else(own_face) {
-            return Some(hit(normal, Source::ActiveFeature));
+        if is_active(impact.normal) {
+            return hit(impact, Source::ActiveFeature);
         }
-
-        let is_clear_start = self.overlap <= self.position_error;
-        let Some(face) = collider.face_normal(&contact(normal, 0.0)) else {
-            return is_clear_start.then(|| hit(normal, Source::InternalEdge));
+        if let Some(lift) = self.lift {
+            // A sunk shape meets edges that it would pass over, so it goes by what it would meet if lifted.
+            let own = &pair.own.translated(lift);
+            let lifted = self.impact(&Pair { own, ..*pair }, f64::INFINITY)?;
+            let is_leaving = pair.faces_away(lifted.normal, lifted.point);
+            return hit(TimeOfImpact { normal: lifted.normal, ..impact }, Source::Face).filter(|_| !is_leaving);
+        }
+        let facing = |side: usize, sign: f64| {
+            let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
+            let against = |front: W| front * -1f64.copysign(front.dot(direction)) + W::ZERO;
+            let normal = match piece.solid_facet() {
+                Some(_) => {
+                    outward(shape, piece, impact.point - moved * (1 - side) as f64)? * sign
+                        + W::ZERO
+                }
+                None => against(front_of(piece)?),
+            };
+            (normal.dot(direction) < -SLIDING_SINE).then_some(normal)
         };
-        let is_two_sided = !collider.b.is_solid();
-        let face = if is_two_sided && is_clear_start { against(face) } else { face };
-        let level = facet_separation(&piece.proxy, facet, face) + face.dot(direction) * travelled;
-        if is_facing(&face) || self.sliding_normal(&contact(face, level)).is_none() {
-            return Some(hit(face, Source::Face));
+        match (facing(0, -1.0).filter(|&normal| is_active(normal)), facing(1, 1.0)) {
+            (Some(normal), _) => hit(TimeOfImpact { normal, ..impact }, Source::ActiveFeature),
+            (_, Some(normal)) => hit(TimeOfImpact { normal, ..impact }, Source::Face),
+            _ => hit(impact, Source::InternalEdge),
         }
-        // Edge on, a solid is hit on another facet, and a surface only if that is a deeper overlap.
-        let is_deeper = is_two_sided && travelled > 0.0 && level < -self.overlap - slack;
-        is_deeper.then(|| hit(normal, Source::InternalEdge))
     }
 
-    /// Whether `piece` goes past the whole shape where it grazes `facet` along the plane of `normal`.
-    fn grazes(
+    /// Where the pieces start to overlap by more than a graze.
+    #[inline(never)]
+    fn impact(&self, pair: &Pair<W>, max_distance: f64) -> Option<TimeOfImpact<W>> {
+        let impact = leaf::sweep(&pair.own.view(), self.cast, &pair.other.view());
+        let impact = match pair.own.solid_facet().and(pair.other.solid_facet()) {
+            Some(_) if impact.is_some_and(|impact| impact.travelled > max_distance) => None,
+            Some(_) => self.between_solids(pair, impact),
+            None => impact.filter(|impact| !self.grazes(pair, impact)),
+        };
+        impact.filter(|impact| impact.travelled <= max_distance)
+    }
+
+    /// Facets have no thickness, so flush ones touch without showing whether their solids will overlap. They
+    /// will if either facet still meets the other when it is moved a little into its own solid.
+    #[inline(never)]
+    fn between_solids(
         &self,
-        piece: &Piece<W>,
-        facet: &Facet<W>,
-        point: W,
-        normal: W,
-        travelled: f64,
-    ) -> bool {
-        let is_solid = matches!(self.collider.a, ConvexOrMesh::Mesh(shape) if shape.is_solid());
-        let thickness = if is_solid { f64::INFINITY } else { width(&piece.proxy, normal) };
-        thickness > THIN_SHAPE * self.rounding_at(travelled)
-            || is_active_feature(self.collider.b, facet, point, normal)
+        pair: &Pair<W>,
+        whole: Option<TimeOfImpact<W>>,
+    ) -> Option<TimeOfImpact<W>> {
+        let Pair { own, other, .. } = *pair;
+        let whole = whole.or_else(|| {
+            let start =
+                self.starts_touching.then(|| own.separation(other, self.position_error))??;
+            Some(TimeOfImpact::at(0.0, start))
+        })?;
+        let depth = GRAZE_ERRORS * self.error_at(whole.travelled) + pair.slack();
+        let on_own = whole.point - self.cast.direction * whole.travelled;
+        // However short the motion is, it counts if it heads in.
+        let cast = &CastInput { length: self.cast.length + depth / SLIDING_SINE, ..*self.cast };
+        let inner = leaf::sweep(&pair.inset(0, depth, on_own)?.view(), cast, &other.view())
+            .or_else(|| {
+                leaf::sweep(&own.view(), cast, &pair.inset(1, depth, whole.point)?.view())
+            })?;
+        // The facets themselves meet when their planes do.
+        let approach = -inner.normal.dot(cast.direction);
+        let gap = own.gap_along(other, inner.normal, inner.point);
+        let travelled = if gap <= self.position_error { 0.0 } else { gap / approach };
+        let travelled = clamp(travelled, whole.travelled, max(inner.travelled, whole.travelled));
+        let point =
+            if travelled - whole.travelled <= 4.0 * depth { whole.point } else { inner.point };
+        Some(TimeOfImpact { travelled, normal: inner.normal, point, ..whole })
+    }
+
+    /// Whether a piece that only grazes the other goes past the whole shape. A thin one may instead be slipping
+    /// through an internal edge.
+    fn grazes(&self, pair: &Pair<W>, impact: &TimeOfImpact<W>) -> bool {
+        impact.graze.is_some_and(|normal| {
+            let at = Separation { distance: 0.0, normal, point: impact.point };
+            let thin = THIN_SHAPE * self.error_at(impact.travelled);
+            let is_thick =
+                |piece: &Piece<W>| piece.solid_facet().is_some() || piece.width(normal) > thin;
+            is_thick(pair.own)
+                && (!matches!(self.shapes[0], ShapeView::Composite(_)) || is_thick(pair.other))
+                || pair.is_active_after(&at, self.cast.direction * impact.travelled)
+        })
     }
 }

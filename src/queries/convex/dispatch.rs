@@ -107,6 +107,13 @@ pub(crate) fn point_outside<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option
     (found.distance > 0.0).then_some(found.point)
 }
 
+/// A point of both shapes, which overlap.
+pub(crate) fn shared_point<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> W {
+    let input = DistanceInput::new(a, b, f64::INFINITY, Need::ClosestPoints);
+    let Some(cores) = gjk_epa(&a.core, &b.core, &input) else { return b.core.center() };
+    cores.point + cores.normal * min(cores.distance, b.radius)
+}
+
 /// The squared distance between a ball's centre and another core, and the sum of the radii, if one is
 /// clearly larger than the other.
 #[inline(always)]

@@ -40,12 +40,12 @@ pub(crate) use cast::{CastInput, NoHit, TimeOfImpact};
 pub(crate) use closest_point::closest_point;
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
-    ball_distance, ball_signed_distance, distance, distance_inline, point_outside, signed_distance,
-    touches, touches_inline,
+    ball_distance, ball_signed_distance, distance, distance_inline, point_outside, shared_point,
+    signed_distance, touches, touches_inline,
 };
 pub(crate) use manifold::{
-    ContactPoint, ContactPoints, PersistentManifold, manifold, merge_points, plane_manifold,
-    vertex_id,
+    ContactPoint, ContactPoints, PersistentManifold, clipped_manifold, is_vertex_of_a, manifold,
+    merge_points, plane_manifold, vertex_id,
 };
 pub(crate) use plane::{plane_separation, planes_separation};
 pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline};

@@ -1,46 +1,35 @@
 //! Two shapes in a standard order, so that each combination of kinds is handled once.
 
 use crate::math::Wide;
-use crate::queries::composite::{ConvexOrMesh, MeshCollider, is_reference_shape};
-use crate::shapes::{Composite, CompoundView, ConvexProxy, MeshView, Plane, ShapeView};
+use crate::queries::composite::collider::goes_second;
+use crate::shapes::{Plane, ShapeView};
 
-pub(super) enum ShapePair<'a, W: Wide> {
-    /// One of them is empty or invalid.
-    Empty,
-    Convex(&'a ConvexProxy<'a, W>, &'a ConvexProxy<'a, W>),
-    ConvexPlane(&'a ConvexProxy<'a, W>, &'a Plane<W>),
-    Planes(&'a Plane<W>, &'a Plane<W>),
-    PlaneMesh(&'a Plane<W>, &'a MeshView<'a, W>),
-    /// A convex shape or a mesh, against a mesh.
-    Mesh(MeshCollider<'a, W>),
-    Compound(&'a ShapeView<'a, W>, &'a CompoundView<'a, W>),
+#[derive(Clone, Copy)]
+pub(super) enum Kinds<'a, W: Wide> {
+    /// Convex shapes and half-spaces, or an empty shape and anything.
+    Leaves,
+    /// A half-space and a composite.
+    Plane(&'a Plane<W>),
+    /// A convex shape or a composite, and a composite.
+    Composite,
 }
 
-impl<'a, W: Wide> ShapePair<'a, W> {
-    /// The pair, and whether `a` and `b` were exchanged to make it.
-    #[inline(always)]
-    pub fn new(a: &'a ShapeView<'a, W>, b: &'a ShapeView<'a, W>) -> (Self, bool) {
-        use Composite::{Compound, Mesh};
-        use ShapeView::{Convex, Empty, HalfSpace};
-        let mesh = |a, b| Self::Mesh(MeshCollider { a, b });
-        match (a, b) {
-            (Convex(a), Convex(b)) => (Self::Convex(a, b), false),
-            (Empty, _) | (_, Empty) => (Self::Empty, false),
-            (Convex(a), HalfSpace(b)) => (Self::ConvexPlane(a, b), false),
-            (HalfSpace(a), Convex(b)) => (Self::ConvexPlane(b, a), true),
-            (HalfSpace(a), HalfSpace(b)) => (Self::Planes(a, b), false),
-            (_, ShapeView::Composite(Compound(b))) => (Self::Compound(a, b), false),
-            (ShapeView::Composite(Compound(a)), _) => (Self::Compound(b, a), true),
-            (HalfSpace(a), ShapeView::Composite(Mesh(b))) => (Self::PlaneMesh(a, b), false),
-            (ShapeView::Composite(Mesh(a)), HalfSpace(b)) => (Self::PlaneMesh(b, a), true),
-            (Convex(a), ShapeView::Composite(Mesh(b))) => (mesh(ConvexOrMesh::Convex(a), b), false),
-            (ShapeView::Composite(Mesh(a)), Convex(b)) => (mesh(ConvexOrMesh::Convex(b), a), true),
-            (ShapeView::Composite(Mesh(a)), ShapeView::Composite(Mesh(b))) => {
-                match is_reference_shape(a, b) {
-                    true => (mesh(ConvexOrMesh::Mesh(b), a), true),
-                    false => (mesh(ConvexOrMesh::Mesh(a), b), false),
-                }
-            }
+/// The shapes in order, their kinds, and whether `a` and `b` were exchanged.
+#[inline(always)]
+pub(super) fn in_order<'s, 'a, W: Wide>(
+    a: &'s ShapeView<'a, W>,
+    b: &'s ShapeView<'a, W>,
+) -> ([&'s ShapeView<'a, W>; 2], Kinds<'s, W>, bool) {
+    use ShapeView::{Composite, Convex, Empty, HalfSpace};
+    let (kinds, swap) = match (a, b) {
+        (Convex(_) | HalfSpace(_), Convex(_) | HalfSpace(_)) | (Empty, _) | (_, Empty) => {
+            (Kinds::Leaves, false)
         }
-    }
+        (HalfSpace(plane), Composite(_)) => (Kinds::Plane(plane), false),
+        (Composite(_), HalfSpace(plane)) => (Kinds::Plane(plane), true),
+        (Convex(_), Composite(_)) => (Kinds::Composite, false),
+        (Composite(_), Convex(_)) => (Kinds::Composite, true),
+        (Composite(_), Composite(_)) => (Kinds::Composite, goes_second(a, b)),
+    };
+    (if swap { [b, a] } else { [a, b] }, kinds, swap)
 }

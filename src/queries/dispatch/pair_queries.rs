@@ -1,9 +1,10 @@
 //! Overlap, distance, contacts, manifolds and time of impact, for any two shapes.
 
-use super::pair::ShapePair;
+use super::pair::{Kinds, in_order};
 use crate::math::{Wide, max};
 use crate::queries::composite::ray::segment_touches;
-use crate::queries::composite::{compound, plane};
+use crate::queries::composite::manifold::{self as patches, Grouping};
+use crate::queries::composite::{self, collider, leaf, plane};
 use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, ShapeView};
@@ -18,28 +19,21 @@ pub(crate) fn intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
 
 #[inline(never)]
 fn any_intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
-    if let (ShapeView::Convex(convex), ShapeView::Composite(Composite::Mesh(mesh)))
-    | (ShapeView::Composite(Composite::Mesh(mesh)), ShapeView::Convex(convex)) = (a, b)
-        && let ConvexProxy { core: Core::Segment(ends), radius: 0.0 } = convex
-    {
-        return segment_touches(ends, mesh);
-    }
-    match ShapePair::new(a, b).0 {
-        ShapePair::Mesh(collider) => collider.intersects(),
-        ShapePair::Compound(a, b) => b.any_in(&a.bounds(), |child| intersects(a, child)),
-        _ => signed_distance(a, b, 0.0).is_some(),
+    match in_order(a, b) {
+        (_, Kinds::Leaves, _) => leaf::signed_distance(a, b, 0.0).is_some(),
+        ([ShapeView::Convex(ConvexProxy { core: Core::Segment(ends), radius: 0.0 }), ShapeView::Composite(Composite::Mesh(mesh))], ..) => segment_touches(ends, mesh),
+(shapes, Kinds::Plane(_) | Kinds::Composite, _) => collider::intersects(shapes),
     }
 }
 
 /// Zero exactly when the shapes intersect; +∞ from an empty one.
 #[inline(never)]
 pub(crate) fn distance<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> f64 {
-    match ShapePair::new(a, b).0 {
-        ShapePair::Convex(a, b) => convex::distance(a, b),
-        ShapePair::Mesh(collider) => collider.distance(),
-        ShapePair::Compound(a, b) => compound::distance(a, b, distance),
-        _ => signed_distance(a, b, f64::INFINITY)
-            .map_or(f64::INFINITY, |found| max(found.value.distance, 0.0)),
+    match in_order(a, b) {
+        ([ShapeView::Convex(a), ShapeView::Convex(b)], ..) => convex::distance(a, b),
+        (_, Kinds::Leaves, _) => leaf::signed_distance(a, b, f64::INFINITY)
+            .map_or(f64::INFINITY, |at| max(at.distance, 0.0)),
+        (shapes, Kinds::Plane(_) | Kinds::Composite, _) => collider::distance(shapes),
     }
 }
 
@@ -63,17 +57,11 @@ fn any_signed_distance<W: Wide>(
     b: &ShapeView<W>,
     margin: f64,
 ) -> Option<WithParts<Separation<W>>> {
-    let (pair, swap) = ShapePair::new(a, b);
-    let within =
-        |found: Separation<W>| (found.distance <= margin).then(|| WithParts::single(found));
-    let found = match pair {
-        ShapePair::Empty => None,
-        ShapePair::Convex(a, b) => convex::signed_distance(a, b, margin).map(WithParts::single),
-        ShapePair::ConvexPlane(a, b) => within(convex::plane_separation(a, b)),
-        ShapePair::Planes(a, b) => within(convex::planes_separation(a, b)),
-        ShapePair::PlaneMesh(a, b) => plane::signed_distance(a, b, margin),
-        ShapePair::Mesh(collider) => collider.deepest(margin).map(|at| at.found(at.separation)),
-        ShapePair::Compound(a, b) => compound::signed_distance(a, b, margin, signed_distance),
+    let (shapes, kinds, swap) = in_order(a, b);
+    let found = match kinds {
+        Kinds::Leaves => leaf::signed_distance(a, b, margin).map(WithParts::single),
+        Kinds::Plane(plane) => plane::signed_distance(plane, shapes[1], margin),
+        Kinds::Composite => collider::deepest(shapes, margin),
     };
     Some(found?.swapped_if(swap, Separation::swapped))
 }
@@ -86,15 +74,13 @@ pub(crate) fn contacts<W: Wide>(
     margin: f64,
     visit: &mut dyn FnMut(WithParts<Separation<W>>),
 ) {
-    let (pair, swap) = ShapePair::new(a, b);
-    let report = &mut |found: WithParts<_>| visit(found.swapped_if(swap, Separation::swapped));
-    match pair {
-        ShapePair::PlaneMesh(a, b) => plane::each(a, b, margin, &mut |_, found| report(found)),
-        ShapePair::Mesh(collider) => {
-            collider.each(margin, &mut |at| report(at.found(at.separation)))
-        }
-        ShapePair::Compound(a, b) => compound::each(a, b, margin, contacts, report),
-        _ => signed_distance(a, b, margin).into_iter().for_each(visit),
+    let (shapes @ [first, second], kinds, swap) = in_order(a, b);
+    match (any_signed_distance(first, second, margin), kinds) {
+        (None, _) => {}
+        (Some(only), Kinds::Leaves) => visit(only),
+        (Some(deepest), _) => collider::each(shapes, margin, deepest, &mut |found| {
+            visit(found.swapped_if(swap, Separation::swapped))
+        }),
     }
 }
 
@@ -105,53 +91,30 @@ pub(crate) fn manifold<W: Wide>(
     b: &ShapeView<W>,
     margin: f64,
 ) -> Option<WithParts<ContactPoints<W>>> {
-    let (pair, swap) = ShapePair::new(a, b);
-    let found = match pair {
-        ShapePair::Empty => return None,
-        ShapePair::Convex(a, b) => {
-            let deepest = convex::signed_distance(a, b, margin)?;
-            WithParts::single(convex::manifold(a, b, &deepest, margin))
-        }
-        ShapePair::ConvexPlane(a, b) => {
-            let deepest =
-                Some(convex::plane_separation(a, b)).filter(|at| at.distance <= margin)?;
-            WithParts::single(convex::plane_manifold(a, b, &deepest, margin))
-        }
-        ShapePair::Planes(..) => {
-            let separation = signed_distance(a, b, margin)?.value;
-            WithParts::single(ContactPoints::single(separation, 0))
-        }
-        ShapePair::PlaneMesh(a, b) => plane::manifold(a, b, margin)?,
-        ShapePair::Mesh(collider) => collider.manifold(margin)?,
-        ShapePair::Compound(a, b) => {
-            let index = compound::signed_distance(a, b, margin, signed_distance)?.parts[1].index();
-            let child = b.child(index);
-            compound::within(b, index, &child, manifold(a, &child, margin)?)
-        }
-    };
-    Some(found.swapped_if(swap, ContactPoints::swapped))
+    let mut first = None;
+    manifolds(a, b, margin, Grouping::ByPatch, &mut |found| first = first.or(Some(*found)));
+    first
 }
 
-/// One manifold for each pair of parts that are at most `margin` apart.
+/// The manifolds of the parts or patches that are at most `margin` apart.
 #[inline(never)]
 pub(crate) fn manifolds<W: Wide>(
     a: &ShapeView<W>,
     b: &ShapeView<W>,
     margin: f64,
-    visit: &mut dyn FnMut(WithParts<ContactPoints<W>>),
+    grouping: Grouping,
+    visit: &mut dyn FnMut(&WithParts<ContactPoints<W>>),
 ) {
-    let (pair, swap) = ShapePair::new(a, b);
-    let report = &mut |found: WithParts<_>| visit(found.swapped_if(swap, ContactPoints::swapped));
-    match pair {
-        ShapePair::PlaneMesh(a, b) => plane::each(a, b, margin, &mut |facet, found| {
-            let value = plane::manifold_on(a, facet, found.value, margin);
-            report(WithParts { value, parts: found.parts });
-        }),
-        ShapePair::Mesh(collider) => {
-            collider.each(margin, &mut |at| report(at.found(collider.manifold_on(at, margin))));
+    match in_order(a, b) {
+        (_, Kinds::Leaves, _) => {
+            if let Some(deepest) = leaf::signed_distance(a, b, margin) {
+                visit(&WithParts::single(leaf::manifold(a, b, &deepest, margin)));
+            }
         }
-        ShapePair::Compound(a, b) => compound::each(a, b, margin, manifolds, report),
-        _ => manifold(a, b, margin).into_iter().for_each(visit),
+        (shapes, _, false) => patches::manifolds(shapes, margin, grouping, visit),
+        (shapes, _, true) => patches::manifolds(shapes, margin, grouping, &mut |found| {
+            visit(&found.swapped_if(true, ContactPoints::swapped))
+        }),
     }
 }
 
@@ -162,27 +125,15 @@ pub(crate) fn sweep<W: Wide>(
     cast: &CastInput<W>,
     b: &ShapeView<W>,
 ) -> Option<WithParts<TimeOfImpact<W>>> {
-    let (pair, swap) = ShapePair::new(a, b);
+    if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
+        return convex::sweep(a, cast, b).filter(|it| it.graze.is_none()).map(WithParts::single);
+    }
+    let (shapes, kinds, swap) = in_order(a, b);
     let relative = &if swap { cast.reversed() } else { *cast };
-    let single =
-        |impact: TimeOfImpact<W>| impact.graze.is_none().then(|| WithParts::single(impact));
-    let found = match pair {
-        ShapePair::Empty => None,
-        ShapePair::Convex(a, b) => single(convex::sweep(a, relative, b)?),
-        ShapePair::ConvexPlane(a, b) => {
-            single(convex::sweep_to_plane(convex::plane_separation(a, b), a.max_abs(), relative)?)
-        }
-        ShapePair::Planes(a, b) => {
-            // An infinite overlap gets no deeper.
-            let start =
-                Some(convex::planes_separation(a, b)).filter(|at| at.distance.is_finite())?;
-            single(convex::sweep_to_plane(start, a.point.max_abs(), relative)?)
-        }
-        ShapePair::PlaneMesh(a, b) => plane::sweep(a, relative, b),
-        ShapePair::Mesh(collider) => collider.sweep(relative),
-        ShapePair::Compound(a, b) => {
-            compound::sweep(a, relative, b, &|child, _| sweep(a, relative, child))
-        }
+    let found = match kinds {
+        Kinds::Leaves => leaf::sweep(a, cast, b).map(WithParts::single),
+        Kinds::Plane(plane) => plane::sweep(plane, relative, shapes[1]),
+        Kinds::Composite => composite::sweep::sweep(shapes, relative),
     };
     Some(found?.swapped_if(swap, |impact| impact.swapped(cast)))
 }

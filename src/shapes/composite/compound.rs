@@ -3,7 +3,7 @@
 use super::stamp::new_stamp;
 use super::{Children, CompoundView, PartSearch};
 use crate::Error;
-use crate::math::{Aabb, Vector};
+use crate::math::{Aabb, Scalar, Vector};
 use crate::shapes::kernels;
 use crate::shapes::{AsShapeView, Geometry, Part, Shape, ShapeView};
 use crate::tree::Tree;
@@ -39,6 +39,7 @@ struct CompoundData<V: Vector> {
     unbounded: Vec<usize>,
     bounds: Aabb<V::Wide>,
     depth: usize,
+    has_solid_mesh: bool,
     stamp: usize,
 }
 
@@ -121,7 +122,19 @@ impl<V: Vector> CompoundData<V> {
         let unbounded = (0..each.len()).filter(is_unbounded).collect();
         let present = each.iter().filter(|bounds| bounds.is_ordered());
         let bounds = present.fold(Aabb::empty(), |all, bounds| all.union(bounds));
-        Ok(Self { children, leaves_before, tree, unbounded, bounds, depth, stamp: new_stamp() })
+        let has_solid_mesh = children
+            .iter()
+            .any(|child| matches!(child.view(), ShapeView::Composite(it) if it.has_solid_mesh()));
+        Ok(Self {
+            children,
+            leaves_before,
+            has_solid_mesh,
+            tree,
+            unbounded,
+            bounds,
+            depth,
+            stamp: new_stamp(),
+        })
     }
 }
 
@@ -136,6 +149,14 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
 
     fn child(&self, index: usize) -> ShapeView<'_, V::Wide> {
         self.children[index].view()
+    }
+
+    fn has_solid_mesh(&self) -> bool {
+        self.has_solid_mesh
+    }
+
+    fn epsilon(&self) -> f64 {
+        V::Scalar::EPSILON.to_f64()
     }
 
     fn leaves_before(&self, index: usize) -> u32 {

@@ -1,7 +1,7 @@
 //! One flat piece of a boundary.
 
 use crate::math::{Aabb, MapInline, Rotation, Transform, Wide, max};
-use crate::shapes::{ConvexProxy, Core, Cuboid};
+use crate::shapes::{ConvexProxy, Core, Cuboid, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
 #[derive(Debug, Clone, Copy)]
@@ -46,10 +46,6 @@ impl<W: Wide> Facet<W> {
         vertices.iter().copied().zip(vertices.iter().copied().cycle().skip(1))
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
-        (self.part, self.side) == (other.part, other.side)
-    }
-
     #[inline(never)]
     pub fn proxy(&self) -> ConvexProxy<'static, W> {
         let [a, b, c, _] = self.vertices;
@@ -76,16 +72,56 @@ impl<W: Wide> Facet<W> {
         front(self.vertices()).normalized()
     }
 
+    /// The same, unless the facet is narrower than `share` of its length.
+    #[inline(always)]
+    pub fn steady_normal(&self, share: f64) -> Option<W> {
+        let [a, b, c, _] = self.vertices;
+        let (front, longest) =
+            (front(self.vertices()), (b - a).abs().max((c - a).abs()).max_element());
+        front.normalized().filter(|_| W::DIM == 2 || front.max_abs() > share * longest * longest)
+    }
+
+    /// The same, unless the facet is narrower than `width`.
+    #[inline]
+    pub fn normal_if_wider(&self, width: f64) -> Option<W> {
+        let front = front(self.vertices());
+        let least = if W::DIM == 2 { width } else { width * self.max_abs_from(self.vertices[0]) };
+        front.normalized().filter(|_| front.max_abs() > least)
+    }
+
+    /// About how far the centre is from the nearest edge, or end in 2D.
+    pub fn inradius(&self) -> f64 {
+        let longest = self.edges().map(|(from, to)| from.distance(to)).fold(0.0, max);
+        if W::DIM == 2 { 0.5 * longest } else { front(self.vertices()).length() / (3.0 * longest) }
+    }
+
+    /// The largest coordinate of any vertex, as seen from `origin`.
+    #[inline(always)]
+    pub fn max_abs_from(&self, origin: W) -> f64 {
+        let [a, b, c, d] = self.vertices.map_inline(|vertex| (vertex - origin).abs());
+        if W::DIM == 2 { a.max(b) } else { a.max(b).max(c.max(d)) }.max_element()
+    }
+
+    /// A vertex that is farthest along `direction`.
+    pub fn support(&self, direction: W) -> W {
+        self.vertices[farthest(self.vertices(), direction)]
+    }
+
     /// How far the facet reaches beyond `point` along the unit `direction`.
     #[inline]
     pub fn rise(&self, point: W, direction: W) -> f64 {
-        let rises = self.vertices().iter().map(|&vertex| (vertex - point).dot(direction));
-        rises.fold(f64::NEG_INFINITY, max)
+        let [a, b, c, d] = self.vertices.map_inline(|vertex| (vertex - point).dot(direction));
+        if W::DIM == 2 { max(a, b) } else { max(max(a, b), max(c, d)) }
     }
 
     #[inline(never)]
     pub fn transformed(&self, transform: &Transform<W>) -> Self {
-        Self { vertices: self.vertices.map_inline(|vertex| transform.point(vertex)), ..*self }
+        self.mapped(|vertex| transform.point(vertex))
+    }
+
+    #[inline(always)]
+    pub fn mapped(&self, map: impl Fn(W) -> W) -> Self {
+        Self { vertices: self.vertices.map_inline(map), ..*self }
     }
 }
 

@@ -43,7 +43,7 @@ pub(crate) use pieces::any_piece;
 pub(crate) use ray_cast::RayGoal;
 pub(crate) use search::{PartSearch, STOP};
 pub(crate) use sweep_line::SweepLine;
-pub(crate) use view::{Composite, CompoundView, MeshView};
+pub(crate) use view::{Composite, CompoundView, MeshView, Storage};
 pub(crate) use watertight::{FacetHit, WatertightRay};
 
 use super::{RayInput, ShapeView};
@@ -109,6 +109,12 @@ pub(crate) trait Children<W: Wide> {
     fn stamp(&self) -> usize;
 
     fn child(&self, index: usize) -> ShapeView<'_, W>;
+
+    /// Whether a solid mesh is among the children, however deeply nested.
+    fn has_solid_mesh(&self) -> bool;
+
+    /// The relative rounding error of a child's coordinates.
+    fn epsilon(&self) -> f64;
 
     /// How many shapes that are not compounds lie within the children before `index`.
     fn leaves_before(&self, index: usize) -> u32;

@@ -1,6 +1,5 @@
 //! Composites as the queries see them: in world space, whatever their pose.
 
-use super::facet::front;
 use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
 use crate::math::{Aabb, Transform, Wide, max};
@@ -24,6 +23,19 @@ pub(crate) struct MeshView<'a, W: Wide> {
 pub(crate) struct CompoundView<'a, W: Wide> {
     shape: &'a dyn Children<W>,
     placement: Placement<W>,
+}
+
+/// How a composite's coordinates were rounded when they were stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Storage<W> {
+    /// Where its own origin is now.
+    pub origin: W,
+    /// The relative error of a coordinate about that origin.
+    pub epsilon: f64,
+}
+
+impl<W: Wide> Storage<W> {
+    pub const EXACT: Self = Self { origin: W::ZERO, epsilon: 0.0 };
 }
 
 /// A transform with a positive scale. `None` is the identity, which spares the work and the
@@ -56,6 +68,15 @@ impl<'a, W: Wide> Composite<'a, W> {
         placement.bounds(&local)
     }
 
+    /// Whether it is a solid mesh, or a compound with one in it.
+    #[inline]
+    pub fn has_solid_mesh(&self) -> bool {
+        match self {
+            Self::Mesh(mesh) => mesh.is_solid(),
+            Self::Compound(compound) => compound.has_solid_mesh(),
+        }
+    }
+
     pub fn center(&self) -> W {
         let center = self.bounds().center();
         if center.is_finite() { center } else { W::ZERO }
@@ -77,6 +98,16 @@ impl<'a, W: Wide> MeshView<'a, W> {
 
     pub fn bounds(&self) -> Aabb<W> {
         self.placement.bounds(&self.shape.bounds())
+    }
+
+    #[inline]
+    pub fn interior(&self) -> Interior {
+        self.shape.interior()
+    }
+
+    #[inline]
+    pub fn storage(&self) -> Storage<W> {
+        self.placement.storage(self.shape.vertex_epsilon())
     }
 
     #[inline]
@@ -109,21 +140,6 @@ impl<'a, W: Wide> MeshView<'a, W> {
     /// A distance from `facet` that is well clear of rounding in `f64`.
     pub fn rounding_of(&self, facet: &Facet<W>) -> f64 {
         self.max_abs_of(facet) * INSIDE_PROBE
-    }
-
-    /// How far `facet` may be from a neighbour that it was meant to meet.
-    pub fn weld_tolerance(&self, facet: &Facet<W>) -> f64 {
-        let origin = self.placement.0.map_or(W::ZERO, |transform| transform.translation);
-        let stored = facet.vertices().iter().map(|&vertex| vertex.distance(origin)).fold(0.0, max);
-        stored * self.shape.vertex_epsilon() + self.max_abs_of(facet) * BOUNDS_PADDING
-    }
-
-    /// The unit normal on `facet`'s front, unless it is so thin that rounding chose it.
-    pub fn normal(&self, facet: &Facet<W>) -> Option<W> {
-        let front = front(facet.vertices());
-        let longest = facet.edges().map(|(from, to)| (to - from).max_abs()).fold(0.0, max);
-        let thinnest = self.weld_tolerance(facet) * if W::DIM == 2 { 1.0 } else { longest };
-        front.normalized().filter(|_| front.max_abs() > thinnest)
     }
 
     /// The unit normal that points out of the solid. `None` on a surface, and for a facet that is
@@ -221,6 +237,16 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         Some((Self { shape: self.shape, placement: Placement(None) }, self.placement.0.as_ref()?))
     }
 
+    #[inline]
+    pub fn has_solid_mesh(&self) -> bool {
+        self.shape.has_solid_mesh()
+    }
+
+    #[inline]
+    pub fn storage(&self) -> Storage<W> {
+        self.placement.storage(self.shape.epsilon())
+    }
+
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {
         match &self.placement.0 {
             Some(transform) => self.shape.child(index).transformed(transform),
@@ -283,6 +309,11 @@ impl<'a, W: Wide> CompoundView<'a, W> {
 }
 
 impl<W: Wide> Placement<W> {
+    #[inline]
+    fn storage(&self, epsilon: f64) -> Storage<W> {
+        Storage { origin: self.0.as_ref().map_or(W::ZERO, |it| it.translation), epsilon }
+    }
+
     fn scale(&self) -> f64 {
         self.0.map_or(1.0, |transform| transform.scale)
     }

@@ -265,6 +265,38 @@ impl<W: Wide> Core<'_, W> {
         }
     }
 
+    /// A point near the middle that is surely in the core.
+    pub fn inner_point(&self) -> W {
+        let Self::Custom(..) = self else { return self.center() };
+        (self.support(W::GENERIC_DIRECTION) + self.support(-W::GENERIC_DIRECTION)) * 0.5
+    }
+
+    /// Visits a unit normal of each flat face, and perhaps its opposite.
+    pub fn for_each_face_normal(&self, visit: &mut dyn FnMut(W)) {
+        let mut both_ways = |normal: Option<W>| {
+            normal.iter().for_each(|&it| [it, -it].into_iter().for_each(&mut *visit))
+        };
+        match (self, self.listed_vertices()) {
+            (Self::Point(_) | Self::Custom(..), _) => {}
+            (Self::Cuboid(cuboid), _) => {
+                (0..W::DIM).for_each(|axis| both_ways(Some(cuboid.rotation.axes[axis])))
+            }
+            (Self::TruncatedCone(cone), _) => both_ways(Some(cone.axis)),
+            (Self::Hull(hull, transform), _) => {
+                let normals = hull.normals().iter().filter(|&&normal| normal != W::ZERO);
+                normals.for_each(|&normal| visit(transform.rotation.apply(normal)));
+            }
+            (Self::Segment(_) | Self::Triangle(_) | Self::Parallelogram(_), points) => {
+                let edge = |index: usize| points[(index + 1) % points.len()] - points[index];
+                match W::DIM {
+                    2 => (0..points.len())
+                        .for_each(|index| both_ways(edge(index).perp().normalized())),
+                    _ => both_ways(edge(0).cross(edge(1)).normalized()),
+                }
+            }
+        }
+    }
+
     /// A distance from `point` that holds the whole core.
     pub fn radius_about(&self, point: W) -> f64 {
         match self {

@@ -87,7 +87,10 @@ pub(super) fn between_edges<W: Wide>(
         && crossing
             > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
     {
-        return points.push(ContactPoint::new(deepest, deepest_id(0)));
+        if range.needs_deepest {
+            points.push(ContactPoint::new(deepest, deepest_id(0)));
+        }
+        return;
     }
     let side = if W::DIM == 2 {
         W::ZERO
@@ -130,7 +133,9 @@ pub(super) fn between_edges<W: Wide>(
         }
     }
     let level = if points.len() == 2 { LEVEL_MANIFOLD * min(roundness, length) } else { 0.0 };
-    if least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 } {
+    if range.needs_deepest
+        && least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 }
+    {
         // The deepest place on edges so nearly parallel slides far under a slight tilt, so its id says where it is.
         let place = (PLACES * on_a.along[0] / (on_a.along[0] - on_a.along[1])) as u32;
         add_deepest(points, ContactPoint::new(deepest, deepest_id(place.min(PLACES as u32))));

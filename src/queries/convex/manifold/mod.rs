@@ -13,12 +13,12 @@ mod projected;
 mod reduce;
 
 pub(crate) use persistent::PersistentManifold;
-pub(crate) use points::{ContactPoint, ContactPoints, vertex_id};
+pub(crate) use points::{ContactPoint, ContactPoints, is_vertex_of_a, vertex_id};
 
 use super::feature::{Feature, FeatureVertex, support_edge};
 use super::separation::Separation;
 use crate::math::tolerance::TOUCHING;
-use crate::math::{MapInline, Wide, with_simd_256};
+use crate::math::{MapInline, Wide, min, sort_by, with_simd_256};
 use crate::shapes::{ConvexProxy, Core, Plane};
 use alloc::boxed::Box;
 use edges::{RoundedEdge, between_edges};
@@ -59,21 +59,33 @@ fn fill<W: Wide>(
         (_, Core::Point(_) | Core::Custom(..)) => {
             points.push(ContactPoint::new(deepest, vertex_id(1, 0)))
         }
-        _ => clip(a, b, deepest, margin, points, kept),
+        _ => clip([a, b], deepest, (margin, true), points, kept),
     }
+}
+
+/// The points, if any, where `a` is over `b` and at most `margin` from it. `lowest` is the separation of `a`
+/// from the plane of `b`'s top.
+pub(crate) fn clipped_manifold<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    lowest: &Separation<W>,
+    margin: f64,
+) -> ContactPoints<W> {
+    let mut points = ContactPoints::new(lowest.normal);
+    clip([a, b], lowest, (margin, false), &mut points, None);
+    points
 }
 
 #[inline(never)]
 fn clip<W: Wide>(
-    a: &ConvexProxy<W>,
-    b: &ConvexProxy<W>,
+    [a, b]: [&ConvexProxy<W>; 2],
     deepest: &Separation<W>,
-    margin: f64,
+    (margin, needs_deepest): (f64, bool),
     points: &mut ContactPoints<W>,
     kept: Option<&mut Option<Box<Scratch>>>,
 ) {
     let tolerance = TOUCHING * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius));
-    let range = DistanceRange { deepest: deepest.distance, margin, tolerance };
+    let range = DistanceRange { deepest: deepest.distance, margin, tolerance, needs_deepest };
 
     let has_face = |shape: &ConvexProxy<W>| !matches!(shape.core, Core::Segment(_));
     if W::DIM == 3 && (has_face(a) || has_face(b)) {
@@ -151,7 +163,7 @@ pub(crate) fn plane_manifold<W: Wide>(
         return ContactPoints::single(*deepest, vertex_id(0, 0));
     }
     let tolerance = TOUCHING * (shape.max_abs() + plane.point.max_abs());
-    let range = DistanceRange { deepest: deepest.distance, margin, tolerance };
+    let range = DistanceRange { deepest: deepest.distance, margin, tolerance, needs_deepest: true };
     let mut points = ContactPoints::new(plane.normal);
     if W::DIM == 2 {
         let edge = support_edge(&shape.core, -plane.normal);
@@ -186,29 +198,30 @@ fn corners(
     found.clear();
     with_simd_256!(simd => {
         pair.clip(simd, reference, range, found);
+        if found.is_empty() && !range.needs_deepest {
+            return;
+        }
         // The ids come afterwards.
         reduce(found, 0, range, frame.steady_direction(), 4);
         pair.name(simd, found, range.tolerance);
     });
 }
 
-/// Reduces points of several manifolds to one manifold, around the separation `deepest` with its id.
+/// Reduces the points of several manifolds, at least one, to one manifold.
 pub(crate) fn merge_points<W: Wide>(
-    points: &[ContactPoint<W>],
-    (deepest, id): (&Separation<W>, u32),
+    points: &mut [ContactPoint<W>],
+    normal: W,
     tolerance: f64,
 ) -> ContactPoints<W> {
-    let (frame, mut found) = (ContactFrame::new(deepest), Candidates::new());
-    for point in points {
-        match found.iter_mut().find(|twin| twin.id == point.id) {
-            Some(twin) if twin.distance <= point.distance => {}
-            Some(twin) => *twin = frame.candidate(point),
-            None => found.push(frame.candidate(point)),
-        }
-    }
-    let range = DistanceRange { deepest: deepest.distance, margin: f64::INFINITY, tolerance };
-    reduce(&mut found, id, &range, frame.steady_direction(), 2 * (W::DIM - 1));
-    let mut merged = ContactPoints::new(deepest.normal);
+    sort_by(points, |a, b| a.id.cmp(&b.id).then(a.distance.total_cmp(&b.distance)));
+    let least = points.iter().fold(f64::INFINITY, |least, point| min(point.distance, least));
+    let frame = ContactFrame::new(&Separation { distance: least, normal, point: points[0].point });
+    let twins = points.chunk_by(|a, b| a.id == b.id);
+    let mut found: Candidates = twins.map(|twins| frame.candidate(&twins[0])).collect();
+    let range =
+        DistanceRange { deepest: least, margin: f64::INFINITY, tolerance, needs_deepest: false };
+    reduce(&mut found, 0, &range, frame.steady_direction(), 2 * (W::DIM - 1));
+    let mut merged = ContactPoints::new(normal);
     frame.place(&found, &range, &mut merged);
     merged
 }

@@ -97,6 +97,14 @@ impl<W: Wide> ContactPoints<W> {
         Separation { distance: point.distance, normal: self.normal, point: point.point }
     }
 
+    /// The first of the deepest points, of which there must be one.
+    pub fn deepest(&self) -> &ContactPoint<W> {
+        self.iter().fold(
+            &self.points[0],
+            |best, next| if next.distance < best.distance { next } else { best },
+        )
+    }
+
     /// The same points with `a` and `b` exchanged.
     pub fn swapped(mut self) -> Self {
         for index in 0..self.len {
@@ -123,6 +131,8 @@ pub(super) struct DistanceRange {
     pub margin: f64,
     /// The rounding error of a distance.
     pub tolerance: f64,
+    /// Whether the manifold must have a point that deep. On one piece of a wider plane, it need not.
+    pub needs_deepest: bool,
 }
 
 impl DistanceRange {
@@ -147,7 +157,7 @@ pub(crate) fn vertex_id(side: usize, vertex: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn is_vertex_of_a(id: u32) -> bool {
+pub(crate) fn is_vertex_of_a(id: u32) -> bool {
     id & 1 == 1
 }
 

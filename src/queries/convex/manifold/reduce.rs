@@ -38,7 +38,8 @@ pub(super) fn reduce(
     }
     // Among points that lie level, the deepest place would wander under jitter.
     let width = max(Vector::max_element(high - low), 0.0);
-    let (count, level) = (points.len(), range.deepest + range.tolerance + LEVEL_MANIFOLD * width);
+    let deepest = if range.needs_deepest { range.deepest } else { least };
+    let (count, level) = (points.len(), deepest + range.tolerance + LEVEL_MANIFOLD * width);
     if count == 0 || least > level {
         lowest = count;
         points.push(Candidate {

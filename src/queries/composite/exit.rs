@@ -1,0 +1,365 @@
+//! The way out for pieces whose own contacts are all ghosts.
+//!
+//! A shape that is sunk in a floor of small facets could leave each one sideways, so none shows its depth.
+//! Each face that is touched then gives a direction to try. Along it, a *climb* goes from pair to pair of
+//! pieces through their last point of contact, for as long as they hold on for longer, until it ends at a
+//! point that is exposed on both shapes. The climbs take turns, least deep first, so a bad direction costs
+//! only a step or two.
+
+use super::internal_edges::{front_of, inside_face, outward};
+use super::leaf;
+use super::pair::Pair;
+use super::piece::{Form, Piece, any_around, for_each_piece};
+use super::search::near;
+use super::solid::holds;
+use crate::math::tolerance::{
+    PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR,
+};
+use crate::math::{Wide, max, min};
+use crate::queries::convex::{self, CastInput, Separation};
+use crate::shapes::{
+    Composite, ConvexProxy, Core, Interior, PartSearch, RayInput, ShapeView, WatertightRay,
+};
+use smallvec::SmallVec;
+
+/// How many directions are tried at once.
+const MAX_CLIMBS: usize = 32;
+/// The steps of all climbs together. After that the least deep one is taken as it stands.
+const MAX_STEPS: usize = 4096;
+
+/// An attempt to move the first shape out of the second along one direction.
+#[derive(Clone, Copy)]
+pub(super) struct Climb<'a, W: Wide> {
+    /// The caller's number for the contact that it started from, if any.
+    pub origin: Option<usize>,
+    /// The pieces that part last so far, and where.
+    pub pieces: [Piece<'a, W>; 2],
+    pub exit: Separation<W>,
+    /// The side whose face gave the direction, while the climb keeps to that face's plane.
+    face: Option<usize>,
+    /// Until its first step, how far the pieces overlap along the direction.
+    estimate: Option<f64>,
+}
+
+pub(super) struct Climbs<'s, 'a, W: Wide> {
+    shapes: [&'s ShapeView<'a, W>; 2],
+    climbs: SmallVec<[Climb<'a, W>; 8]>,
+    steps: usize,
+}
+
+impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
+    pub fn new(shapes: [&'s ShapeView<'a, W>; 2]) -> Self {
+        Self { shapes, climbs: SmallVec::new(), steps: 0 }
+    }
+
+    /// Adds the directions that may part a pair, whose own separation is `at`.
+    #[inline(never)]
+    pub fn add_pair(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
+        let mut add = |normal: W, face: Option<usize>| {
+            let estimate = -pair.own.gap_along(pair.other, normal, at.point);
+            let exit = Separation { normal: normal + W::ZERO, ..*at };
+            let pieces = [*pair.own, *pair.other];
+            self.add(Climb { origin: Some(origin), pieces, exit, face, estimate: Some(estimate) });
+        };
+        for (side, sign) in [(1, 1.0), (0, -1.0)] {
+            face_normals(pair, side, at, &mut |normal| add(normal * sign, Some(side)));
+        }
+        edge_normals(pair, &mut |normal| add(normal, Some(1)));
+    }
+
+    /// Adds the directions from `point`, on a piece of one side, to the nearest facets of the solid
+    /// that it is buried in.
+    #[inline(never)]
+    pub fn add_buried(&mut self, side: usize, piece: &Piece<'a, W>, point: W) {
+        let (from, solid) = (Piece::leaf(ShapeView::point(point)), self.shapes[1 - side]);
+        // A farther face is the shorter way out if the piece is thinner in that direction.
+        let is_ball = piece.convex().is_some_and(|it| matches!(it.core, Core::Point(_)));
+        let spare = if is_ball { 0.0 } else { piece.size() };
+        let (search, mut least) = (near(&from.bounds(), f64::INFINITY), f64::INFINITY);
+        for_each_piece(solid, &search, least, &mut |facet| {
+            let Some(at) = facet.facet().and(from.separation(facet, least + spare)) else {
+                return least + spare;
+            };
+            let normal = match at.distance > PROBE_WELDS * facet.weld_tolerance() {
+                true => Some(-at.normal),
+                false => outward(solid, facet, at.point),
+            };
+            let is_face_on =
+                front_of(facet).is_some_and(|it| it.dot(at.normal).abs() >= SAME_NORMAL_COSINE);
+            if let Some(normal) = normal.filter(|_| at.distance < least || is_face_on) {
+                let exit = Separation {
+                    distance: -at.distance,
+                    normal: normal + W::ZERO,
+                    point: at.point,
+                };
+                let estimate = Some(piece.rise(at.point, -normal));
+                let (pieces, exit) = if side == 0 {
+                    ([*piece, *facet], exit)
+                } else {
+                    ([*facet, *piece], exit.swapped())
+                };
+                self.add(Climb { origin: None, pieces, exit, face: None, estimate });
+                least = min(at.distance, least);
+            }
+            least + spare
+        });
+    }
+
+    /// One climb stands for all on its plane, and those that look shortest are kept.
+    fn add(&mut self, new: Climb<'a, W>) {
+        let is_twin = |old: &Climb<W>| {
+            old.face == new.face
+                && old.exit.normal.dot(new.exit.normal) >= SAME_NORMAL_COSINE
+                && (old.level() - new.level()).abs() <= old.pair(self.shapes).slack()
+        };
+        if !new.priority().is_finite() || self.climbs.iter().any(is_twin) {
+            return;
+        }
+        self.climbs.push(new);
+        if self.climbs.len() > MAX_CLIMBS {
+            self.climbs.swap_remove(self.first_by(|climb| -climb.priority()));
+        }
+    }
+
+    fn first_by(&self, key: impl Fn(&Climb<W>) -> f64) -> usize {
+        let lesser = |best: usize, next: usize| {
+            if key(&self.climbs[next]) < key(&self.climbs[best]) { next } else { best }
+        };
+        (1..self.climbs.len()).fold(0, lesser)
+    }
+
+    /// Gives up the climbs that are no longer needed.
+    pub fn retain(&mut self, mut is_needed: impl FnMut(Option<usize>) -> bool) {
+        self.climbs.retain(|climb| is_needed(climb.origin));
+    }
+
+    /// The next climb to reach a way out.
+    #[inline(never)]
+    pub fn next(&mut self) -> Option<Climb<'a, W>> {
+        while !self.climbs.is_empty() {
+            let index = self.first_by(|climb| climb.priority());
+            self.steps += 1;
+            match self.climbs[index].step(self.shapes) {
+                Step::Deeper if self.steps < MAX_STEPS => {}
+                Step::Deeper | Step::Out => return Some(self.climbs.remove(index)),
+                Step::Lost => drop(self.climbs.remove(index)),
+            }
+        }
+        None
+    }
+}
+
+enum Step {
+    Deeper,
+    Out,
+    Lost,
+}
+
+impl<'a, W: Wide> Climb<'a, W> {
+    fn priority(&self) -> f64 {
+        self.estimate.unwrap_or(-self.exit.distance)
+    }
+
+    fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
+        Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
+    }
+
+    /// The direction out of a side's shape, and the point of contact on it.
+    fn on(&self, side: usize) -> (W, W) {
+        let at = if side == 0 { self.exit.swapped() } else { self.exit };
+        (at.normal, at.point)
+    }
+
+    /// Where the face's plane is along the direction.
+    fn level(&self) -> f64 {
+        let side = self.face.unwrap_or(1);
+        self.pieces[side].rise(W::ZERO, self.on(side).0)
+    }
+
+    #[inline(never)]
+    fn step(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
+        if self.estimate.take().is_some() {
+            match exit_along(&self.pair(shapes), self.exit.normal, self.exit.point) {
+                Some(exit) if self.origin.is_some() || exit.distance < self.exit.distance => {
+                    self.exit = exit
+                }
+                _ if self.origin.is_some() => return Step::Lost,
+                _ => {}
+            }
+            return Step::Deeper;
+        }
+        if self.hold_on(shapes) {
+            return Step::Deeper;
+        }
+        // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
+        let is_off_face = |face: usize| self.pieces[face].facet().is_none() && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack());
+        if self.face.is_some_and(is_off_face) {
+            return Step::Lost;
+        }
+        let Some(covered) = (0..2).find(|&side| !self.is_exposed(shapes, side)) else {
+            return Step::Out;
+        };
+        let has_left_face = self.face.take().is_some();
+        if has_left_face || self.pass_through(shapes, covered) { Step::Deeper } else { Step::Lost }
+    }
+
+    /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
+    fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
+        let slack = self.pair(shapes).slack();
+        let radius = slack + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size());
+        let mut best = *self;
+        for side in (0..2).filter(|&side| matches!(shapes[side], ShapeView::Composite(_))) {
+            let (way, point) = self.on(side);
+            any_around(shapes[side], (point, radius), &mut |piece| {
+                let mut next = *self;
+                next.pieces[side] = *piece;
+                let pair = next.pair(shapes);
+                let leaves_face =
+                    || piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size();
+                if piece.key() != self.pieces[side].key()
+                    && !(self.face == Some(side) && leaves_face())
+                    && !pair.is_behind(&best.exit, slack)
+                    && piece.is_near(point, radius)
+                    && let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
+                    && exit.distance < best.exit.distance - pair.own.tolerance(pair.other)
+                {
+                    best = Self { exit, ..next };
+                }
+                false
+            });
+        }
+        let has_moved = best.exit.distance < self.exit.distance;
+        *self = best;
+        has_moved
+    }
+
+    /// Whether there is open space next to one side's piece, somewhere on the contact.
+    fn is_exposed(&self, shapes: [&ShapeView<'a, W>; 2], side: usize) -> bool {
+        let (shape, pair, (way, _)) = (shapes[side], self.pair(shapes), self.on(side));
+        let ShapeView::Composite(composite) = shape else { return true };
+        if let (Composite::Mesh(_), Form::Facet(_, Interior::Hollow)) =
+            (composite, self.pieces[side].form)
+        {
+            return true;
+        }
+        // Probes are moved in from the edges of the face, and of the contact.
+        let face = self.face.into_iter().chain([side]).find(|&face| self.pieces[face].facet().is_some());
+        let inward = face.map_or(W::ZERO, |face| {
+            inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1
+        });
+        let is_open = |at: Separation<W>| {
+            let point = if side == 0 { at.point_on_a() } else { at.point };
+            !holds(shape, point + inward + way * (PROBE_WELDS * pair.slack()))
+        };
+        is_open(self.exit) || {
+            let moved = pair.own.translated(self.exit.normal * -self.exit.distance);
+            let touching = Separation { distance: 0.0, ..self.exit };
+            let patch = leaf::manifold(&moved.view(), &pair.other.view(), &touching, pair.slack());
+            let middle = patch.iter().fold(W::ZERO, |sum, at| sum + at.point) / patch.len() as f64;
+            let is_open_near = |corner: W| {
+                is_open(Separation {
+                    point: corner + (middle - corner) * SAME_SURFACE,
+                    ..self.exit
+                })
+            };
+            patch.len() >= W::DIM && patch.iter().any(|corner| is_open_near(corner.point))
+        }
+    }
+
+    /// Follows the point of contact through one side's solid, to the next facet.
+    fn pass_through(&mut self, shapes: [&ShapeView<'a, W>; 2], side: usize) -> bool {
+        let ((way, point), start) = (self.on(side), PROBE_WELDS * self.pair(shapes).slack());
+        let ray = RayInput::new(point + way * start, way, f64::INFINITY);
+        let (watertight, mut least) = (WatertightRay::new(&ray), f64::INFINITY);
+        for_each_piece(shapes[side], &PartSearch::along(&ray), least, &mut |piece| {
+            let hit = piece.solid_facet().and_then(|it| watertight.hit(it.vertices(), 0, least));
+            if let Some(hit) = hit.filter(|hit| hit.distance < least && hit.approach != 0.0) {
+                (self.pieces[side], least) = (*piece, hit.distance);
+            }
+            least
+        });
+        if least.is_finite() {
+            self.exit.distance -= start + least;
+            self.exit.point += way * if side == 1 { start + least } else { 0.0 };
+            let whole = exit_along(&self.pair(shapes), self.exit.normal, self.exit.point);
+            self.exit =
+                whole.filter(|it| it.distance < self.exit.distance + start).unwrap_or(self.exit);
+        }
+        least.is_finite()
+    }
+}
+
+/// The outward normals of the faces of one side's piece that the other piece could leave by.
+fn face_normals<W: Wide>(
+    pair: &Pair<W>,
+    side: usize,
+    at: &Separation<W>,
+    visit: &mut dyn FnMut(W),
+) {
+    let (piece, point) = (pair.pieces()[side], if side == 0 { at.point_on_a() } else { at.point });
+    let mut both_ways = |normal: W| [normal, -normal].into_iter().for_each(&mut *visit);
+    match &piece.form {
+        Form::Facet(_, Interior::Hollow) => {
+            // A surface pushes to the side where most of the other shape is, unless that is the larger.
+            let beyond = pair.shapes[0].center() - piece.center();
+            let front = front_of(piece).filter(|_| side == 1);
+            front.into_iter().for_each(|front| visit(front * 1f64.copysign(front.dot(beyond))));
+        }
+        Form::Facet(..) => match outward(pair.shapes[side], piece, point) {
+            Some(normal) => visit(normal),
+            None => front_of(piece).into_iter().for_each(both_ways),
+        },
+        Form::Leaf(ShapeView::Convex(ConvexProxy { core, .. })) => {
+            if matches!(pair.shapes[side], ShapeView::Composite(_)) {
+                both_ways(at.normal);
+            }
+            core.for_each_face_normal(visit);
+        }
+        Form::Leaf(ShapeView::HalfSpace(plane)) => visit(plane.normal),
+        Form::Leaf(_) => {}
+    }
+}
+
+/// The normals across a facet's active edges. The facet alone misses one if going round the end of the edge
+/// is shorter, but the edge may carry on in the next facet.
+fn edge_normals<W: Wide>(pair: &Pair<W>, visit: &mut dyn FnMut(W)) {
+    let (Some(facet), 3) = (pair.other.facet(), W::DIM) else { return };
+    let (ShapeView::Convex(own), size) = (&*pair.own.view(), pair.own.size()) else { return };
+    for (from, to) in facet.edges() {
+        let Some(way) = (to - from).normalized() else { continue };
+        let line =
+            ConvexProxy::sharp(Core::Segment([from - way * (2.0 * size), to + way * (2.0 * size)]));
+        if let Some(at) = convex::signed_distance(own, &line, 0.0)
+            && (at.point - from).dot(at.point - to) <= 0.0
+            && pair.is_behind(&at, pair.slack())
+            && pair.is_active(&at)
+        {
+            visit(at.normal);
+        }
+    }
+}
+
+/// Where the pieces part if the first moves only along `normal`: its distance is minus that move. `None` if
+/// they do not meet on that line, or only graze.
+#[inline(never)]
+pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<Separation<W>> {
+    let Pair { own, other, .. } = *pair;
+    let (level, tolerance) = (own.gap_along(other, normal, near), own.tolerance(other));
+    // Lift the piece clear of the other, and cast it back.
+    let span = own.width(normal) + other.width(normal);
+    let height = min(max(span, level.abs()), max(own.size(), other.size())) + 256.0 * tolerance;
+    let cast = CastInput::new::<f64>(normal * -(2.0 * height + span))?;
+    let fall = |own: &Piece<W>, other: &Piece<W>| {
+        leaf::sweep(&own.translated(normal * (height - level)).view(), &cast, &other.view())
+    };
+    let impact = fall(own, other)?;
+    let is_graze = if own.solid_facet().and(other.solid_facet()).is_some() {
+        let inset = |side: usize| pair.inset(side, PROBE_WELDS * pair.slack(), near);
+        inset(0).and_then(|own| fall(&own, other)).or_else(|| fall(own, &inset(1)?)).is_none()
+    } else {
+        impact.graze.is_some_and(|graze| own.width(graze) > THIN_SHAPE * tolerance)
+    };
+    let beyond = impact.travelled - height;
+    let distance = if beyond.abs() <= 64.0 * tolerance { level } else { level + beyond };
+    (!is_graze).then_some(Separation { distance, normal, point: impact.point })
+}

@@ -1,0 +1,112 @@
+//! A convex shape against the plane of a facet. One support point shows that most near facets are not
+//! touched, or where one is touched on its face, and so spares the solvers.
+
+use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, SLIVER_FACE, THIN_SHAPE};
+use crate::math::{Wide, max};
+use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
+use crate::shapes::{ConvexProxy, Core, Facet};
+
+/// How a convex shape lies over a facet's plane.
+pub(super) struct OverFace<'s, W: Wide> {
+    shape: &'s ConvexProxy<'s, W>,
+    facet: &'s Facet<W>,
+    front: W,
+    /// The plane's normal on the side of the shape's centre.
+    normal: W,
+    center: W,
+    /// The point of the shape's core that is lowest along the normal, and its height.
+    lowest: W,
+    height: f64,
+    /// A distance that the solvers might round differently.
+    doubt: f64,
+}
+
+impl<'s, W: Wide> OverFace<'s, W> {
+    /// `None` for a sliver, whose plane is in doubt, and for a shape whose support points are.
+    #[inline(always)]
+    pub fn new(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
+        let (corner, center) = (facet.vertices()[0], shape.core.center());
+        let front = facet.steady_normal(SLIVER_FACE)?;
+        if let Core::Custom(..) = shape.core {
+            return None;
+        }
+        let normal = front * 1f64.copysign((center - corner).dot(front)) + W::ZERO;
+        let lowest = shape.core.support_site_inline(-normal).0;
+        let doubt =
+            NEAR_CONTACT * (center.abs().max(lowest.abs()).max(corner.abs()).sum() + shape.radius);
+        let height = (lowest - corner).dot(normal);
+        Some(Self { shape, facet, front, normal, center, lowest, height, doubt })
+    }
+
+    /// The separation from the plane, which is no more than that from the facet.
+    #[inline(always)]
+    pub fn separation(&self) -> Separation<W> {
+        let point = self.lowest - self.normal * self.height;
+        Separation { distance: self.height - self.shape.radius, normal: self.normal, point }
+    }
+
+    #[inline(always)]
+    pub fn is_beyond(&self, distance: f64) -> bool {
+        self.height - self.shape.radius > distance + self.doubt
+    }
+
+    /// Whether that is clearly the separation from the facet too, and clearly less than `margin`.
+    #[inline(always)]
+    pub fn is_contact(&self, margin: f64) -> bool {
+        let distance = self.height - self.shape.radius;
+        if distance.abs() <= self.doubt || distance >= margin - self.doubt {
+            return false;
+        }
+        if self.height > self.doubt {
+            return self.is_inset(self.lowest, 0.0);
+        }
+        // The core goes through the plane. No way round an edge is shorter if the stretch from its
+        // lowest point up to its centre crosses far enough from all of them.
+        let (upward, depth) = (self.center - self.lowest, -self.height);
+        let sunk = upward * (depth / upward.dot(self.normal));
+        (depth > self.doubt) & (upward.dot(self.normal) >= 2.0 * depth)
+            && self.is_inset(self.lowest + sunk, sunk.length_squared())
+    }
+
+    /// The impact on the facet's face within `max_distance`, or a miss of its plane, if either is clear.
+    /// `position_error` is the most that a position on the way may be off by.
+    #[inline(always)]
+    pub fn cast(
+        &self,
+        cast: &CastInput<W>,
+        max_distance: f64,
+        position_error: f64,
+    ) -> Result<TimeOfImpact<W>, NoHit> {
+        let (gap, approach) = (self.height - self.shape.radius, -self.normal.dot(cast.direction));
+        let doubt = self.doubt + 2.0 * position_error;
+        if gap - max(approach, 0.0) * max_distance > doubt {
+            return Err(NoHit::Miss);
+        }
+        let travelled = gap / approach;
+        let point = self.lowest + cast.direction * travelled - self.normal * self.shape.radius;
+        // How far it must go on to be clearly in: so far from every edge, it is no graze.
+        let clearance = THIN_SHAPE * doubt / approach;
+        let thickness = (self.center - self.lowest).dot(self.normal) + self.shape.radius;
+        let is_clear = (gap > doubt)
+            & (approach > SLIDING_SINE)
+            & (travelled <= max_distance)
+            & (thickness > THIN_SHAPE * doubt)
+            && self.is_inset(point, clearance * clearance);
+        let at = Separation { distance: 0.0, normal: self.normal, point };
+        if is_clear { Ok(TimeOfImpact::at(travelled, at)) } else { Err(NoHit::TooCloseToCall) }
+    }
+
+    /// Whether `point` is over the facet, by at least the root of `squared` from each edge.
+    #[inline(always)]
+    fn is_inset(&self, point: W, squared: f64) -> bool {
+        let vertices = self.facet.vertices();
+        let (mut from, mut is_inset) = (vertices[vertices.len() - 1], true);
+        for &to in vertices {
+            let inward = if W::DIM == 2 { to - from } else { self.front.cross(to - from) };
+            let inset = (point - from).dot(inward);
+            is_inset &= inset * inset.abs() >= squared * (to - from).length_squared();
+            from = to;
+        }
+        is_inset
+    }
+}

@@ -1,0 +1,158 @@
+//! A piece of each of two shapes, and how they lie.
+
+use super::internal_edges::{front_of, is_active, is_parallel, outward};
+use super::piece::{Form, Piece};
+use super::solid::{holds, holds_deeply};
+use crate::math::tolerance::{PROBE_INSET, PROBE_REACH, PROBE_WELDS};
+use crate::math::{Aabb, Wide, max};
+use crate::queries::convex::{self, Separation};
+use crate::queries::with_parts::WithParts;
+use crate::shapes::{Interior, ShapeView};
+
+/// `own` is a piece of the first shape, and `other` of the second.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'p, 'a, W: Wide> {
+    pub shapes: [&'p ShapeView<'a, W>; 2],
+    pub own: &'p Piece<'a, W>,
+    pub other: &'p Piece<'a, W>,
+}
+
+impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
+    #[inline(always)]
+    pub fn pieces(&self) -> [&'p Piece<'a, W>; 2] {
+        [self.own, self.other]
+    }
+
+    pub fn found<T>(&self, value: T) -> WithParts<T> {
+        WithParts { value, parts: [self.own.part, self.other.part] }
+    }
+
+    /// How far the pieces may be from where they were meant to be.
+    #[inline(never)]
+    pub fn slack(&self) -> f64 {
+        self.own.tolerance(self.other) + self.own.weld_tolerance() + self.other.weld_tolerance()
+    }
+
+    /// Whether both shapes have the normal of a separation of these pieces, at its points.
+    #[inline(always)]
+    pub fn is_active(&self, at: &Separation<W>) -> bool {
+        self.is_active_after(at, W::ZERO)
+    }
+
+    /// The same, once the first shape has moved by `offset`.
+    #[inline(never)]
+    pub fn is_active_after(&self, at: &Separation<W>, offset: W) -> bool {
+        let Self { shapes: [a, b], own, other } = *self;
+        matches!(a, ShapeView::HalfSpace(_))
+            || is_active(b, other, (at.point, at.normal), own)
+                && is_active(a, own, (at.point_on_a() - offset, -at.normal), other)
+    }
+
+    /// Whether the second piece lies in the plane of a contact: all of a facet, or the top of a leaf.
+    #[inline(never)]
+    pub fn is_in_plane_of(&self, contact: &Separation<W>) -> bool {
+        let (Separation { point, normal, .. }, weld) =
+            (*contact, 2.0 * self.other.weld_tolerance());
+        let Some(facet) = self.other.facet() else {
+            return self.other.rise(point, normal).abs() <= weld;
+        };
+        facet.vertices().iter().all(|&vertex| (vertex - point).dot(normal).abs() <= weld)
+    }
+
+    /// Whether a point in the second piece's plane is on that piece.
+    pub fn is_under(&self, point: W) -> bool {
+        let radius = 4.0 * self.other.weld_tolerance();
+        self.other.bounds().grown(radius).encloses(&Aabb::new(point, point))
+            && self.other.is_near(point, radius)
+    }
+
+    /// The pieces' own separation `at`, with no depth and with the normal of the second one's face.
+    #[inline(never)]
+    pub fn touch_on_face(&self, at: &Separation<W>) -> Separation<W> {
+        let Self { shapes: [a, b], own, other } = *self;
+        let towards = |front: W| front * 1f64.copysign(front.dot(a.center() - at.point)) + W::ZERO;
+        let normal = outward(b, other, at.point).or(front_of(other).map(towards));
+        let is_shared = at.distance >= 0.0 || own.is_near(at.point, self.slack());
+        let point = if is_shared { at.point } else { self.shared_point(at) };
+        Separation { distance: max(at.distance, 0.0), normal: normal.unwrap_or(at.normal), point }
+    }
+
+    /// A point of both pieces, which overlap by `at`.
+    fn shared_point(&self, at: &Separation<W>) -> W {
+        match (&*self.own.view(), &*self.other.view()) {
+            (ShapeView::Convex(own), ShapeView::Convex(other)) => convex::shared_point(own, other),
+            _ => at.point,
+        }
+    }
+
+    /// Whether the pieces are on their own sides of a contact's plane, to within `slack`, once the shapes
+    /// have moved out of it.
+    #[inline(always)]
+    pub fn is_behind(&self, contact: &Separation<W>, slack: f64) -> bool {
+        self.own.gap_along(self.other, contact.normal, contact.point) >= contact.distance - slack
+    }
+
+    /// Whether moving out of a contact parts the pieces, and the solids behind them.
+    #[inline(never)]
+    pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
+        let Separation { distance, normal, .. } = *contact;
+        let is_apart_afterwards = || {
+            let moved =
+                self.own.translated(normal * (4.0 * self.own.tolerance(self.other) - distance));
+            distance < 0.0 && !moved.touches(self.other)
+        };
+        (self.is_behind(contact, self.slack()) || is_apart_afterwards())
+            && !self.faces_away(normal, near)
+    }
+
+    /// Whether a solid's facet has the other piece behind it, if that is beyond it along `normal`.
+    pub fn faces_away(&self, normal: W, near: W) -> bool {
+        let faces = |side: usize, way: W| {
+            let piece = self.pieces()[side];
+            piece.solid_facet().and(front_of(piece)).is_some_and(|front| is_parallel(way, front))
+                && outward(self.shapes[side], piece, near).is_none_or(|out| out.dot(way) > 0.0)
+        };
+        faces(0, normal) || faces(1, -normal)
+    }
+
+    /// The facet of a solid, shrunk and moved `depth` into it. If that still touches something, they overlap
+    /// and do not just touch.
+    #[inline(never)]
+    pub fn inset(&self, side: usize, depth: f64, near: W) -> Option<Piece<'a, W>> {
+        let piece = self.pieces()[side];
+        let (facet, Form::Facet(_, interior)) = (piece.solid_facet()?, piece.form) else {
+            return None;
+        };
+        let inward = outward(self.shapes[side], piece, near).map_or(W::ZERO, |out| out * -depth);
+        let (center, scale) =
+            (facet.center(), max(1.0 - PROBE_INSET * depth / facet.inradius(), 0.0));
+        let shrunk = facet.mapped(|vertex| center + inward + (vertex - center) * scale);
+        Some(Piece { form: Form::Facet(shrunk, interior), ..*piece })
+    }
+
+    /// Whether the first shape may pass through a surface at an edge or a vertex, with no depth in any facet.
+    pub fn may_cross(&self) -> bool {
+        matches!(self.other.form, Form::Facet(_, Interior::Hollow))
+    }
+
+    /// Whether the shapes overlap at these pieces, which touch at `point`, once the first has moved by
+    /// `offset`. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
+    #[inline(never)]
+    pub fn overlaps(&self, point: W, offset: W, slack: f64) -> bool {
+        let depth = PROBE_WELDS * slack;
+        [(0, offset), (1, -offset)].into_iter().any(|(side, offset)| {
+            let (piece, against, solid) =
+                (self.pieces()[side], self.pieces()[1 - side], self.shapes[1 - side]);
+            if let Some(inset) = self.inset(side, depth, point) {
+                let inset = inset.translated(offset);
+                return inset.touches(against) || holds(solid, inset.center());
+            }
+            let view = piece.view();
+            let vertices =
+                if let ShapeView::Convex(it) = &*view { it.core.listed_vertices() } else { &[] };
+            vertices.iter().chain([&piece.inner_point()]).any(|&towards| {
+                holds_deeply(solid, point + (towards - point) * PROBE_REACH + offset, depth)
+            })
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! What is inside a solid: whether pieces that touch really overlap, and pieces that are buried.
+
+use super::piece::{Piece, any_around, for_each_piece};
+use crate::math::{Aabb, Wide};
+use crate::shapes::{Composite, PartSearch, STOP, ShapeView};
+
+/// Whether `point` is inside a solid mesh, or one in a compound. On the boundary it may say either.
+#[inline(never)]
+pub(super) fn encloses_by_mesh<W: Wide>(shape: &ShapeView<W>, point: W) -> bool {
+    match shape {
+        ShapeView::Composite(Composite::Mesh(mesh)) => mesh.is_solid() && mesh.encloses(point),
+        ShapeView::Composite(Composite::Compound(children)) => {
+            children.has_solid_mesh()
+                && children.any_in(&Aabb::new(point, point), |child| encloses_by_mesh(child, point))
+        }
+        _ => false,
+    }
+}
+
+/// Whether `point` is inside the shape. On the boundary it may say either.
+#[inline(never)]
+pub(super) fn holds<W: Wide>(shape: &ShapeView<W>, point: W) -> bool {
+    let mut is_in_leaf = |piece: &Piece<W>| piece.facet().is_none() && piece.is_near(point, 0.0);
+    encloses_by_mesh(shape, point)
+        || !matches!(shape, ShapeView::Composite(Composite::Mesh(_)))
+            && any_around(shape, (point, 0.0), &mut is_in_leaf)
+}
+
+/// Whether `point` is inside the shape, by about `depth` or more. Seams do not count as its boundary.
+#[inline(never)]
+pub(super) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) -> bool {
+    // The corners of a simplex, none of which is along an axis or a diagonal.
+    let corner = |axis: usize| W::AXES[axis] * 2.0 - W::GENERIC_DIRECTION * 0.25;
+    let mut corners = (0..W::DIM).map(corner).chain([-W::GENERIC_DIRECTION.abs()]);
+    corners.all(|way| holds(shape, point + way * depth))
+}
+
+/// A piece of `shape` whose centre is inside a solid mesh of `solid`, and that `is_wanted`.
+#[inline(never)]
+pub(super) fn buried_piece<'a, W: Wide>(
+    shape: &ShapeView<'a, W>,
+    solid: &ShapeView<W>,
+    is_wanted: &dyn Fn(W) -> bool,
+) -> Option<(Piece<'a, W>, W)> {
+    let ShapeView::Composite(composite) = solid else { return None };
+    if !composite.has_solid_mesh() {
+        return None;
+    }
+    // A box that meets no facet is all inside or all outside.
+    let may_be_inside = |bounds: &Aabb<W>| {
+        encloses_by_mesh(solid, bounds.center())
+            || for_each_piece(solid, &PartSearch::Overlap(*bounds), 0.0, &mut |_| STOP) == STOP
+    };
+    let rank = |bounds: &Aabb<W>, _| if may_be_inside(bounds) { 0.0 } else { f64::INFINITY };
+    let mut found = None;
+    for_each_piece(shape, &PartSearch::BestFirst(&rank), 0.0, &mut |piece| {
+        let center = piece.inner_point();
+        if !(encloses_by_mesh(solid, center) && is_wanted(center)) {
+            return 0.0;
+        }
+        found = Some((*piece, center));
+        STOP
+    });
+    found
+}
