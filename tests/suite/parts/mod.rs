@@ -10,6 +10,7 @@ mod editing;
 mod even_odd;
 mod floors;
 mod grids;
+mod flush;
 mod lattice;
 mod polygons;
 mod rays;
