@@ -1,9 +1,9 @@
 //! Overlap, distance and contacts of two shapes, of which the second is a composite.
 
-use super::internal_edges::front_of;
-use super::contact::{Contacts, Goal};
+use super::contact::{Contacts, Goal, Status};
 use super::exit::exit_along;
 use super::face::OverFace;
+use super::internal_edges::front_of;
 use super::piece::{Piece, for_each_near_pair, for_each_piece};
 use super::solid::buried_piece;
 use crate::math::{Aabb, Wide, max, min, sort_by};
@@ -74,7 +74,9 @@ pub(crate) fn each<W: Wide>(
         let at = contact.at;
         if contact.is_real() && at.distance >= least - pair.slack() {
             return Some(at);
-        } else if !contact.touches() && (!contact.is_ghost() || front_of(pair.other).is_none()) {
+        } else if contact.status == Status::Exit
+            || !contact.touches() && (!contact.is_ghost() || front_of(pair.other).is_none())
+        {
             return None;
         }
         let on_face = pair.touch_on_face(&at);

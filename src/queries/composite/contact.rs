@@ -93,12 +93,21 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             }
         }
         let is_outside = self.trust_nearest();
-        if self.goal != Goal::Deepest {
-            self.drop_hidden();
+        if is_outside && !self.cores_meet {
+            return self.drop_hidden();
         }
-        if self.cores_meet || !is_outside {
-            self.free_ghosts(is_outside);
+        let is_sunk = self.nearest.is_some_and(|nearest| self.pairs[nearest].touches());
+        if self.goal == Goal::Deepest && (!is_outside || is_sunk || self.mark_stuck()) {
+            // The way out depends on the shallower contacts too.
+            *self = Self::new(self.shapes, Goal::Planes, self.reach);
+            return self.find();
         }
+        let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
+        if is_stuck || !is_outside || self.planes().all(|(_, at)| at.distance > 0.0) {
+            self.climb_out();
+            self.keep_deepest_ghost();
+        }
+        self.drop_hidden();
     }
 
     #[inline(always)]
@@ -130,13 +139,17 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     #[inline(never)]
     fn is_spoken_for(&self, index: usize) -> bool {
         let (pair, bound) = (self.pair(index), self.pairs[index].at.distance);
-        self.planes().any(|(_, real)| match self.goal {
+        self.planes().any(|(source, real)| match self.goal {
             Goal::Deepest => {
                 let slack = pair.own.tolerance(pair.other);
-                bound > real.distance + slack
+                bound > real.distance + slack && !self.cores_meet
                     || pair.own.solid_facet().is_none() && pair.is_behind(real, slack)
             }
-            Goal::Planes => pair.own.facet().is_none() && pair.is_in_plane_of(real),
+            Goal::Planes => {
+                let is_same_leaf =
+                    pair.own.facet().is_none() && self.pairs[source].own == self.pairs[index].own;
+                is_same_leaf && pair.is_in_plane_of(real)
+            }
             Goal::Pairs => false,
         })
     }
@@ -254,10 +267,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     fn drop_hidden(&mut self) {
+        if self.goal == Goal::Deepest || self.planes.len() < 2 {
+            return;
+        }
         for index in 0..self.pairs.len() {
-            let PairContact { at, status, .. } = self.pairs[index];
-            if status == Status::Real && self.is_hidden(index, at.normal) {
-                self.pairs[index].status = Status::Ghost;
+            if self.pairs[index].is_real() && self.is_hidden(index, self.pairs[index].at.normal) {
+                let status = &mut self.pairs[index].status;
+                *status = if *status == Status::Exit { Status::Apart } else { Status::Ghost };
                 self.planes.retain(|real| *real != index);
             }
         }
@@ -270,33 +286,42 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         touching.find(|at| pair.is_cleared_by(at, near))
     }
 
-    /// Finds the way out for each ghost that no real contact frees, and for pieces that are buried.
+    /// Marks each ghost that overlaps and that no real contact frees. Returns whether there is one.
     #[inline(never)]
-    fn free_ghosts(&mut self, is_outside: bool) {
-        let mut stuck = 0;
+    fn mark_stuck(&mut self) -> bool {
+        let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
             if *status == Status::Ghost && at.distance <= 0.0 && self.freed_by(index).is_none() {
                 let slack = pair.slack();
-                if at.distance < -PROBE_WELDS * slack || pair.may_cross() || pair.overlaps(at.point, W::ZERO, slack) {
-                    self.pairs[index].status = Status::Stuck;
-                    stuck += 1;
+                if at.distance < -PROBE_WELDS * slack
+                    || pair.may_cross()
+                    || pair.overlaps(at.point, W::ZERO, slack)
+                {
+                    (self.pairs[index].status, is_any) = (Status::Stuck, true);
                 }
             }
         }
-        let is_free = self.planes().next().is_some_and(|(_, at)| at.distance <= 0.0);
-        if stuck > 0 || !is_outside || !is_free {
-            self.climb_out();
-        }
-        // Shapes may touch where neither has a normal, as two saddles do.
-        let ghosts = (0..self.pairs.len()).filter(|&index| self.pairs[index].is_ghost());
-        if let Some(first) = ghosts.reduce(|a, b| if self.precedes(a, b) { a } else { b })
-            && self
-                .planes()
-                .next()
-                .is_none_or(|(_, at)| at.distance > max(self.pairs[first].at.distance, 0.0))
-        {
-            self.pairs[first].at = self.pair(first).touch_on_face(&self.pairs[first].at);
+        is_any
+    }
+
+    /// Shapes may touch where neither has a normal, as two saddles do, and half-spaces may leave no way out.
+    fn keep_deepest_ghost(&mut self) {
+        let deepest = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
+        let counts = |&index: &usize| match self.pairs[index] {
+            PairContact { status: Status::Stuck, at, .. } => {
+                at.distance < deepest - self.pair(index).slack()
+            }
+            PairContact { status, at, .. } => {
+                status == Status::Ghost && max(at.distance, 0.0) < deepest
+            }
+        };
+        let ghosts = (0..self.pairs.len()).filter(counts);
+        if let Some(first) = ghosts.reduce(|a, b| if self.precedes(a, b) { a } else { b }) {
+            let (pair, at) = (self.pair(first), self.pairs[first].at);
+            if at.distance >= -pair.slack() {
+                self.pairs[first].at = pair.touch_on_face(&at);
+            }
             self.accept(first, Status::Exit);
         }
     }
@@ -312,14 +337,16 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             }
             let buried = self.still_buried();
             buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
-            let known = self.pairs.len();
-            while let Some(climb) = climbs.next() {
-                self.accept_exit(&climb);
-                let is_buried = climb.origin.is_some()
-                    && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
-                climbs.retain(|from| {
-                    from.map_or(is_buried, |it| self.pairs[it].status == Status::Stuck)
-                });
+            let (known, mut is_buried) = (self.pairs.len(), buried.is_some());
+            while (is_buried || self.pairs.iter().any(|pair| pair.status == Status::Stuck))
+                && let Some(climb) = climbs.next()
+            {
+                let unburies = is_buried && climb.origin.is_none();
+                if self.free(&climb) || unburies {
+                    self.accept_exit(&climb);
+                    is_buried &= !unburies
+                        && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
+                }
             }
             if self.pairs.len() == known {
                 break;
@@ -348,23 +375,29 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     fn accept_exit(&mut self, climb: &Climb<'a, W>) {
         let [mut own, mut other] = climb.pieces;
-        if let Some(origin) = climb.origin {
-            self.pairs[origin].status = Status::Ghost;
-            if !own.touches(&other) {
-                // A contact names parts that touch.
-                [own.part, other.part] = self.parts(origin);
-            }
+        if let Some(origin) = climb.origin.filter(|_| !own.touches(&other)) {
+            // A contact names parts that touch.
+            [own.part, other.part] = self.parts(origin);
         }
         let at = Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit };
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status: Status::Exit });
         self.accept(self.pairs.len() - 1, Status::Exit);
+    }
+
+    /// Frees the stuck pairs that a climb's way out parts. Returns whether there is one.
+    fn free(&mut self, climb: &Climb<W>) -> bool {
+        let mut is_any = false;
         for index in 0..self.pairs.len() {
-            let PairContact { status, at: own, .. } = self.pairs[index];
-            if status == Status::Stuck && self.pair(index).is_cleared_by(&at, own.point) {
-                self.pairs[index].status = Status::Ghost;
+            let PairContact { status, at, .. } = self.pairs[index];
+            if status == Status::Stuck
+                && (climb.origin == Some(index)
+                    || self.pair(index).is_cleared_by(&climb.exit, at.point))
+            {
+                (self.pairs[index].status, is_any) = (Status::Ghost, true);
             }
         }
+        is_any
     }
 
     pub fn parts(&self, index: usize) -> [Part; 2] {

@@ -13,7 +13,7 @@ use super::piece::{Form, Piece, any_around, for_each_piece};
 use super::search::near;
 use super::solid::holds;
 use crate::math::tolerance::{
-    PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR,
+    ACTIVE_EDGE_SINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR,
 };
 use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, CastInput, Separation};
@@ -24,6 +24,7 @@ use smallvec::SmallVec;
 
 /// How many directions are tried at once.
 const MAX_CLIMBS: usize = 32;
+const MAX_FACES: usize = 6;
 /// The steps of all climbs together. After that the least deep one is taken as it stands.
 const MAX_STEPS: usize = 4096;
 
@@ -37,8 +38,6 @@ pub(super) struct Climb<'a, W: Wide> {
     pub exit: Separation<W>,
     /// The side whose face gave the direction, while the climb keeps to that face's plane.
     face: Option<usize>,
-    /// Until its first step, how far the pieces overlap along the direction.
-    estimate: Option<f64>,
 }
 
 pub(super) struct Climbs<'s, 'a, W: Wide> {
@@ -55,16 +54,26 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     /// Adds the directions that may part a pair, whose own separation is `at`.
     #[inline(never)]
     pub fn add_pair(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
-        let mut add = |normal: W, face: Option<usize>| {
-            let estimate = -pair.own.gap_along(pair.other, normal, at.point);
-            let exit = Separation { normal: normal + W::ZERO, ..*at };
-            let pieces = [*pair.own, *pair.other];
-            self.add(Climb { origin: Some(origin), pieces, exit, face, estimate: Some(estimate) });
+        let mut add = |normal: W, face: usize| {
+            let (exit, pieces) =
+                (Separation { normal: normal + W::ZERO, ..*at }, [*pair.own, *pair.other]);
+            self.add(Climb { origin: Some(origin), pieces, exit, face: Some(face) });
         };
         for (side, sign) in [(1, 1.0), (0, -1.0)] {
-            face_normals(pair, side, at, &mut |normal| add(normal * sign, Some(side)));
+            // Of a piece's many faces, only those that overlap least are worth a try.
+            let mut best = [(f64::INFINITY, W::ZERO); MAX_FACES];
+            face_normals(pair, side, at, &mut |normal| {
+                let mut next =
+                    (-pair.own.gap_along(pair.other, normal * sign, at.point), normal * sign);
+                for kept in &mut best {
+                    if next.0 < kept.0 {
+                        core::mem::swap(kept, &mut next);
+                    }
+                }
+            });
+            best.iter().filter(|face| face.0.is_finite()).for_each(|face| add(face.1, side));
         }
-        edge_normals(pair, &mut |normal| add(normal, Some(1)));
+        edge_normals(pair, &mut |normal| add(normal, 1));
     }
 
     /// Adds the directions from `point`, on a piece of one side, to the nearest facets of the solid
@@ -92,32 +101,40 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                     normal: normal + W::ZERO,
                     point: at.point,
                 };
-                let estimate = Some(piece.rise(at.point, -normal));
+
                 let (pieces, exit) = if side == 0 {
                     ([*piece, *facet], exit)
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb { origin: None, pieces, exit, face: None, estimate });
+                self.add(Climb { origin: None, pieces, exit, face: None });
                 least = min(at.distance, least);
             }
             least + spare
         });
     }
 
-    /// One climb stands for all on its plane, and those that look shortest are kept.
-    fn add(&mut self, new: Climb<'a, W>) {
+    /// Starts a climb. One stands for all on its plane, and the least deep are kept.
+    #[inline(never)]
+    fn add(&mut self, mut new: Climb<'a, W>) {
         let is_twin = |old: &Climb<W>| {
             old.face == new.face
                 && old.exit.normal.dot(new.exit.normal) >= SAME_NORMAL_COSINE
                 && (old.level() - new.level()).abs() <= old.pair(self.shapes).slack()
         };
-        if !new.priority().is_finite() || self.climbs.iter().any(is_twin) {
+        if self.climbs.iter().any(is_twin) {
             return;
+        }
+        match exit_along(&new.pair(self.shapes), new.exit.normal, new.exit.point) {
+            Some(exit) if new.origin.is_some() || exit.distance < new.exit.distance => {
+                new.exit = exit
+            }
+            None if new.origin.is_some() => return,
+            _ => {}
         }
         self.climbs.push(new);
         if self.climbs.len() > MAX_CLIMBS {
-            self.climbs.swap_remove(self.first_by(|climb| -climb.priority()));
+            self.climbs.swap_remove(self.first_by(|climb| climb.exit.distance));
         }
     }
 
@@ -128,20 +145,19 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         (1..self.climbs.len()).fold(0, lesser)
     }
 
-    /// Gives up the climbs that are no longer needed.
-    pub fn retain(&mut self, mut is_needed: impl FnMut(Option<usize>) -> bool) {
-        self.climbs.retain(|climb| is_needed(climb.origin));
-    }
-
     /// The next climb to reach a way out.
     #[inline(never)]
     pub fn next(&mut self) -> Option<Climb<'a, W>> {
         while !self.climbs.is_empty() {
-            let index = self.first_by(|climb| climb.priority());
+            let index = self.first_by(|climb| -climb.exit.distance);
             self.steps += 1;
             match self.climbs[index].step(self.shapes) {
                 Step::Deeper if self.steps < MAX_STEPS => {}
                 Step::Deeper | Step::Out => return Some(self.climbs.remove(index)),
+                // What is buried must be given some way out.
+                Step::Lost if self.climbs[index].origin.is_none() => {
+                    return Some(self.climbs.remove(index));
+                }
                 Step::Lost => drop(self.climbs.remove(index)),
             }
         }
@@ -156,10 +172,6 @@ enum Step {
 }
 
 impl<'a, W: Wide> Climb<'a, W> {
-    fn priority(&self) -> f64 {
-        self.estimate.unwrap_or(-self.exit.distance)
-    }
-
     fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
         Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
     }
@@ -178,21 +190,14 @@ impl<'a, W: Wide> Climb<'a, W> {
 
     #[inline(never)]
     fn step(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
-        if self.estimate.take().is_some() {
-            match exit_along(&self.pair(shapes), self.exit.normal, self.exit.point) {
-                Some(exit) if self.origin.is_some() || exit.distance < self.exit.distance => {
-                    self.exit = exit
-                }
-                _ if self.origin.is_some() => return Step::Lost,
-                _ => {}
-            }
-            return Step::Deeper;
-        }
         if self.hold_on(shapes) {
             return Step::Deeper;
         }
         // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
-        let is_off_face = |face: usize| self.pieces[face].facet().is_none() && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack());
+        let is_off_face = |face: usize| {
+            self.pieces[face].facet().is_none()
+                && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack())
+        };
         if self.face.is_some_and(is_off_face) {
             return Step::Lost;
         }
@@ -242,14 +247,20 @@ impl<'a, W: Wide> Climb<'a, W> {
         {
             return true;
         }
+        if self.origin.is_none() && pair.pieces()[1 - side].size() == 0.0 {
+            // A point is out at the nearest surface, even at the bottom of a groove.
+            return outward(shape, &self.pieces[side], self.on(side).1).is_some();
+        }
         // Probes are moved in from the edges of the face, and of the contact.
-        let face = self.face.into_iter().chain([side]).find(|&face| self.pieces[face].facet().is_some());
+        let face =
+            self.face.into_iter().chain([side]).find(|&face| self.pieces[face].facet().is_some());
         let inward = face.map_or(W::ZERO, |face| {
             inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1
         });
         let is_open = |at: Separation<W>| {
-            let point = if side == 0 { at.point_on_a() } else { at.point };
-            !holds(shape, point + inward + way * (PROBE_WELDS * pair.slack()))
+            let probe = if side == 0 { at.point_on_a() } else { at.point }
+                + way * (PROBE_WELDS * pair.slack());
+            !holds(shape, probe + inward) || self.origin.is_none() && !holds(shape, probe)
         };
         is_open(self.exit) || {
             let moved = pair.own.translated(self.exit.normal * -self.exit.distance);
@@ -300,10 +311,8 @@ fn face_normals<W: Wide>(
     let mut both_ways = |normal: W| [normal, -normal].into_iter().for_each(&mut *visit);
     match &piece.form {
         Form::Facet(_, Interior::Hollow) => {
-            // A surface pushes to the side where most of the other shape is, unless that is the larger.
-            let beyond = pair.shapes[0].center() - piece.center();
-            let front = front_of(piece).filter(|_| side == 1);
-            front.into_iter().for_each(|front| visit(front * 1f64.copysign(front.dot(beyond))));
+            // The larger shape's surface decides the side.
+            pair.face_normal(point).filter(|_| side == 1).into_iter().for_each(visit);
         }
         Form::Facet(..) => match outward(pair.shapes[side], piece, point) {
             Some(normal) => visit(normal),
@@ -357,9 +366,12 @@ pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<
         let inset = |side: usize| pair.inset(side, PROBE_WELDS * pair.slack(), near);
         inset(0).and_then(|own| fall(&own, other)).or_else(|| fall(own, &inset(1)?)).is_none()
     } else {
-        impact.graze.is_some_and(|graze| own.width(graze) > THIN_SHAPE * tolerance)
+        // A thick piece goes past what it grazes, and a thin one past a facet that it runs along.
+        let is_thick = |way: W| own.width(way) > THIN_SHAPE * tolerance;
+        let runs_along = |front: W| front.dot(normal).abs() <= ACTIVE_EDGE_SINE && !is_thick(front);
+        impact.graze.is_some_and(is_thick) || front_of(other).is_some_and(runs_along)
     };
     let beyond = impact.travelled - height;
-    let distance = if beyond.abs() <= 64.0 * tolerance { level } else { level + beyond };
+    let distance = if beyond.abs() <= 4.0 * tolerance { level } else { level + beyond };
     (!is_graze).then_some(Separation { distance, normal, point: impact.point })
 }

@@ -49,6 +49,9 @@ pub(super) fn is_active<W: Wide>(
                     }
                 };
             }
+            _ if facet.rise(point, normal) > EDGE_NORMAL_SINE * piece.size() + 2.0 * weld => {
+                return false;
+            }
             _ => snap(facet, point, normal, weld),
         },
         Form::Leaf(_) => {

@@ -309,8 +309,8 @@ fn labelled<W: Wide>(points: &ContactPoints<W>, pair: &Pair<W>) -> ContactPoints
     };
     points.filter_map(|point| {
         // With a half-space, the low half is the other piece's.
-let id = if pair.own.is_half_space() { point.id.rotate_left(16) } else { point.id };
-let low = label(pair.own, pair.shapes[0], id & 0xffff);
+        let id = if pair.own.is_half_space() { point.id.rotate_left(16) } else { point.id };
+        let low = label(pair.own, pair.shapes[0], id & 0xffff);
         let high = label(pair.other, pair.shapes[1], id >> 16);
         Some(ContactPoint { id: high << 16 | low, ..point })
     })

@@ -66,23 +66,32 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.other.is_near(point, radius)
     }
 
-    /// The pieces' own separation `at`, with no depth and with the normal of the second one's face.
+    /// The normal of the second piece, if it is a facet: out of a solid, or on the side where most of the first
+    /// shape is.
     #[inline(never)]
-    pub fn touch_on_face(&self, at: &Separation<W>) -> Separation<W> {
+    pub fn face_normal(&self, near: W) -> Option<W> {
         let Self { shapes: [a, b], own, other } = *self;
-        let towards = |front: W| front * 1f64.copysign(front.dot(a.center() - at.point)) + W::ZERO;
-        let normal = outward(b, other, at.point).or(front_of(other).map(towards));
-        let is_shared = at.distance >= 0.0 || own.is_near(at.point, self.slack());
-        let point = if is_shared { at.point } else { self.shared_point(at) };
-        Separation { distance: max(at.distance, 0.0), normal: normal.unwrap_or(at.normal), point }
+        outward(b, other, near).or_else(|| {
+            let front = front_of(other)?;
+            let beyond = match a {
+                ShapeView::Convex(_) => own.rise(near, front) - own.rise(near, -front),
+                _ => (a.center() - near).dot(front),
+            };
+            Some(front * 1f64.copysign(beyond) + W::ZERO)
+        })
     }
 
-    /// A point of both pieces, which overlap by `at`.
-    fn shared_point(&self, at: &Separation<W>) -> W {
-        match (&*self.own.view(), &*self.other.view()) {
+    /// The pieces' own separation `at`, with no depth and with the [`face_normal`](Self::face_normal).
+    #[inline(never)]
+    pub fn touch_on_face(&self, at: &Separation<W>) -> Separation<W> {
+        let point = match (&*self.own.view(), &*self.other.view()) {
+            _ if at.distance >= -self.own.tolerance(self.other) => at.point,
             (ShapeView::Convex(own), ShapeView::Convex(other)) => convex::shared_point(own, other),
+            (ShapeView::Convex(_), _) => at.point_on_a(),
             _ => at.point,
-        }
+        };
+        let normal = self.face_normal(at.point).unwrap_or(at.normal);
+        Separation { distance: max(at.distance, 0.0), normal, point }
     }
 
     /// Whether the pieces are on their own sides of a contact's plane, to within `slack`, once the shapes
@@ -102,7 +111,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             distance < 0.0 && !moved.touches(self.other)
         };
         (self.is_behind(contact, self.slack()) || is_apart_afterwards())
-            && !self.faces_away(normal, near)
+            && !(self.own.solid_facet().is_some() && self.faces_away(normal, near))
     }
 
     /// Whether a solid's facet has the other piece behind it, if that is beyond it along `normal`.

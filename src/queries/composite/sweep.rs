@@ -174,8 +174,11 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         quick: Option<TimeOfImpact<W>>,
         max_distance: f64,
     ) -> Option<Hit<W>> {
-        let is_behind =
-            |support: &Separation<W>| pair.is_behind(support, pair.slack() + self.position_error);
+        let is_behind = |support: &Separation<W>| {
+            pair.is_behind(support, pair.slack() + self.position_error)
+                && !(pair.own.solid_facet().is_some()
+                    && pair.faces_away(support.normal, support.point))
+        };
         if self.supports.iter().any(is_behind) {
             return None;
         }
@@ -189,12 +192,17 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         if is_active(impact.normal) {
             return hit(impact, Source::ActiveFeature);
         }
+        let start =
+            Separation { distance: impact.distance, normal: impact.normal, point: impact.point };
+        let impact =
+            TimeOfImpact { distance: 0.0, point: pair.touch_on_face(&start).point, ..impact };
+        let mut last_resort = impact.normal;
         if let Some(lift) = self.lift {
             // A sunk shape meets edges that it would pass over, so it goes by what it would meet if lifted.
-            let own = &pair.own.translated(lift);
-            let lifted = self.impact(&Pair { own, ..*pair }, f64::INFINITY)?;
-            let is_leaving = pair.faces_away(lifted.normal, lifted.point);
-            return hit(TimeOfImpact { normal: lifted.normal, ..impact }, Source::Face).filter(|_| !is_leaving);
+            let lifted =
+                self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, f64::INFINITY)?;
+            last_resort =
+                Some(lifted.normal).filter(|&normal| !pair.faces_away(normal, lifted.point))?;
         }
         let facing = |side: usize, sign: f64| {
             let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
@@ -211,7 +219,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         match (facing(0, -1.0).filter(|&normal| is_active(normal)), facing(1, 1.0)) {
             (Some(normal), _) => hit(TimeOfImpact { normal, ..impact }, Source::ActiveFeature),
             (_, Some(normal)) => hit(TimeOfImpact { normal, ..impact }, Source::Face),
-            _ => hit(impact, Source::InternalEdge),
+            _ => hit(TimeOfImpact { normal: last_resort, ..impact }, Source::InternalEdge),
         }
     }
 
