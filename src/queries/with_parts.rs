@@ -1,6 +1,7 @@
 //! A query's result, labelled with the parts that gave it.
 
-use crate::shapes::Part;
+use crate::math::Wide;
+use crate::shapes::{CompoundView, Part, ShapeView};
 
 /// A result, and the part of each of the two shapes that it is about.
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +15,16 @@ impl<T> WithParts<T> {
     #[inline(always)]
     pub fn single(value: T) -> Self {
         Self { value, parts: [Part::default(); 2] }
+    }
+
+    /// Turns a result about `child`, which has `index`, into one about its compound.
+    pub fn within<W: Wide>(
+        self,
+        compound: &CompoundView<W>,
+        index: usize,
+        child: &ShapeView<W>,
+    ) -> Self {
+        Self { parts: [self.parts[0], compound.part(index, child, self.parts[1])], ..self }
     }
 
     /// The result with the two shapes exchanged if `swap` is set. `swapped` does so to the value.

@@ -85,7 +85,7 @@ pub(super) fn inside_face<W: Wide>(piece: &Piece<W>, point: W) -> W {
 /// The unit normal out of the solid at `point` on a facet. `None` on a surface, and for a facet that
 /// is collapsed or has the solid on both sides or on neither.
 #[inline(never)]
-pub(super) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W) -> Option<W> {
+pub(crate) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W) -> Option<W> {
     match piece.form {
         Form::Facet(_, Interior::Behind) => front_of(piece),
         Form::Facet(facet, Interior::EitherSide) => {

@@ -5,13 +5,11 @@
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
 pub(super) mod collider;
-pub(super) mod compound;
 mod contact;
 pub(super) mod containment;
 mod exit;
 mod face;
-mod facet;
-mod internal_edges;
+pub(super) mod internal_edges;
 pub(super) mod leaf;
 pub(super) mod manifold;
 mod pair;

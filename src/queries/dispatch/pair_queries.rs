@@ -2,8 +2,8 @@
 
 use super::pair::{Kinds, in_order};
 use crate::math::{Wide, max};
-use crate::queries::composite::ray::segment_touches;
 use crate::queries::composite::manifold::{self as patches, Grouping};
+use crate::queries::composite::ray::segment_touches;
 use crate::queries::composite::{self, collider, leaf, plane};
 use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
@@ -21,8 +21,14 @@ pub(crate) fn intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
 fn any_intersects<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
     match in_order(a, b) {
         (_, Kinds::Leaves, _) => leaf::signed_distance(a, b, 0.0).is_some(),
-        ([ShapeView::Convex(ConvexProxy { core: Core::Segment(ends), radius: 0.0 }), ShapeView::Composite(Composite::Mesh(mesh))], ..) => segment_touches(ends, mesh),
-(shapes, Kinds::Plane(_) | Kinds::Composite, _) => collider::intersects(shapes),
+        (
+            [
+                ShapeView::Convex(ConvexProxy { core: Core::Segment(ends), radius: 0.0 }),
+                ShapeView::Composite(Composite::Mesh(mesh)),
+            ],
+            ..,
+        ) => segment_touches(ends, mesh),
+        (shapes, Kinds::Plane(_) | Kinds::Composite, _) => collider::intersects(shapes),
     }
 }
 

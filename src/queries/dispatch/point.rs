@@ -4,7 +4,7 @@ use super::pair_queries::{intersects, signed_distance};
 use super::ray::compound_exit;
 use crate::math::tolerance::{COVERED_SURFACE, UNPOSED_DOUBT};
 use crate::math::{Aabb, Wide, clamp};
-use crate::queries::composite::{self, compound};
+use crate::queries::composite;
 use crate::queries::convex::{self, RayOutput, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, STOP, ShapeView};
@@ -50,7 +50,7 @@ fn deepest<W: Wide>(
             })
         {
             max_distance = clamp(found.value.distance, 0.0, max_distance);
-            best = Some(compound::within(children, index, child, found));
+            best = Some(found.within(children, index, child));
         }
         max_distance
     });

@@ -3,8 +3,8 @@
 use super::pair_queries::intersects;
 use crate::math::tolerance::{CHILD_GAP, COVERED_SURFACE, UNPOSED_DOUBT};
 use crate::math::{Aabb, Transform, Wide, min, sort_by};
+use crate::queries::composite;
 use crate::queries::composite::point::nudged;
-use crate::queries::composite::{self, compound};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, STOP, ShapeView};
@@ -84,7 +84,7 @@ pub(crate) fn ray_hits<W: Wide>(
                         let sign = 1f64.copysign(hit.value.normal.dot(ray.direction));
                         hit.value.normal = ray.direction * sign + W::ZERO;
                     }
-                    hits.push(compound::within(children, index, child, hit))
+                    hits.push(hit.within(children, index, child))
                 });
                 ray.max_distance
             });
@@ -135,7 +135,7 @@ fn compound_entry<W: Wide>(
     let (mut first, mut shortened) = (None::<WithParts<RayOutput<W>>>, *ray);
     children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
         if let Some(hit) = cast_ray(&shortened, child) {
-            let hit = compound::within(children, index, child, hit);
+            let hit = hit.within(children, index, child);
             if first.as_ref().is_none_or(|first| precedes(ray, children, [&hit, first])) {
                 let reach = hit.value.distance + rounding_at(ray, &hit.value);
                 (first, shortened.max_distance) = (Some(hit), min(reach, ray.max_distance));
@@ -225,8 +225,7 @@ pub(super) fn compound_exit<W: Wide>(
             if last.is_none_or(|last| distance > last.value.distance && distance > start + rounding)
             {
                 exit.value.distance = distance;
-                (last, next) =
-                    (Some(compound::within(children, index, child, exit)), distance + rounding);
+                (last, next) = (Some(exit.within(children, index, child)), distance + rounding);
             }
             0.0
         });

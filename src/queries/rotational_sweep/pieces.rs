@@ -4,10 +4,12 @@ use super::pair::ConvexPair;
 use super::path::RigidMotion;
 use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
 use crate::math::{Aabb, Wide, max, min};
+use crate::queries::composite::internal_edges::outward;
+use crate::queries::composite::piece::{Piece, for_each_piece};
 use crate::queries::convex::TimeOfImpact;
 use crate::queries::dispatch;
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Composite, Facet, MeshView, Part, PartSearch, STOP, ShapeView};
+use crate::shapes::{Part, PartSearch, STOP, ShapeView};
 use core::cell::Cell;
 
 /// The path is searched in stretches that turn by at most this, so that each is nearly straight.
@@ -15,49 +17,9 @@ const STRETCH_ANGLE: f64 = 0.125;
 /// The fraction of an overlap by which a shape moves to find out whether it is going deeper.
 const TRIAL_MOVE: f64 = 1.0 / 256.0;
 
-/// A convex shape or a half-space, within a larger shape.
-struct ConvexPart<'a, W: Wide> {
-    view: ShapeView<'a, W>,
-    part: Part,
-    facet: Option<(MeshView<'a, W>, Facet<W>)>,
-}
-
-impl<W: Wide> ConvexPart<'_, W> {
-    /// Whether `normal` points into the solid that the piece is a face of.
-    fn is_inward(&self, normal: W) -> bool {
-        let outward = self.facet.and_then(|(shape, facet)| shape.outward(&facet));
-        outward.is_some_and(|outward| outward.dot(normal) < -SLIDING_SINE)
-    }
-}
-
-/// Offers each piece within bounds whose `rank` is at most `max_t`, which `visit` returns anew.
-/// Compounds limit how deep it recurses.
-fn for_each_piece<W: Wide>(
-    view: &ShapeView<'_, W>,
-    rank: &dyn Fn(&Aabb<W>, f64) -> f64,
-    mut max_t: f64,
-    visit: &mut dyn FnMut(&ConvexPart<'_, W>) -> f64,
-) -> f64 {
-    match *view {
-        ShapeView::Empty => {}
-        ShapeView::Composite(Composite::Mesh(shape)) => {
-            shape.search(&PartSearch::BestFirst(rank), max_t, &mut |facet| {
-                let (view, part) = (ShapeView::Convex(facet.proxy()), Part::new(facet.part));
-                max_t = visit(&ConvexPart { view, part, facet: Some((shape, *facet)) });
-                max_t
-            })
-        }
-        ShapeView::Composite(Composite::Compound(compound)) => {
-            compound.search(&PartSearch::BestFirst(rank), max_t, &mut |index, child| {
-                max_t = for_each_piece(child, rank, max_t, &mut |piece| {
-                    visit(&ConvexPart { part: compound.part(index, child, piece.part), ..*piece })
-                });
-                max_t
-            })
-        }
-        _ => max_t = visit(&ConvexPart { view: *view, part: Part::default(), facet: None }),
-    }
-    max_t
+/// Whether `normal` points into the solid that a piece of `shape` is a face of.
+fn is_inward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, normal: W) -> bool {
+    outward(shape, piece, piece.center()).is_some_and(|outward| outward.dot(normal) < -SLIDING_SINE)
 }
 
 /// A search for all that anything within the moving shape's own `bounds` may meet between two
@@ -96,11 +58,11 @@ pub(super) fn first_hit<W: Wide>(
     (0..count).find_map(|stretch| {
         let times = [stretch, stretch + 1].map(|step| f64::from(step) / f64::from(count));
         first_hit_between(a, path, b, times, &|ours, theirs| {
-            let hit = ConvexPair::new(ours.view, path, theirs.view, rounding)
+            let hit = ConvexPair::new(*ours.view(), path, *theirs.view(), rounding)
                 .first_hit(overlap, times[1])?;
             let own_normal = || path.at(hit.travelled).rotation.inverse_apply(-hit.normal);
-            let is_leaving =
-                overlap < 0.0 && (theirs.is_inward(hit.normal) || ours.is_inward(own_normal()));
+            let is_leaving = overlap < 0.0
+                && (is_inward(b, theirs, hit.normal) || is_inward(a, ours, own_normal()));
             (!is_leaving).then_some(hit)
         })
     })
@@ -124,8 +86,7 @@ fn sinks<W: Wide>(
     trial > least && later().is_some_and(|later| later.value.distance < -depth - least)
 }
 
-type PairTest<'a, W> =
-    &'a dyn Fn(&ConvexPart<'_, W>, &ConvexPart<'_, W>) -> Option<TimeOfImpact<W>>;
+type PairTest<'a, W> = &'a dyn Fn(&Piece<'_, W>, &Piece<'_, W>) -> Option<TimeOfImpact<W>>;
 
 fn first_hit_between<W: Wide>(
     a: &ShapeView<'_, W>,
@@ -135,11 +96,12 @@ fn first_hit_between<W: Wide>(
     test: PairTest<'_, W>,
 ) -> Option<WithParts<TimeOfImpact<W>>> {
     let (mut first, max_t) = (None::<WithParts<TimeOfImpact<W>>>, Cell::new(1.0));
-    let near = |bounds: &Aabb<W>, visit: &mut dyn FnMut(&ConvexPart<'_, W>) -> f64| {
+    let near = |bounds: &Aabb<W>, visit: &mut dyn FnMut(&Piece<'_, W>) -> f64| {
         let search = ahead(bounds, path, times);
-        for_each_piece(b, &|bounds, max_t| search.rank(bounds, max_t), max_t.get(), &mut |piece| {
+        let rank = |bounds: &Aabb<W>, max_t| search.rank(bounds, max_t);
+        for_each_piece(b, &PartSearch::BestFirst(&rank), max_t.get(), &mut |piece| {
             // A shape of one piece is offered without being ranked.
-            if search.rank(&piece.view.bounds(), 1.0) <= max_t.get() {
+            if search.rank(&piece.bounds(), 1.0) <= max_t.get() {
                 visit(piece)
             } else {
                 max_t.get()
@@ -148,8 +110,8 @@ fn first_hit_between<W: Wide>(
     };
     let meets_any =
         |bounds: &Aabb<W>, _| if near(bounds, &mut |_| STOP) == STOP { 0.0 } else { f64::NAN };
-    for_each_piece(a, &meets_any, 0.0, &mut |ours| {
-        near(&ours.view.bounds(), &mut |theirs| {
+    for_each_piece(a, &PartSearch::BestFirst(&meets_any), 0.0, &mut |ours| {
+        near(&ours.bounds(), &mut |theirs| {
             let order = |hit: &WithParts<TimeOfImpact<W>>| {
                 (hit.value.travelled, hit.parts.map(Part::index))
             };
