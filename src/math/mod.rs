@@ -30,7 +30,7 @@ pub(crate) use best::Best;
 pub(crate) use check::{check_finite, check_point, check_points, check_size};
 pub(crate) use compare::{Numbers, approx_by_fields};
 pub(crate) use kernels::{INLINE_SMALLEST, ScalarOf, WideOf, kernels};
-pub(crate) use scalar::{Real, clamp, max, min, sqrt};
+pub(crate) use scalar::{Real, clamp, max, min, power_of_two_below, sqrt};
 pub(crate) use simd::{simd_level, with_simd, with_simd_256};
 pub(crate) use sort::sort_by;
 pub(crate) use transform::{Rotation, Transform};

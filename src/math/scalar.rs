@@ -165,6 +165,12 @@ pub(crate) fn sqrt(value: f64) -> f64 {
     libm::sqrt(value)
 }
 
+/// The greatest power of two that is at most a positive `value`; zero if that is not a normal number.
+#[inline(always)]
+pub(crate) fn power_of_two_below(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
+}
+
 #[cfg(test)]
 mod tests {
     use super::Real;

@@ -2,7 +2,7 @@
 
 use super::point::{Boundary, boundary_at, facet_at, holds};
 use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
-use crate::math::{Aabb, Wide, max};
+use crate::math::{Aabb, Wide, max, power_of_two_below};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{ConvexProxy, Core, STOP};
@@ -48,7 +48,8 @@ pub(crate) fn cast_ray<W: Wide>(
     if is_solid && first.is_on_edge {
         return Some(at_edge(ray, shape, first, -1.0));
     }
-    Some(found(first.distance, first.normal, first.part))
+    let normal = first.normal.normalized().unwrap_or(-ray.direction) + W::ZERO;
+    Some(found(first.distance, normal, first.part))
 }
 
 /// Whether a ray that is not finding exits hits the mesh.
@@ -62,7 +63,8 @@ pub(crate) fn ray_intersects<W: Wide>(ray: &RayInput<W>, shape: &MeshView<W>) ->
 /// Whether a segment touches the mesh, as its contact and distance would have it.
 pub(crate) fn segment_touches<W: Wide>(ends: &[W; 2], shape: &MeshView<W>) -> bool {
     let (way, magnitude) = (ends[1] - ends[0], ends[0].abs().max(ends[1].abs()).max_element());
-    let length = way.length();
+    // A power of two brings the direction near to length 1, much sooner than a square root does.
+    let length = power_of_two_below(way.max_abs());
     if !length.is_normal() {
         return segment_touches_by_facets(ends, shape);
     }

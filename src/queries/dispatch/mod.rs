@@ -4,6 +4,7 @@
 //! children come back through here, which its limit on nesting keeps shallow.
 
 mod contains;
+mod covered;
 mod pair;
 mod pair_queries;
 mod point;

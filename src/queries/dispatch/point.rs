@@ -128,10 +128,10 @@ fn closest_within<W: Wide>(
         }
     };
     // Moving the point costs less than moving each child, but cannot tell what touches.
-    if let Some((unposed, transform)) = children.unposed() {
+    if let Some((unposed, bounds, transform)) = children.unposed() {
         let (unposed, scale) = (Composite::Compound(unposed), transform.scale);
         let magnitude = point.max_abs() + transform.translation.max_abs();
-        let doubt = UNPOSED_DOUBT * (magnitude + unposed.bounds().max_abs() * scale);
+        let doubt = UNPOSED_DOUBT * (magnitude + bounds.max_abs() * scale);
         let (shape, local) = (ShapeView::Composite(unposed), transform.local_point(point));
         let (distance, closest) = closest_within(&shape, local, max_distance / scale)?;
         if distance == 0.0 || distance * scale > doubt {

@@ -1,13 +1,15 @@
 //! A ray against any shape.
 
+use super::covered::{is_covered, is_seam, rounding_at};
 use super::pair_queries::intersects;
-use crate::math::tolerance::{CHILD_GAP, COVERED_SURFACE, UNPOSED_DOUBT};
+use crate::math::tolerance::{CHILD_GAP, UNPOSED_DOUBT};
 use crate::math::{Aabb, Transform, Wide, min, sort_by};
 use crate::queries::composite;
-use crate::queries::composite::point::nudged;
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Composite, CompoundView, PartSearch, RayInput, STOP, ShapeView};
+use crate::shapes::{
+    Composite, CompoundView, ConvexProxy, Core, PartSearch, RayInput, STOP, ShapeView,
+};
 use alloc::vec::Vec;
 
 /// How many children, at most, a ray passes through in search of its exit.
@@ -29,12 +31,9 @@ pub(crate) fn cast_ray<W: Wide>(
                 return compound_exit(ray, children)
                     .filter(|exit| exit.value.distance <= ray.max_distance);
             }
-            match &unposed(ray, children) {
-                Some((ray, children, pose)) => {
-                    compound_entry(ray, children).map(|hit| transformed(hit, pose))
-                }
-                None => compound_entry(ray, children),
-            }
+            in_best_space(ray, children, |ray, children, pose| {
+                compound_entry(ray, children).map(|hit| transformed(hit, pose))
+            })
         }
     }
 }
@@ -47,14 +46,14 @@ pub(crate) fn ray_intersects<W: Wide>(ray: &RayInput<W>, shape: &ShapeView<W>) -
             composite::ray::ray_intersects(ray, mesh)
         }
         ShapeView::Composite(Composite::Compound(children)) if !ray.finds_exits => {
-            let (ray, children) =
-                &unposed(ray, children).map_or((*ray, *children), |own| (own.0, own.1));
-            let mut hits = false;
-            children.search(&PartSearch::along(ray), ray.max_distance, &mut |_, child| {
-                hits = ray_intersects(ray, child);
-                if hits { STOP } else { ray.max_distance }
-            });
-            hits
+            in_best_space(ray, children, |ray, children, _| {
+                let mut hits = false;
+                children.search(&PartSearch::along(ray), ray.max_distance, &mut |_, child| {
+                    hits = ray_intersects(ray, child);
+                    if hits { STOP } else { ray.max_distance }
+                });
+                hits
+            })
         }
         _ => cast_ray(ray, shape).is_some(),
     }
@@ -73,20 +72,8 @@ pub(crate) fn ray_hits<W: Wide>(
             composite::ray::all_hits(ray, mesh, &mut hits)
         }
         ShapeView::Composite(Composite::Compound(children)) => {
-            if let Some((ray, children, pose)) = unposed(ray, children) {
-                let shape = ShapeView::Composite(Composite::Compound(children));
-                return ray_hits(&ray, &shape, &mut |hit| visit(transformed(hit, pose)));
-            }
-            children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
-                ray_hits(ray, child, &mut |mut hit| {
-                    // A child that is entered from the one before is entered from inside.
-                    if hit.value.distance > 0.0 && is_seam(ray, children, child, &hit.value) {
-                        let sign = 1f64.copysign(hit.value.normal.dot(ray.direction));
-                        hit.value.normal = ray.direction * sign + W::ZERO;
-                    }
-                    hits.push(hit.within(children, index, child))
-                });
-                ray.max_distance
+            in_best_space(ray, children, |ray, children, pose| {
+                children_hits(ray, children, &mut |hit| hits.push(transformed(hit, pose)));
             });
         }
         _ => return cast_ray(ray, shape).into_iter().for_each(visit),
@@ -100,30 +87,60 @@ pub(crate) fn ray_hits<W: Wide>(
     hits.into_iter().for_each(visit);
 }
 
-/// A ray and a posed compound in the compound's own space, and the transform from there. Moving the ray
-/// costs less than moving each child, but cannot tell what its origin touches, so it is `None` near one.
-#[inline(always)]
-fn unposed<'a, 'b, W: Wide>(
+/// The hit on each part of each child along the ray, in any order.
+#[inline(never)]
+fn children_hits<W: Wide>(
     ray: &RayInput<W>,
-    children: &'b CompoundView<'a, W>,
-) -> Option<(RayInput<W>, CompoundView<'a, W>, &'b Transform<W>)> {
-    let (children, transform) = children.unposed()?;
-    let (local, bounds) = (ray.within(transform), Composite::Compound(children).bounds());
-    let magnitude = (ray.origin.max_abs() + transform.translation.max_abs()) / transform.scale;
+    children: &CompoundView<W>,
+    visit: &mut dyn FnMut(WithParts<RayOutput<W>>),
+) {
+    children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
+        ray_hits(ray, child, &mut |mut hit| {
+            // A seam gives no normal, so the hit is as if from inside.
+            if hit.value.distance > 0.0 && is_seam(ray, children, child, &hit.value) {
+                let sign = 1f64.copysign(hit.value.normal.dot(ray.direction));
+                hit.value.normal = ray.direction * sign + W::ZERO;
+            }
+            visit(hit.within(children, index, child));
+        });
+        ray.max_distance
+    });
+}
+
+/// Runs `query` on a ray and a compound, with the transform from their space if that is not the world.
+///
+/// Moving the ray into a posed compound's space costs less than moving each child out of it. But that
+/// cannot tell what the ray's origin touches, so it is not done near a child.
+#[inline(always)]
+fn in_best_space<W: Wide, R>(
+    ray: &RayInput<W>,
+    children: &CompoundView<W>,
+    query: impl FnOnce(&RayInput<W>, &CompoundView<W>, Option<&Transform<W>>) -> R,
+) -> R {
+    let Some((unposed, bounds, pose)) = &children.unposed() else {
+        return query(ray, children, None);
+    };
+    let local = ray.within(pose);
+    let magnitude = (ray.origin.max_abs() + pose.translation.max_abs()) / pose.scale;
     let doubt = UNPOSED_DOUBT * (magnitude + bounds.max_abs());
     let start = Aabb::from_center(local.origin, W::splat(doubt));
-    let is_near = bounds.overlaps(&start) && children.any_in(&start, |_| true);
-    (!is_near).then_some((local, children, transform))
+    if bounds.overlaps(&start) && unposed.any_in(&{ start }, |_| true) {
+        return query(ray, children, None);
+    }
+    query(&local, unposed, Some(pose))
 }
 
 #[inline(always)]
 fn transformed<W: Wide>(
     hit: WithParts<RayOutput<W>>,
-    transform: &Transform<W>,
+    transform: Option<&Transform<W>>,
 ) -> WithParts<RayOutput<W>> {
-    let (distance, normal) =
-        (hit.value.distance * transform.scale, transform.rotation.apply(hit.value.normal));
-    WithParts { value: RayOutput { distance, normal }, ..hit }
+    let Some(Transform { rotation, scale, .. }) = transform else { return hit };
+    let RayOutput { distance, normal } = hit.value;
+    WithParts {
+        value: RayOutput { distance: distance * scale, normal: rotation.apply(normal) },
+        ..hit
+    }
 }
 
 /// The first child that a ray enters; the earliest on a tie, unless that is hit on a covered face.
@@ -132,24 +149,28 @@ fn compound_entry<W: Wide>(
     ray: &RayInput<W>,
     children: &CompoundView<W>,
 ) -> Option<WithParts<RayOutput<W>>> {
-    let (mut first, mut shortened) = (None::<WithParts<RayOutput<W>>>, *ray);
-    children.search(&PartSearch::along(ray), ray.max_distance, &mut |index, child| {
-        if let Some(hit) = cast_ray(&shortened, child) {
+    let (mut first, mut max_distance) = (None::<WithParts<RayOutput<W>>>, ray.max_distance);
+    children.search(&PartSearch::along(ray), max_distance, &mut |index, child| {
+        // A shorter ray saves a box nothing, and copying one stalls the processor.
+        let hit = match child {
+            ShapeView::Convex(proxy @ ConvexProxy { core: Core::Cuboid(_), radius: 0.0 })
+                if !ray.finds_exits =>
+            {
+                convex::cast_ray_inline(ray, proxy).map(WithParts::single)
+            }
+            _ => cast_ray(&RayInput { max_distance, ..*ray }, child),
+        };
+        if let Some(hit) = hit.filter(|hit| hit.value.distance <= max_distance) {
             let hit = hit.within(children, index, child);
-            if first.as_ref().is_none_or(|first| precedes(ray, children, [&hit, first])) {
-                let reach = hit.value.distance + rounding_at(ray, &hit.value);
-                (first, shortened.max_distance) = (Some(hit), min(reach, ray.max_distance));
+            if first.as_ref().is_none_or(|first| precedes(ray, children, [&{ hit }, first])) {
+                max_distance =
+                    min(hit.value.distance + rounding_at(ray, &hit.value), ray.max_distance);
+                first = Some(hit);
             }
         }
-        shortened.max_distance
+        max_distance
     });
     first
-}
-
-/// How far a hit may be from another that is at the same place.
-#[inline]
-fn rounding_at<W: Wide>(ray: &RayInput<W>, hit: &RayOutput<W>) -> f64 {
-    COVERED_SURFACE * (ray.origin.max_abs() + hit.distance)
 }
 
 /// Whether the first of two hits on a compound is the better.
@@ -166,36 +187,6 @@ fn precedes<W: Wide>(
         (is_covered, value.distance, part.index)
     });
     a < b
-}
-
-/// Points just behind and just in front of the face of `child` that a ray hit, clear of its edges.
-fn probes<W: Wide>(ray: &RayInput<W>, child: &ShapeView<W>, hit: &RayOutput<W>) -> [W; 2] {
-    let (point, center) = (ray.at(hit.distance), child.center());
-    let rounding = rounding_at(ray, hit) + COVERED_SURFACE * center.max_abs();
-    let spot = nudged(point, center - hit.normal * hit.normal.dot(center - point), rounding);
-    [-rounding, rounding].map(|step| spot + hit.normal * step)
-}
-
-/// Whether the face that a ray hit lies against another child, or within one.
-fn is_covered<W: Wide>(
-    ray: &RayInput<W>,
-    children: &CompoundView<W>,
-    child: &ShapeView<W>,
-    hit: &RayOutput<W>,
-) -> bool {
-    let front = ShapeView::point(probes(ray, child, hit)[1]);
-    children.any_in(&front.bounds(), |other| intersects(&front, other))
-}
-
-/// Whether the face that a ray hit lies against another child.
-fn is_seam<W: Wide>(
-    ray: &RayInput<W>,
-    children: &CompoundView<W>,
-    child: &ShapeView<W>,
-    hit: &RayOutput<W>,
-) -> bool {
-    let [back, front] = probes(ray, child, hit).map(ShapeView::point);
-    children.any_in(&front.bounds(), |other| intersects(&front, other) && !intersects(&back, other))
 }
 
 /// Where a ray that starts in a compound leaves it, having passed through every child that touches

@@ -15,10 +15,9 @@ use crate::tree::{RayTree, ThickRay};
 #[derive(Clone, Copy)]
 pub(crate) enum RayGoal {
     First,
-    /// Its normal may have any length.
     Any,
     /// Any, and anything that is too close to call counts as a hit [on an edge](FacetHit::is_on_edge).
-    /// The ray was worked out from numbers of up to `magnitude`.
+    /// The ray was worked out from numbers of up to `magnitude`, and its direction may be up to 4 long.
     Certainty {
         magnitude: f64,
     },
@@ -64,8 +63,8 @@ impl<'a, W: Wide> RayCast<'a, W> {
     #[inline(never)]
     pub fn through(&mut self, tree: &RayTree, vertices_of: &dyn Fn(usize) -> W::Axes) -> bool {
         let ray = ThickRay {
-            origin: &self.ray.origin.to_3d(),
-            direction: &self.ray.direction.to_3d(),
+            origin: &self.ray.origin,
+            direction: &self.ray.direction,
             radius: self.doubt,
             max_distance: self.reach,
             is_ordered: matches!(self.goal, RayGoal::First),
@@ -129,8 +128,7 @@ impl<'a, W: Wide> RayCast<'a, W> {
             // With a copy for the rare case, the vertices can stay in registers.
             return self.offer_close_call(&{ vertices }, part);
         }
-        let unit = if let RayGoal::First = self.goal { front.normalized() } else { None };
-        let normal = unit.unwrap_or(front) * -1f64.copysign(approach) + W::ZERO;
+        let normal = front * -1f64.copysign(approach);
         self.keep(FacetHit {
             distance: height / approach,
             normal,

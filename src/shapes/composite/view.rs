@@ -51,15 +51,23 @@ impl<'a, W: Wide> Composite<'a, W> {
         }
     }
 
-    pub fn transformed(mut self, transform: &Transform<W>) -> ShapeView<'a, W> {
+    #[inline(always)]
+    pub fn transformed(&self, transform: &Transform<W>) -> ShapeView<'a, W> {
         let (Self::Mesh(MeshView { placement, .. })
-        | Self::Compound(CompoundView { placement, .. })) = &mut self;
-        let transform = placement.0.map_or(*transform, |inner| transform.compose(&inner));
-        placement.0 = (transform != Transform::IDENTITY).then_some(transform);
-        match transform.scale {
+        | Self::Compound(CompoundView { placement, .. })) = self;
+        let composed = placement.0.as_ref().map(|inner| transform.compose(inner));
+        let transform = composed.as_ref().unwrap_or(transform);
+        let placement = || Placement((*transform != Transform::IDENTITY).then_some(*transform));
+        match self {
             _ if !transform.is_valid() => ShapeView::Empty,
-            0.0 => ShapeView::point(transform.translation),
-            _ => ShapeView::Composite(self),
+            _ if transform.scale == 0.0 => ShapeView::point(transform.translation),
+            Self::Mesh(mesh) => {
+                ShapeView::Composite(Self::Mesh(MeshView { placement: placement(), ..*mesh }))
+            }
+            Self::Compound(compound) => ShapeView::Composite(Self::Compound(CompoundView {
+                placement: placement(),
+                ..*compound
+            })),
         }
     }
 
@@ -231,10 +239,11 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         ShapeView::Composite(Composite::Compound(Self { shape, placement: Placement(None) }))
     }
 
-    /// The compound in its own space, and the transform from there, if it has one.
-    #[inline]
-    pub fn unposed(&self) -> Option<(Self, &Transform<W>)> {
-        Some((Self { shape: self.shape, placement: Placement(None) }, self.placement.0.as_ref()?))
+    /// The compound in its own space, its bounds there, and the transform from there, if it has one.
+    #[inline(always)]
+    pub fn unposed(&self) -> Option<(Self, Aabb<W>, &Transform<W>)> {
+        let transform = self.placement.0.as_ref()?;
+        Some((Self { placement: Placement(None), ..*self }, self.shape.bounds(), transform))
     }
 
     #[inline]

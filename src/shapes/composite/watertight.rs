@@ -15,8 +15,9 @@ use glam::{DVec2, DVec3};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FacetHit<W> {
     pub distance: f64,
-    /// The facet's unit normal on the side that the ray comes from. For a ray that runs in
-    /// the facet's plane, it is that of the edge where the ray enters.
+    /// The facet's normal on the side that the ray comes from. For a ray that runs in
+    /// the facet's plane, it is that of the edge where the ray enters. A [cast](super::ray_cast) may leave
+    /// it with any length.
     pub normal: W,
     /// Below zero on the facet's front, above on its back, and zero in its plane.
     pub approach: f64,

@@ -9,7 +9,7 @@ mod traversal;
 use super::hierarchy::Tree;
 use super::nodes::{Child, LANES, ROOT};
 use crate::math::tolerance::SLAB_PADDING;
-use crate::math::{Aabb, MapInline, Wide, clamp};
+use crate::math::{Aabb, MapInline, Wide, clamp, power_of_two_below};
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
 use packet::Packet;
@@ -67,12 +67,10 @@ impl RayTree {
         bounds: &Aabb<DVec3>,
         vertices_of: &dyn Fn(usize) -> [DVec3; 3],
     ) -> Self {
-        /// The bits of an `f64` that hold its exponent.
-        const EXPONENT: u64 = f64::INFINITY.to_bits();
         let is_far = bounds.max_abs() > MAX_OFFSET * bounds.size().max_element();
         let origin = if is_far { bounds.center() } else { DVec3::ZERO };
         let reach = (bounds.max - origin).max(origin - bounds.min).max_element();
-        let unit = f64::from_bits(clamp(2.0 * reach, 1e-300, f64::MAX).to_bits() & EXPONENT);
+        let unit = power_of_two_below(clamp(2.0 * reach, f64::MIN_POSITIVE, f64::MAX));
         let (nodes, packets) = (Vec::new(), Vec::with_capacity(tree.nodes.len() as usize));
         let mut copy = Self { nodes, packets, origin, scale: 1.0 / unit, unit, is_exact: true };
         copy.add_node(tree, ROOT, vertices_of);
@@ -81,7 +79,8 @@ impl RayTree {
         copy
     }
 
-    /// Copies a node and all below it. Its own triangles share one lane.
+    /// Copies a node and all below it. Its own triangles share the first lane, since they tend to be
+    /// large, and a search for any hit starts there.
     fn add_node<W: Wide>(
         &mut self,
         tree: &Tree<W>,
@@ -98,8 +97,9 @@ impl RayTree {
         self.nodes.push(RayNode::EMPTY);
         let mut nodes = children.iter().filter(|&&child| child > 0);
         for lane in 0..LANES {
-            let below = nodes.next().map(|&child| self.add_node(tree, child as u32, vertices_of));
-            let Some((child, bounds)) = below.or_else(|| packet.take()) else { break };
+            let below =
+                || nodes.next().map(|&child| self.add_node(tree, child as u32, vertices_of));
+            let Some((child, bounds)) = packet.take().or_else(below) else { break };
             self.nodes[index].set(lane, child, &bounds);
             all = all.union(&bounds);
         }

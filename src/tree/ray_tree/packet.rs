@@ -50,10 +50,11 @@ pub(super) struct ShearedRay {
 impl ShearedRay {
     #[inline(always)]
     pub fn new(origin: DVec3, direction: &DVec3) -> Self {
+        const NEXT_AXIS: [usize; 4] = [1, 2, 0, 1];
         let (start, depth) = (origin.to_array(), longest_axis(*direction));
         // A vector's own index is a branch, which the processor cannot predict.
-        let (direction, x, y) = (direction.to_array(), (depth + 1) % 3, (depth + 2) % 3);
-        let shear = [direction[x] / direction[depth], direction[y] / direction[depth]];
+        let (direction, x, y) = (direction.to_array(), NEXT_AXIS[depth], NEXT_AXIS[depth + 1]);
+        let shear = [x, y].map_inline(|axis| direction[axis] / direction[depth]);
         let offset = |axis: usize, shear: f64| (start[axis] - shear * start[depth]) as f32;
         Self {
             axes: [x, y, depth],

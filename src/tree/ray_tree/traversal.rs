@@ -5,7 +5,7 @@ use super::super::stack::{Rank, Stack, Waiting, rank_above};
 use super::packet::{Packet, ShearedRay};
 use super::{RayNode, RayTree};
 use crate::math::tolerance::{MAX_RAY_RADIUS, SLAB_PADDING};
-use crate::math::{Wide, max, with_simd_256};
+use crate::math::{Vector, Wide, max, with_simd_256};
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*};
 use glam::DVec3;
 
@@ -17,10 +17,10 @@ const FAR_AWAY: f64 = 8.0;
 const RUN_UP: f64 = 3.0;
 
 /// A ray with a thickness.
-pub(crate) struct ThickRay<'a> {
-    pub origin: &'a DVec3,
-    /// A unit vector.
-    pub direction: &'a DVec3,
+pub(crate) struct ThickRay<'a, W> {
+    pub origin: &'a W,
+    /// From 1 to 4 long. Distances are in multiples of it.
+    pub direction: &'a W,
     pub radius: f64,
     pub max_distance: f64,
     /// Whether nearer triangles should tend to come first.
@@ -54,23 +54,29 @@ impl RayTree {
     /// It returns false if it gave up, because the ray is too thick, or too many nodes
     /// overlap along it.
     #[inline(always)]
-    pub fn cast(&self, ray: ThickRay<'_>, visit: impl FnMut(Candidate<'_>) -> f64) -> bool {
+    pub fn cast<W: Wide>(
+        &self,
+        ray: ThickRay<'_, W>,
+        visit: impl FnMut(Candidate<'_>) -> f64,
+    ) -> bool {
         with_simd_256!(simd => self.cast_with(simd, ray, visit))
     }
 
     #[inline(always)]
-    fn cast_with<S: Simd>(
+    fn cast_with<S: Simd, W: Wide>(
         &self,
         simd: S,
-        ThickRay { origin, direction, radius, max_distance, is_ordered }: ThickRay<'_>,
+        ThickRay { origin, direction, radius, max_distance, is_ordered }: ThickRay<'_, W>,
         mut visit: impl FnMut(Candidate<'_>) -> f64,
     ) -> bool {
-        let (mut start, mut skipped) = ((*origin - self.origin) * self.scale, 0.0);
+        let direction = &direction.to_3d();
+        let (mut start, mut skipped) = ((origin.to_3d() - self.origin) * self.scale, 0.0);
         if radius * self.scale > MAX_RAY_RADIUS {
             return false;
         }
         if start.max_abs() > FAR_AWAY {
-            skipped = max(-start.dot(*direction) - RUN_UP, 0.0);
+            let per_length = 1.0 / Vector::length(*direction);
+            skipped = max(-start.dot(*direction) * per_length - RUN_UP, 0.0) * per_length;
             start += *direction * skipped;
             if start.max_abs() > FAR_AWAY {
                 return true;

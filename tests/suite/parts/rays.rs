@@ -152,3 +152,26 @@ fn rays_cross_the_whole_range_of_cells() {
     }
     assert_eq!(closest_point(&voxels, DVec3::ZERO), DVec3::new(-6.0, 1_048_576.0, 3.0));
 }
+
+/// So many nodes overlap that the traversal's stack fills, and the farthest rays are too coarse for it.
+#[test]
+fn rays_from_any_distance_find_the_first_of_many_tangled_triangles() {
+    let random = &mut Random(5);
+    let corners: Vec<DVec3> = random.points(3 * 20_000, 1.0);
+    let indices: Vec<_> = (0..20_000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    let mesh = TriMesh::new(&corners, &indices).unwrap();
+    for distance in [0.5, 3.0, 100.0, 1e4, 1e7].repeat(4) {
+        let (origin, target) = (random.direction::<DVec3>() * distance, random.point::<DVec3>(1.0));
+        let ray = Ray::new(origin, target - origin);
+        let hits =
+            corners.chunks(3).filter_map(|at| cast_ray(&ray, &Triangle::new(at[0], at[1], at[2])));
+        let expected = hits.map(|hit| hit.distance).fold(f64::INFINITY, f64::min);
+        let found = cast_ray(&ray, &mesh).map_or(f64::INFINITY, |hit| hit.distance);
+        assert!(found == expected || (found - expected).abs() < 1e-6, "{ray:?}");
+        let segment = Segment::new(origin, ray.point_at(distance + 2.0));
+        assert_eq!(
+            [ray_intersects(&ray, &mesh), intersects(&segment, &mesh)],
+            [found.is_finite(); 2]
+        );
+    }
+}
