@@ -52,19 +52,18 @@ pub fn manifolds<V: Vector>(
     margin: V::Scalar,
     mut visit: impl FnMut(Manifold<V>),
 ) {
-    match (a.primitive(), b.primitive()) {
-        (Primitive::Other, _) | (_, Primitive::Other) => match (&a.view(), &b.view()) {
-            (a @ ShapeView::Convex(_), b @ ShapeView::Convex(_)) => {
-                if let Some(found) = kernels::manifold(a, b, margin) {
-                    visit(found)
-                }
-            }
-            (a, b) => kernels::manifolds(a, b, margin, &mut |manifold| visit(*manifold)),
-        },
-        _ => {
-            if let Some(found) = manifold(a, b, margin) {
-                visit(found)
+    if let Some(side) = ball_side(a, b) {
+        if let Some(at) = contact_within(a, b, margin) {
+            visit(Manifold::single(&at, vertex_id(side, 0)));
+        }
+        return;
+    }
+    match (&a.view(), &b.view()) {
+        (a @ ShapeView::Convex(_), b @ ShapeView::Convex(_)) => {
+            if let Some(found) = &kernels::manifold(a, b, margin) {
+                visit(*found)
             }
         }
+        (a, b) => kernels::manifolds(a, b, margin, &mut |manifold| visit(*manifold)),
     }
 }

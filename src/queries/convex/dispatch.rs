@@ -74,7 +74,13 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
 /// The distance between the shapes; zero if they [touch](touches).
 #[inline(never)]
 pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
-    distance_inline(a, b)
+    let clear = match (&a.core, &b.core) {
+        (Core::Cuboid(box_a), Core::Cuboid(box_b)) if W::DIM == 2 && a.radius + b.radius == 0.0 => {
+            sat_box::rectangle_distance(box_a, box_b)
+        }
+        _ => ball_distance(a, b),
+    };
+    max(clear.unwrap_or_else(|| any_distance(a, b)), 0.0)
 }
 
 /// [`distance`], for a caller that knows the kinds of core.
@@ -82,10 +88,14 @@ pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
 pub(crate) fn distance_inline<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
     let distance = match ball_distance(a, b) {
         Some(distance) => distance,
-        None => solve(&{ *a }, &{ *b }, f64::INFINITY, Need::Distance, None)
-            .map_or(f64::INFINITY, |found| found.distance),
+        None => any_distance(&{ *a }, &{ *b }),
     };
     max(distance, 0.0)
+}
+
+#[inline(always)]
+fn any_distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
+    solve(a, b, f64::INFINITY, Need::Distance, None).map_or(f64::INFINITY, |found| found.distance)
 }
 
 /// The distance of a ball from a shape, unless that is too near zero to call. If it is negative, it is
@@ -137,10 +147,10 @@ fn solve<W: Wide>(
     need: Need,
     simplex: Option<&mut Simplex<W>>,
 ) -> Option<Separation<W>> {
+    let input = DistanceInput::new(a, b, margin, need);
     // Each pair is solved in one order, so exchanging the arguments cannot change a yes or no.
     let swap = comes_first(&b.core, &a.core);
     let (first, second) = select_unpredictable(swap, (b, a), (a, b));
-    let input = DistanceInput::new(first, second, margin, need);
     let cores = core_separation(&first.core, &second.core, &input, simplex)?;
     Some(of_shapes(cores, first, second, margin, &input)?.swapped_if(swap))
 }

@@ -45,7 +45,8 @@ pub(super) fn search<W: Wide>(
         let direction = if between == W::ZERO { W::AXES[0] } else { between };
         if let (Some(rims), Core::TruncatedCone(_), Core::TruncatedCone(_)) = (&rims, a, b)
             && max_distance * max_distance > between.length_squared()
-            && let Some(found) = by_newton(rims, simplex, -direction, 0.0, input)
+            && let Some(normal) = rims.guess_between(a.center() + between * 0.5)
+            && let Some(found) = by_newton(rims, simplex, normal, 0.0, input)
         {
             return Some(Outcome::Exact(found));
         }

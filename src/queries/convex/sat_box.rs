@@ -38,6 +38,15 @@ impl<W: Wide> Relative<W> {
         self.other.center.abs() - self.fixed - self.other.rotation.extents(self.other.half_extents)
     }
 
+    /// The squared distance from the fixed box to the other's nearest vertex. 2D only.
+    #[inline(always)]
+    fn nearest_vertex_squared(&self) -> f64 {
+        let Cuboid { center, half_extents, rotation: Rotation { axes }, .. } = &self.other;
+        let (u, v) = (axes[0] * half_extents[0], axes[1] * half_extents[1]);
+        let squared = |to: W| ((*center + to).abs() - self.fixed).max(W::ZERO).length_squared();
+        min(min(squared(u + v), squared(u - v)), min(squared(v - u), squared(-u - v)))
+    }
+
     /// The separation along the cross product of the other box's axis `i` with each fixed axis,
     /// times that product's length. 3D only.
     #[inline(always)]
@@ -176,4 +185,16 @@ pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<b
     // Parallel edges give a separation of zero, which must not count as touching.
     let (apart, overlapping) = (edges > tolerance, (edges <= 0.0) & (faces < -tolerance));
     (apart | overlapping).then_some(overlapping)
+}
+
+/// The distance between two sharp 2D boxes; `None` if they touch to within rounding.
+#[inline(always)]
+pub(super) fn rectangle_distance<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<f64> {
+    let tolerance = 2.0 * TOUCHING * (a.max_abs() + b.max_abs());
+    let in_b = Relative::new(a, b);
+    let in_a = in_b.reversed();
+    let faces = in_b.face_separations().max(in_a.face_separations()).max_element();
+    // If they are apart, one of the closest points is a vertex.
+    let distance = sqrt(min(in_b.nearest_vertex_squared(), in_a.nearest_vertex_squared()));
+    (faces.abs() > tolerance).then_some(distance * f64::from(u8::from(faces > 0.0)))
 }

@@ -1,7 +1,7 @@
 //! Contact manifolds.
 
 use super::contact::Contact;
-use crate::math::{Numbers, Scalar, Vector, approx_by_fields};
+use crate::math::{MapInline, Numbers, Scalar, Vector, approx_by_fields};
 use crate::queries::convex::ContactPoints;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::Part;
@@ -50,11 +50,14 @@ impl<V: Vector> ManifoldPoint<V> {
 impl<V: Vector> Manifold<V> {
     #[inline(always)]
     pub(crate) fn new(found: &ContactPoints<V::Wide>, [part_a, part_b]: [Part; 2]) -> Self {
-        let mut points = [ManifoldPoint::UNUSED; 4];
-        for (slot, point) in points.iter_mut().zip(found.iter()) {
-            let contact = Contact::new(WithParts::single(found.separation_at(point)));
-            *slot = ManifoldPoint::new(&contact, point.id);
-        }
+        let points = [0, 1, 2, 3].map_inline(|index| match found.get(index) {
+            Some(point) if index < 2 * (V::DIM - 1) => {
+                let contact = Contact::new(WithParts::single(found.separation_at(point)));
+                ManifoldPoint::new(&contact, point.id)
+            }
+            _ => ManifoldPoint::UNUSED,
+        });
+        debug_assert!(found.len() <= 2 * (V::DIM - 1));
         let (normal, len) = (V::narrow(found.normal), found.len() as u8);
         Self { normal, part_a, part_b, points, len }
     }

@@ -39,8 +39,9 @@ impl<W: Wide> Cuboid<W> {
     /// The vertex that is on the high side of each axis whose bit is set.
     #[inline(always)]
     pub fn vertex(&self, bits: u32) -> W {
-        let sign = W::from_fn(|axis| [-1.0, 1.0][bits as usize >> axis & 1]);
-        self.point(self.half_extents.mul_elements(sign))
+        // A table of signs would be built on the stack for each call.
+        let sign = |axis: usize| f64::from_bits(u64::from(!bits >> axis) << 63);
+        self.point(W::from_fn(|axis| self.half_extents[axis].copysign(sign(axis))))
     }
 
     /// The bits of the [`vertex`](Self::vertex) that is farthest along a local direction.

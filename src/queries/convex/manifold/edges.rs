@@ -5,7 +5,7 @@ use super::points::{ContactPoint, ContactPoints, DistanceRange, edge_id, vertex_
 use crate::math::tolerance::{
     CROSSING_SINE, FEATURE_SNAP, LEVEL_MANIFOLD, ROUND_EDGE_SINE, SHARP_EDGE_SINE,
 };
-use crate::math::{Wide, max, min, sqrt};
+use crate::math::{MapInline, Wide, max, min, sqrt};
 use crate::queries::convex::feature::{Edge, FeatureVertex, support_edge, support_edge_inline};
 use crate::queries::convex::separation::Separation;
 use crate::shapes::{ConvexProxy, Core};
@@ -30,7 +30,9 @@ impl<W: Wide> RoundedEdge<W> {
     pub fn new(&ConvexProxy { ref core, radius }: &ConvexProxy<W>, outward: W) -> Self {
         let edge = match core {
             Core::Segment(_) | Core::Cuboid(_) => support_edge_inline(core, outward),
-            _ => support_edge(core, outward),
+            // Copying field by field lets the other arm's edge stay in registers.
+            _ => support_edge(core, outward)
+                .map_inline(|end| FeatureVertex { at: W::from_fn(|i| end.at[i]), id: end.id }),
         };
         Self { edge, radius, roundness: radius + core.side_radius() }
     }
@@ -40,6 +42,8 @@ impl<W: Wide> RoundedEdge<W> {
 struct Span<'a, W> {
     ends: [&'a FeatureVertex<W>; 2],
     along: [f64; 2],
+    /// The move over the edge that goes one unit along.
+    step: W,
 }
 
 impl<'a, W: Wide> Span<'a, W> {
@@ -47,14 +51,14 @@ impl<'a, W: Wide> Span<'a, W> {
     fn new(edge: &'a Edge<W>, origin: W, tangent: W) -> Self {
         let (from, to) = ((edge[0].at - origin).dot(tangent), (edge[1].at - origin).dot(tangent));
         let first = usize::from(to < from);
-        Self { ends: [&edge[first], &edge[1 - first]], along: [min(from, to), max(from, to)] }
+        let step = (edge[1].at - edge[0].at) / (to - from);
+        Self { ends: [&edge[first], &edge[1 - first]], along: [min(from, to), max(from, to)], step }
     }
 
     /// The point that is so far `along`, measured from the given end so that it is exact there.
     #[inline(always)]
     fn point(&self, end: usize, along: f64) -> W {
-        let share = (along - self.along[end]) / (self.along[1] - self.along[0]);
-        self.ends[end].at + (self.ends[1].at - self.ends[0].at) * share
+        self.ends[end].at + self.step * (along - self.along[end])
     }
 }
 
@@ -68,27 +72,13 @@ pub(super) fn between_edges<W: Wide>(
     let normal = deepest.normal;
     let (way_a, way_b) = (a.edge[1].at - a.edge[0].at, b.edge[1].at - b.edge[0].at);
     let snap = FEATURE_SNAP * min(way_a.max_abs(), way_b.max_abs()) + range.tolerance;
-    let deepest_id = |place: u32| {
-        let on_cores =
-            [deepest.point_on_a() + normal * a.radius, deepest.point - normal * b.radius];
-        let mut id =
-            edge_id(0, a.edge[0].id.wrapping_add(place * PLACE_STEP)) | edge_id(1, b.edge[0].id);
-        for (side, end) in [(1, &b.edge[1]), (1, &b.edge[0]), (0, &a.edge[1]), (0, &a.edge[0])] {
-            id = select_unpredictable(
-                (end.at - on_cores[side]).max_abs() <= snap,
-                vertex_id(side, end.id),
-                id,
-            );
-        }
-        id
-    };
     let crossing = way_a.cross(way_b).length_squared();
     if W::DIM == 3
         && crossing
             > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
     {
         if range.needs_deepest {
-            points.push(ContactPoint::new(deepest, deepest_id(0)));
+            points.push(named([a, b], deepest, 0, snap));
         }
         return;
     }
@@ -138,8 +128,27 @@ pub(super) fn between_edges<W: Wide>(
     {
         // The deepest place on edges so nearly parallel slides far under a slight tilt, so its id says where it is.
         let place = (PLACES * on_a.along[0] / (on_a.along[0] - on_a.along[1])) as u32;
-        add_deepest(points, ContactPoint::new(deepest, deepest_id(place.min(PLACES as u32))));
+        add_deepest(points, named([a, b], deepest, place.min(PLACES as u32), snap));
     }
+}
+
+/// The deepest point, with the id of a vertex within `snap` of it, or else of its `place` on the edges.
+#[inline(always)]
+fn named<W: Wide>(
+    [a, b]: [&RoundedEdge<W>; 2],
+    deepest: &Separation<W>,
+    place: u32,
+    snap: f64,
+) -> ContactPoint<W> {
+    let normal = deepest.normal;
+    let on_cores = [deepest.point_on_a() + normal * a.radius, deepest.point - normal * b.radius];
+    let mut id =
+        edge_id(0, a.edge[0].id.wrapping_add(place * PLACE_STEP)) | edge_id(1, b.edge[0].id);
+    for (side, end) in [(1, b.edge[1]), (1, b.edge[0]), (0, a.edge[1]), (0, a.edge[0])] {
+        let is_there = (end.at - on_cores[side]).max_abs() <= snap;
+        id = select_unpredictable(is_there, vertex_id(side, end.id), id);
+    }
+    ContactPoint::new(deepest, id)
 }
 
 /// Adds the deepest point. In 2D, where two is the most, it takes the place of the nearer.

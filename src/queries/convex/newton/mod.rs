@@ -16,7 +16,7 @@ use super::closest_point::offset_from_cone;
 use super::separation::Separation;
 use super::simplex::Vertex;
 use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE};
-use crate::math::{Wide, max, min, select};
+use crate::math::{Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
 use active_set::{ActiveSet, Site};
 use glam::DVec2;
@@ -41,8 +41,8 @@ pub(super) enum Goal<W> {
 struct Support<W> {
     id: u32,
     at: W,
-    /// For a cone: each rim's lowest point, their tangent, and the sine between the normal and the axis.
-    ends: [W; 2],
+    /// For a cone: the way from the axis to each rim's lowest point, their tangent, and the sine between the normal and the axis.
+    outward: W,
     tangent: W,
     sine: f64,
 }
@@ -96,6 +96,13 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         offset_from_cone(point, self.cone).map_or(vertex.at, |offset| offset * sign)
     }
 
+    /// The same for two cones: the way between their closest points to `middle`.
+    #[inline(always)]
+    pub fn guess_between(&self, middle: W) -> Option<W> {
+        let [Core::TruncatedCone(a), Core::TruncatedCone(b)] = self.cores else { return None };
+        Some(offset_from_cone(middle, b)? - offset_from_cone(middle, a)?)
+    }
+
     /// Starts from a unit `normal`, and from the sites of a simplex if there is one.
     #[inline(never)]
     pub fn solve(
@@ -121,33 +128,26 @@ impl<'a, W: Wide> RimSolver<'a, W> {
                     (site.id, site.at) = (support.id, support.at);
                 }
             }
-            let (mut is_settled, mut bends) = (steps > 0, [0.0; 2]);
-            for (side, &Support { id, at, ends, sine, .. }) in supports.iter().enumerate() {
-                if let Core::TruncatedCone(cone) = self.cores[side] {
-                    if sine < CAP_SINE && cone.radii[id as usize & 1] > 0.0 {
-                        if !core::mem::replace(&mut has_tried_cap[side], true)
-                            && let Some(found) = self.on_cap(side, cone, id as usize & 1, goal)
-                        {
-                            return Some(found);
-                        }
-                        if sine < MIN_RIM_SINE {
-                            return None;
-                        }
-                    }
-                    active.sites[side].at = ends[active.sites[side].id as usize & 1];
-                    for site in &mut active.sites[2..] {
-                        site.at = select(site.side == side, ends[site.id as usize & 1], site.at);
-                    }
-                    bends[side] = active.mean(side, |site| cone.radii[site.id as usize & 1])
-                        / max(sine, MIN_RIM_SINE);
-                }
-                if !active.has(side, id)
-                    & ((active.sites[side].at - at).dot(normal) > self.tolerance)
+            let mut is_settled = steps > 0;
+            for (side, support) in supports.iter().enumerate() {
+                if support.sine < CAP_SINE
+                    && let Core::TruncatedCone(cone) = self.cores[side]
+                    && cone.radii[support.id as usize & 1] > 0.0
                 {
-                    active.add(Site { side, id, at, weight: 0.0 });
-                    is_settled = false;
+                    if !core::mem::replace(&mut has_tried_cap[side], true)
+                        && let Some(found) = self.on_cap(side, cone, support.id as usize & 1, goal)
+                    {
+                        return Some(found);
+                    }
+                    if support.sine < MIN_RIM_SINE {
+                        return None;
+                    }
                 }
             }
+            let bends = [
+                self.follow(0, &supports[0], normal, &mut active, &mut is_settled),
+                self.follow(1, &supports[1], normal, &mut active, &mut is_settled),
+            ];
             let (shift, stiffness) = match goal {
                 Goal::Gap { enough, .. } if gap > enough => {
                     return Some(Separation { distance: gap, normal, point: W::ZERO });
@@ -213,23 +213,54 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         None
     }
 
+    /// Moves a core's sites round its rims, and adds its support if that is a lower one. Returns the
+    /// core's radius of curvature along them.
+    #[inline(always)]
+    fn follow(
+        &self,
+        side: usize,
+        &Support { id, at, outward, sine, .. }: &Support<W>,
+        normal: W,
+        active: &mut ActiveSet<W>,
+        is_settled: &mut bool,
+    ) -> f64 {
+        let mut bend = 0.0;
+        if let Core::TruncatedCone(cone) = self.cores[side] {
+            let lowest = |id: u32| cone.rim(id as usize & 1, outward) * [1.0, -1.0][side];
+            active.sites[side].at = lowest(active.sites[side].id);
+            for site in &mut active.sites[2..active.len] {
+                if site.side == side {
+                    site.at = lowest(site.id);
+                }
+            }
+            bend = active.mean(side, |site| cone.radii[site.id as usize & 1])
+                / max(sine, MIN_RIM_SINE);
+        }
+        if !active.has(side, id) & ((active.sites[side].at - at).dot(normal) > self.tolerance) {
+            active.add(Site { side, id, at, weight: 0.0 });
+            *is_settled = false;
+        }
+        bend
+    }
+
     /// `direction` is `normal` before it was normalised.
     #[inline(always)]
     fn support(&self, side: usize, direction: W, normal: W) -> Support<W> {
         let sign = [1.0, -1.0][side];
         let Core::TruncatedCone(cone) = self.cores[side] else {
             let (at, id) = self.cores[side].support_site(direction * -sign);
-            return Support { id, at: at * sign, ends: [W::ZERO; 2], tangent: W::ZERO, sine: 1.0 };
+            return Support { id, at: at * sign, outward: W::ZERO, tangent: W::ZERO, sine: 1.0 };
         };
         let outward = cone.outward(direction * -sign);
-        let ends = [cone.rim(0, outward) * sign, cone.rim(1, outward) * sign];
-        let end = usize::from((ends[1] - ends[0]).dot(normal) < 0.0);
+        let sine = -sign * outward.dot(normal);
+        let rise = sign * (cone.ends[1] - cone.ends[0]).dot(normal);
+        let end = usize::from(rise < (cone.radii[1] - cone.radii[0]) * sine);
         Support {
             id: end as u32,
-            at: ends[end],
-            ends,
+            at: cone.rim(end, outward) * sign,
+            outward,
             tangent: cone.axis.cross(outward),
-            sine: -sign * outward.dot(normal),
+            sine,
         }
     }
 
