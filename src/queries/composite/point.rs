@@ -56,13 +56,15 @@ pub(crate) fn nudged<W: Wide>(point: W, center: W, rounding: f64) -> W {
     point + way * min(rounding / (way.max_abs() * NUDGE_SINE), 1.0)
 }
 
+type FacetTest<'t, W> = dyn Fn(&Facet<W>) -> bool + 't;
+
 /// The nearest facet within `max_distance` that passes `test`; the earliest part's on a tie.
 #[inline(never)]
 fn nearest_facet<W: Wide>(
     shape: &MeshView<W>,
     point: W,
     mut max_distance: f64,
-    test: Option<&dyn Fn(&Facet<W>) -> bool>,
+    test: Option<&FacetTest<W>>,
 ) -> Option<Facet<W>> {
     let (proxy, mut nearest) = (ConvexProxy::sharp(Core::Point(point)), None::<Facet<W>>);
     shape.search(

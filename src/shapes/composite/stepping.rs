@@ -69,7 +69,8 @@ pub(super) fn step_through<W: Wide, G: Steppable<W>>(grid: &G, cast: &mut RayCas
     let in_cells = |vector: W| vector.mul_elements(cells_per_unit).to_3d();
     let (start, speed) = (in_cells(cast.ray.origin - origin), in_cells(cast.ray.direction));
     let doubt = in_cells(W::splat(cast.doubt));
-    if !(doubt.element_sum() < 1.0) {
+    let is_precise = doubt.element_sum() < 1.0;
+    if !is_precise {
         return cast.search(grid);
     }
     let invert = |speed: f64| clamp(1.0 / speed, -MAX_INV_DIRECTION, MAX_INV_DIRECTION);
@@ -91,7 +92,8 @@ pub(super) fn step_through<W: Wide, G: Steppable<W>>(grid: &G, cast: &mut RayCas
     }
     let [entries, exits] = slab_distances(&grid.bounds(), inv_direction, cast);
     let (entry, exit) = (max(entries.max_element(), 0.0), exits.min_element());
-    if !(entry <= min(exit, cast.reach)) {
+    let is_entered = entry <= min(exit, cast.reach);
+    if !is_entered {
         return;
     }
     let axis = longest_axis(speed);
