@@ -132,6 +132,9 @@ pub(crate) const FEATURE_SNAP: f64 = 1.0 / 32.0;
 /// A point that is within this fraction of a manifold's width of the deepest one's depth stands in
 /// for it. The deepest place itself would wander under jitter.
 pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 2048.0;
+/// A point of a merged manifold may give way to a deeper one within this fraction of the distance to
+/// its nearest neighbour.
+pub(crate) const FOOT_RADIUS: f64 = 1.0 / 3.0;
 /// The arc of a rim that is sampled is this much wider than the overlap, whose ends it must hold even
 /// though the faces are tilted.
 pub(crate) const ARC_OVERHANG: f64 = 1.25;

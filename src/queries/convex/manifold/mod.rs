@@ -17,13 +17,13 @@ pub(crate) use points::{ContactPoint, ContactPoints, is_vertex_of_a, vertex_id};
 
 use super::feature::{Feature, FeatureVertex, support_edge};
 use super::separation::Separation;
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{FOOT_RADIUS, LEVEL_MANIFOLD, LEVEL_SINE, TOUCHING};
 use crate::math::{MapInline, Wide, min, sort_by, with_simd_256};
 use crate::shapes::{ConvexProxy, Core, Plane};
 use alloc::boxed::Box;
 use edges::{RoundedEdge, between_edges};
 use faces::FacePair;
-use frame::ContactFrame;
+use frame::{Candidate, ContactFrame};
 use points::DistanceRange;
 use projected::Projected;
 use reduce::{Candidates, reduce};
@@ -221,7 +221,33 @@ pub(crate) fn merge_points<W: Wide>(
     let range =
         DistanceRange { deepest: least, margin: f64::INFINITY, tolerance, needs_deepest: false };
     reduce(&mut found, 0, &range, frame.steady_direction(), 2 * (W::DIM - 1));
+    lower_to_feet(&mut found, points, &frame, least);
     let mut merged = ContactPoints::new(normal);
     frame.place(&found, &range, &mut merged);
     merged
+}
+
+/// The widest points of a shape with rounded feet are up their sides, where they bear no weight. This
+/// moves each kept point to the deepest near one, of those that are down a slope from it.
+fn lower_to_feet<W: Wide>(
+    kept: &mut [Candidate],
+    all: &[ContactPoint<W>],
+    frame: &ContactFrame,
+    least: f64,
+) {
+    for index in 0..kept.len() {
+        let start = kept[index];
+        let others = kept.iter().filter(|other| other.id != start.id);
+        let spacing = others.fold(f64::MAX, |near, other| min(other.at.distance(start.at), near));
+        if start.distance - least <= LEVEL_MANIFOLD * spacing {
+            continue;
+        }
+        for other in all.iter().map(|other| frame.candidate(other)) {
+            let (away, drop) = (other.at.distance(start.at), start.distance - other.distance);
+            let is_on_foot = away < FOOT_RADIUS * spacing && drop > LEVEL_SINE * away;
+            if is_on_foot && other.distance < kept[index].distance {
+                kept[index] = other;
+            }
+        }
+    }
 }
