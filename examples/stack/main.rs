@@ -5,6 +5,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(test)]
+mod levels;
 mod solver;
 
 use carom::glam::{Quat, Vec2, Vec3, Vec3A, vec2, vec3};
@@ -15,6 +17,7 @@ use solver::{STEPS_PER_SECOND, Simulation};
 use std::f32::consts::TAU;
 use std::time::Instant;
 
+const FRICTION: f32 = 0.6;
 const TOWER_HEIGHT: usize = 10;
 const PYRAMID_WIDTH: usize = 20;
 const PRISM_SIDES: usize = 32;
@@ -25,7 +28,7 @@ const PICTURES_PER_SECOND: u32 = 10;
 
 /// Every solid is a metre high and wide. Each starts a little off its place, as a hand would put it.
 fn scene() -> Outcome<Simulation> {
-    let (mut simulation, mut random) = (Simulation::default(), Random(1));
+    let (mut simulation, mut random) = (Simulation::new(FRICTION), Random(1));
     simulation.add_static(HalfSpace::new(Vec3::ZERO, Vec3::Y).into())?;
     let mut place = |shape: &Shape<Vec3>, x: f32, level: usize, most_yaw: f32| {
         let error = random.point(Vec2::splat(-0.02), Vec2::splat(0.02));

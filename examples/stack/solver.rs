@@ -8,9 +8,8 @@ pub const STEPS_PER_SECOND: u32 = 60;
 const SUBSTEPS: u32 = 4;
 const SUBSTEP: f32 = 1.0 / (STEPS_PER_SECOND * SUBSTEPS) as f32;
 const GRAVITY: Vec3A = Vec3A::new(0.0, -9.81, 0.0);
-const FRICTION: f32 = 0.6;
 
-/// Shapes this near have a manifold, so that the solver can stop them as they meet.
+/// Shapes this near have a manifold, so that the solver can stop them as they meet. It grows with speed.
 const MARGIN: f32 = 0.02;
 /// Each point is a damped spring, with this frequency in radians a second and this damping ratio.
 /// A stiffer one needs more substeps.
@@ -22,15 +21,19 @@ const PUSH_RATE: f32 = FREQUENCY / (2.0 * DAMPING + SUBSTEP * FREQUENCY);
 const SOFTNESS: f32 = 1.0 / (1.0 + SUBSTEP * FREQUENCY * (2.0 * DAMPING + SUBSTEP * FREQUENCY));
 
 /// Bodies, each with its shape in the world under its index.
-#[derive(Default)]
 pub struct Simulation {
     pub world: CollisionWorld<Vec3, usize>,
     pub bodies: Vec<Body>,
+    friction: f32,
     /// Those of the last step, whose impulses are nearly right for the next.
     constraints: Vec<Constraint>,
 }
 
 impl Simulation {
+    pub fn new(friction: f32) -> Self {
+        Self { world: CollisionWorld::new(), bodies: Vec::new(), friction, constraints: Vec::new() }
+    }
+
     pub fn add_static(&mut self, shape: Shape<Vec3>) -> Result<(), Error> {
         self.world.insert_static(self.bodies.len(), shape)?;
         self.bodies.push(Body { inverse_inertia: Mat3A::ZERO, ..Body::default() });
@@ -56,17 +59,21 @@ impl Simulation {
     pub fn step(&mut self) -> Result<(), Error> {
         self.world.update();
         self.constraints = self.new_constraints();
-        let Self { world, bodies, constraints } = self;
+        let Self { world, bodies, friction, constraints } = self;
         for _ in 0..SUBSTEPS {
             for body in bodies.iter_mut().filter(|body| body.inverse_mass > 0.0) {
                 body.velocity += GRAVITY * SUBSTEP;
             }
             constraints.iter().for_each(|constraint| constraint.warm_start(bodies));
-            constraints.iter_mut().for_each(|constraint| constraint.solve(bodies));
+            constraints.iter_mut().for_each(|constraint| constraint.solve(bodies, *friction));
             constraints.iter_mut().for_each(|constraint| constraint.advance(bodies));
             bodies.iter_mut().for_each(Body::advance);
         }
+        // A slow body may be struck, and then go as far in a step as the fastest.
+        let speed = bodies.iter().map(|body| body.velocity.length()).fold(0.0, f32::max);
+        let margin = MARGIN.max(speed / STEPS_PER_SECOND as f32);
         bodies.iter().enumerate().try_for_each(|(key, body)| {
+            world.set_margin(key, (body.inverse_mass > 0.0).then_some(margin))?;
             world.set_pose(key, Pose::from_quat(body.position.into(), body.rotation))
         })
     }
@@ -143,17 +150,17 @@ impl Constraint {
         self.rows.iter().for_each(|row| row.apply(a, b, row.impulse));
     }
 
-    fn solve(&mut self, bodies: &mut [Body]) {
+    fn solve(&mut self, bodies: &mut [Body], friction: f32) {
         let ([a, b], [normal, tangents @ ..]) = (self.bodies(bodies), &mut self.rows);
         // If there is a gap, the bodies may close it, but go no farther.
         let (rate, softness) =
             if self.depth < 0.0 { (1.0 / SUBSTEP, 0.0) } else { (PUSH_RATE, SOFTNESS) };
         let push = normal.impulse_for(a, b, rate * self.depth) * (1.0 - softness);
         normal.set_impulse(a, b, push.max(0.0));
-        let grip = FRICTION * normal.impulse;
+        let grip = friction * normal.impulse;
         for tangent in tangents {
-            let friction = tangent.impulse_for(a, b, 0.0);
-            tangent.set_impulse(a, b, friction.clamp(-grip, grip));
+            let stop = tangent.impulse_for(a, b, 0.0);
+            tangent.set_impulse(a, b, stop.clamp(-grip, grip));
         }
     }
 
