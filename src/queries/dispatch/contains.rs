@@ -5,7 +5,9 @@ use crate::math::{Aabb, Wide};
 use crate::queries::composite::containment::{contains_convex, has_gap_within};
 use crate::queries::composite::union::Union;
 use crate::queries::convex;
-use crate::shapes::{Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, ShapeView};
+use crate::shapes::{
+    Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, PartSearch, STOP, ShapeView,
+};
 
 #[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
@@ -38,7 +40,7 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
             contains_facets(outer, inner) && !has_gap_within(mesh, inner)
         }
         (Convex(_) | HalfSpace(_), ShapeView::Composite(Mesh(inner))) => {
-            contains_facets(outer, inner)
+            convex_contains_mesh(outer, inner)
         }
     }
 }
@@ -51,6 +53,18 @@ fn contains_box<W: Wide>(outer: &ShapeView<W>, inner: &Aabb<W>) -> bool {
 #[inline(never)]
 fn contains_facets<W: Wide>(outer: &ShapeView<W>, inner: &MeshView<W>) -> bool {
     inner.all(|facet| contains(outer, &ShapeView::Convex(facet.proxy())))
+}
+
+/// Passes over each branch of the mesh's tree whose bounds are inside.
+#[inline(never)]
+fn convex_contains_mesh<W: Wide>(outer: &ShapeView<W>, inner: &MeshView<W>) -> bool {
+    let rank = |bounds: &Aabb<W>, _| if contains_box(outer, bounds) { f64::INFINITY } else { 0.0 };
+    let mut is_inside = true;
+    inner.search(&PartSearch::BestFirst(&rank), 0.0, &mut |facet| {
+        is_inside &= contains(outer, &ShapeView::Convex(facet.proxy()));
+        if is_inside { 0.0 } else { STOP }
+    });
+    is_inside
 }
 
 /// Whether `inner` is spread over several of the `children` of `outer`.

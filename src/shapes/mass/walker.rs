@@ -26,11 +26,19 @@ impl<'a, W: Wide> Walker<'a, W> {
     /// Returns the number of facets passed through. If that is in doubt, as where the way meets an
     /// edge, it is the least that the two ends allow.
     pub fn walk_to(&mut self, to: W) -> usize {
-        let counted = self.at.replace(to).and_then(|from| self.count_between(from, to));
+        let from = self.at.replace(to);
+        let counted =
+            from.and_then(|from| self.count_between(from, to).or_else(|| self.by_detour(from, to)));
         let count =
             counted.unwrap_or_else(|| usize::from(self.mesh.encloses(to) != self.is_inside));
         self.is_inside ^= count % 2 == 1;
         count
+    }
+
+    /// 1 if the ends are on different sides, and else 0, by a way that is in line with nothing.
+    fn by_detour(&self, from: W, to: W) -> Option<usize> {
+        let aside = from + W::GENERIC_DIRECTION * (to - from).max_abs();
+        Some((self.count_between(from, aside)? + self.count_between(aside, to)?) % 2)
     }
 
     fn count_between(&self, from: W, to: W) -> Option<usize> {

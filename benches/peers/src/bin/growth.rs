@@ -14,6 +14,8 @@ use std::time::Instant;
 const FLAT: f64 = 3.0;
 /// The same where it is linear, or n log n.
 const LINEAR: f64 = 30.0;
+/// The same for a line across a surface, which passes √10 times as many triangles.
+const ROOT: f64 = 6.0;
 
 /// A name, the smaller size, the most growth, and the seconds that a size takes.
 type Row = (&'static str, usize, f64, fn(usize) -> f64);
@@ -26,6 +28,51 @@ const ROWS: &[Row] = &[
     ("contains/box-terrain", 20_000, FLAT, |triangles| {
         let field = hillside(triangles);
         time(|| contains(&Aabb::from_center(Vec3::ZERO, Vec3::splat(1e5)), &field))
+    }),
+    ("intersects/half-space-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        time(|| intersects(&HalfSpace::new(Vec3::ZERO, Vec3::Y), &mesh))
+    }),
+    ("intersects/half-space-around-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        time(|| intersects(&HalfSpace::new(Vec3::Y * 1e3, Vec3::Y), &mesh))
+    }),
+    ("distance/half-space-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        time(|| distance(&HalfSpace::new(-Vec3::ONE, Vec3::ONE), &mesh))
+    }),
+    ("contact/half-space-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        time(|| contact(&HalfSpace::new(Vec3::ONE * 0.1, Vec3::ONE), &mesh))
+    }),
+    ("contains/box-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        time(|| contains(&Aabb::from_center(Vec3::ZERO, Vec3::splat(1e5)), &mesh))
+    }),
+    ("contains/ball-mesh-that-sticks-out", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        let ball = Ball::new(Vec3::ZERO, mesh.aabb().max.x);
+        time(|| contains(&ball, &mesh))
+    }),
+    ("contains/half-space-mesh", 20_000, FLAT, |triangles| {
+        let mesh = meshed(&hillside(triangles));
+        let (corner, normal) = (mesh.aabb().max + Vec3::X, vec3(1.0, -1.0, 1.0));
+        // It holds all of the mesh, but not a corner of its bounds.
+        time(|| assert!(contains(&HalfSpace::new(corner, normal), &mesh)))
+    }),
+    ("contains/terrain-ball", 20_000, FLAT, |triangles| {
+        let field = hillside(triangles);
+        time(|| contains(&field, &Ball::new(vec3(50.0, 3.0, 50.0), 1.0)))
+    }),
+    ("intersects/segment-terrain", 20_000, ROOT, |triangles| {
+        let field = hillside(triangles);
+        let above = diagonal_over(&field);
+        time(|| intersects(&above, &field))
+    }),
+    ("intersects/segment-mesh", 20_000, ROOT, |triangles| {
+        let field = hillside(triangles);
+        let (above, mesh) = (diagonal_over(&field), meshed(&field));
+        time(|| intersects(&above, &mesh))
     }),
     ("sweep/ball-fan", 300, LINEAR, |triangles| {
         let fan = fan(triangles as u32);
@@ -101,6 +148,19 @@ fn hillside(triangles: usize) -> HeightField<Vec3> {
     let columns = (triangles / 2).isqrt() + 1;
     let heights: Vec<f32> = (0..columns * columns).map(|i| (i % columns) as f32 * 0.1).collect();
     HeightField::new(Vec3::ZERO, [1.0, 1.0], columns, &heights).unwrap()
+}
+
+/// The top of a field.
+fn meshed(field: &HeightField<Vec3>) -> TriMesh<Vec3> {
+    let corners = (0..).map_while(|index| field.triangle(index)).flat_map(|it| [it.a, it.b, it.c]);
+    let vertices: Vec<_> = corners.collect();
+    let indices: Vec<_> = (0..vertices.len() as u32).collect();
+    TriMesh::new(&vertices, indices.as_chunks().0).unwrap()
+}
+
+/// From corner to corner of a hillside, and clear of it.
+fn diagonal_over(field: &HeightField<Vec3>) -> Segment<Vec3> {
+    Segment::new(Vec3::Y * 2.0, field.aabb().max + Vec3::Y * 2.0)
 }
 
 /// A level disc whose triangles all meet in its middle.
