@@ -1,8 +1,9 @@
-//! Counts the memory that the broadphases allocate for 3D boxes, and prints a Markdown table.
+//! Counts the memory that the broadphases allocate for 3D boxes, and that meshes and terrain hold,
+//! and prints Markdown tables.
 //!
 //! It is a program of its own so that counting does not slow the timed ones.
 
-use carom::glam::Vec3;
+use carom::glam::{Vec3, vec3};
 use carom::prelude::*;
 use peak_alloc::PeakAlloc;
 use scenes::Random;
@@ -16,7 +17,54 @@ static HEAP: PeakAlloc = PeakAlloc;
 const COUNTS: [usize; 3] = [10_000, 100_000, 132_000];
 const AWKWARD_COUNT: usize = 20_000;
 
+/// The cells along each side of a terrain.
+const SIDES: [u32; 3] = [32, 100, 700];
+
 fn main() {
+    terrain();
+    broadphases();
+}
+
+fn terrain() {
+    println!("| Bytes held | {} |", SIDES.map(|side| format!("{side} × {side} cells")).join(" | "));
+    println!("| --- | ---: | ---: | ---: |");
+    let row = |name: &str, parts_per_cell: u32, build: fn(u32) -> Shape<Vec3>| {
+        let bytes =
+            SIDES.map(|side| held_by(|| build(side)) / f64::from(parts_per_cell * side * side));
+        println!("| {name} | {} |", bytes.map(|bytes| format!("{bytes:.1}")).join(" | "));
+    };
+    row("`TriMesh`, for each triangle", 2, |side| {
+        let halves = |cell: u32| {
+            let [near, far] = [0, side + 1].map(|step| cell + cell / side + step);
+            [[near, far, far + 1], [near, far + 1, near + 1]]
+        };
+        let triangles: Vec<_> = (0..side * side).flat_map(halves).collect();
+        TriMesh::new(&hills(side), &triangles).expect("a valid mesh").into()
+    });
+    row("`HeightField`, for each cell", 1, |side| {
+        let heights: Vec<_> = hills(side).iter().map(|vertex| vertex.y).collect();
+        let field = HeightField::new(Vec3::ZERO, [1.0; 2], side as usize + 1, &heights);
+        field.expect("a valid field").into()
+    });
+    println!();
+}
+
+/// The vertices of a terrain, row by row.
+fn hills(side: u32) -> Vec<Vec3> {
+    let vertex = |x: f32, z: f32| vec3(x, 3.0 * (0.2 * x).sin() * (0.13 * z).cos(), z);
+    (0..=side).flat_map(|z| (0..=side).map(move |x| vertex(x as f32, z as f32))).collect()
+}
+
+/// The bytes that a shape holds, with any that its first queries add.
+fn held_by(build: impl Fn() -> Shape<Vec3>) -> f64 {
+    let before = HEAP.current_usage();
+    let shape = build();
+    assert!(cast_ray(&Ray::new(Vec3::splat(9.0), -Vec3::Y), &shape).is_some());
+    assert!(manifold(&Ball::new(vec3(9.0, 0.0, 9.0), 4.0), &shape, 0.0).is_some());
+    (HEAP.current_usage() - before) as f64
+}
+
+fn broadphases() {
     println!(
         "Bytes a box with a `u32` value: the most held after any of some frames and queries.\n"
     );
