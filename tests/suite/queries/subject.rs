@@ -1,7 +1,7 @@
 //! The library's queries behind one type, so that each test is written and compiled once.
 
 use crate::queries::oracle::{Model, Piece};
-use crate::queries::scene::{Build, Random, Recipe, narrow, widen};
+use crate::queries::scene::{Build, Random, Recipe, Turn, narrow, widen};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;
 use carom::{Error, Scalar, Vector};
@@ -167,6 +167,8 @@ pub trait Queries: Any {
     fn ray_intersects(&self, beam: Beam) -> bool;
     fn ray_hits(&self, beam: Beam) -> Vec<Hit>;
     fn sweep(&self, motion: DVec3, b: &Subject) -> Option<Hit>;
+    /// The shape's origin goes along `path`, while it makes `turn`.
+    fn sweep_posed(&self, path: [DVec3; 2], turn: Turn, b: &Subject) -> Option<Hit>;
 }
 
 fn shape_of<V: Vector>(subject: &Subject) -> &Shape<V> {
@@ -286,6 +288,12 @@ impl<V: Build> Queries for Shape<V> {
 
     fn sweep(&self, motion: DVec3, b: &Subject) -> Option<Hit> {
         let found = sweep(self, narrow(motion), shape_of(b))?;
+        Some(hit(found.fraction, found.point, found.normal))
+    }
+
+    fn sweep_posed(&self, [from, to]: [DVec3; 2], turn: Turn, b: &Subject) -> Option<Hit> {
+        let (from, to) = (Pose::from_translation(narrow(from)), V::pose(narrow(to), turn));
+        let found = sweep_posed(self, from, to, shape_of(b))?;
         Some(hit(found.fraction, found.point, found.normal))
     }
 }

@@ -2,12 +2,16 @@
 
 use crate::queries::oracle::{Goal, Model};
 use crate::queries::runner::{Case, Checked, Fault, ensure, for_every_pair};
-use crate::queries::scene::Random;
+use crate::queries::scene::{Random, Turn};
 use crate::queries::subject::Hit;
-use carom::glam::DVec3;
+use carom::glam::{DQuat, DVec3};
 
 /// Two shapes with no thickness stop this many roundings short, so that they stay on their sides.
 const THIN_BERTH: f64 = 4.0;
+/// A turning shape may graze by this share of its reach from its origin.
+const TURNING_GRAZE: f64 = 1e-6;
+/// How many poses the oracle tries before a turning sweep's end.
+const TURNING_SAMPLES: u32 = 4;
 
 /// Whether a piece is no thicker than `thickness`, which is its depth within itself.
 fn is_thin(model: &Model, thickness: f64) -> bool {
@@ -152,6 +156,51 @@ fn a_sweep_that_starts_in_contact_hits_only_if_it_goes_deeper() {
             let (is_free, hit) = (planes.any(|n| n.dot(motion) >= 0.0), a.sweep(motion, b));
             ensure!(!is_free || hit.is_none(), "sliding past an edge is no hit", motion, hit);
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn turning_sweeps_stop_at_the_first_touch() {
+    for_every_pair(1, |case, random| {
+        let back = random.direction() * (case.size() * random.pick(&[0.0, 3.0, 3.0, 6.0]));
+        let case @ Case { a, b, space, .. } = &case.with_a(&case.a.moved(back).recipe);
+        if !a.recipe.is_bounded() || !a.model.is_shallower(&b.model, 0.0, case.slack(0.0)) {
+            return Ok(());
+        }
+        let from = space.round_vector(a.any_point(random));
+        let aimed = (b.any_point(random) - from) * random.pick(&[0.0, 0.5, 2.0, 2.0]);
+        let (to, radians) = (space.round_vector(from + aimed), random.power_of_ten(-2.0, 0.49));
+        let turn = match Turn::new(space.dim(), random.turn_by(radians)) {
+            Turn::Angle(radians) => Turn::Angle(space.round(radians * random.pick(&[-1.0, 1.0]))),
+            Turn::Quat(xyzw) => Turn::Quat(xyzw.map(|number| space.round(number))),
+        };
+        let (local, (axis, angle)) = (a.moved(-from), turn.quat().to_axis_angle());
+        let model_at = |time: f64| {
+            let turn = DQuat::from_axis_angle(axis, angle * time);
+            local.model.map(|piece| piece.placed(1.0, turn, from.lerp(to, time)))
+        };
+
+        let (hit, path) = (local.sweep_posed([from, to], turn, b), (from, to, turn));
+        let reach = DVec3::from(
+            DVec3::AXES.map(|way| local.model.extent(way).max(local.model.extent(-way))),
+        );
+        let slack = case.slack(0.0)
+            + space.rounding() * (aimed.length() + reach.length())
+            + TURNING_GRAZE * reach.length();
+        let end = hit.map_or(1.0, |hit| hit.at);
+        for step in 1..=TURNING_SAMPLES {
+            let time = end * f64::from(step) / f64::from(TURNING_SAMPLES);
+            let is_late = model_at(time).is_deeper(&b.model, 0.0, slack);
+            ensure!(!is_late, "a turning sweep enters nothing", local, path, hit, time);
+        }
+        let Some(hit) = hit else { return Ok(()) };
+        let (stopped, slack) = (model_at(end), slack * THIN_BERTH);
+        let is_early = stopped.is_shallower(&b.model, 0.0, slack);
+        ensure!(!is_early, "a turning sweep stops no sooner", local, path, hit);
+        let is_on_both = stopped.holds(hit.point, slack) && b.model.holds(hit.point, slack);
+        ensure!(is_on_both, "a turning sweep's hit is on both", local, path, hit);
+        ensure!(case.is_unit(hit.normal), "a normal has length 1", local, path, hit);
         Ok(())
     });
 }
