@@ -1,11 +1,14 @@
 //! A pair's manifolds, kept from frame to frame.
 
-use super::composite::manifold::Grouping;
+use super::anchors::Body;
+use super::composite::manifold::{Found, Grouping};
+use super::composite::persistent::PersistentPatches;
 use super::convex::{ContactPoints, PersistentManifold};
 use super::results::{Manifold, widen_margin};
 use super::{dispatch, kernels};
 use crate::math::Vector;
 use crate::shapes::{Geometry, ShapeView};
+use alloc::boxed::Box;
 use smallvec::SmallVec;
 
 /// Finds one pair's manifolds in each frame, and is quick about it while the shapes rest or creep.
@@ -30,7 +33,8 @@ use smallvec::SmallVec;
 #[doc(alias("PersistentManifold", "ContactManifoldsWorkspace"))]
 pub struct ManifoldCache<V: Vector> {
     manifolds: SmallVec<[Manifold<V>; 1]>,
-    convex: PersistentManifold<V::Wide>,
+    convex: PersistentManifold<V::Wide>,    composite: Option<Box<PersistentPatches<V::Wide>>>,
+
 }
 
 impl<V: Vector> ManifoldCache<V> {
@@ -39,8 +43,9 @@ impl<V: Vector> ManifoldCache<V> {
         Self::default()
     }
 
-    /// The shapes' manifolds: none if they are more than `margin` apart, one for two convex shapes,
-    /// and otherwise one for each pair of parts.
+    /// The shapes' manifolds: none if they are more than `margin` apart, and otherwise one for each
+    /// patch of contact. Parts that lie in one plane are merged, so a box on a flat mesh gets one manifold
+    /// of four points. It names a pair of the parts that it was made from.
     #[inline]
     pub fn update(
         &mut self,
@@ -66,12 +71,28 @@ impl<V: Vector> ManifoldCache<V> {
             if !found.is_empty() {
                 manifolds.push(Manifold::new(&found, Default::default()));
             }
-        } else {
-            dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
-                manifolds.push(Manifold::new(&found.value, found.parts))
-            });
+                } else {
+            self.update_patches([a, b], margin);
         }
     }
+
+    #[inline(never)]
+    fn update_patches(&mut self, shapes @ [a, b]: [&ShapeView<V::Wide>; 2], margin: f64) {
+        let add_to = |manifolds: &mut SmallVec<_>, found: &Found<V::Wide>| {
+            manifolds.push(Manifold::new(&found.value, found.parts))
+        };
+        let manifolds = &mut self.manifolds;
+        let (Some(body_a), Some(body_b)) = (&Body::new(a), &Body::new(b)) else {
+            let visit = &mut |found: &_| add_to(manifolds, found);
+            return dispatch::manifolds(a, b, margin, Grouping::ByPatch, visit);
+        };
+        let (patches, bodies) = (self.composite.get_or_insert_default(), [body_a, body_b]);
+        if !patches.carry(bodies, margin, &mut |found| add_to(manifolds, found)) {
+            manifolds.clear();
+            patches.solve(shapes, bodies, margin, &mut |found| add_to(manifolds, found));
+        }
+    }
+
 
     /// What the last update found.
     #[inline]

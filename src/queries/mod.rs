@@ -4,6 +4,7 @@
 //! [`validate`](crate::shapes::Geometry::validate) touches nothing.
 
 mod composite;
+mod anchors;
 mod contact;
 mod contains;
 pub(crate) mod convex;

@@ -54,7 +54,7 @@ pub use shape::{Nested, Shape};
 pub use triangle::Triangle;
 
 pub(crate) use composite::{
-    Composite, CompoundView, Facet, FacetHit, Flat, Interior, MeshView, PartSearch, RayGoal, STOP,
+    Composite, CompoundView, Facet, FacetHit, Flat, Interior, MeshView, PartSearch, PlacedChildren, RayGoal, STOP,
     Storage, WatertightRay, any_piece,
 };
 pub(crate) use convex::{

@@ -1,5 +1,7 @@
 //! Overlap, distance and contacts of two shapes, of which the second is a composite.
 
+use super::ball::Ball;
+use super::placed::with_placed;
 use super::contact::{Contacts, Goal, Status};
 use super::exit::exit_along;
 use super::face::OverFace;
@@ -7,7 +9,7 @@ use super::internal_edges::front_of;
 use super::piece::{Piece, for_each_near_pair, for_each_piece};
 use super::solid::buried_piece;
 use crate::math::{Aabb, Wide, max, min, sort_by};
-use crate::queries::convex::Separation;
+use crate::queries::convex::{NoHit, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{PartSearch, STOP, ShapeView};
 use alloc::vec::Vec;
@@ -51,7 +53,16 @@ pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
 /// The deepest contact, if its distance is at most `margin`.
 #[inline(never)]
 pub(crate) fn deepest<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
-    let mut contacts = Contacts::new(shapes, Goal::Deepest, margin);
+        match Ball::new(shapes).map(|ball| ball.deepest(margin)) {
+        None | Some(Err(NoHit::TooCloseToCall)) => {}
+        Some(clear) => return clear.ok(),
+    }
+    with_placed(shapes, margin, |shapes| deepest_of_any(shapes, margin))
+}
+
+#[inline(never)]
+fn deepest_of_any<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
+let mut contacts = Contacts::new(shapes, Goal::Deepest, margin);
     contacts.find();
     let (index, at) = contacts.planes().next()?;
     (margin >= 0.0 || at.distance <= margin).then(|| contacts.pair(index).found(*at))

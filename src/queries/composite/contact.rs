@@ -9,7 +9,7 @@ use super::face::OverFace;
 use super::pair::Pair;
 use super::piece::{Piece, for_each_near_pair};
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{FACING_COSINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE};
+use crate::math::tolerance::{ NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE};
 use crate::math::{Wide, max, min};
 use crate::queries::convex::Separation;
 use crate::shapes::{Composite, Part, ShapeView};
@@ -252,18 +252,9 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         !is_buried
     }
 
-    /// Whether a pair is behind a real contact that faces another way than `normal`, as the side of a
-    /// block is for a shape that is sunk in its top.
+    /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
-        self.planes().any(|(real, at)| {
-            at.normal.dot(normal) < FACING_COSINE
-                && at.distance < 0.0
-                && self.precedes(real, index)
-                && {
-                    let pair = self.pair(index);
-                    pair.is_behind(at, pair.slack())
-                }
-        })
+        self.planes().any(|(real, at)| self.precedes(real, index) && self.pair(index).is_hidden_by(at, normal))
     }
 
     fn drop_hidden(&mut self) {

@@ -4,6 +4,8 @@
 //! ghosts, such as the triangles under the higher corners of a box. Those are clipped along the patch's
 //! normal, and keep the points where the shapes are level enough to have it.
 
+use super::ball::Ball;
+use super::placed::with_placed;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
@@ -37,7 +39,19 @@ pub(crate) fn manifolds<W: Wide>(
     grouping: Grouping,
     visit: &mut dyn FnMut(&Found<W>),
 ) {
-    let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
+        if Ball::new(shapes).is_none_or(|ball| ball.manifolds(margin, grouping, visit).is_err()) {
+        with_placed(shapes, margin, |shapes| manifolds_of_any(shapes, margin, grouping, visit));
+    }
+}
+
+#[inline(never)]
+fn manifolds_of_any<W: Wide>(
+    shapes: [&ShapeView<W>; 2],
+    margin: f64,
+    grouping: Grouping,
+    visit: &mut dyn FnMut(&Found<W>),
+) {
+let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
     contacts.find();
     if contacts.planes().next().is_none_or(|(_, at)| margin < 0.0 && at.distance > margin) {
         return;

@@ -4,6 +4,7 @@
 //! all composites take one path. `contact` collides each near pair of pieces once, and keeps the normals
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
+mod ball;
 pub(super) mod collider;
 mod contact;
 pub(super) mod containment;
@@ -13,7 +14,9 @@ pub(super) mod internal_edges;
 pub(super) mod leaf;
 pub(super) mod manifold;
 mod pair;
+pub(super) mod persistent;
 pub(super) mod piece;
+mod placed;
 pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;

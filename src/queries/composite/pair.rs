@@ -3,7 +3,7 @@
 use super::internal_edges::{front_of, is_active, is_parallel, outward};
 use super::piece::{Form, Piece};
 use super::solid::{holds, holds_deeply};
-use crate::math::tolerance::{PROBE_INSET, PROBE_REACH, PROBE_WELDS};
+use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS};
 use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
@@ -101,7 +101,14 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         self.own.gap_along(self.other, contact.normal, contact.point) >= contact.distance - slack
     }
 
-    /// Whether moving out of a contact parts the pieces, and the solids behind them.
+        /// Whether the pieces are behind a deeper contact that faces another way than `normal`, as the side of a
+    /// block is for a shape that is sunk in its top.
+    #[inline(always)]
+    pub fn is_hidden_by(&self, deeper: &Separation<W>, normal: W) -> bool {
+        deeper.normal.dot(normal) < FACING_COSINE && deeper.distance < 0.0 && self.is_behind(deeper, self.slack())
+    }
+
+/// Whether moving out of a contact parts the pieces, and the solids behind them.
     #[inline(never)]
     pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
         let Separation { distance, normal, .. } = *contact;

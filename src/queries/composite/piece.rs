@@ -66,6 +66,11 @@ impl<'a, W: Wide> Piece<'a, W> {
 
     #[inline(never)]
     pub fn bounds(&self) -> Aabb<W> {
+        self.bounds_inline()
+    }
+
+    #[inline(always)]
+    pub fn bounds_inline(&self) -> Aabb<W> {
         match &self.form {
             Form::Leaf(view) => view.bounds(),
             Form::Facet(facet, _) => facet.bounds(),
@@ -216,11 +221,17 @@ pub(crate) fn for_each_piece<'a, W: Wide>(
             });
         }
         ShapeView::Composite(Composite::Compound(compound)) => {
-            compound.search(search, max_distance, &mut |index, child| {
-                max_distance = for_each_piece(child, search, max_distance, &mut |piece| {
+                        let storage = compound.storage();
+compound.search(search, max_distance, &mut |index, child| {
+                                if let ShapeView::Convex(_) = child {
+                    let (form, part) = (Form::Leaf(*child), Part::new(index as u32));
+                    max_distance = visit(&mut Piece { form, part, storage });
+                    return max_distance;
+                }
+max_distance = for_each_piece(child, search, max_distance, &mut |piece| {
                     piece.part = compound.part(index, child, piece.part);
                     if piece.storage.epsilon == 0.0 {
-                        piece.storage = compound.storage();
+                        piece.storage = storage;
                     }
                     visit(piece)
                 });
@@ -267,7 +278,8 @@ pub(super) fn for_each_pair<'a, W: Wide>(
         });
         least
     };
-    for_each_piece(a, &PartSearch::BestFirst(&first_rank), max_distance, &mut |own| {
+            let first_distance = max_distance;
+let mut with_each = |own: &mut Piece<'a, W>| {
         let mut with_own = |other: &mut Piece<'a, W>| visit(own, other);
         max_distance = match &own.form {
             Form::Leaf(ShapeView::HalfSpace(plane)) if matches!(a, ShapeView::HalfSpace(_)) => {
@@ -278,8 +290,16 @@ pub(super) fn for_each_pair<'a, W: Wide>(
                 for_each_piece(b, &search(&own.bounds(), max_distance), max_distance, &mut with_own)
             }
         };
-        max_distance
-    });
+                max_distance
+    };
+    match a {
+        ShapeView::Composite(Composite::Compound(few)) if few.is_placed() => {
+            let region = PartSearch::Overlap(Aabb::everywhere());
+            for_each_piece(a, &region, 0.0, &mut |own| if with_each(own) == STOP { STOP } else { 0.0 })
+        }
+        ShapeView::Composite(_) => for_each_piece(a, &PartSearch::BestFirst(&first_rank), first_distance, &mut with_each),
+        _ => with_each(&mut Piece::leaf(*a)),
+    };
 }
 
 /// [`for_each_pair`] of the pieces that may be at most `max_distance` apart.

@@ -1,7 +1,7 @@
 //! Shapes made of other shapes.
 
 use super::stamp::new_stamp;
-use super::{Children, CompoundView, PartSearch};
+use super::{Children, CompoundView, PartSearch, Storage};
 use crate::Error;
 use crate::math::{Aabb, Scalar, Vector};
 use crate::shapes::kernels;
@@ -39,7 +39,8 @@ struct CompoundData<V: Vector> {
     unbounded: Vec<usize>,
     bounds: Aabb<V::Wide>,
     depth: usize,
-    has_solid_mesh: bool,
+    has_solid_mesh: bool,    are_all_convex: bool,
+
     stamp: usize,
 }
 
@@ -125,8 +126,9 @@ impl<V: Vector> CompoundData<V> {
         let has_solid_mesh = children
             .iter()
             .any(|child| matches!(child.view(), ShapeView::Composite(it) if it.has_solid_mesh()));
-        Ok(Self {
-            children,
+                let are_all_convex = children.iter().all(|child| matches!(child.view(), ShapeView::Convex(_)));
+Ok(Self {
+            children, are_all_convex,
             leaves_before,
             has_solid_mesh,
             tree,
@@ -155,8 +157,12 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
         self.has_solid_mesh
     }
 
-    fn epsilon(&self) -> f64 {
-        V::Scalar::EPSILON.to_f64()
+        fn storage(&self) -> Storage<V::Wide> {
+        Storage { epsilon: V::Scalar::EPSILON.to_f64(), ..Storage::EXACT }
+    }
+
+    fn convex_children(&self) -> Option<usize> {
+        self.are_all_convex.then_some(self.children.len())
     }
 
     fn leaves_before(&self, index: usize) -> u32 {

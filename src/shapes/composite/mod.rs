@@ -13,6 +13,7 @@ mod height_field;
 mod implicit_tree;
 mod mesh;
 mod pieces;
+mod placed;
 mod polygon;
 mod polyline;
 mod ray_cast;
@@ -40,6 +41,7 @@ pub(crate) use flat::Flat;
 pub(crate) use height_field::Field;
 pub(crate) use mesh::Mesh;
 pub(crate) use pieces::any_piece;
+pub(crate) use placed::PlacedChildren;
 pub(crate) use ray_cast::RayGoal;
 pub(crate) use search::{PartSearch, STOP};
 pub(crate) use sweep_line::SweepLine;
@@ -54,7 +56,6 @@ pub(crate) trait Facets<W: Wide> {
     fn bounds(&self) -> Aabb<W>;
 
     /// A number that changes with every edit, and that only clones share.
-    #[allow(dead_code)]
     fn stamp(&self) -> usize;
 
     fn interior(&self) -> Interior;
@@ -105,7 +106,6 @@ pub(crate) trait Children<W: Wide> {
     fn bounds(&self) -> Aabb<W>;
 
     /// A number that changes with every edit, and that only clones share.
-    #[allow(dead_code)]
     fn stamp(&self) -> usize;
 
     fn child(&self, index: usize) -> ShapeView<'_, W>;
@@ -113,8 +113,14 @@ pub(crate) trait Children<W: Wide> {
     /// Whether a solid mesh is among the children, however deeply nested.
     fn has_solid_mesh(&self) -> bool;
 
-    /// The relative rounding error of a child's coordinates.
-    fn epsilon(&self) -> f64;
+        fn storage(&self) -> Storage<W>;
+
+    /// How many children there are, if all are convex.
+    fn convex_children(&self) -> Option<usize>;
+
+    fn is_placed(&self) -> bool {
+        false
+    }
 
     /// How many shapes that are not compounds lie within the children before `index`.
     fn leaves_before(&self, index: usize) -> u32;

@@ -44,7 +44,24 @@ impl<W: Wide> Storage<W> {
 struct Placement<W: Wide>(Option<Transform<W>>);
 
 impl<'a, W: Wide> Composite<'a, W> {
-    fn local(&self) -> (Aabb<W>, &Placement<W>) {
+        /// Its bounds in its own space, and the transform from there, if it has one.
+    #[inline(always)]
+    pub fn local(&self) -> (Aabb<W>, Option<&Transform<W>>) {
+        let (bounds, placement) = self.placed();
+        (bounds, placement.0.as_ref())
+    }
+
+    /// A number that changes with every edit, and that only clones share.
+    #[inline(always)]
+    pub fn stamp(&self) -> usize {
+        match self {
+            Self::Mesh(mesh) => mesh.shape.stamp(),
+            Self::Compound(compound) => compound.shape.stamp(),
+        }
+    }
+
+    #[inline(always)]
+    fn placed(&self) -> (Aabb<W>, &Placement<W>) {
         match self {
             Self::Mesh(MeshView { shape, placement }) => (shape.bounds(), placement),
             Self::Compound(CompoundView { shape, placement }) => (shape.bounds(), placement),
@@ -72,7 +89,7 @@ impl<'a, W: Wide> Composite<'a, W> {
     }
 
     pub fn bounds(&self) -> Aabb<W> {
-        let (local, placement) = self.local();
+        let (local, placement) = self.placed();
         placement.bounds(&local)
     }
 
@@ -91,7 +108,7 @@ impl<'a, W: Wide> Composite<'a, W> {
     }
 
     pub fn radius_about(&self, point: W) -> f64 {
-        let (local, placement) = self.local();
+        let (local, placement) = self.placed();
         let radius =
             local.half_extents().length() * placement.scale() + point.distance(self.center());
         radius + (radius + point.max_abs()) * BOUNDS_PADDING
@@ -253,7 +270,19 @@ impl<'a, W: Wide> CompoundView<'a, W> {
 
     #[inline]
     pub fn storage(&self) -> Storage<W> {
-        self.placement.storage(self.shape.epsilon())
+                let own = self.shape.storage();
+        if self.placement.0.is_some() { self.placement.storage(own.epsilon) } else { own }
+    }
+
+    /// How many children there are, if all are convex.
+    #[inline]
+    pub fn convex_children(&self) -> Option<usize> {
+        self.shape.convex_children()
+    }
+
+    #[inline]
+    pub fn is_placed(&self) -> bool {
+        self.shape.is_placed()
     }
 
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {

@@ -56,7 +56,7 @@ impl<W: Wide> ContactPoints<W> {
 
     /// Adds a point with a higher id than the others, of which there are at most three.
     #[inline(always)]
-    pub(super) fn push(&mut self, point: ContactPoint<W>) {
+    pub fn push(&mut self, point: ContactPoint<W>) {
         debug_assert!(self.last().is_none_or(|last| last.id < point.id));
         self.place(self.len, point);
     }

@@ -1,0 +1,78 @@
+//! The manifolds of a pair with a composite, kept from frame to frame.
+//!
+//! Their points are carried along with the shapes. The true distance has dropped by no more than the
+//! shapes have moved, and exceeds a carried point's by no more than that has slid. While both bounds
+//! are near the carried distance, the points stay.
+
+use super::manifold::{Found, Grouping};
+use crate::math::tolerance::{CARRIED_ERROR, SHALLOW};
+use crate::math::{Wide, min};
+use crate::queries::anchors::{Anchors, Body, Layout};
+use crate::queries::convex::ContactPoints;
+use crate::queries::dispatch;
+use crate::queries::with_parts::WithParts;
+use crate::shapes::ShapeView;
+use alloc::vec::Vec;
+
+#[derive(Debug, Clone)]
+pub(crate) struct PersistentPatches<W: Wide> {
+    layout: Layout<W>,
+    /// The deepest point's distance in that layout.
+    distance: f64,
+    patches: Vec<WithParts<Anchors<W>>>,
+}
+
+impl<W: Wide> Default for PersistentPatches<W> {
+    fn default() -> Self {
+        Self { layout: Layout::NONE, distance: 0.0, patches: Vec::new() }
+    }
+}
+
+impl<W: Wide> PersistentPatches<W> {
+    /// Visits the carried manifolds, and returns whether they still hold.
+    #[inline(never)]
+    pub fn carry(&self, bodies: [&Body<W>; 2], margin: f64, visit: &mut dyn FnMut(&Found<W>)) -> bool {
+        let error = CARRIED_ERROR * min(bodies[0].size, bodies[1].size);
+        let motion = self.layout.motion(bodies, margin);
+        // A part that was left out was beyond the margin, so it does not touch yet. And only a solve can
+        // tell whether shapes that are at the margin are within it.
+        let is_small = motion <= min(2.0 * error, margin.abs()) && self.distance + motion < margin;
+        let mut distance = f64::INFINITY;
+        is_small
+            && self.patches.iter().all(|WithParts { value: anchors, parts }| {
+                let value = ContactPoints::new(anchors.normal(bodies, &self.layout));
+                let mut found = Found { value, parts: *parts };
+                let carried = anchors.carry(bodies, margin, &mut found.value);
+                distance = min(carried.distance, distance);
+                if !found.value.is_empty() {
+                    visit(&found);
+                }
+                carried.slip_squared <= error * error
+            })
+            && distance - (self.distance - motion) <= error
+    }
+
+    /// Finds and visits the manifolds, and anchors them in the shapes' `bodies`.
+    #[inline(never)]
+    pub fn solve(
+        &mut self,
+        [a, b]: [&ShapeView<W>; 2],
+        bodies: [&Body<W>; 2],
+        margin: f64,
+        visit: &mut dyn FnMut(&Found<W>),
+    ) {
+        (self.layout, self.distance) = (Layout::new(bodies, margin), f64::INFINITY);
+        self.patches.clear();
+        dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
+            let mut anchors = Anchors::NONE;
+            anchors.fill(&found.value, bodies, &self.layout);
+            self.patches.push(WithParts { value: anchors, parts: found.parts });
+            self.distance = min(found.value.deepest().distance, self.distance);
+            visit(found);
+        });
+        // Deep in a composite, the way out may change at once.
+        if self.distance < -SHALLOW * min(bodies[0].size, bodies[1].size) {
+            self.layout = Layout::NONE;
+        }
+    }
+}
