@@ -158,7 +158,7 @@ pub(crate) const WARM_START_ERROR: f64 = 16.0 * NEAR_CONTACT;
 pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
 /// A composite's carried manifolds may be off by this fraction, which leaves room for rounding.
 pub(crate) const CARRIED_ERROR: f64 = 15.0 / 16.0 * CACHED_DEPTH_ERROR;
-/// They are carried only if they are no deeper than this fraction.
+/// An overlap is shallow if it is less than this fraction of the size of what overlaps.
 pub(crate) const SHALLOW: f64 = 1.0 / 8.0;
 /// Up to this fraction, a cached manifold lasts if a new solve confirms its depth,
 pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;

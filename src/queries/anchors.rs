@@ -23,11 +23,11 @@ pub(super) struct Body<W: Wide> {
     /// A distance from the centre that holds the shape.
     reach: f64,
     /// Half of its greatest width along its own axes.
-        pub size: f64,
+    pub size: f64,
 }
 
 impl<W: Wide> Body<W> {
-        /// `None` for a shape that has no pose.
+    /// `None` for a shape that has no pose.
     #[inline(never)]
     pub fn new(shape: &ShapeView<W>) -> Option<Self> {
         match shape {
@@ -165,8 +165,7 @@ impl<W: Wide> Layout<W> {
             center.distance(self.pose.0) + sqrt(0.5 * turn) * mover.reach + resized
         }
     }
-
-    }
+}
 
 /// How far a warm start or a carried point may be from a new solve, by rounding alone.
 #[inline(always)]
@@ -187,7 +186,12 @@ impl<W: Wide> Anchors<W> {
     pub const NONE: Self = Self { normal: W::ZERO, points: [(W::ZERO, W::ZERO, 0); 4], len: 0 };
 
     #[inline(always)]
-    pub fn fill(&mut self, found: &ContactPoints<W>, bodies @ [a, b]: [&Body<W>; 2], layout: &Layout<W>) {
+    pub fn fill(
+        &mut self,
+        found: &ContactPoints<W>,
+        bodies @ [a, b]: [&Body<W>; 2],
+        layout: &Layout<W>,
+    ) {
         for (anchors, point) in self.points.iter_mut().zip(found.iter()) {
             let on_a = found.separation_at(point).point_on_a();
             *anchors = (a.local_point(on_a), b.local_point(point.point), point.id);
@@ -204,7 +208,12 @@ impl<W: Wide> Anchors<W> {
 
     /// Moves the points with the shapes, and adds to `found` those that are within `margin`.
     #[inline(always)]
-    pub fn carry(&self, [a, b]: [&Body<W>; 2], margin: f64, found: &mut ContactPoints<W>) -> Carried {
+    pub fn carry(
+        &self,
+        [a, b]: [&Body<W>; 2],
+        margin: f64,
+        found: &mut ContactPoints<W>,
+    ) -> Carried {
         let mut carried = Carried { distance: f64::INFINITY, slip_squared: 0.0 };
         for &(on_a, on_b, id) in &self.points[..self.len] {
             let (on_a, on_b) = (a.point(on_a), b.point(on_b));

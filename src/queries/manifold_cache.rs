@@ -33,8 +33,8 @@ use smallvec::SmallVec;
 #[doc(alias("PersistentManifold", "ContactManifoldsWorkspace"))]
 pub struct ManifoldCache<V: Vector> {
     manifolds: SmallVec<[Manifold<V>; 1]>,
-    convex: PersistentManifold<V::Wide>,    composite: Option<Box<PersistentPatches<V::Wide>>>,
-
+    convex: PersistentManifold<V::Wide>,
+    composite: Option<Box<PersistentPatches<V::Wide>>>,
 }
 
 impl<V: Vector> ManifoldCache<V> {
@@ -71,7 +71,7 @@ impl<V: Vector> ManifoldCache<V> {
             if !found.is_empty() {
                 manifolds.push(Manifold::new(&found, Default::default()));
             }
-                } else {
+        } else {
             self.update_patches([a, b], margin);
         }
     }
@@ -92,7 +92,6 @@ impl<V: Vector> ManifoldCache<V> {
             patches.solve(shapes, bodies, margin, &mut |found| add_to(manifolds, found));
         }
     }
-
 
     /// What the last update found.
     #[inline]

@@ -3,8 +3,8 @@
 //! A normal is the unit outward normal of the last shape argument. A shape that fails
 //! [`validate`](crate::shapes::Geometry::validate) touches nothing.
 
-mod composite;
 mod anchors;
+mod composite;
 mod contact;
 mod contains;
 pub(crate) mod convex;

@@ -54,8 +54,8 @@ pub use shape::{Nested, Shape};
 pub use triangle::Triangle;
 
 pub(crate) use composite::{
-    Composite, CompoundView, Facet, FacetHit, Flat, Interior, MeshView, PartSearch, PlacedChildren, RayGoal, STOP,
-    Storage, WatertightRay, any_piece,
+    Composite, CompoundView, Facet, FacetHit, Flat, Form, Interior, MeshView, PartSearch, Piece,
+    PlacedChildren, RayGoal, STOP, Storage, WatertightRay, any_region,
 };
 pub(crate) use convex::{
     ConvexProxy, Core, Cuboid, HalfEdge, Polytope, Support, TruncatedCone, farthest,

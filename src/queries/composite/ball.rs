@@ -3,17 +3,17 @@
 //! Every contact is then a closest point, and it is a ghost if a nearer piece passes through it. That
 //! needs no clipping and no second search. Other balls take the general path.
 
-use super::internal_edges::is_parallel;
+use super::internal_edges::{is_out_of_face, is_parallel};
+use super::leaf;
 use super::manifold::{Found, Grouping};
+use super::midphase::{Candidate, for_each_candidate, near};
 use super::pair::Pair;
-use super::piece::{Form, Piece, for_each_piece};
-use super::search::near;
 use super::solid::encloses_by_mesh;
 use crate::math::tolerance::{COPLANAR_COSINE, NEAR_CONTACT};
 use crate::math::{Aabb, Wide, max, min};
 use crate::queries::convex::{self, ContactPoints, NoHit, Separation, vertex_id};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{ConvexProxy, Core, Part, STOP, ShapeView};
+use crate::shapes::{ConvexProxy, Core, Cuboid, Part, Piece, STOP, ShapeView};
 use smallvec::SmallVec;
 
 /// Each contact is compared with the nearer ones, so more than this many take the general path.
@@ -34,7 +34,8 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
     /// `None` unless the first shape is a ball.
     #[inline(always)]
     pub fn new(shapes: [&'s ShapeView<'a, W>; 2]) -> Option<Self> {
-        let ShapeView::Convex(ConvexProxy { core: Core::Point(center), radius }) = *shapes[0] else {
+        let ShapeView::Convex(ConvexProxy { core: Core::Point(center), radius }) = *shapes[0]
+        else {
             return None;
         };
         Some(Self { shapes, center, radius })
@@ -49,7 +50,8 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
             }
             Some(at.distance)
         })?;
-        let (value, (part, _)) = nearest.filter(|it| margin >= 0.0 || it.0.distance <= margin).ok_or(NoHit::Miss)?;
+        let (value, (part, _)) =
+            nearest.filter(|it| margin >= 0.0 || it.0.distance <= margin).ok_or(NoHit::Miss)?;
         Ok(WithParts { value, parts: [Part::default(), part] })
     }
 
@@ -112,13 +114,12 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
             return true;
         }
         let around = Aabb::from_center(at.point, W::splat(weld));
-        let passes_through = |other: &Piece<W>| {
-            other.bounds_inline().overlaps(&around) && other.is_near(at.point, weld)
-        };
+        let passes_through =
+            |other: &Piece<W>| other.bounds().overlaps(&around) && other.is_near(at.point, weld);
         if nearer.any(|other| !is_twin(other) && passes_through(&other.piece)) {
             return false;
         }
-        let pair = Pair { shapes: self.shapes, own: &Piece::leaf(*self.shapes[0]), other: piece };
+        let pair = Pair { shapes: self.shapes, own: &Piece::whole(self.shapes[0]), other: piece };
         !reals.iter().any(|real| pair.is_hidden_by(&real.at, at.normal)) && pair.is_active(at)
     }
 
@@ -133,38 +134,56 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
         let (reach, mut is_clear) = (max(margin, 0.0), true);
         let search = near(&Aabb::from_center(center, W::splat(radius)), reach);
         margin = reach;
-        for_each_piece(composite, &search, reach, &mut |piece| {
-            let doubt = NEAR_CONTACT * (center.max_abs() + piece.storage.origin.max_abs() + radius);
-            if let Some(at) = self.separation(piece, margin + doubt) {
-                // Whether it touches, is within the margin, and has its centre outside must all be clear.
-                let doubt = doubt + NEAR_CONTACT * at.point.max_abs();
-                let closest_call = min(at.distance.abs(), (at.distance - reach).abs());
-                let is_plain = min(closest_call, at.distance + radius) > doubt;
-                match is_plain.then(|| visit(piece, &at)).flatten() {
-                    Some(lower) => margin = min(lower, margin),
-                    None => is_clear = false,
-                }
+        let mut lowest = f64::INFINITY;
+        let mut is_outside = false;
+        let doubt = NEAR_CONTACT * (center.max_abs() + radius);
+        for_each_candidate(composite, &search, reach, &mut |found| {
+            if let Some(at) = &self.separation(found, margin + doubt) {
+                found.with_piece(|piece| {
+                    // Whether it touches, is within the margin, and has its centre outside must all be clear.
+                    let closest_call = min(at.distance.abs(), (at.distance - reach).abs());
+                    let is_plain = min(closest_call, at.distance + radius)
+                        > doubt + NEAR_CONTACT * piece.max_abs();
+                    match is_plain.then(|| visit(piece, at)).flatten() {
+                        Some(lower) => margin = min(lower, margin),
+                        None => is_clear = false,
+                    }
+                    if at.distance < lowest {
+                        (lowest, is_outside) = (
+                            at.distance,
+                            matches!(found, Candidate::Facet(..))
+                                && is_out_of_face(piece, at.normal),
+                        );
+                    }
+                });
             }
             if is_clear { max(margin, 0.0) } else { STOP }
         });
-        if is_clear && !encloses_by_mesh(composite, center) { Ok(()) } else { Err(NoHit::TooCloseToCall) }
+        if is_clear && (is_outside || !encloses_by_mesh(composite, center)) {
+            Ok(())
+        } else {
+            Err(NoHit::TooCloseToCall)
+        }
     }
 
-    #[inline(never)]
-    fn separation(&self, piece: &Piece<W>, margin: f64) -> Option<Separation<W>> {
+    #[inline(always)]
+    fn separation(&self, found: Candidate<W>, margin: f64) -> Option<Separation<W>> {
         let ball = ConvexProxy { core: Core::Point(self.center), radius: self.radius };
-        let Form::Facet(facet, _) = &piece.form else {
-            return super::leaf::signed_distance(self.shapes[0], &piece.view(), margin);
+        let Some(facet) = found.facet() else {
+            return found
+                .with_piece(|it| leaf::signed_distance(self.shapes[0], &it.view(), margin));
         };
         let (bounds, reach) = (facet.bounds(), self.radius + margin);
         let gap = (bounds.min - self.center).max(self.center - bounds.max).max(W::ZERO);
         if gap.length_squared() > reach * reach {
             return None;
         }
+        let is_aligned = facet.is_aligned_rectangle();
         let solve = |core| convex::ball_signed_distance(&ball, &ConvexProxy::sharp(core), margin);
         match *facet.vertices() {
             [a, b] if W::DIM == 2 => solve(Core::Segment([a, b])),
             [a, b, c] if W::DIM == 3 => solve(Core::Triangle([a, b, c])),
+            [_, _, _, _] if is_aligned => solve(Core::Cuboid(Cuboid::aligned(&bounds))),
             _ => convex::signed_distance(&ball, &facet.proxy(), margin),
         }
     }

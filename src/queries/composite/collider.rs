@@ -1,12 +1,12 @@
 //! Overlap, distance and contacts of two shapes, of which the second is a composite.
 
 use super::ball::Ball;
-use super::placed::with_placed;
 use super::contact::{Contacts, Goal, Status};
 use super::exit::exit_along;
 use super::face::OverFace;
 use super::internal_edges::front_of;
-use super::piece::{Piece, for_each_near_pair, for_each_piece};
+use super::midphase::{for_each_near_pair, for_each_piece};
+use super::placed::with_placed;
 use super::solid::buried_piece;
 use crate::math::{Aabb, Wide, max, min, sort_by};
 use crate::queries::convex::{NoHit, Separation};
@@ -15,13 +15,6 @@ use crate::shapes::{PartSearch, STOP, ShapeView};
 use alloc::vec::Vec;
 
 type Shapes<'s, 'a, W> = [&'s ShapeView<'a, W>; 2];
-
-/// Whether the plane of a facet shows that the pieces are more than `distance` apart.
-#[inline(always)]
-fn is_beyond<W: Wide>(own: &Piece<W>, other: &Piece<W>, distance: f64) -> bool {
-    let over = own.convex().zip(other.facet()).and_then(|(own, facet)| OverFace::new(own, facet));
-    over.is_some_and(|over| over.is_beyond(distance))
-}
 
 /// Given that their surfaces are apart, whether one shape is inside the other.
 fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
@@ -32,7 +25,10 @@ fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
 pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
     let mut touches = false;
     for_each_near_pair(shapes, 0.0, &mut |own, other| {
-        touches = !is_beyond(own, other, 0.0) && own.touches(other);
+        let over = OverFace::of(own, other);
+        touches = !over.as_ref().is_some_and(|over| over.is_beyond(0.0))
+            && (over.is_some_and(|over| over.is_pierced())
+                || other.with_piece(|it| own.touches(it)));
         if touches { STOP } else { 0.0 }
     });
     touches || is_enclosed(shapes)
@@ -42,8 +38,10 @@ pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
 pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
     let mut least = f64::INFINITY;
     for_each_near_pair(shapes, least, &mut |own, other| {
-        if !is_beyond(own, other, least) {
-            least = own.separation(other, least).map_or(least, |at| min(at.distance, least));
+        if !OverFace::of(own, other).is_some_and(|over| over.is_beyond(least)) {
+            least = other
+                .with_piece(|it| own.separation(it, least))
+                .map_or(least, |at| min(at.distance, least));
         }
         if least > 0.0 { least } else { STOP }
     });
@@ -53,7 +51,7 @@ pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
 /// The deepest contact, if its distance is at most `margin`.
 #[inline(never)]
 pub(crate) fn deepest<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
-        match Ball::new(shapes).map(|ball| ball.deepest(margin)) {
+    match Ball::new(shapes).map(|ball| ball.deepest(margin)) {
         None | Some(Err(NoHit::TooCloseToCall)) => {}
         Some(clear) => return clear.ok(),
     }
@@ -62,7 +60,7 @@ pub(crate) fn deepest<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithPar
 
 #[inline(never)]
 fn deepest_of_any<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
-let mut contacts = Contacts::new(shapes, Goal::Deepest, margin);
+    let mut contacts = Contacts::new(shapes, Goal::Deepest, margin);
     contacts.find();
     let (index, at) = contacts.planes().next()?;
     (margin >= 0.0 || at.distance <= margin).then(|| contacts.pair(index).found(*at))

@@ -6,13 +6,16 @@
 
 use super::exit::{Climb, Climbs};
 use super::face::OverFace;
+use super::internal_edges::is_out_of_face;
+use super::midphase::{Candidate, for_each_near_pair};
 use super::pair::Pair;
-use super::piece::{Piece, for_each_near_pair};
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{ NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE};
+use crate::math::tolerance::{
+    ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW,
+};
 use crate::math::{Wide, max, min};
 use crate::queries::convex::Separation;
-use crate::shapes::{Composite, Part, ShapeView};
+use crate::shapes::{Composite, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A pair is tested against at most this many real contacts, which keeps the work linear.
@@ -111,12 +114,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, own: &Piece<'a, W>, other: &Piece<'a, W>) {
+    fn offer(&mut self, own: &Piece<'a, W>, other: Candidate<'_, 'a, W>) {
         let view = own.view();
         let over = match (&*view, other.facet()) {
             (ShapeView::Convex(proxy), Some(facet)) => OverFace::new(proxy, facet),
             _ => None,
         };
+
         if over.as_ref().is_some_and(|over| over.is_beyond(self.reach)) {
             return;
         }
@@ -126,7 +130,12 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let unknown = Separation { distance: f64::NEG_INFINITY, normal: W::ZERO, point: W::ZERO };
         let (index, at) = (self.pairs.len(), over.as_ref().map_or(unknown, OverFace::separation));
         let status = Status::Skipped;
-        self.pairs.push(PairContact { own: self.owns.len() - 1, other: *other, at, status });
+        self.pairs.push(PairContact {
+            own: self.owns.len() - 1,
+            other: other.to_piece(),
+            at,
+            status,
+        });
         if over.is_some_and(|over| over.is_contact(max(self.reach, 0.0))) {
             self.judge(index);
         } else if self.goal == Goal::Deepest && self.reach > 0.0 && self.reach > own.size() {
@@ -148,7 +157,14 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             Goal::Planes => {
                 let is_same_leaf =
                     pair.own.facet().is_none() && self.pairs[source].own == self.pairs[index].own;
-                is_same_leaf && pair.is_in_plane_of(real)
+                // Where a solid's side drops away from a contact's plane, the facet on top has all that counts.
+                let is_side = || {
+                    bound.is_finite()
+                        && pair.other.solid_facet().is_some()
+                        && self.pairs[index].at.normal.dot(real.normal).abs() <= ACTIVE_EDGE_SINE
+                        && pair.is_behind(real, pair.slack())
+                };
+                is_same_leaf && (pair.is_in_plane_of(real) || is_side())
             }
             Goal::Pairs => false,
         })
@@ -233,6 +249,11 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             {
                 false
             }
+            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], Some(nearest))
+                if is_out_of_face(&self.pairs[nearest].other, self.pairs[nearest].at.normal) =>
+            {
+                false
+            }
             ([ShapeView::Convex(proxy), b], _) => encloses_by_mesh(b, proxy.core.inner_point()),
             ([a, b], _) => {
                 buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
@@ -254,7 +275,9 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
-        self.planes().any(|(real, at)| self.precedes(real, index) && self.pair(index).is_hidden_by(at, normal))
+        self.planes().any(|(real, at)| {
+            self.precedes(real, index) && self.pair(index).is_hidden_by(at, normal)
+        })
     }
 
     fn drop_hidden(&mut self) {
@@ -280,11 +303,17 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// Marks each ghost that overlaps and that no real contact frees. Returns whether there is one.
     #[inline(never)]
     fn mark_stuck(&mut self) -> bool {
+        let deepest = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
             if *status == Status::Ghost && at.distance <= 0.0 && self.freed_by(index).is_none() {
                 let slack = pair.slack();
+                // Inside another child, that child speaks for it, if a real contact shows the depth.
+                let shown = max(at.distance, -SHALLOW * min(pair.own.size(), pair.other.size()));
+                if deepest <= shown && pair.is_within_sibling(at, slack) {
+                    continue;
+                }
                 if at.distance < -PROBE_WELDS * slack
                     || pair.may_cross()
                     || pair.overlaps(at.point, W::ZERO, slack)

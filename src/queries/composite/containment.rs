@@ -4,14 +4,14 @@ use super::point::holds;
 use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::{self, separation_along_axis};
-use crate::shapes::{ConvexProxy, Core, Facet, MeshView, any_piece};
+use crate::shapes::{ConvexProxy, Core, Facet, MeshView, any_region};
 use alloc::vec::Vec;
 
 /// Whether some of the space beside `outer`'s facets is in the solid `inner`.
 pub(crate) fn has_gap_within<W: Wide>(outer: &MeshView<W>, inner: &MeshView<W>) -> bool {
     inner.is_solid()
         && outer.any_in(&inner.bounds(), |facet| {
-            any_piece(outer, facet, &mut |piece, step| {
+            any_region(outer, facet, &mut |piece, step| {
                 let beside = [piece.center() + step * 16.0, piece.center() - step * 16.0];
                 beside.into_iter().any(|point| inner.encloses(point) && !holds(outer, point))
             })
@@ -31,7 +31,7 @@ pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<
             };
             // Where shells touch, a facet has the solid on both sides, and bounds nothing.
             is_cut(facet.proxy())
-                && any_piece(outer, facet, &mut |piece, step| {
+                && any_region(outer, facet, &mut |piece, step| {
                     let center = piece.center();
                     !(outer.encloses(center + step) && outer.encloses(center - step))
                         && piece.proxies().any(is_cut)

@@ -8,9 +8,8 @@
 
 use super::internal_edges::{front_of, inside_face, outward};
 use super::leaf;
+use super::midphase::{any_around, for_each_piece, near};
 use super::pair::Pair;
-use super::piece::{Form, Piece, any_around, for_each_piece};
-use super::search::near;
 use super::solid::holds;
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR,
@@ -18,7 +17,8 @@ use crate::math::tolerance::{
 use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, CastInput, Separation};
 use crate::shapes::{
-    Composite, ConvexProxy, Core, Interior, PartSearch, RayInput, ShapeView, WatertightRay,
+    Composite, ConvexProxy, Core, Form, Interior, PartSearch, Piece, RayInput, ShapeView,
+    WatertightRay,
 };
 use smallvec::SmallVec;
 
@@ -80,11 +80,11 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     /// that it is buried in.
     #[inline(never)]
     pub fn add_buried(&mut self, side: usize, piece: &Piece<'a, W>, point: W) {
-        let (from, solid) = (Piece::leaf(ShapeView::point(point)), self.shapes[1 - side]);
+        let (from, solid) = (Piece::whole(&ShapeView::point(point)), self.shapes[1 - side]);
         // A farther face is the shorter way out if the piece is thinner in that direction.
         let is_ball = piece.convex().is_some_and(|it| matches!(it.core, Core::Point(_)));
         let spare = if is_ball { 0.0 } else { piece.size() };
-        let (search, mut least) = (near(&from.bounds(), f64::INFINITY), f64::INFINITY);
+        let (search, mut least) = (near(from.bounds(), f64::INFINITY), f64::INFINITY);
         for_each_piece(solid, &search, least, &mut |facet| {
             let Some(at) = facet.facet().and(from.separation(facet, least + spare)) else {
                 return least + spare;

@@ -1,10 +1,11 @@
 //! A convex shape against the plane of a facet. One support point shows that most near facets are not
 //! touched, or where one is touched on its face, and so spares the solvers.
 
+use super::midphase::Candidate;
 use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, SLIVER_FACE, THIN_SHAPE};
 use crate::math::{Wide, max};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
-use crate::shapes::{ConvexProxy, Core, Facet};
+use crate::shapes::{ConvexProxy, Core, Facet, Piece};
 
 /// How a convex shape lies over a facet's plane.
 pub(super) struct OverFace<'s, W: Wide> {
@@ -38,6 +39,12 @@ impl<'s, W: Wide> OverFace<'s, W> {
         Some(Self { shape, facet, front, normal, center, lowest, height, doubt })
     }
 
+    /// The same for a piece and a candidate, if they are a convex shape and a facet.
+    #[inline(always)]
+    pub fn of(own: &'s Piece<'s, W>, other: Candidate<'s, '_, W>) -> Option<Self> {
+        Self::new(own.convex()?, other.facet()?)
+    }
+
     /// The separation from the plane, which is no more than that from the facet.
     #[inline(always)]
     pub fn separation(&self) -> Separation<W> {
@@ -48,6 +55,17 @@ impl<'s, W: Wide> OverFace<'s, W> {
     #[inline(always)]
     pub fn is_beyond(&self, distance: f64) -> bool {
         self.height - self.shape.radius > distance + self.doubt
+    }
+
+    /// Whether the shape clearly goes through the facet.
+    #[inline(always)]
+    pub fn is_pierced(&self) -> bool {
+        let (upward, depth) = (self.center - self.lowest, max(-self.height, 0.0));
+        let rise = upward.dot(self.normal);
+        let crossing = self.lowest + upward * (depth / max(rise, self.doubt));
+        (self.height - self.shape.radius < -self.doubt)
+            & (depth == 0.0 || rise > depth + self.doubt)
+            & self.is_inset(crossing, self.doubt * self.doubt)
     }
 
     /// Whether that is clearly the separation from the facet too, and clearly less than `margin`.

@@ -6,13 +6,13 @@
 //! active edges (Rouwé, 2022), but it goes by geometry and not by shared indices. So it holds for repeated
 //! vertices, T-junctions and any winding, and for a compound's children.
 
-use super::piece::{Form, Piece, any_around};
+use super::midphase::any_around;
 use super::solid::{encloses_by_mesh, holds};
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, EDGE_NORMAL_SINE, PROBE_INSET, PROBE_WELDS, WITNESS_ERROR,
 };
 use crate::math::{Wide, clamp, min};
-use crate::shapes::{Composite, Facet, Interior, ShapeView};
+use crate::shapes::{Composite, Facet, Form, Interior, Piece, ShapeView};
 
 /// Whether a unit `normal` is along the line of another, either way.
 #[inline(always)]
@@ -24,6 +24,13 @@ pub(super) fn is_parallel<W: Wide>(normal: W, line: W) -> bool {
 #[inline(never)]
 pub(super) fn front_of<W: Wide>(piece: &Piece<W>) -> Option<W> {
     piece.facet()?.normal_if_wider(piece.weld_tolerance())
+}
+
+/// Whether a unit `normal` is that of a facet whose front is known to face out of its solid.
+#[inline(always)]
+pub(super) fn is_out_of_face<W: Wide>(piece: &Piece<W>, normal: W) -> bool {
+    matches!(piece.form, Form::Facet(_, Interior::Behind))
+        && front_of(piece).is_some_and(|front| (front - normal).max_abs() <= ACTIVE_EDGE_SINE)
 }
 
 /// Whether `shape` has the unit `normal` at `point` on one of its pieces. A solver found them against

@@ -5,16 +5,15 @@
 //! normal, and keep the points where the shapes are level enough to have it.
 
 use super::ball::Ball;
-use super::placed::with_placed;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
 use super::pair::Pair;
-use super::piece::Piece;
+use super::placed::with_placed;
 use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SAME_SURFACE, TURNED_COSINE};
 use crate::math::{Aabb, Wide, max, sort_by};
 use crate::queries::convex::{
-    self, ContactPoint, ContactPoints, Separation, is_vertex_of_a, merge_points,
+    self, ContactPoint, ContactPoints, PolygonClipper, Separation, is_vertex_of_a, merge_points,
 };
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Core, Plane, ShapeView};
@@ -39,7 +38,7 @@ pub(crate) fn manifolds<W: Wide>(
     grouping: Grouping,
     visit: &mut dyn FnMut(&Found<W>),
 ) {
-        if Ball::new(shapes).is_none_or(|ball| ball.manifolds(margin, grouping, visit).is_err()) {
+    if Ball::new(shapes).is_none_or(|ball| ball.manifolds(margin, grouping, visit).is_err()) {
         with_placed(shapes, margin, |shapes| manifolds_of_any(shapes, margin, grouping, visit));
     }
 }
@@ -51,12 +50,19 @@ fn manifolds_of_any<W: Wide>(
     grouping: Grouping,
     visit: &mut dyn FnMut(&Found<W>),
 ) {
-let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
+    let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
     contacts.find();
     if contacts.planes().next().is_none_or(|(_, at)| margin < 0.0 && at.distance > margin) {
         return;
     }
-    let mut builder = Builder { contacts: &contacts, margin, grouping, found: SmallVec::new() };
+    let mut builder = Builder {
+        contacts: &contacts,
+        margin,
+        grouping,
+        found: SmallVec::new(),
+        sides: None,
+        has_many_sides: false,
+    };
     builder.build();
     builder.merge(visit);
 }
@@ -66,6 +72,9 @@ struct Builder<'c, 's, 'a, W: Wide> {
     margin: f64,
     grouping: Grouping,
     found: SmallVec<[Found<W>; 64]>,
+    /// The sides of the last pair, and whether any differed. Only then may a part have several manifolds.
+    sides: Option<[u8; 2]>,
+    has_many_sides: bool,
 }
 
 /// A convex piece's points on a plane.
@@ -121,7 +130,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             if let Some(Footprint { points, .. }) =
                 footprint.as_ref().filter(|it| it.points.iter().all(is_on_patch))
             {
-                self.push(real, points);
+                self.push(real, points, None);
                 members.retain(|index| contacts.pairs[*index].own != own);
             } else {
                 self.add_real(real);
@@ -129,16 +138,19 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         } else {
             self.add_real(real);
         }
-        for index in members {
-            let own = contacts.pairs[index].own;
-            if contacts.pairs[index].is_real() {
+        members.retain(|&mut index| {
+            let is_real = contacts.pairs[index].is_real();
+            if is_real {
                 self.add_real(index);
-                continue;
             }
+            !is_real
+        });
+        for group in members.chunk_by(|&a, &b| contacts.pairs[a].own == contacts.pairs[b].own) {
+            let own = contacts.pairs[group[0]].own;
             if footprint.as_ref().is_none_or(|known| known.own != own) {
                 footprint = self.footprint(own, at);
             }
-            footprint.iter().for_each(|footprint| self.add_clipped(index, footprint, at));
+            footprint.iter().for_each(|footprint| self.add_clipped(group, footprint, at));
         }
     }
 
@@ -161,9 +173,10 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         let plane = Plane { point: at.point, normal: at.normal };
         let mut lowest = convex::plane_separation(proxy, &plane);
         let deepest = self.contacts.planes().next()?.1.distance;
+        let slack = self.contacts.pair(self.contacts.planes[0]).slack();
         let size = (lowest.point - at.point).max_abs();
         if lowest.distance > self.margin
-            || lowest.distance < deepest - SAME_SURFACE * SAME_SURFACE * size
+            || lowest.distance < deepest - SAME_SURFACE * SAME_SURFACE * size - slack
         {
             return None;
         }
@@ -181,14 +194,13 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         }
         // A climb may end beside a piece's lowest point, where there is nothing to clip.
         let is_at_lowest = *status == Status::Real || pair.is_behind(at, pair.slack());
-        let mut points = match is_at_lowest {
-            true => leaf::manifold(&pair.own.view(), &pair.other.view(), at, self.margin),
+        let points = match is_at_lowest {
+            true => leaf::manifold(&pair.own.outline(), &pair.other.outline(), at, self.margin),
             false => ContactPoints::single(*at, 0),
         };
-        if points.len() > 1 && pair.other.facet().is_some() && self.is_face_on(index) {
-            points = level_points(&pair, &points, at);
-        }
-        self.push(index, &points);
+        let is_on_facet =
+            points.len() > 1 && pair.other.facet().is_some() && self.is_face_on(index);
+        self.push(index, &points, is_on_facet.then_some(at));
     }
 
     /// Adds the points of a ghost that has the normal of a real contact, or nearly that of its facet.
@@ -201,8 +213,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         }
         let mut reals = contacts.planes().map(|(_, real)| real);
         if let Some(real) = reals.find(|real| real.normal.dot(at.normal) >= COPLANAR_COSINE) {
-            let points = leaf::manifold(&pair.own.view(), &pair.other.view(), at, self.margin);
-            self.push(index, &level_points(&pair, &points, real));
+            let points =
+                leaf::manifold(&pair.own.outline(), &pair.other.outline(), at, self.margin);
+            self.push(index, &points, Some(real));
         } else if let Some(front) = front_of(pair.other)
             && front.dot(at.normal).abs() >= TURNED_COSINE
         {
@@ -212,40 +225,69 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 && let Some(footprint) = self.footprint(*own, &face)
                 && pair.is_active(&face)
             {
-                self.add_clipped(index, &footprint, &footprint.lowest);
+                self.add_clipped(&[index], &footprint, &footprint.lowest);
             }
         }
     }
 
-    /// Adds the part of a footprint that is on a pair's second piece.
+    /// Adds the parts of a footprint that are on some pairs' second pieces.
     #[inline(never)]
-    fn add_clipped(&mut self, index: usize, footprint: &Footprint<W>, deepest: &Separation<W>) {
-        let (pair, Footprint { lowest, points, .. }) = (self.contacts.pair(index), footprint);
-        let (ShapeView::Convex(own), ShapeView::Convex(other)) =
-            (&*pair.own.view(), &*pair.other.view())
-        else {
-            return;
-        };
-        let clipped = match **points {
-            [only] if pair.is_under(only.point) => *points,
-            [_] => return,
-            [first, second]
-                if !Aabb::new(first.point, second.point)
-                    .grown(pair.slack())
-                    .overlaps(&pair.other.bounds()) =>
-            {
-                return;
+    fn add_clipped(&mut self, pairs: &[usize], footprint: &Footprint<W>, deepest: &Separation<W>) {
+        let (contacts, margin, Footprint { own, lowest, points }) =
+            (self.contacts, self.margin, footprint);
+        let ShapeView::Convex(own) = &*contacts.owns[*own].outline() else { return };
+        let reach = Aabb::around(points.iter().map(|point| point.point));
+        let mut add_all = |mut clipper: Option<&mut PolygonClipper<W>>| {
+            for &index in pairs {
+                let pair = contacts.pair(index);
+                if points.len() <= 2
+                    && !reach.grown(4.0 * pair.slack()).overlaps(pair.other.bounds())
+                {
+                    continue;
+                }
+                let clipped = match (&**points, clipper.as_mut().zip(pair.other.facet())) {
+                    ([only], _) if pair.is_under(only.point) => *points,
+                    ([_], _) => continue,
+                    (_, Some((clip, facet))) => clip(facet.vertices()),
+                    _ => match &*pair.other.outline() {
+                        ShapeView::Convex(other) => {
+                            convex::clipped_manifold(own, other, lowest, margin)
+                        }
+                        _ => continue,
+                    },
+                };
+                self.push(index, &clipped, Some(deepest));
             }
-            _ => convex::clipped_manifold(own, other, lowest, self.margin),
         };
-        self.push(index, &level_points(&pair, &clipped, deepest));
+        let is_shared = W::DIM == 3 && points.len() > 1 && pairs.len() > 1;
+        if !is_shared
+            || convex::clip_to_polygons(own, lowest, margin, &mut |clip| add_all(Some(clip)))
+                .is_none()
+        {
+            add_all(None);
+        }
     }
 
+    /// Adds a pair's points. Given a `deepest` contact, it keeps only those that are corners of a convex shape,
+    /// or are nearly level with that.
     #[inline(never)]
-    fn push(&mut self, index: usize, points: &ContactPoints<W>) {
-        if !points.is_empty() {
-            let pair = self.contacts.pair(index);
-            self.found.push(pair.found(labelled(points, &pair)));
+    fn push(&mut self, index: usize, points: &ContactPoints<W>, deepest: Option<&Separation<W>>) {
+        let pair = self.contacts.pair(index);
+        let (has_corners, slack) = (pair.own.facet().is_none(), pair.own.tolerance(pair.other));
+        let is_level = |point: &ContactPoint<W>, deepest: &Separation<W>| {
+            point.distance - deepest.distance
+                <= LEVEL_SINE * (point.point - deepest.point).max_abs() + slack
+        };
+        let label = labeller(&pair);
+        let kept = points.filter_map(|point| {
+            (has_corners && is_vertex_of_a(point.id)
+                || deepest.is_none_or(|it| is_level(&point, it)))
+            .then(|| ContactPoint { id: label(point.id), ..point })
+        });
+        if !kept.is_empty() {
+            let sides = pair.pieces().map(|piece| piece.key().1);
+            self.has_many_sides |= self.sides.replace(sides).is_some_and(|last| last != sides);
+            self.found.push(pair.found(kept));
         }
     }
 
@@ -255,9 +297,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         let (found, tolerance) =
             (&mut self.found, self.contacts.pair(self.contacts.planes[0]).slack());
         if self.grouping == Grouping::ByParts {
-            // Only tiles, and the rim of a height field, have several facets to a part.
-            let has_sides = |pair: &Pair<W>| pair.pieces().iter().any(|piece| piece.key().1 > 0);
-            if !(0..self.contacts.pairs.len()).any(|index| has_sides(&self.contacts.pair(index))) {
+            if !self.has_many_sides {
                 return found.iter().for_each(visit);
             }
             let depth = |it: &Found<W>| it.value.deepest().distance;
@@ -297,35 +337,23 @@ fn is_one_patch<W: Wide>(a: &ContactPoints<W>, b: &ContactPoints<W>, tolerance: 
         && offset.dot(a.normal).abs() <= step.abs() + SAME_SURFACE * offset.max_abs() + tolerance
 }
 
-/// The points that are corners of a convex shape, or are nearly level with the `deepest`.
-fn level_points<W: Wide>(
-    pair: &Pair<W>,
-    points: &ContactPoints<W>,
-    deepest: &Separation<W>,
-) -> ContactPoints<W> {
-    let (has_corners, slack) = (pair.own.facet().is_none(), pair.own.tolerance(pair.other));
-    points.filter_map(|point| {
-        let allowed = LEVEL_SINE * (point.point - deepest.point).max_abs() + slack;
-        let is_level = point.distance - deepest.distance <= allowed;
-        (is_level || has_corners && is_vertex_of_a(point.id)).then_some(point)
-    })
-}
-
 /// Makes the ids of a manifold differ from piece to piece. A vertex of a convex shape keeps its id,
 /// so that it holds as the shape slides across internal edges.
-fn labelled<W: Wide>(points: &ContactPoints<W>, pair: &Pair<W>) -> ContactPoints<W> {
-    let label = |piece: &Piece<W>, shape: &ShapeView<W>, code: u32| {
-        let (part, side) = piece.key();
-        let numbers = [part.leaf, part.facet, u32::from(side), code];
-        let name =
-            numbers.into_iter().fold(part.index, |name, it| name.wrapping_mul(41).wrapping_add(it));
-        if code > 0 && matches!(shape, ShapeView::Composite(_)) { name % 0xffff + 1 } else { code }
-    };
-    points.filter_map(|point| {
-        // With a half-space, the low half is the other piece's.
-        let id = if pair.own.is_half_space() { point.id.rotate_left(16) } else { point.id };
-        let low = label(pair.own, pair.shapes[0], id & 0xffff);
-        let high = label(pair.other, pair.shapes[1], id >> 16);
-        Some(ContactPoint { id: high << 16 | low, ..point })
-    })
+#[inline(always)]
+fn labeller<W: Wide>(pair: &Pair<W>) -> impl Fn(u32) -> u32 {
+    let mix = |name: u32, number: u32| name.wrapping_mul(41).wrapping_add(number);
+    let names = [0, 1].map(|side| {
+        let (part, facet) = pair.pieces()[side].key();
+        let name = [part.leaf, part.facet, u32::from(facet)].into_iter().fold(part.index, mix);
+        matches!(pair.shapes[side], ShapeView::Composite(_)).then_some(name)
+    });
+    // With a half-space, the low half is the other piece's.
+    let turn = if pair.own.is_half_space() { 16 } else { 0 };
+    move |id| {
+        let label = |side: usize| {
+            let code = id.rotate_left(turn) >> (16 * side) & 0xffff;
+            names[side].filter(|_| code > 0).map_or(code, |name| mix(name, code) % 0xffff + 1)
+        };
+        label(1) << 16 | label(0)
+    }
 }

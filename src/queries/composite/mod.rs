@@ -1,6 +1,6 @@
 //! Queries on composites: shapes of many parts.
 //!
-//! Every shape is a set of convex [pieces](piece): the facets of a mesh, and the leaves of a compound. So
+//! Every shape is a set of convex pieces: the facets of a mesh, and the leaves of a compound. So
 //! all composites take one path. `contact` collides each near pair of pieces once, and keeps the normals
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
@@ -13,14 +13,15 @@ mod face;
 pub(super) mod internal_edges;
 pub(super) mod leaf;
 pub(super) mod manifold;
+pub(super) mod midphase;
 mod pair;
 pub(super) mod persistent;
-pub(super) mod piece;
+mod piece;
 mod placed;
 pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
-mod search;
+
 mod solid;
 pub(super) mod sweep;
 pub(super) mod union;

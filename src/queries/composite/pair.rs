@@ -1,13 +1,13 @@
 //! A piece of each of two shapes, and how they lie.
 
 use super::internal_edges::{front_of, is_active, is_parallel, outward};
-use super::piece::{Form, Piece};
+use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS};
 use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Interior, ShapeView};
+use crate::shapes::{Composite, ConvexProxy, Core, Form, Interior, Piece, ShapeView};
 
 /// `own` is a piece of the first shape, and `other` of the second.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     }
 
     /// How far the pieces may be from where they were meant to be.
-    #[inline(never)]
+    #[inline]
     pub fn slack(&self) -> f64 {
         self.own.tolerance(self.other) + self.own.weld_tolerance() + self.other.weld_tolerance()
     }
@@ -101,14 +101,16 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         self.own.gap_along(self.other, contact.normal, contact.point) >= contact.distance - slack
     }
 
-        /// Whether the pieces are behind a deeper contact that faces another way than `normal`, as the side of a
+    /// Whether the pieces are behind a deeper contact that faces another way than `normal`, as the side of a
     /// block is for a shape that is sunk in its top.
     #[inline(always)]
     pub fn is_hidden_by(&self, deeper: &Separation<W>, normal: W) -> bool {
-        deeper.normal.dot(normal) < FACING_COSINE && deeper.distance < 0.0 && self.is_behind(deeper, self.slack())
+        deeper.normal.dot(normal) < FACING_COSINE
+            && deeper.distance < 0.0
+            && self.is_behind(deeper, self.slack())
     }
 
-/// Whether moving out of a contact parts the pieces, and the solids behind them.
+    /// Whether moving out of a contact parts the pieces, and the solids behind them.
     #[inline(never)]
     pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
         let Separation { distance, normal, .. } = *contact;
@@ -143,7 +145,21 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         let (center, scale) =
             (facet.center(), max(1.0 - PROBE_INSET * depth / facet.inradius(), 0.0));
         let shrunk = facet.mapped(|vertex| center + inward + (vertex - center) * scale);
-        Some(Piece { form: Form::Facet(shrunk, interior), ..*piece })
+        Some(piece.reshaped(&Form::Facet(shrunk, interior)))
+    }
+
+    /// Whether a point of their contact is well inside another child of its own compound.
+    #[inline(never)]
+    pub fn is_within_sibling(&self, at: &Separation<W>, slack: f64) -> bool {
+        [(0, at.point_on_a()), (1, at.point)].into_iter().any(|(side, point)| {
+            let (piece, probe) = (self.pieces()[side], ConvexProxy::sharp(Core::Point(point)));
+            let mut holds = |other: &Piece<W>| {
+                let depth = |it| convex::signed_distance(&probe, it, -PROBE_WELDS * slack);
+                other.key() != piece.key() && other.convex().and_then(depth).is_some()
+            };
+            matches!(self.shapes[side], ShapeView::Composite(Composite::Compound(_)))
+                && any_around(self.shapes[side], (point, 0.0), &mut holds)
+        })
     }
 
     /// Whether the first shape may pass through a surface at an edge or a vertex, with no depth in any facet.

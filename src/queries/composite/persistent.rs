@@ -31,7 +31,12 @@ impl<W: Wide> Default for PersistentPatches<W> {
 impl<W: Wide> PersistentPatches<W> {
     /// Visits the carried manifolds, and returns whether they still hold.
     #[inline(never)]
-    pub fn carry(&self, bodies: [&Body<W>; 2], margin: f64, visit: &mut dyn FnMut(&Found<W>)) -> bool {
+    pub fn carry(
+        &self,
+        bodies: [&Body<W>; 2],
+        margin: f64,
+        visit: &mut dyn FnMut(&Found<W>),
+    ) -> bool {
         let error = CARRIED_ERROR * min(bodies[0].size, bodies[1].size);
         let motion = self.layout.motion(bodies, margin);
         // A part that was left out was beyond the margin, so it does not touch yet. And only a solve can

@@ -11,7 +11,9 @@ pub(super) fn with_placed<W: Wide, T: Default>(
     margin: f64,
     query: impl FnOnce([&ShapeView<W>; 2]) -> T,
 ) -> T {
-    let [a @ ShapeView::Composite(Composite::Compound(_)), b] = shapes else { return query(shapes) };
+    let [a @ ShapeView::Composite(Composite::Compound(_)), b] = shapes else {
+        return query(shapes);
+    };
     if !a.bounds().grown(crate::math::max(margin, 0.0)).overlaps(&b.bounds()) {
         return T::default();
     }

@@ -2,12 +2,11 @@
 //! matters.
 
 use super::leaf;
-use super::piece::{Piece, for_each_piece};
-use super::search::height_above;
+use super::midphase::{for_each_piece, height_above};
 use crate::math::{Aabb, Wide};
 use crate::queries::convex::{CastInput, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Part, PartSearch, Plane, ShapeView};
+use crate::shapes::{Part, PartSearch, Piece, Plane, ShapeView};
 
 /// The lowest piece that is at most `margin` above the plane, and the plane's separation from it.
 fn lowest<'a, W: Wide>(

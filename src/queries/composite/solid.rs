@@ -1,8 +1,8 @@
 //! What is inside a solid: whether pieces that touch really overlap, and pieces that are buried.
 
-use super::piece::{Piece, any_around, for_each_piece};
+use super::midphase::{any_around, for_each_piece};
 use crate::math::{Aabb, Wide};
-use crate::shapes::{Composite, PartSearch, STOP, ShapeView};
+use crate::shapes::{Composite, PartSearch, Piece, STOP, ShapeView};
 
 /// Whether `point` is inside a solid mesh, or one in a compound. On the boundary it may say either.
 #[inline(never)]

@@ -8,14 +8,13 @@ use super::contact::{Contacts, Goal};
 use super::face::OverFace;
 use super::internal_edges::{front_of, outward};
 use super::leaf;
+use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
-use super::piece::{Piece, for_each_pair};
-use super::search::ahead;
 use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Part, ShapeView};
+use crate::shapes::{Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A motion, with what is known at its start.
@@ -128,8 +127,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             (None::<Hit<W>>, f64::INFINITY, self.cast.length);
         let search = |bounds: &_, _| ahead(bounds, self.cast);
         for_each_pair(self.shapes, &search, max_distance, &mut |own, other| {
-            let pair = Pair { shapes: self.shapes, own, other };
-            let Some(hit) = self.hit(&pair, max_distance) else { return max_distance };
+            let Some(hit) = self.hit(own, other, max_distance) else { return max_distance };
             let travelled = hit.impact.travelled;
             // Thin shapes stop short of an edge by more, the more they glance off it.
             let doubt = if hit.source == Source::InternalEdge { 1.0 / SLIDING_SINE } else { 1.0 };
@@ -155,16 +153,21 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
 
     /// The hit of a pair within `max_distance`.
     #[inline(always)]
-    fn hit(&self, pair: &Pair<W>, max_distance: f64) -> Option<Hit<W>> {
-        let over =
-            pair.own.convex().zip(pair.other.facet()).and_then(|(own, it)| OverFace::new(own, it));
-        let quick = match over
+    fn hit(
+        &self,
+        own: &Piece<'a, W>,
+        other: Candidate<'_, 'a, W>,
+        max_distance: f64,
+    ) -> Option<Hit<W>> {
+        let quick = match OverFace::of(own, other)
             .map(|over| over.cast(self.cast, max_distance, self.error_at(max_distance)))
         {
             Some(Err(NoHit::Miss)) => return None,
             quick => quick.and_then(Result::ok),
         };
-        self.checked_hit(pair, quick, max_distance)
+        other.with_piece(|other| {
+            self.checked_hit(&Pair { shapes: self.shapes, own, other }, quick, max_distance)
+        })
     }
 
     #[inline(never)]

@@ -175,7 +175,7 @@ impl Feature {
         self.vertices.push(FeatureVertex { at: at.to_3d(), id });
     }
 
-    fn fill_polygon<W: Wide>(&mut self, points: &[W]) {
+    pub fn fill_polygon<W: Wide>(&mut self, points: &[W]) {
         points.iter().zip(0..).for_each(|(&at, id)| self.push(at, id));
         self.normal = triangle_normal(points[0], points[1], points[2]).to_3d();
     }

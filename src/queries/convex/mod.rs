@@ -44,8 +44,8 @@ pub(crate) use dispatch::{
     signed_distance, touches, touches_inline,
 };
 pub(crate) use manifold::{
-    ContactPoint, ContactPoints, PersistentManifold, clipped_manifold, is_vertex_of_a, manifold,
-    merge_points, plane_manifold, vertex_id,
+    ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, clip_to_polygons,
+    clipped_manifold, is_vertex_of_a, manifold, merge_points, plane_manifold, vertex_id,
 };
 pub(crate) use plane::{plane_separation, planes_separation};
 pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline};

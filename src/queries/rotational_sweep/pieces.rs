@@ -5,11 +5,11 @@ use super::path::RigidMotion;
 use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
 use crate::math::{Aabb, Wide, max, min};
 use crate::queries::composite::internal_edges::outward;
-use crate::queries::composite::piece::{Piece, for_each_piece};
+use crate::queries::composite::midphase::for_each_piece;
 use crate::queries::convex::TimeOfImpact;
 use crate::queries::dispatch;
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Part, PartSearch, STOP, ShapeView};
+use crate::shapes::{Part, PartSearch, Piece, STOP, ShapeView};
 use core::cell::Cell;
 
 /// The path is searched in stretches that turn by at most this, so that each is nearly straight.
@@ -101,17 +101,13 @@ fn first_hit_between<W: Wide>(
         let rank = |bounds: &Aabb<W>, max_t| search.rank(bounds, max_t);
         for_each_piece(b, &PartSearch::BestFirst(&rank), max_t.get(), &mut |piece| {
             // A shape of one piece is offered without being ranked.
-            if search.rank(&piece.bounds(), 1.0) <= max_t.get() {
-                visit(piece)
-            } else {
-                max_t.get()
-            }
+            if search.rank(piece.bounds(), 1.0) <= max_t.get() { visit(piece) } else { max_t.get() }
         })
     };
     let meets_any =
         |bounds: &Aabb<W>, _| if near(bounds, &mut |_| STOP) == STOP { 0.0 } else { f64::NAN };
     for_each_piece(a, &PartSearch::BestFirst(&meets_any), 0.0, &mut |ours| {
-        near(&ours.bounds(), &mut |theirs| {
+        near(ours.bounds(), &mut |theirs| {
             let order = |hit: &WithParts<TimeOfImpact<W>>| {
                 (hit.value.travelled, hit.parts.map(Part::index))
             };

@@ -39,7 +39,8 @@ struct CompoundData<V: Vector> {
     unbounded: Vec<usize>,
     bounds: Aabb<V::Wide>,
     depth: usize,
-    has_solid_mesh: bool,    are_all_convex: bool,
+    has_solid_mesh: bool,
+    are_all_convex: bool,
 
     stamp: usize,
 }
@@ -126,9 +127,11 @@ impl<V: Vector> CompoundData<V> {
         let has_solid_mesh = children
             .iter()
             .any(|child| matches!(child.view(), ShapeView::Composite(it) if it.has_solid_mesh()));
-                let are_all_convex = children.iter().all(|child| matches!(child.view(), ShapeView::Convex(_)));
-Ok(Self {
-            children, are_all_convex,
+        let are_all_convex =
+            children.iter().all(|child| matches!(child.view(), ShapeView::Convex(_)));
+        Ok(Self {
+            children,
+            are_all_convex,
             leaves_before,
             has_solid_mesh,
             tree,
@@ -157,7 +160,7 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
         self.has_solid_mesh
     }
 
-        fn storage(&self) -> Storage<V::Wide> {
+    fn storage(&self) -> Storage<V::Wide> {
         Storage { epsilon: V::Scalar::EPSILON.to_f64(), ..Storage::EXACT }
     }
 

@@ -52,8 +52,17 @@ impl<W: Wide> Facet<W> {
         ConvexProxy::sharp(match self.vertices().len() {
             2 => Core::Segment([a, b]),
             3 => Core::Triangle([a, b, c]),
+            _ if self.is_aligned_rectangle() => Core::Cuboid(Cuboid::aligned(&self.bounds())),
             _ => rectangle(self.vertices),
         })
+    }
+
+    /// Whether it has four edges, each along an axis.
+    #[inline(always)]
+    pub fn is_aligned_rectangle(&self) -> bool {
+        let [a, b, _, d] = self.vertices;
+        let is_aligned = |edge: W| (0..W::DIM).filter(|&axis| edge[axis] != 0.0).count() <= 1;
+        self.vertices().len() == 4 && is_aligned(b - a) && is_aligned(d - a)
     }
 
     #[inline]
@@ -128,10 +137,6 @@ impl<W: Wide> Facet<W> {
 /// A flat box, which has closed forms against the common shapes.
 fn rectangle<W: Wide>([a, b, c, d]: [W; 4]) -> Core<'static, W> {
     let bounds = Aabb::new(a, c);
-    let is_aligned = |edge: W| (0..W::DIM).filter(|&axis| edge[axis] != 0.0).count() <= 1;
-    if is_aligned(b - a) && is_aligned(d - a) {
-        return Core::Cuboid(Cuboid::aligned(&bounds));
-    }
     let along = (b - a).normalized();
     let across = along.and_then(|along| (d - a).scaled_rejection(along).normalized());
     let (Some(along), Some(across)) = (along, across) else { return Core::Segment([a, c]) };

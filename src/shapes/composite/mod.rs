@@ -12,11 +12,12 @@ mod flat;
 mod height_field;
 mod implicit_tree;
 mod mesh;
-mod pieces;
+mod piece;
 mod placed;
 mod polygon;
 mod polyline;
 mod ray_cast;
+mod regions;
 mod rings;
 mod search;
 mod sequence;
@@ -40,9 +41,10 @@ pub(crate) use facet::Facet;
 pub(crate) use flat::Flat;
 pub(crate) use height_field::Field;
 pub(crate) use mesh::Mesh;
-pub(crate) use pieces::any_piece;
+pub(crate) use piece::{Form, Piece};
 pub(crate) use placed::PlacedChildren;
 pub(crate) use ray_cast::RayGoal;
+pub(crate) use regions::any_region;
 pub(crate) use search::{PartSearch, STOP};
 pub(crate) use sweep_line::SweepLine;
 pub(crate) use view::{Composite, CompoundView, MeshView, Storage};
@@ -113,13 +115,14 @@ pub(crate) trait Children<W: Wide> {
     /// Whether a solid mesh is among the children, however deeply nested.
     fn has_solid_mesh(&self) -> bool;
 
-        fn storage(&self) -> Storage<W>;
+    fn storage(&self) -> Storage<W>;
 
     /// How many children there are, if all are convex.
     fn convex_children(&self) -> Option<usize>;
 
-    fn is_placed(&self) -> bool {
-        false
+    /// The children, if they are kept as pieces in world space.
+    fn placed_pieces(&self) -> Option<&[Piece<'_, W>]> {
+        None
     }
 
     /// How many shapes that are not compounds lie within the children before `index`.

@@ -1,8 +1,8 @@
 //! The children of a small compound, in world space.
 
-use super::{Children, Composite, CompoundView, PartSearch, Storage};
+use super::{Children, Composite, CompoundView, PartSearch, Piece, Storage};
 use crate::math::{Aabb, Wide};
-use crate::shapes::ShapeView;
+use crate::shapes::{Part, ShapeView};
 use smallvec::SmallVec;
 
 /// Up to this many children, a scan of their bounds is quicker than a tree.
@@ -10,8 +10,7 @@ const MAX_CHILDREN: usize = 16;
 
 /// Stands in for a compound of a few convex shapes, during one query.
 pub(crate) struct PlacedChildren<'a, W: Wide> {
-    views: SmallVec<[ShapeView<'a, W>; MAX_CHILDREN]>,
-    each: SmallVec<[Aabb<W>; MAX_CHILDREN]>,
+    pieces: SmallVec<[Piece<'a, W>; MAX_CHILDREN]>,
     bounds: Aabb<W>,
     storage: Storage<W>,
 }
@@ -19,8 +18,7 @@ pub(crate) struct PlacedChildren<'a, W: Wide> {
 impl<'a, W: Wide> PlacedChildren<'a, W> {
     #[inline(always)]
     pub fn new() -> Self {
-        let (views, each) = (SmallVec::new(), SmallVec::new());
-        Self { views, each, bounds: Aabb::empty(), storage: Storage::EXACT }
+        Self { pieces: SmallVec::new(), bounds: Aabb::empty(), storage: Storage::EXACT }
     }
 
     /// The same shape: from this list if it is such a compound, and else as it is.
@@ -28,11 +26,11 @@ impl<'a, W: Wide> PlacedChildren<'a, W> {
     pub fn place(&mut self, shape: &ShapeView<'a, W>) -> ShapeView<'_, W> {
         let ShapeView::Composite(Composite::Compound(compound)) = shape else { return *shape };
         let Some(count @ ..=MAX_CHILDREN) = compound.convex_children() else { return *shape };
-        for index in 0..count {
-            self.views.push(compound.child(index));
-            self.each.push(self.views[index].bounds());
-        }
         (self.bounds, self.storage) = (shape.bounds(), compound.storage());
+        let piece = |index: usize| {
+            Piece::leaf(&compound.child(index), Part::new(index as u32), self.storage)
+        };
+        self.pieces.extend((0..count).map(piece));
         CompoundView::view(self)
     }
 }
@@ -47,15 +45,15 @@ impl<W: Wide> Children<W> for PlacedChildren<'_, W> {
     }
 
     fn child(&self, index: usize) -> ShapeView<'_, W> {
-        self.views[index]
+        *self.pieces[index].view()
     }
 
-    fn is_placed(&self) -> bool {
-        true
+    fn placed_pieces(&self) -> Option<&[Piece<'_, W>]> {
+        Some(&self.pieces)
     }
 
     fn convex_children(&self) -> Option<usize> {
-        Some(self.views.len())
+        Some(self.pieces.len())
     }
 
     fn has_solid_mesh(&self) -> bool {
@@ -70,9 +68,14 @@ impl<W: Wide> Children<W> for PlacedChildren<'_, W> {
         index as u32
     }
 
-    fn search(&self, search: &PartSearch<'_, W>, mut max_distance: f64, visit: &mut dyn FnMut(usize) -> f64) {
-        for (index, bounds) in self.each.iter().enumerate() {
-            if search.rank(bounds, max_distance) <= max_distance {
+    fn search(
+        &self,
+        search: &PartSearch<'_, W>,
+        mut max_distance: f64,
+        visit: &mut dyn FnMut(usize) -> f64,
+    ) {
+        for (index, piece) in self.pieces.iter().enumerate() {
+            if search.rank(piece.bounds(), max_distance) <= max_distance {
                 max_distance = visit(index);
             }
         }

@@ -1,6 +1,6 @@
 //! Composites as the queries see them: in world space, whatever their pose.
 
-use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, RayGoal, STOP};
+use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, Piece, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
 use crate::math::{Aabb, Transform, Wide, max};
 use crate::shapes::{Core, Cuboid, Part, RayInput, ShapeView};
@@ -44,7 +44,7 @@ impl<W: Wide> Storage<W> {
 struct Placement<W: Wide>(Option<Transform<W>>);
 
 impl<'a, W: Wide> Composite<'a, W> {
-        /// Its bounds in its own space, and the transform from there, if it has one.
+    /// Its bounds in its own space, and the transform from there, if it has one.
     #[inline(always)]
     pub fn local(&self) -> (Aabb<W>, Option<&Transform<W>>) {
         let (bounds, placement) = self.placed();
@@ -270,7 +270,7 @@ impl<'a, W: Wide> CompoundView<'a, W> {
 
     #[inline]
     pub fn storage(&self) -> Storage<W> {
-                let own = self.shape.storage();
+        let own = self.shape.storage();
         if self.placement.0.is_some() { self.placement.storage(own.epsilon) } else { own }
     }
 
@@ -281,8 +281,8 @@ impl<'a, W: Wide> CompoundView<'a, W> {
     }
 
     #[inline]
-    pub fn is_placed(&self) -> bool {
-        self.shape.is_placed()
+    pub fn placed_pieces(&self) -> Option<&'a [Piece<'a, W>]> {
+        self.shape.placed_pieces()
     }
 
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {

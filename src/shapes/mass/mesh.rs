@@ -7,7 +7,7 @@ use super::moments::Moments;
 use super::walker::Walker;
 use crate::math::Wide;
 use crate::shapes::MeshView;
-use crate::shapes::composite::{SweepLine, any_piece};
+use crate::shapes::composite::{SweepLine, any_region};
 use alloc::{vec, vec::Vec};
 use glam::DVec2;
 
@@ -28,7 +28,7 @@ pub(super) fn mesh_moments<W: Wide>(origin: W, mesh: &MeshView<W>) -> Moments {
             sum = sum + cone(origin, facet.vertices(), 1.0);
             return true;
         }
-        !any_piece(mesh, facet, &mut |piece, step| {
+        !any_region(mesh, facet, &mut |piece, step| {
             // Facets that lie on each other share one boundary, or in pairs cancel.
             let center = piece.center();
             walker.walk_to(center + step);

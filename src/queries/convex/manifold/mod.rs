@@ -18,7 +18,7 @@ pub(crate) use points::{ContactPoint, ContactPoints, is_vertex_of_a, vertex_id};
 use super::feature::{Feature, FeatureVertex, support_edge};
 use super::separation::Separation;
 use crate::math::tolerance::{FOOT_RADIUS, LEVEL_MANIFOLD, LEVEL_SINE, TOUCHING};
-use crate::math::{MapInline, Wide, min, sort_by, with_simd_256};
+use crate::math::{MapInline, Wide, max, min, sort_by, with_simd_256};
 use crate::shapes::{ConvexProxy, Core, Plane};
 use alloc::boxed::Box;
 use edges::{RoundedEdge, between_edges};
@@ -74,6 +74,45 @@ pub(crate) fn clipped_manifold<W: Wide>(
     let mut points = ContactPoints::new(lowest.normal);
     clip([a, b], lowest, (margin, false), &mut points, None);
     points
+}
+
+/// Clips a shape to a flat convex polygon, as [`clipped_manifold`] would.
+pub(crate) type PolygonClipper<'c, W> = dyn FnMut(&[W]) -> ContactPoints<W> + 'c;
+
+/// Readies a shape in 3D for clipping to many polygons that lie in one plane, which it is `lowest` from. Returns
+/// `None`, without calling `run`, if it turns a round face to them.
+#[inline(never)]
+pub(crate) fn clip_to_polygons<W: Wide>(
+    shape: &ConvexProxy<W>,
+    lowest: &Separation<W>,
+    margin: f64,
+    run: &mut dyn FnMut(&mut PolygonClipper<W>),
+) -> Option<()> {
+    let (mut of_shape, mut of_polygon, mut found) =
+        (Feature::new(), Feature::new(), Candidates::new());
+    of_shape.fill(&shape.core, -lowest.normal);
+    if of_shape.disc.is_some() {
+        return None;
+    }
+    let (frame, magnitude) = (ContactFrame::new(lowest), shape.max_abs());
+    let mut over = Projected::new(&mut of_shape, &frame, lowest.distance + shape.radius);
+    run(&mut |polygon| {
+        let tolerance = TOUCHING
+            * polygon.iter().fold(magnitude, |most, it| max(it.max_abs() + magnitude, most));
+        let range =
+            DistanceRange { deepest: lowest.distance, margin, tolerance, needs_deepest: false };
+        of_polygon.vertices.clear();
+        of_polygon.fill_polygon(polygon);
+        let features = [over.reborrow(), Projected::new(&mut of_polygon, &frame, 0.0)];
+        let (pair, mut points) =
+            (FacePair { features, radii: [shape.radius, 0.0] }, ContactPoints::new(lowest.normal));
+        if let Some(reference) = pair.reference() {
+            corners(&pair, reference, &frame, &range, &mut found);
+            frame.place(&found, &range, &mut points);
+        }
+        points
+    });
+    Some(())
 }
 
 #[inline(never)]

@@ -20,7 +20,7 @@ use alloc::boxed::Box;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PersistentManifold<W: Wide> {
-        layout: Layout<W>,
+    layout: Layout<W>,
     anchors: Anchors<W>,
     simplex: Simplex<W>,
     scratch: Option<Box<Scratch>>,
@@ -28,7 +28,12 @@ pub(crate) struct PersistentManifold<W: Wide> {
 
 impl<W: Wide> Default for PersistentManifold<W> {
     fn default() -> Self {
-                Self { layout: Layout::NONE, anchors: Anchors::NONE, simplex: Simplex::EMPTY, scratch: None }
+        Self {
+            layout: Layout::NONE,
+            anchors: Anchors::NONE,
+            simplex: Simplex::EMPTY,
+            scratch: None,
+        }
     }
 }
 
@@ -67,7 +72,7 @@ impl<W: Wide> PersistentManifold<W> {
                         >= cores - error
             };
             // Only a solve can tell whether shapes that are at the margin are within it.
-                        if distance + 2.0 * min(motion, error) + rounding(bodies) < margin
+            if distance + 2.0 * min(motion, error) + rounding(bodies) < margin
                 && (motion <= error || is_proven())
             {
                 return;

@@ -134,6 +134,11 @@ impl<'a> Projected<'a> {
     }
 
     #[inline(always)]
+    pub fn reborrow(&mut self) -> Projected<'_> {
+        Projected { vertices: self.vertices, ..*self }
+    }
+
+    #[inline(always)]
     pub fn is_flatter_than(&self, cosine: f64) -> bool {
         self.steepness * cosine * cosine <= 1.0
     }

@@ -1,4 +1,4 @@
-//! Cuts a facet where others touch or cross it, so that each piece has one thing on each side.
+//! Cuts a facet where others touch or cross it, so that each region has one thing on each side.
 //!
 //! The cuts form a binary space partition of the facet (Paterson and Yao, 1990).
 
@@ -17,10 +17,10 @@ struct Cut<W: Wide> {
     plane: Plane<W>,
 }
 
-/// Whether `test` holds for some piece of `facet`. It is given the piece, and a step that leads
+/// Whether `test` holds for some region of `facet`. It is given the region, and a step that leads
 /// just clear of it to the front.
 #[inline(never)]
-pub(crate) fn any_piece<W: Wide>(
+pub(crate) fn any_region<W: Wide>(
     mesh: &MeshView<W>,
     facet: &Facet<W>,
     test: &mut dyn FnMut(&Flat<W>, W) -> bool,
@@ -30,12 +30,12 @@ pub(crate) fn any_piece<W: Wide>(
     let tolerance = max(mesh.rounding_of(facet), mesh.bounds().max_abs() * INSIDE_PROBE);
     let cuts = cuts_in(mesh, facet, normal, tolerance);
     let mut stack = vec![(Flat(facet.vertices().to_vec()), cuts)];
-    while let Some((piece, mut cuts)) = stack.pop() {
-        if piece.is_empty() {
+    while let Some((region, mut cuts)) = stack.pop() {
+        if region.is_empty() {
             continue;
         }
         if cuts.is_empty() {
-            if test(&piece, normal * tolerance) {
+            if test(&region, normal * tolerance) {
                 return true;
             }
             continue;
@@ -43,7 +43,7 @@ pub(crate) fn any_piece<W: Wide>(
         // The search gives near facets together, so the middle cut about halves the rest.
         let Cut { plane, .. } = cuts.remove(cuts.len() / 2);
         let first = stack.len();
-        let [behind, ahead] = piece.split(&plane, tolerance);
+        let [behind, ahead] = region.split(&plane, tolerance);
         stack.push((behind, Vec::new()));
         stack.push((ahead, Vec::new()));
         for cut in &cuts {

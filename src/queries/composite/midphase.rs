@@ -1,0 +1,209 @@
+//! The midphase: finds the pieces of a shape, and the pairs of pieces, that a query may need.
+
+use crate::math::tolerance::TOUCHING;
+use crate::math::{Aabb, Wide, max};
+use crate::queries::convex::CastInput;
+use crate::shapes::{
+    Composite, Cuboid, Facet, Interior, Part, PartSearch, Piece, Plane, STOP, ShapeView, Storage,
+};
+
+/// What a search has found. Most of a mesh's facets are ruled out before they are worth making a piece of.
+#[derive(Clone, Copy)]
+pub(super) enum Candidate<'c, 'a, W: Wide> {
+    Facet(&'c Facet<W>, &'c (Interior, Storage<W>)),
+    Piece(&'c Piece<'a, W>),
+}
+
+impl<'c, 'a, W: Wide> Candidate<'c, 'a, W> {
+    #[inline(always)]
+    pub fn facet(self) -> Option<&'c Facet<W>> {
+        match self {
+            Self::Facet(facet, _) => Some(facet),
+            Self::Piece(piece) => piece.facet(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_piece(self) -> Piece<'a, W> {
+        match self {
+            Self::Facet(facet, &(interior, storage)) => Piece::of_facet(facet, interior, storage),
+            Self::Piece(piece) => *piece,
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_piece<T>(self, run: impl FnOnce(&Piece<'a, W>) -> T) -> T {
+        let made;
+        run(match self {
+            Self::Piece(piece) => piece,
+            Self::Facet(..) => {
+                made = self.to_piece();
+                &made
+            }
+        })
+    }
+}
+
+/// Offers at least the candidates that `search` asks for. `visit` returns the new maximum distance, and
+/// so does this. Compounds limit how deep it recurses.
+#[inline(never)]
+pub(super) fn for_each_candidate<'a, W: Wide>(
+    shape: &ShapeView<'a, W>,
+    search: &PartSearch<'_, W>,
+    mut max_distance: f64,
+    visit: &mut dyn FnMut(Candidate<'_, 'a, W>) -> f64,
+) -> f64 {
+    match shape {
+        ShapeView::Empty => {}
+        ShapeView::Composite(Composite::Mesh(mesh)) => {
+            let source = (mesh.interior(), mesh.storage());
+            mesh.search(search, max_distance, &mut |facet| {
+                max_distance = visit(Candidate::Facet(facet, &source));
+                max_distance
+            });
+        }
+        ShapeView::Composite(Composite::Compound(compound)) => {
+            if let Some(pieces) = compound.placed_pieces() {
+                for piece in pieces {
+                    if search.rank(piece.bounds(), max_distance) <= max_distance {
+                        max_distance = visit(Candidate::Piece(piece));
+                    }
+                }
+                return max_distance;
+            }
+            let storage = compound.storage();
+            compound.search(search, max_distance, &mut |index, child| {
+                max_distance = match child {
+                    ShapeView::Empty => max_distance,
+                    ShapeView::Composite(_) => {
+                        for_each_piece(child, search, max_distance, &mut |piece| {
+                            let mut renamed = *piece;
+                            renamed.part = compound.part(index, child, piece.part);
+                            visit(Candidate::Piece(&renamed))
+                        })
+                    }
+                    _ => visit(Candidate::Piece(&Piece::leaf(
+                        child,
+                        Part::new(index as u32),
+                        storage,
+                    ))),
+                };
+                max_distance
+            });
+        }
+        _ => max_distance = visit(Candidate::Piece(&Piece::whole(shape))),
+    }
+    max_distance
+}
+
+/// [`for_each_candidate`], as pieces.
+#[inline(never)]
+pub(crate) fn for_each_piece<'a, W: Wide>(
+    shape: &ShapeView<'a, W>,
+    search: &PartSearch<'_, W>,
+    max_distance: f64,
+    visit: &mut dyn FnMut(&Piece<'a, W>) -> f64,
+) -> f64 {
+    for_each_candidate(shape, search, max_distance, &mut |found| found.with_piece(&mut *visit))
+}
+
+/// Whether `test` holds for some piece, of those that may come within `radius` of `point`.
+#[inline(never)]
+pub(super) fn any_around<'a, W: Wide>(
+    shape: &ShapeView<'a, W>,
+    (point, radius): (W, f64),
+    test: &mut dyn FnMut(&Piece<'a, W>) -> bool,
+) -> bool {
+    let around = PartSearch::Overlap(Aabb::from_center(point, W::splat(radius)));
+    let visit =
+        &mut |found: Candidate<'_, 'a, W>| if found.with_piece(&mut *test) { STOP } else { 0.0 };
+    for_each_candidate(shape, &around, 0.0, visit) == STOP
+}
+
+/// Gives the search for what some bounds may meet within a maximum distance.
+pub(super) type SearchFrom<'s, W> = dyn Fn(&Aabb<W>, f64) -> PartSearch<'static, W> + 's;
+
+/// Takes a piece of one shape and a candidate of the other, and returns the new maximum distance.
+pub(super) type PairVisitor<'v, 'a, W> = dyn FnMut(&Piece<'a, W>, Candidate<'_, 'a, W>) -> f64 + 'v;
+
+/// Offers each piece of `a` with each candidate of `b` that `search` finds from its bounds.
+#[inline(never)]
+pub(super) fn for_each_pair<'a, W: Wide>(
+    [a, b]: [&ShapeView<'a, W>; 2],
+    search: &SearchFrom<W>,
+    max_distance: f64,
+    visit: &mut PairVisitor<'_, 'a, W>,
+) {
+    if let ShapeView::HalfSpace(plane) = a {
+        let (own, rank) = (Piece::whole(a), |bounds: &Aabb<W>, _| height_above(plane, bounds));
+        for_each_candidate(b, &PartSearch::BestFirst(&rank), max_distance, &mut |it| {
+            visit(&own, it)
+        });
+        return;
+    }
+    let mut limit = max_distance;
+    let mut with_each = |own: &Piece<'a, W>| {
+        limit =
+            for_each_candidate(b, &search(own.bounds(), limit), limit, &mut |it| visit(own, it));
+        limit
+    };
+    // A node of `a` ranks as the first piece of `b` that its bounds would meet.
+    let first_rank = |bounds: &Aabb<W>, max_distance: f64| {
+        let (search, mut least, mut limit) = (search(bounds, max_distance), f64::NAN, max_distance);
+        for_each_candidate(b, &search, limit, &mut |found| {
+            let bounds =
+                found.facet().map_or_else(|| found.with_piece(|it| *it.bounds()), Facet::bounds);
+            let rank = search.rank(&bounds, limit);
+            if rank <= limit {
+                (least, limit) = (rank, if rank > 0.0 { rank } else { STOP });
+            }
+            limit
+        });
+        least
+    };
+    match a {
+        ShapeView::Convex(_) => with_each(&Piece::whole(a)),
+        ShapeView::Composite(Composite::Compound(few)) if few.placed_pieces().is_some() => {
+            for_each_piece(a, &PartSearch::BestFirst(&|_, _| 0.0), max_distance, &mut with_each)
+        }
+        _ => for_each_piece(a, &PartSearch::BestFirst(&first_rank), max_distance, &mut with_each),
+    };
+}
+
+/// [`for_each_pair`] of the pieces that may be at most `max_distance` apart.
+#[inline(always)]
+pub(super) fn for_each_near_pair<'a, W: Wide>(
+    shapes: [&ShapeView<'a, W>; 2],
+    max_distance: f64,
+    visit: &mut PairVisitor<'_, 'a, W>,
+) {
+    for_each_pair(shapes, &near, max(max_distance, 0.0), visit);
+}
+
+/// The search for the parts within `max_distance` of `bounds`. Nearest-first order only pays if
+/// that distance may shrink much.
+pub(super) fn near<W: Wide>(bounds: &Aabb<W>, max_distance: f64) -> PartSearch<'static, W> {
+    match max_distance {
+        ..=0.0 => PartSearch::Overlap(*bounds),
+        _ if max_distance <= bounds.size().max_element() => {
+            PartSearch::Overlap(bounds.grown(max_distance + 4.0 * TOUCHING * bounds.max_abs()))
+        }
+        _ => PartSearch::Nearest(bounds.grown(4.0 * TOUCHING * (bounds.max_abs()))),
+    }
+}
+
+/// The search for the parts that `bounds` may hit on its way, within the rounding of the motion.
+pub(super) fn ahead<W: Wide>(bounds: &Aabb<W>, cast: &CastInput<W>) -> PartSearch<'static, W> {
+    let start = bounds.grown(2.0 * cast.rounding * bounds.max_abs());
+    if start.check().is_ok() {
+        PartSearch::Cast(start, cast.direction)
+    } else {
+        PartSearch::Overlap(start)
+    }
+}
+
+/// A lower bound on the height above a plane of anything within `bounds`.
+pub(super) fn height_above<W: Wide>(plane: &Plane<W>, bounds: &Aabb<W>) -> f64 {
+    let lowest = Cuboid::aligned(bounds).support(-plane.normal);
+    plane.height(lowest) - 4.0 * TOUCHING * (bounds.max_abs() + plane.point.max_abs())
+}
