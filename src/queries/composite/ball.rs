@@ -10,10 +10,10 @@ use super::midphase::{Candidate, for_each_candidate, near};
 use super::pair::Pair;
 use super::solid::encloses_by_mesh;
 use crate::math::tolerance::{COPLANAR_COSINE, NEAR_CONTACT};
-use crate::math::{Aabb, Wide, max, min};
+use crate::math::{Aabb, Wide, max, min, sqrt};
 use crate::queries::convex::{self, ContactPoints, NoHit, Separation, vertex_id};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{ConvexProxy, Core, Cuboid, Part, Piece, STOP, ShapeView};
+use crate::shapes::{ConvexProxy, Core, Facet, Part, Piece, STOP, ShapeView};
 use smallvec::SmallVec;
 
 /// Each contact is compared with the nearer ones, so more than this many take the general path.
@@ -114,8 +114,10 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
             return true;
         }
         let around = Aabb::from_center(at.point, W::splat(weld));
-        let passes_through =
-            |other: &Piece<W>| other.bounds().overlaps(&around) && other.is_near(at.point, weld);
+        let passes_through = |other: &Piece<W>| {
+            other.bounds().overlaps(&around)
+                && (other.facet().is_some_and(Facet::is_aligned) || other.is_near(at.point, weld))
+        };
         if nearer.any(|other| !is_twin(other) && passes_through(&other.piece)) {
             return false;
         }
@@ -174,16 +176,20 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
                 .with_piece(|it| leaf::signed_distance(self.shapes[0], &it.view(), margin));
         };
         let (bounds, reach) = (facet.bounds(), self.radius + margin);
-        let gap = (bounds.min - self.center).max(self.center - bounds.max).max(W::ZERO);
-        if gap.length_squared() > reach * reach {
+        let point = self.center.max(bounds.min).min(bounds.max);
+        let squared = (self.center - point).length_squared();
+        if squared > reach * reach {
             return None;
+        } else if facet.is_aligned() {
+            let normal = (self.center - point).normalized().unwrap_or(W::ZERO);
+            return Some(Separation { distance: sqrt(squared) - self.radius, normal, point });
         }
-        let is_aligned = facet.is_aligned_rectangle();
+
         let solve = |core| convex::ball_signed_distance(&ball, &ConvexProxy::sharp(core), margin);
         match *facet.vertices() {
             [a, b] if W::DIM == 2 => solve(Core::Segment([a, b])),
             [a, b, c] if W::DIM == 3 => solve(Core::Triangle([a, b, c])),
-            [_, _, _, _] if is_aligned => solve(Core::Cuboid(Cuboid::aligned(&bounds))),
+
             _ => convex::signed_distance(&ball, &facet.proxy(), margin),
         }
     }

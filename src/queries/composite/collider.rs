@@ -5,16 +5,28 @@ use super::contact::{Contacts, Goal, Status};
 use super::exit::exit_along;
 use super::face::OverFace;
 use super::internal_edges::front_of;
-use super::midphase::{for_each_near_pair, for_each_piece};
+use super::midphase::{Candidate, for_each_near_pair, for_each_piece};
 use super::placed::with_placed;
 use super::solid::buried_piece;
 use crate::math::{Aabb, Wide, max, min, sort_by};
-use crate::queries::convex::{NoHit, Separation};
+use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{PartSearch, STOP, ShapeView};
+use crate::shapes::{PartSearch, Piece, STOP, ShapeView};
 use alloc::vec::Vec;
 
 type Shapes<'s, 'a, W> = [&'s ShapeView<'a, W>; 2];
+
+/// Whether a convex shape touches a facet, if that is plain to see.
+#[inline(always)]
+fn clearly_touch<W: Wide>(own: &Piece<W>, other: Candidate<W>) -> Option<bool> {
+    if let &[start, end] = other.facet()?.vertices()
+        && let clear @ Some(_) = convex::clearly_touches_segment(own.convex()?, &[start, end])
+    {
+        return clear;
+    }
+    let over = OverFace::of(own, other)?;
+    if over.is_beyond(0.0) { Some(false) } else { over.is_pierced().then_some(true) }
+}
 
 /// Given that their surfaces are apart, whether one shape is inside the other.
 fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
@@ -25,10 +37,8 @@ fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
 pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
     let mut touches = false;
     for_each_near_pair(shapes, 0.0, &mut |own, other| {
-        let over = OverFace::of(own, other);
-        touches = !over.as_ref().is_some_and(|over| over.is_beyond(0.0))
-            && (over.is_some_and(|over| over.is_pierced())
-                || other.with_piece(|it| own.touches(it)));
+        touches =
+            clearly_touch(own, other).unwrap_or_else(|| other.with_piece(|it| own.touches(it)));
         if touches { STOP } else { 0.0 }
     });
     touches || is_enclosed(shapes)

@@ -11,7 +11,7 @@ use crate::shapes::{ConvexProxy, Core, Facet, Piece};
 pub(super) struct OverFace<'s, W: Wide> {
     shape: &'s ConvexProxy<'s, W>,
     facet: &'s Facet<W>,
-    front: W,
+
     /// The plane's normal on the side of the shape's centre.
     normal: W,
     center: W,
@@ -36,7 +36,7 @@ impl<'s, W: Wide> OverFace<'s, W> {
         let doubt =
             NEAR_CONTACT * (center.abs().max(lowest.abs()).max(corner.abs()).sum() + shape.radius);
         let height = (lowest - corner).dot(normal);
-        Some(Self { shape, facet, front, normal, center, lowest, height, doubt })
+        Some(Self { shape, facet, normal, center, lowest, height, doubt })
     }
 
     /// The same for a piece and a candidate, if they are a convex shape and a facet.
@@ -65,7 +65,7 @@ impl<'s, W: Wide> OverFace<'s, W> {
         let crossing = self.lowest + upward * (depth / max(rise, self.doubt));
         (self.height - self.shape.radius < -self.doubt)
             & (depth == 0.0 || rise > depth + self.doubt)
-            & self.is_inset(crossing, self.doubt * self.doubt)
+            & self.facet.is_inset(crossing, self.doubt * self.doubt)
     }
 
     /// Whether that is clearly the separation from the facet too, and clearly less than `margin`.
@@ -76,14 +76,14 @@ impl<'s, W: Wide> OverFace<'s, W> {
             return false;
         }
         if self.height > self.doubt {
-            return self.is_inset(self.lowest, 0.0);
+            return self.facet.is_inset(self.lowest, 0.0);
         }
         // The core goes through the plane. No way round an edge is shorter if the stretch from its
         // lowest point up to its centre crosses far enough from all of them.
         let (upward, depth) = (self.center - self.lowest, -self.height);
         let sunk = upward * (depth / upward.dot(self.normal));
         (depth > self.doubt) & (upward.dot(self.normal) >= 2.0 * depth)
-            && self.is_inset(self.lowest + sunk, sunk.length_squared())
+            && self.facet.is_inset(self.lowest + sunk, sunk.length_squared())
     }
 
     /// The impact on the facet's face within `max_distance`, or a miss of its plane, if either is clear.
@@ -109,22 +109,8 @@ impl<'s, W: Wide> OverFace<'s, W> {
             & (approach > SLIDING_SINE)
             & (travelled <= max_distance)
             & (thickness > THIN_SHAPE * doubt)
-            && self.is_inset(point, clearance * clearance);
+            && self.facet.is_inset(point, clearance * clearance);
         let at = Separation { distance: 0.0, normal: self.normal, point };
         if is_clear { Ok(TimeOfImpact::at(travelled, at)) } else { Err(NoHit::TooCloseToCall) }
-    }
-
-    /// Whether `point` is over the facet, by at least the root of `squared` from each edge.
-    #[inline(always)]
-    fn is_inset(&self, point: W, squared: f64) -> bool {
-        let vertices = self.facet.vertices();
-        let (mut from, mut is_inset) = (vertices[vertices.len() - 1], true);
-        for &to in vertices {
-            let inward = if W::DIM == 2 { to - from } else { self.front.cross(to - from) };
-            let inset = (point - from).dot(inward);
-            is_inset &= inset * inset.abs() >= squared * (to - from).length_squared();
-            from = to;
-        }
-        is_inset
     }
 }

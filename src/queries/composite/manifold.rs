@@ -119,24 +119,16 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 *is_done = true;
             }
         }
-        let (mut footprint, own) = (None::<Footprint<W>>, contacts.pairs[real].own);
-        if !members.is_empty() && self.grouping == Grouping::ByPatch && self.is_face_on(real) {
-            footprint = self.footprint(own, at);
-            // A shape that is wholly on the patch touches it as it would a plane.
-            let is_on_patch = |point: &ContactPoint<W>| {
-                let mut pairs = [real].into_iter().chain(members.iter().copied());
-                pairs.any(|index| contacts.pair(index).is_under(point.point))
-            };
-            if let Some(Footprint { points, .. }) =
-                footprint.as_ref().filter(|it| it.points.iter().all(is_on_patch))
-            {
+        let own = contacts.pairs[real].own;
+        let is_flat = self.is_face_on(real)
+            && (!members.is_empty() || contacts.pairs[real].other.facet().is_some());
+        let mut footprint = if is_flat { self.footprint(own, at) } else { None };
+        match footprint.as_ref().filter(|it| self.is_covered(it, real, &members)) {
+            Some(Footprint { points, .. }) => {
                 self.push(real, points, None);
                 members.retain(|index| contacts.pairs[*index].own != own);
-            } else {
-                self.add_real(real);
             }
-        } else {
-            self.add_real(real);
+            None => self.add_real(real),
         }
         members.retain(|&mut index| {
             let is_real = contacts.pairs[index].is_real();
@@ -151,6 +143,24 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 footprint = self.footprint(own, at);
             }
             footprint.iter().for_each(|footprint| self.add_clipped(group, footprint, at));
+        }
+    }
+
+    /// Whether a shape is wholly on one manifold's pieces. It then touches them as it would a plane.
+    fn is_covered(&self, footprint: &Footprint<W>, real: usize, members: &[usize]) -> bool {
+        let (contacts, points) = (self.contacts, &footprint.points);
+        match self.grouping {
+            // Four points may stand for more, and one on an edge is on both of its facets.
+            Grouping::ByParts => {
+                let pair = contacts.pair(real);
+                points.len() < 4 && points.iter().all(|point| pair.is_well_over(point.point))
+            }
+            Grouping::ByPatch => points.iter().all(|point| {
+                let is_under = |index: &usize| contacts.pair(*index).is_under(point.point);
+                contacts.pair(real).is_well_over(point.point)
+                    || is_under(&real)
+                    || members.iter().any(is_under)
+            }),
         }
     }
 

@@ -64,12 +64,7 @@ pub(super) fn for_each_candidate<'a, W: Wide>(
         }
         ShapeView::Composite(Composite::Compound(compound)) => {
             if let Some(pieces) = compound.placed_pieces() {
-                for piece in pieces {
-                    if search.rank(piece.bounds(), max_distance) <= max_distance {
-                        max_distance = visit(Candidate::Piece(piece));
-                    }
-                }
-                return max_distance;
+                return for_each_listed(pieces, search, max_distance, visit);
             }
             let storage = compound.storage();
             compound.search(search, max_distance, &mut |index, child| {
@@ -82,16 +77,41 @@ pub(super) fn for_each_candidate<'a, W: Wide>(
                             visit(Candidate::Piece(&renamed))
                         })
                     }
-                    _ => visit(Candidate::Piece(&Piece::leaf(
-                        child,
-                        Part::new(index as u32),
-                        storage,
-                    ))),
+                    _ => match Facet::of_shape(child, index as u32) {
+                        Some(facet) => {
+                            visit(Candidate::Facet(&facet, &(Interior::Hollow, storage)))
+                        }
+                        None => visit(Candidate::Piece(&Piece::leaf(
+                            child,
+                            Part::new(index as u32),
+                            storage,
+                        ))),
+                    },
                 };
                 max_distance
             });
         }
         _ => max_distance = visit(Candidate::Piece(&Piece::whole(shape))),
+    }
+    max_distance
+}
+
+#[inline(always)]
+fn for_each_listed<'a, W: Wide>(
+    pieces: &[Piece<'a, W>],
+    search: &PartSearch<'_, W>,
+    mut max_distance: f64,
+    visit: &mut dyn FnMut(Candidate<'_, 'a, W>) -> f64,
+) -> f64 {
+    // A set of bits spares a branch for each piece.
+    let region = search.region(max_distance);
+    let is_near = |piece: &Piece<W>| {
+        (piece.bounds().min - region.max).max(region.min - piece.bounds().max).max_element() <= 0.0
+    };
+    let mut near = pieces.iter().rfold(0u32, |set, piece| set << 1 | u32::from(is_near(piece)));
+    while near != 0 && max_distance > STOP {
+        max_distance = visit(Candidate::Piece(&pieces[near.trailing_zeros() as usize]));
+        near &= near - 1;
     }
     max_distance
 }
@@ -164,7 +184,7 @@ pub(super) fn for_each_pair<'a, W: Wide>(
     match a {
         ShapeView::Convex(_) => with_each(&Piece::whole(a)),
         ShapeView::Composite(Composite::Compound(few)) if few.placed_pieces().is_some() => {
-            for_each_piece(a, &PartSearch::BestFirst(&|_, _| 0.0), max_distance, &mut with_each)
+            for_each_piece(a, &near(&b.bounds(), max_distance), max_distance, &mut with_each)
         }
         _ => for_each_piece(a, &PartSearch::BestFirst(&first_rank), max_distance, &mut with_each),
     };

@@ -66,6 +66,13 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.other.is_near(point, radius)
     }
 
+    /// Whether the second piece is a facet, and a point in its plane is on it and clear of its edges.
+    #[inline(always)]
+    pub fn is_well_over(&self, point: W) -> bool {
+        let inset = 4.0 * self.other.weld_tolerance();
+        self.other.facet().is_some_and(|facet| facet.is_inset(point, inset * inset))
+    }
+
     /// The normal of the second piece, if it is a facet: out of a solid, or on the side where most of the first
     /// shape is.
     #[inline(never)]

@@ -8,7 +8,7 @@ use super::gjk_epa::{gjk_epa, warm_started};
 use super::polygon::is_plain_polygon;
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::Simplex;
-use super::{point, portal, sat_box, sat_polygon, sat_triangle, segment};
+use super::{point, portal, sat_box, sat_polygon, sat_segment, sat_triangle, segment};
 use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::{ConvexProxy, Core};
@@ -66,9 +66,23 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
         | (Core::Cuboid(cuboid), Core::Triangle(triangle)) => {
             sat_triangle::clearly_overlap(triangle, cuboid)
         }
+        (Core::Segment(ends), other) | (other, Core::Segment(ends))
+            if W::DIM == 2 && other.kind() > Core::Segment(*ends).kind() =>
+        {
+            sat_segment::clearly_overlap(ends, other)
+        }
         (a, b) => portal::overlap(a, b, TOUCHING * (a.max_abs() + b.max_abs())),
     };
     clear.unwrap_or_else(|| solve(a, b, 0.0, Need::Overlap, None).is_some())
+}
+
+/// Whether a shape in 2D touches a segment, if a closed form shows that clearly.
+#[inline(always)]
+pub(crate) fn clearly_touches_segment<W: Wide>(
+    shape: &ConvexProxy<W>,
+    ends: &[W; 2],
+) -> Option<bool> {
+    sat_segment::clearly_overlap(ends, Some(&shape.core).filter(|_| shape.radius == 0.0)?)
 }
 
 /// The distance between the shapes; zero if they [touch](touches).

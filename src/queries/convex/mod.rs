@@ -29,6 +29,7 @@ mod round_cast;
 mod sat;
 mod sat_box;
 mod sat_polygon;
+mod sat_segment;
 mod sat_triangle;
 mod segment;
 mod separation;
@@ -40,8 +41,8 @@ pub(crate) use cast::{CastInput, NoHit, TimeOfImpact};
 pub(crate) use closest_point::closest_point;
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
-    ball_distance, ball_signed_distance, distance, distance_inline, point_outside, shared_point,
-    signed_distance, touches, touches_inline,
+    ball_distance, ball_signed_distance, clearly_touches_segment, distance, distance_inline,
+    point_outside, shared_point, signed_distance, touches, touches_inline,
 };
 pub(crate) use manifold::{
     ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, clip_to_polygons,

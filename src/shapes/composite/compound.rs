@@ -1,11 +1,12 @@
 //! Shapes made of other shapes.
 
+use super::placed::MAX_CHILDREN;
 use super::stamp::new_stamp;
-use super::{Children, CompoundView, PartSearch, Storage};
+use super::{Children, CompoundView, Facet, PartSearch, Storage};
 use crate::Error;
 use crate::math::{Aabb, Scalar, Vector};
 use crate::shapes::kernels;
-use crate::shapes::{AsShapeView, Geometry, Part, Shape, ShapeView};
+use crate::shapes::{AsShapeView, ConvexProxy, Geometry, Part, Shape, ShapeView};
 use crate::tree::Tree;
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
@@ -40,7 +41,9 @@ struct CompoundData<V: Vector> {
     bounds: Aabb<V::Wide>,
     depth: usize,
     has_solid_mesh: bool,
-    are_all_convex: bool,
+    is_surface: bool,
+    /// If the children are [few leaves](Children::few_leaves), the proxy of each that borrows nothing.
+    proxies: Vec<Option<ConvexProxy<'static, V::Wide>>>,
 
     stamp: usize,
 }
@@ -127,11 +130,19 @@ impl<V: Vector> CompoundData<V> {
         let has_solid_mesh = children
             .iter()
             .any(|child| matches!(child.view(), ShapeView::Composite(it) if it.has_solid_mesh()));
-        let are_all_convex =
-            children.iter().all(|child| matches!(child.view(), ShapeView::Convex(_)));
+        let is_facet = |child: &Shape<V>| Facet::of_shape(&child.view(), 0).is_some();
+        let proxy = |child: &Shape<V>| match child.view() {
+            ShapeView::Convex(proxy) if !is_facet(child) => Some(proxy.unborrowed()),
+            _ => None,
+        };
+        let proxies =
+            (children.len() <= MAX_CHILDREN).then(|| children.iter().map(proxy).collect());
+        let (proxies, is_surface) =
+            (proxies.flatten().unwrap_or_default(), children.iter().all(is_facet));
         Ok(Self {
             children,
-            are_all_convex,
+            proxies,
+            is_surface,
             leaves_before,
             has_solid_mesh,
             tree,
@@ -153,7 +164,10 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
     }
 
     fn child(&self, index: usize) -> ShapeView<'_, V::Wide> {
-        self.children[index].view()
+        match self.proxies.get(index) {
+            Some(Some(proxy)) => ShapeView::Convex(*proxy),
+            _ => self.children[index].view(),
+        }
     }
 
     fn has_solid_mesh(&self) -> bool {
@@ -164,8 +178,12 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
         Storage { epsilon: V::Scalar::EPSILON.to_f64(), ..Storage::EXACT }
     }
 
-    fn convex_children(&self) -> Option<usize> {
-        self.are_all_convex.then_some(self.children.len())
+    fn is_surface(&self) -> bool {
+        self.is_surface
+    }
+
+    fn few_leaves(&self) -> Option<usize> {
+        Some(self.proxies.len()).filter(|&count| count > 0)
     }
 
     fn leaves_before(&self, index: usize) -> u32 {

@@ -1,7 +1,7 @@
 //! One flat piece of a boundary.
 
 use crate::math::{Aabb, MapInline, Rotation, Transform, Wide, max};
-use crate::shapes::{ConvexProxy, Core, Cuboid, farthest};
+use crate::shapes::{ConvexProxy, Core, Cuboid, ShapeView, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
 #[derive(Debug, Clone, Copy)]
@@ -11,6 +11,8 @@ pub(crate) struct Facet<W> {
     /// Tells apart the facets of one part, such as the faces of a tile.
     pub side: u8,
     pub part: u32,
+    /// Whether it is the face of a box along the axes, with the normal that `side` stands for.
+    is_aligned: bool,
 }
 
 impl<W: Wide> Facet<W> {
@@ -18,7 +20,32 @@ impl<W: Wide> Facet<W> {
     #[inline(always)]
     pub fn simplex(vertices: W::Axes, part: u32, side: u8) -> Self {
         let last = vertices[W::DIM - 1];
-        Self { vertices: [vertices[0], vertices[1], last, last], count: W::DIM as u8, side, part }
+        Self {
+            vertices: [vertices[0], vertices[1], last, last],
+            count: W::DIM as u8,
+            side,
+            part,
+            is_aligned: false,
+        }
+    }
+
+    /// The shape as a facet, if it is a segment in 2D or a triangle in 3D.
+    #[inline(always)]
+    pub fn of_shape(shape: &ShapeView<W>, part: u32) -> Option<Self> {
+        let vertices: &[W] = match shape {
+            ShapeView::Convex(ConvexProxy { core: Core::Segment(ends), radius: 0.0 })
+                if W::DIM == 2 =>
+            {
+                ends
+            }
+            ShapeView::Convex(ConvexProxy { core: Core::Triangle(corners), radius: 0.0 })
+                if W::DIM == 3 =>
+            {
+                corners
+            }
+            _ => return None,
+        };
+        Some(Self::simplex(W::axes_from_fn(|index| vertices[index]), part, 0))
     }
 
     /// The low or high face of `cell` on `axis`, with its front outward.
@@ -32,7 +59,13 @@ impl<W: Wide> Facet<W> {
         let (corners, count) = if W::DIM == 2 { (EDGES[side], 2) } else { (SQUARES[side], 4) };
         let ends = [cell.min, cell.max];
         let vertex = |corner: u8| W::from_fn(|i| ends[usize::from(corner >> i & 1)][i]);
-        Self { vertices: corners.map_inline(vertex), count, side: side as u8, part }
+        Self {
+            vertices: corners.map_inline(vertex),
+            count,
+            side: side as u8,
+            part,
+            is_aligned: true,
+        }
     }
 
     #[inline(always)]
@@ -52,17 +85,15 @@ impl<W: Wide> Facet<W> {
         ConvexProxy::sharp(match self.vertices().len() {
             2 => Core::Segment([a, b]),
             3 => Core::Triangle([a, b, c]),
-            _ if self.is_aligned_rectangle() => Core::Cuboid(Cuboid::aligned(&self.bounds())),
+            _ if self.is_aligned => Core::Cuboid(Cuboid::aligned(&self.bounds())),
             _ => rectangle(self.vertices),
         })
     }
 
-    /// Whether it has four edges, each along an axis.
+    /// Whether it is the face of a box along the axes, and so the same as its bounds.
     #[inline(always)]
-    pub fn is_aligned_rectangle(&self) -> bool {
-        let [a, b, _, d] = self.vertices;
-        let is_aligned = |edge: W| (0..W::DIM).filter(|&axis| edge[axis] != 0.0).count() <= 1;
-        self.vertices().len() == 4 && is_aligned(b - a) && is_aligned(d - a)
+    pub fn is_aligned(&self) -> bool {
+        self.is_aligned
     }
 
     #[inline]
@@ -78,7 +109,17 @@ impl<W: Wide> Facet<W> {
 
     /// The unit normal on the front, unless the facet is collapsed.
     pub fn normal(&self) -> Option<W> {
-        front(self.vertices()).normalized()
+        self.unit(front(self.vertices()))
+    }
+
+    #[inline(always)]
+    fn unit(&self, front: W) -> Option<W> {
+        if !self.is_aligned {
+            return front.normalized();
+        }
+        let (axis, sign) =
+            (usize::from(self.side / 2) % W::DIM, f64::from(self.side % 2) * 2.0 - 1.0);
+        (front != W::ZERO).then_some(W::AXES[axis] * sign + W::ZERO)
     }
 
     /// The same, unless the facet is narrower than `share` of its length.
@@ -87,7 +128,7 @@ impl<W: Wide> Facet<W> {
         let [a, b, c, _] = self.vertices;
         let (front, longest) =
             (front(self.vertices()), (b - a).abs().max((c - a).abs()).max_element());
-        front.normalized().filter(|_| W::DIM == 2 || front.max_abs() > share * longest * longest)
+        self.unit(front).filter(|_| W::DIM == 2 || front.max_abs() > share * longest * longest)
     }
 
     /// The same, unless the facet is narrower than `width`.
@@ -95,7 +136,22 @@ impl<W: Wide> Facet<W> {
     pub fn normal_if_wider(&self, width: f64) -> Option<W> {
         let front = front(self.vertices());
         let least = if W::DIM == 2 { width } else { width * self.max_abs_from(self.vertices[0]) };
-        front.normalized().filter(|_| front.max_abs() > least)
+        self.unit(front).filter(|_| front.max_abs() > least)
+    }
+
+    /// Whether `point` is over the facet, by at least the root of `squared` from each edge.
+    #[inline(always)]
+    pub fn is_inset(&self, point: W, squared: f64) -> bool {
+        let vertices = self.vertices();
+        let (front, mut from, mut is_inset) = (front(vertices), vertices[vertices.len() - 1], true);
+        let front = front * (1.0 / front.max_abs());
+        for &to in vertices {
+            let inward = if W::DIM == 2 { to - from } else { front.cross(to - from) };
+            let inset = (point - from).dot(inward);
+            is_inset &= inset * inset.abs() > squared * inward.length_squared();
+            from = to;
+        }
+        is_inset
     }
 
     /// About how far the centre is from the nearest edge, or end in 2D.
@@ -130,13 +186,17 @@ impl<W: Wide> Facet<W> {
 
     #[inline(always)]
     pub fn mapped(&self, map: impl Fn(W) -> W) -> Self {
-        Self { vertices: self.vertices.map_inline(map), ..*self }
+        Self { vertices: self.vertices.map_inline(map), is_aligned: false, ..*self }
     }
 }
 
 /// A flat box, which has closed forms against the common shapes.
 fn rectangle<W: Wide>([a, b, c, d]: [W; 4]) -> Core<'static, W> {
     let bounds = Aabb::new(a, c);
+    let is_aligned = |edge: W| (0..W::DIM).filter(|&axis| edge[axis] != 0.0).count() <= 1;
+    if is_aligned(b - a) && is_aligned(d - a) {
+        return Core::Cuboid(Cuboid::aligned(&bounds));
+    }
     let along = (b - a).normalized();
     let across = along.and_then(|along| (d - a).scaled_rejection(along).normalized());
     let (Some(along), Some(across)) = (along, across) else { return Core::Segment([a, c]) };

@@ -108,6 +108,13 @@ pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
     max_distance: f64,
     visit: &mut dyn FnMut(&Facet<W>) -> f64,
 ) {
+    if let PartSearch::Overlap(region) = search {
+        let cells = tree.cells_near(region);
+        if (1.0..=4.0 * T::FEW_CELLS).contains(&count(&cells)) && max_distance > STOP {
+            let _ = tree.facets_in(&cells, region, &mut |facet| go_on(visit(facet)));
+            return;
+        }
+    }
     let mut descent = Descent { tree, search, offered: f64::NEG_INFINITY, max_distance, visit };
     // Most searches for the nearest end close by, however far they may go.
     if let PartSearch::Nearest(target) = search {
@@ -129,6 +136,11 @@ pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
     }
 }
 
+#[inline(always)]
+fn go_on(max_distance: f64) -> ControlFlow<()> {
+    if max_distance >= 0.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
 struct Descent<'a, W, T> {
     tree: &'a T,
     search: &'a PartSearch<'a, W>,
@@ -145,8 +157,7 @@ impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
         let cells @ [first, last] = self.tree.cells_near(&region);
         // The less that a search gains from its order, the more cells it takes at once.
         let few = match self.search {
-            PartSearch::Overlap(_) => 4.0 * T::FEW_CELLS,
-            PartSearch::Cast(..) => T::FEW_CELLS,
+            PartSearch::Overlap(_) | PartSearch::Cast(..) => T::FEW_CELLS,
             _ => 0.25 * T::FEW_CELLS,
         };
         if count(&cells) <= few {
@@ -202,11 +213,7 @@ impl<W: Wide, T: ImplicitTree<W>> Descent<'_, W, T> {
         }
         let _ = self.tree.facets_in(cells, region, &mut |facet| {
             self.max_distance = (self.visit)(facet);
-            if self.max_distance >= 0.0 {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            go_on(self.max_distance)
         });
     }
 

@@ -117,8 +117,11 @@ pub(crate) trait Children<W: Wide> {
 
     fn storage(&self) -> Storage<W>;
 
-    /// How many children there are, if all are convex.
-    fn convex_children(&self) -> Option<usize>;
+    /// Whether every child is a [facet](Facet::of_shape), so that nothing is inside.
+    fn is_surface(&self) -> bool;
+
+    /// How many children there are, if they are few, all convex, and no facets.
+    fn few_leaves(&self) -> Option<usize>;
 
     /// The children, if they are kept as pieces in world space.
     fn placed_pieces(&self) -> Option<&[Piece<'_, W>]> {

@@ -6,7 +6,7 @@ use crate::shapes::{Part, ShapeView};
 use smallvec::SmallVec;
 
 /// Up to this many children, a scan of their bounds is quicker than a tree.
-const MAX_CHILDREN: usize = 16;
+pub(super) const MAX_CHILDREN: usize = 16;
 
 /// Stands in for a compound of a few convex shapes, during one query.
 pub(crate) struct PlacedChildren<'a, W: Wide> {
@@ -25,12 +25,14 @@ impl<'a, W: Wide> PlacedChildren<'a, W> {
     #[inline(never)]
     pub fn place(&mut self, shape: &ShapeView<'a, W>) -> ShapeView<'_, W> {
         let ShapeView::Composite(Composite::Compound(compound)) = shape else { return *shape };
-        let Some(count @ ..=MAX_CHILDREN) = compound.convex_children() else { return *shape };
-        (self.bounds, self.storage) = (shape.bounds(), compound.storage());
+        let Some(count) = compound.few_leaves() else { return *shape };
+        self.storage = compound.storage();
         let piece = |index: usize| {
             Piece::leaf(&compound.child(index), Part::new(index as u32), self.storage)
         };
         self.pieces.extend((0..count).map(piece));
+        self.bounds =
+            self.pieces.iter().fold(Aabb::empty(), |all, piece| all.union(piece.bounds()));
         CompoundView::view(self)
     }
 }
@@ -52,8 +54,12 @@ impl<W: Wide> Children<W> for PlacedChildren<'_, W> {
         Some(&self.pieces)
     }
 
-    fn convex_children(&self) -> Option<usize> {
+    fn few_leaves(&self) -> Option<usize> {
         Some(self.pieces.len())
+    }
+
+    fn is_surface(&self) -> bool {
+        false
     }
 
     fn has_solid_mesh(&self) -> bool {

@@ -45,7 +45,8 @@ impl<W: Wide> PartSearch<'_, W> {
     }
 
     /// A box that everything within `max_distance` overlaps.
-    pub(super) fn region(&self, max_distance: f64) -> Aabb<W> {
+    #[inline]
+    pub fn region(&self, max_distance: f64) -> Aabb<W> {
         match self {
             Self::Overlap(region) => *region,
             Self::Nearest(target) => target.grown(max_distance),

@@ -274,10 +274,14 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         if self.placement.0.is_some() { self.placement.storage(own.epsilon) } else { own }
     }
 
-    /// How many children there are, if all are convex.
     #[inline]
-    pub fn convex_children(&self) -> Option<usize> {
-        self.shape.convex_children()
+    pub fn is_surface(&self) -> bool {
+        self.shape.is_surface()
+    }
+
+    #[inline]
+    pub fn few_leaves(&self) -> Option<usize> {
+        self.shape.few_leaves()
     }
 
     #[inline]

@@ -69,9 +69,10 @@ impl<W: Wide> Cuboid<W> {
 
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<W> {
-        self.sides.unwrap_or_else(|| {
-            Aabb::from_center(self.center, self.rotation.extents(self.half_extents))
-        })
+        match self.sides {
+            Some(sides) => sides,
+            None => Aabb::from_center(self.center, self.rotation.extents(self.half_extents)),
+        }
     }
 
     #[inline(always)]

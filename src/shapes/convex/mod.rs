@@ -88,6 +88,20 @@ impl<'a, W: Wide> ConvexProxy<'a, W> {
         Self { core: self.core.transformed(transform), radius: self.radius * transform.scale }
     }
 
+    /// A copy, unless the core borrows from its shape.
+    pub fn unborrowed(&self) -> Option<ConvexProxy<'static, W>> {
+        let core = match self.core {
+            Core::Point(it) => Core::Point(it),
+            Core::Segment(it) => Core::Segment(it),
+            Core::Triangle(it) => Core::Triangle(it),
+            Core::Parallelogram(it) => Core::Parallelogram(it),
+            Core::Cuboid(it) => Core::Cuboid(it),
+            Core::TruncatedCone(it) => Core::TruncatedCone(it),
+            Core::Hull(..) | Core::Custom(..) => return None,
+        };
+        Some(ConvexProxy { core, radius: self.radius })
+    }
+
     #[inline(never)]
     pub fn translated(&self, offset: W) -> Self {
         Self { core: self.core.translated(offset), radius: self.radius }

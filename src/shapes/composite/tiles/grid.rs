@@ -1,7 +1,7 @@
 //! Solid cells in space: their faces, and the searches for them.
 
+use super::super::implicit_tree::floor;
 use super::super::implicit_tree::{self, Block, Coords, FacetVisitor, ImplicitTree};
-use super::super::implicit_tree::{cells_along, floor};
 use super::super::ray_cast::RayCast;
 use super::super::stamp::new_stamp;
 use super::super::stepping::{Lattice, Slice, Steppable, slab_distances, step_through};
@@ -9,6 +9,7 @@ use super::super::{Facet, FacetHit, Facets, Interior, PartSearch, RayGoal};
 use super::occupancy::Occupancy;
 use super::word::{Layout, Word, ones};
 use crate::Error;
+use crate::math::tolerance::BOUNDS_PADDING;
 use crate::math::{Aabb, MapInline, Wide, check_point, check_size, max, min};
 use crate::shapes::RayInput;
 use core::ops::ControlFlow;
@@ -17,6 +18,7 @@ use core::ops::ControlFlow;
 pub(super) struct TileGrid<W> {
     pub origin: W,
     pub size: W,
+    cells_per_unit: W,
     pub solid: Occupancy,
     bounds: Aabb<W>,
     /// Whether the grid is valid, and has a solid cell.
@@ -29,7 +31,9 @@ impl<W: Wide> TileGrid<W> {
 
     pub fn new(origin: W, size: W) -> Self {
         let (solid, bounds) = (Occupancy::new(W::DIM), Aabb::empty());
-        let mut grid = Self { origin, size, solid, bounds, is_there: false, stamp: 0 };
+        let cells_per_unit = W::from_fn(|axis| 1.0 / size[axis]);
+        let mut grid =
+            Self { origin, size, cells_per_unit, solid, bounds, is_there: false, stamp: 0 };
         grid.update_derived();
         grid
     }
@@ -140,10 +144,15 @@ impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
     #[inline]
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2] {
         let [mut first, mut last] = self.solid.extent();
+        let in_cells = |side: W, sign: f64| {
+            let slack = (side.abs() + self.origin.abs()) * (sign * BOUNDS_PADDING);
+            (side + slack - self.origin).mul_elements(self.cells_per_unit)
+        };
+        let (low, high) = (in_cells(region.min, -1.0), in_cells(region.max, 1.0));
         for axis in 0..W::DIM {
-            let (sides, cells) = ([region.min[axis], region.max[axis]], [first[axis], last[axis]]);
-            [first[axis], last[axis]] =
-                cells_along(sides, self.origin[axis], self.size[axis], cells);
+            // A NaN, from a size of zero or an infinite side, rules nothing out.
+            first[axis] = -1 - floor(-max(low[axis], f64::from(first[axis]) + 0.5));
+            last[axis] = floor(min(high[axis], last[axis].into()));
         }
         [first, last]
     }
@@ -179,8 +188,12 @@ impl<W: Wide> Steppable<W> for TileGrid<W> {
 
     #[inline]
     fn lattice(&self) -> Lattice<W> {
-        let cells_per_unit = W::from_fn(|axis| 1.0 / self.size[axis]);
-        Lattice { origin: self.origin, cells_per_unit, extent: self.solid.extent(), top_level: 30 }
+        Lattice {
+            origin: self.origin,
+            cells_per_unit: self.cells_per_unit,
+            extent: self.solid.extent(),
+            top_level: 30,
+        }
     }
 
     fn is_in_the_way(&self, level: u32, slice: &Slice<W>, _: &RayCast<'_, W>) -> bool {
