@@ -87,6 +87,7 @@ fn a_rolling_ball_keeps_its_speed_and_its_spin() {
 fn a_box_keeps_its_speed_without_friction() {
     let cube = Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5)).into();
     assert_coasts(&cube, Quat::IDENTITY, 0.0, |_| Vec3::ZERO);
+    assert_coasts(&cube, Quat::IDENTITY, 0.0, |_| Vec3::Y);
 }
 
 #[test]

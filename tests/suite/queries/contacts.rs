@@ -2,6 +2,7 @@
 
 use crate::queries::oracle::Goal;
 use crate::queries::runner::{Case, Checked, ensure, for_every_pair};
+use crate::queries::scene::Alignment;
 use crate::queries::subject::Touch;
 
 /// A manifold may prefer a face's normal to the true one, for steady stacking, if that adds no more
@@ -9,6 +10,10 @@ use crate::queries::subject::Touch;
 const MANIFOLD_BIAS: f64 = 4e-3;
 /// Its points share one normal, so it takes a surface for flat that is within this share of flat.
 const MANIFOLD_FLATNESS: f64 = 1e-3;
+/// A composite's depth is local. It is at least this share of that of its deepest convex piece.
+const DEEP_SHARE: f64 = 0.25;
+/// A move much shorter than a composite's parts, as a share of the smaller shape's half size.
+const NUDGE: f64 = 1.0 / 1024.0;
 
 #[test]
 fn intersects_and_distance_match_the_oracle() {
@@ -37,9 +42,7 @@ fn depth_is_the_shortest_move_that_separates() {
         let contact = contact.unwrap();
         check_points(case, &contact, 0.0)?;
         if !case.is_convex() {
-            let is_deep = contact.depth <= 0.0 && a.model.is_deeper(&b.model, 0.0, case.slack(0.0));
-            ensure!(!is_deep, "what overlaps has a depth", contact);
-            return Ok(());
+            return check_least_depth(case, &contact);
         }
         let slack = case.slack(contact.depth);
         let truth = a.model.depth(&b.model, Goal::within(slack / 4.0));
@@ -59,6 +62,45 @@ fn depth_is_the_shortest_move_that_separates() {
             );
         }
         Ok(())
+    });
+}
+
+/// No move parts two shapes that is shorter than the depth of a pair of their pieces.
+fn check_least_depth(case @ Case { a, b, .. }: &Case, contact: &Touch) -> Checked {
+    let (depth, slack) = (contact.depth, case.slack(contact.depth));
+    if depth <= 0.0 {
+        ensure!(!a.model.is_deeper(&b.model, 0.0, slack), "what overlaps has a depth", contact);
+        ensure!(!a.model.is_deeper(&b.model, depth, slack), "the gap is the least", contact);
+    } else if depth.is_finite() {
+        let is_deeper = a.model.is_deeper(&b.model, depth / DEEP_SHARE, slack / DEEP_SHARE);
+        ensure!(!is_deeper, "a deep overlap is not shallow", contact);
+    }
+    Ok(())
+}
+
+/// Shapes that are apart are brought together across their gap, and then a nudge farther. The move
+/// back parts them, and none much shorter does, unless they are thin.
+#[test]
+fn a_composite_that_is_nudged_in_is_that_deep() {
+    for_every_pair(2, |case, random| {
+        let nudge = NUDGE * case.size();
+        let is_thin = case.placement.alignment == Alignment::Thin;
+        if case.is_convex() || is_thin || nudge < 4.0 * case.slack(0.0) {
+            return Ok(());
+        }
+        let back = random.compass_point() * (case.size() * random.pick(&[0.0, 2.0, 4.0]));
+        let goal = Goal { ceiling: 0.0, ..Goal::within(case.slack(0.0) / 4.0) };
+        let gap = case.a.model.moved(back).depth(&case.b.model, goal);
+        if gap.high >= 0.0 {
+            return Ok(());
+        }
+        let nudged = case.a.moved(back + gap.direction * (gap.high - nudge));
+        let case @ Case { a, b, .. } = &case.with_a(&nudged.recipe);
+        let contact = a.contact_within(b, f64::INFINITY).unwrap();
+        let most = nudge + case.slack(nudge) + goal.width;
+        ensure!(contact.depth <= most, "a nudge bounds the depth", a, contact, nudge, gap);
+        check_points(case, &contact, 0.0)?;
+        check_least_depth(case, &contact)
     });
 }
 

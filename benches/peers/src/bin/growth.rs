@@ -74,6 +74,16 @@ const ROWS: &[Row] = &[
         let (above, mesh) = (diagonal_over(&field), meshed(&field));
         time(|| intersects(&above, &mesh))
     }),
+    ("intersects/capsule-mesh", 20_000, ROOT, |triangles| {
+        let field = hillside(triangles);
+        let (Segment { a, b }, mesh) = (diagonal_over(&field), meshed(&field));
+        time(|| intersects(&Capsule::new(a, b, 0.5), &mesh))
+    }),
+    ("contact/segment-mesh", 20_000, ROOT, |triangles| {
+        let field = hillside(triangles);
+        let (above, mesh) = (diagonal_over(&field), meshed(&field));
+        time(|| contact(&above, &mesh))
+    }),
     ("sweep/ball-fan", 300, LINEAR, |triangles| {
         let fan = fan(triangles as u32);
         time(|| sweep(&Ball::new(Vec3::Y * 3.0, 0.5), Vec3::Y * -5.0, &fan))
