@@ -38,7 +38,7 @@ impl FacePair<'_> {
     }
 
     /// Adds the corners of the overlap that are within the margin.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn clip<S: Simd>(
         &self,
         simd: S,
