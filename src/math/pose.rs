@@ -1,7 +1,7 @@
 //! Where a shape is put.
 
 use super::vector::FromComponents;
-use super::{Numbers, Rotation, Scalar, Transform, Vector, Vector2, Vector3};
+use super::{MapInline, Numbers, Rotation, Scalar, Transform, Vector, Vector2, Vector3};
 use super::{approx_by_fields, check_point, check_size};
 use crate::Error;
 use core::ops::Mul;
@@ -118,7 +118,7 @@ impl<V: Vector3> Pose<V> {
 
     /// The rotation as a unit quaternion.
     pub fn quat(&self) -> V::Quat {
-        V::Quat::from_components(self.transform.rotation.quat().map(V::Scalar::from_f64))
+        V::Quat::from_components(self.transform.rotation.quat().map_inline(V::Scalar::from_f64))
     }
 }
 

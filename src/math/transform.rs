@@ -1,6 +1,6 @@
 //! Rotations and transforms, kept in `f64` so that their axes are orthonormal to full precision.
 
-use super::{Aabb, Wide, sqrt};
+use super::{Aabb, MapInline, Wide, sqrt};
 use glam::{DVec2, DVec3};
 
 /// A rotation matrix, by columns.
@@ -88,7 +88,7 @@ impl Rotation<DVec3> {
         ];
         let best = (0..3).fold(3, |best, i| if rows[i][i] > rows[best][best] { i } else { best });
         let scale = (2.0 * sqrt(rows[best][best])).copysign(rows[best][3]);
-        rows[best].map(|component| component / scale)
+        rows[best].map_inline(|component| component / scale)
     }
 }
 

@@ -19,8 +19,14 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
         + Index<usize, Output = Self>
         + IndexMut<usize>;
 
+    /// The compiler skips the other dimension's code behind these, which it does not behind a test of `DIM`.
+    const IS_2D: bool = Self::DIM == 2;
+    const IS_3D: bool = Self::DIM == 3;
+
     /// The unit vector of each axis.
     const AXES: Self::Axes;
+    /// The same, each followed by its opposite.
+    const SIGNED_AXES: &'static [Self];
     /// A direction that no designer would align a shape with.
     const GENERIC_DIRECTION: Self;
 
@@ -97,7 +103,7 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
     /// [`GENERIC_DIRECTION`](Self::GENERIC_DIRECTION).
     #[inline]
     fn any_perpendicular(self) -> Self {
-        let across = if Self::DIM == 2 { self.perp() } else { self.cross(Self::GENERIC_DIRECTION) };
+        let across = if Self::IS_2D { self.perp() } else { self.cross(Self::GENERIC_DIRECTION) };
         across.normalized().unwrap_or_else(|| self.other_perpendicular())
     }
 
@@ -117,6 +123,7 @@ pub(crate) fn select<W: Wide>(condition: bool, yes: W, no: W) -> W {
 impl Wide for DVec2 {
     type Axes = [Self; 2];
     const AXES: [Self; 2] = DVec2::AXES;
+    const SIGNED_AXES: &[Self] = &[Self::X, Self::NEG_X, Self::Y, Self::NEG_Y];
     const GENERIC_DIRECTION: Self = Self::new(0.6875, 0.40625);
 
     #[inline(always)]
@@ -183,6 +190,8 @@ impl Wide for DVec2 {
 impl Wide for DVec3 {
     type Axes = [Self; 3];
     const AXES: [Self; 3] = DVec3::AXES;
+    const SIGNED_AXES: &[Self] =
+        &[Self::X, Self::NEG_X, Self::Y, Self::NEG_Y, Self::Z, Self::NEG_Z];
     const GENERIC_DIRECTION: Self = Self::new(0.6875, 0.40625, 0.59375);
 
     #[inline(always)]

@@ -74,7 +74,7 @@ impl<W: Wide> Body<W> {
                 let half = W::AXES[0] * (0.5 * start.distance(*end));
                 (frame_around(*end - *start)?, half, half)
             }
-            Core::TruncatedCone(cone) if W::DIM == 3 => {
+            Core::TruncatedCone(cone) if W::IS_3D => {
                 let ([wide, narrow], length) = (cone.radii, 0.5 * cone.height());
                 let lengths = |last: f64| W::from_fn(|axis| [length, wide, last][axis]);
                 (frame_around(cone.axis)?, lengths(narrow), lengths(wide))

@@ -1,6 +1,6 @@
 //! Whether one shape is inside another.
 
-use super::kernels;
+use super::dispatch;
 use crate::math::Vector;
 use crate::shapes::{self, Geometry, Primitive, ShapeView};
 
@@ -29,6 +29,6 @@ pub fn contains<V: Vector>(outer: &impl Geometry<V>, inner: &impl Geometry<V>) -
         (Primitive::Aabb(outer), _, inner @ (ShapeView::Convex(_) | ShapeView::HalfSpace(_))) => {
             outer.widen().encloses(&shapes::kernels::bounds(&inner))
         }
-        (.., inner) => kernels::contains(&outer.view(), &inner),
+        (.., inner) => dispatch::contains(&outer.view(), &inner),
     }
 }

@@ -1,11 +1,13 @@
 //! The queries' [kernels](crate::math::kernels): each calls [`dispatch`] and rounds its result.
+//!
+//! Few programs ask whether a composite contains something, so only those that do compile it.
 
 use super::composite::manifold::Grouping;
 use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SurfacePoint, SweepHit, widen_margin};
 use super::{ManifoldCache, dispatch, primitive, rotational_sweep};
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
-use crate::shapes::{Ball, Primitive, Ray, ShapeView};
+use crate::shapes::{Ball, ConvexProxy, Primitive, Ray, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
 
@@ -85,5 +87,5 @@ kernels! {
 
     fn intersects(a: &ShapeView<W>, b: &ShapeView<W>) -> bool = dispatch::intersects;
     fn distance(a: &ShapeView<W>, b: &ShapeView<W>) -> f64 = dispatch::distance;
-    fn contains(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool = dispatch::contains;
+    fn convex_contains(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool = convex::contains;
 }

@@ -28,8 +28,8 @@ macro_rules! with_proxy {
         match $shape {
             Primitive::Capsule(shape) => with_proxy!(@one shape, $proxy => $work),
             Primitive::Triangle(shape) => with_proxy!(@one shape, $proxy => $work),
-            Primitive::Cylinder(shape) if V::DIM == 3 => with_proxy!(@one shape, $proxy => $work),
-            Primitive::Cone(shape) if V::DIM == 3 => with_proxy!(@one shape, $proxy => $work),
+            Primitive::Cylinder(shape) if const { V::DIM == 3 } => with_proxy!(@one shape, $proxy => $work),
+            Primitive::Cone(shape) if const { V::DIM == 3 } => with_proxy!(@one shape, $proxy => $work),
             _ => None,
         }
     };

@@ -36,7 +36,7 @@ fn check_rotation<W: Wide>(rotation: &Rotation<W>) -> Result<(), Error> {
     axes.iter().try_for_each(|&axis| check_point("rotation", axis))?;
     let is_square =
         |i: usize| (rotation.inverse_apply(axes[i]) - W::AXES[i]).length() <= STORED_AXES_ERROR;
-    let last = if W::DIM == 2 { axes[0].perp() } else { axes[0].cross(axes[1]) };
+    let last = if W::IS_2D { axes[0].perp() } else { axes[0].cross(axes[1]) };
     if (0..W::DIM).all(is_square) && last.dot(axes[W::DIM - 1]) > 0.0 {
         return Ok(());
     }

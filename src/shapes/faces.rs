@@ -1,8 +1,8 @@
 //! Any convex core as flat faces, and the arcs that a rounding radius puts between them.
 
-use crate::math::{Transform, Wide, sort_by};
+use crate::math::{MapInline, Transform, Wide, sort_by};
 use crate::shapes::{Core, Polytope, TruncatedCone, convex_hull::hull_of};
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::f64::consts::FRAC_PI_2;
 use glam::DVec2;
 
@@ -82,18 +82,18 @@ pub(super) fn finite_hull<W: Wide>(mut points: Vec<W>) -> Polytope<W> {
 
 /// A hull within `core`, grown by pushing out each face until it has `samples` vertices or all.
 pub(super) fn sampled<W: Wide>(core: &Core<'_, W>, samples: usize) -> Polytope<W> {
-    let axes = (0..W::DIM).flat_map(|axis| [W::AXES[axis], -W::AXES[axis]]);
-    let mut hull = finite_hull(axes.map(|way| core.support(way)).collect());
+    let supports = |ways: &[W]| ways.iter().map(|&way| core.support(way)).collect::<Vec<_>>();
+    let mut hull = finite_hull(supports(W::SIGNED_AXES));
     for _ in 0..MAX_ROUNDS {
-        let ways = match *hull.points() {
-            [a, b] if W::DIM == 3 => {
+        let mut pushed = match *hull.points() {
+            [a, b] if W::IS_3D => {
                 let across = (b - a).any_perpendicular();
-                vec![across, -across, across.cross(b - a), across.cross(a - b)]
+                supports(&[across, -across, across.cross(b - a), across.cross(a - b)])
             }
-            _ => hull.normals().to_vec(),
+            _ => supports(hull.normals()),
         };
-        let pushed = ways.into_iter().map(|way| core.support(way));
-        let grown = finite_hull(pushed.chain(hull.points().iter().copied()).collect());
+        pushed.extend_from_slice(hull.points());
+        let grown = finite_hull(pushed);
         if grown.points().len() >= samples || grown.points() == hull.points() {
             return grown;
         }
@@ -129,14 +129,14 @@ impl<W: Wide> Faces<'_, W> {
             for (i, [a, b]) in around(vertices).enumerate() {
                 // The face that the arc starts from sorts first.
                 let (ends, is_second) =
-                    if W::DIM == 2 { ([a, a], i == 0) } else { ([a.min(b), a.max(b)], a > b) };
+                    if W::IS_2D { ([a, a], i == 0) } else { ([a.min(b), a.max(b)], a > b) };
                 sides.push((ends, is_second, face));
             }
         }
         sort_by(&mut sides, Ord::cmp);
         let edge = |&[(ends, _, first), (_, _, second)]: &[([u32; 2], bool, usize); 2]| {
             let (from, to) = (self.normal(first), self.normal(second));
-            let towards = if W::DIM == 2 { from.perp() } else { self.along(ends).cross(from) };
+            let towards = if W::IS_2D { from.perp() } else { self.along(ends).cross(from) };
             let angle = libm::atan2(to.dot(towards).abs(), to.dot(from));
             RoundedEdge { ends, normals: Arc { from, towards, angle } }
         };
@@ -145,7 +145,7 @@ impl<W: Wide> Faces<'_, W> {
 
     /// The unit direction from one vertex to another, even under a scale of zero.
     pub fn along(&self, ends: [u32; 2]) -> W {
-        let [from, to] = ends.map(|vertex| self.polytope.points()[vertex as usize]);
+        let [from, to] = ends.map_inline(|vertex| self.polytope.points()[vertex as usize]);
         self.transform.rotation.apply((to - from).normalize_or_zero())
     }
 }

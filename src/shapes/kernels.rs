@@ -20,7 +20,7 @@ kernels! {
     fn mesh_view(mesh: &Mesh<V>) -> View<'_, V> = Mesh::view;
     fn field_view(field: &Field<V>) -> View<'_, V> {
         // There is no 2D height field, so its searches need not be compiled.
-        if <V as Vector>::DIM == 3 { field.view() } else { ShapeView::Empty }
+        if const { <V as Vector>::DIM == 3 } { field.view() } else { ShapeView::Empty }
     }
     fn tiles_view(tiles: &Tiles<V>) -> View<'_, V> = Tiles::grid_view;
     fn compound_view(compound: &Compound<V>) -> View<'_, V> = Compound::children_view;

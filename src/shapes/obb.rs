@@ -3,7 +3,7 @@
 use super::{Aabb, AsShapeView, Core, Cuboid, Geometry, Pose, Primitive, ShapeView, impl_convex};
 use crate::Error;
 use crate::math::tolerance::{RECTANGLE_FIT, RECTANGLE_FIT_ULPS};
-use crate::math::{Real, Rotation, Scalar, Transform, Vector, Vector2, Vector3, Wide};
+use crate::math::{MapInline, Real, Rotation, Scalar, Transform, Vector, Vector2, Vector3, Wide};
 use crate::math::{approx_by_fields, check_point, check_points, check_size};
 use glam::DVec2;
 
@@ -114,7 +114,7 @@ impl<V: Vector2> Obb<V> {
     /// diagonal.
     pub fn from_corners(corners: [V; 4]) -> Result<Self, Error> {
         check_points("corner", &corners)?;
-        let [a, b, c, d] = corners.map(V::widen);
+        let [a, b, c, d] = corners.map_inline(V::widen);
         let (first, second) = ((b - a) + (c - d), (d - a) + (c - b));
         // The longer pair of sides gives the truer direction.
         let side = match first.perp_dot(second) {

@@ -2,7 +2,7 @@
 
 use super::{AsShapeView, Core, Geometry, Primitive, ShapeView, impl_convex};
 use crate::Error;
-use crate::math::{Aabb, Numbers, Scalar, Vector, Vector2, Wide};
+use crate::math::{Aabb, MapInline, Numbers, Scalar, Vector, Vector2, Wide};
 use crate::math::{approx_by_fields, check_point, with_simd};
 use alloc::{vec, vec::Vec};
 use fearless_simd::{f64x8, prelude::*};
@@ -40,7 +40,10 @@ impl<V: Vector2> Parallelogram<V> {
 
     /// The parallelogram with a corner at `origin` and the two corners next to it.
     pub fn from_corners(origin: V, corner_u: V, corner_v: V) -> Self {
-        Self::from_edges(origin, [corner_u, corner_v].map(|corner| corner.widen() - origin.widen()))
+        Self::from_edges(
+            origin,
+            [corner_u, corner_v].map_inline(|corner| corner.widen() - origin.widen()),
+        )
     }
 
     /// The corner that both edges start at.
@@ -60,7 +63,7 @@ impl<V: Vector2> Parallelogram<V> {
 
     /// The corners in order: the origin, along u, along both, along v.
     pub fn corners(&self) -> [V; 4] {
-        self.wide_corners().map(V::narrow)
+        self.wide_corners().map_inline(V::narrow)
     }
 
     /// L: the area, negative when v is clockwise from u.
@@ -134,11 +137,11 @@ impl<V: Vector> Parallelogram<V> {
     #[inline]
     fn dot_products(&self, point: V) -> DVec2 {
         let offset = (point.widen() - self.origin.widen()).to_2d();
-        DVec2::from(self.terms.map(|term| offset.dot(term)))
+        DVec2::from(self.terms.map_inline(|term| offset.dot(term)))
     }
 
     fn wide_corners(&self) -> [V::Wide; 4] {
-        let (origin, [u, v]) = (self.origin.widen(), self.edges.map(V::Wide::from_2d));
+        let (origin, [u, v]) = (self.origin.widen(), self.edges.map_inline(V::Wide::from_2d));
         [origin, origin + u, origin + u + v, origin + v]
     }
 }

@@ -106,7 +106,7 @@ impl Bounds {
     #[inline(always)]
     pub fn half_area<W: Wide>(&self) -> f64 {
         let (x, y) = (self.size(0), self.size(1));
-        if W::DIM == 2 { x + y } else { half_area_3d(x, y, self.size(2), SAH_THICKNESS.into()) }
+        if W::IS_2D { x + y } else { half_area_3d(x, y, self.size(2), SAH_THICKNESS.into()) }
     }
 }
 

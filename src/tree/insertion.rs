@@ -66,7 +66,7 @@ fn descend<S: Simd, W: Wide>(simd: S, tree: &Tree<W>, bounds: &Bounds) -> u32 {
 
 #[inline(always)]
 fn half_area<S: Simd, W: Wide>([x, y, z]: [f32x8<S>; 3]) -> f32x8<S> {
-    if W::DIM == 2 { x + y } else { half_area_3d(x, y, z, f32x8::splat(x.simd, SAH_THICKNESS)) }
+    if W::IS_2D { x + y } else { half_area_3d(x, y, z, f32x8::splat(x.simd, SAH_THICKNESS)) }
 }
 
 /// The children of a full node, and one more.

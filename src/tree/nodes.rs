@@ -280,7 +280,7 @@ impl<'a, W: Wide> Node<'a, W> {
     #[inline(always)]
     pub fn overlaps<S: Simd>(&self, simd: S, query: &QueryBox<S>) -> mask32x8<S> {
         let planar = self.overlaps_on(simd, query, 0) & self.overlaps_on(simd, query, 1);
-        if W::DIM == 2 { planar } else { planar & self.overlaps_on(simd, query, 2) }
+        if W::IS_2D { planar } else { planar & self.overlaps_on(simd, query, 2) }
     }
 
     #[inline(always)]

@@ -84,7 +84,7 @@ fn halve(entries: &mut [BuildEntry], spread: [f32; 4]) -> usize {
     if spread[axis] > 0.0 {
         let centroid = |entry: &BuildEntry| entry.bounds().scaled_centroid(axis);
         // The child breaks ties, so that the order does not depend on the sort's method.
-        entries.sort_unstable_by(|a, b| {
+        crate::math::sort_by(entries, |a, b| {
             centroid(a).total_cmp(&centroid(b)).then(a.child().cmp(&b.child()))
         });
     }
@@ -223,5 +223,5 @@ fn half_areas<S: Simd, W: Wide>(boxes: &[f32x8<S>; BINS], unit: f32) -> f32x8<S>
     }
     let (early, late) = (sizes[0].deinterleave(sizes[1]), sizes[2].deinterleave(sizes[3]));
     let ((x, z), y) = (early.0.deinterleave(late.0), early.1.unzip_low(late.1));
-    if W::DIM == 2 { x + y } else { half_area_3d(x, y, z, f32x8::splat(x.simd, SAH_THICKNESS)) }
+    if W::IS_2D { x + y } else { half_area_3d(x, y, z, f32x8::splat(x.simd, SAH_THICKNESS)) }
 }

@@ -7,11 +7,11 @@ use super::motion::{self, Bounced, Moved, Slide};
 use super::pair::Pair;
 use super::pairing::PairUpdater;
 use super::scene::Scene;
-use super::search::{FilteredScene, Obstacles};
+use super::search::{FilteredScene, Obstacles, Relation};
 use crate::Error;
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
 use crate::queries::convex::CastInput;
-use crate::queries::{Contact, Manifold, RayHit, SweepHit, dispatch};
+use crate::queries::{Contact, Manifold, RayHit, SweepHit};
 use crate::shapes::{Ray, Shape, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
@@ -49,12 +49,8 @@ kernels! {
         scene.sweep(shape, &cast).map(|(slot, hit)| (slot, SweepHit::new(cast.length, hit)))
     }
 
-    fn overlapping(scene: &FilteredScene<V>, shape: &View<V>, found: &mut dyn FnMut(u32)) {
-        scene.related(shape, dispatch::intersects, found);
-    }
-
-    fn inside(scene: &FilteredScene<V>, shape: &View<V>, found: &mut dyn FnMut(u32)) {
-        scene.related(shape, dispatch::contains, found);
+    fn related(scene: &FilteredScene<V>, shape: &View<V>, relation: Relation<WideOf<V>>, found: &mut dyn FnMut(u32)) {
+        scene.related(shape, relation, found);
     }
 
     fn visible(scene: &FilteredScene<V>, frustum: &Frustum, found: &mut dyn FnMut(u32)) {

@@ -46,7 +46,7 @@ fn choose<W: Wide>(planes: &[PlaneConstraint<W>], mut visit: impl FnMut(&[&Plane
         visit(&[a]);
         for (j, b) in planes[..i].iter().enumerate() {
             visit(&[a, b]);
-            if W::DIM == 3 {
+            if W::IS_3D {
                 planes[..j].iter().for_each(|c| visit(&[a, b, c]));
             }
         }

@@ -3,7 +3,8 @@
 use super::search::FilteredScene;
 use super::{CollisionWorld, Frustum, KeyFilter, kernels};
 use crate::math::Vector;
-use crate::queries::{RayHit, SweepHit};
+use crate::queries::kernels::intersects;
+use crate::queries::{RayHit, SweepHit, dispatch};
 use crate::shapes::{Geometry, Ray};
 use core::hash::Hash;
 use core::iter::FusedIterator;
@@ -57,12 +58,16 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
 
     /// The shapes that overlap or touch `shape`.
     pub fn overlapping(&self, shape: &impl Geometry<V>, filter: impl KeyFilter<K>) -> FoundKeys<K> {
-        self.collect(&filter, |scene, found| kernels::overlapping(scene, &shape.view(), found))
+        self.collect(&filter, |scene, found| {
+            kernels::related(scene, &shape.view(), intersects, found)
+        })
     }
 
     /// The shapes that are wholly inside `shape`.
     pub fn inside(&self, shape: &impl Geometry<V>, filter: impl KeyFilter<K>) -> FoundKeys<K> {
-        self.collect(&filter, |scene, found| kernels::inside(scene, &shape.view(), found))
+        self.collect(&filter, |scene, found| {
+            kernels::related(scene, &shape.view(), dispatch::contains, found)
+        })
     }
 
     /// The shapes by rising distance from `point`, which is 0 for those that hold it.

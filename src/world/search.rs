@@ -9,7 +9,7 @@ use crate::queries::with_parts::WithParts;
 use crate::shapes::{RayInput, ShapeView};
 use core::ops::ControlFlow;
 
-type Relation<W> = fn(&ShapeView<'_, W>, &ShapeView<'_, W>) -> bool;
+pub(crate) type Relation<W> = fn(&ShapeView<'_, W>, &ShapeView<'_, W>) -> bool;
 
 /// What sliding and bouncing ask of a world, whatever its precision and keys are.
 pub(super) trait Obstacles<W: Wide> {

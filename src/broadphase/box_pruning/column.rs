@@ -9,7 +9,7 @@ use super::quantizer::Quantizer;
 use super::rows::{LANES, dimension, scratch_rows, transpose_in_order};
 use super::scratch::{sample_position, scratch};
 use super::source::BoxSource;
-use crate::math::{clamp, with_simd};
+use crate::math::{MapInline, clamp, with_simd};
 use alloc::vec::Vec;
 use fearless_simd::{f32x16, prelude::*};
 
@@ -138,7 +138,7 @@ fn find_buckets(lows: &[f32], fences: [f32; 2], buckets: usize, keys: &mut [u32]
         }
         [lowest.reduce_min(), highest.reduce_max()]
     });
-    let fenced = range.map(|end| clamp(end, fences[0], fences[1]));
+    let fenced = range.map_inline(|end| clamp(end, fences[0], fences[1]));
     let quantizer = Quantizer::new(if fenced[0] < fenced[1] { fenced } else { range }, buckets);
     quantize_all(&quantizer, lows.as_chunks().0, keys);
     quantizer
@@ -174,10 +174,16 @@ fn prefix_sum_with<S: Simd>(simd: S, counts: &mut [u32]) {
     let mut before = 0;
     for counts in counts.chunks_exact_mut(S::u32s::LEN) {
         let own = S::u32s::from_slice(simd, counts);
-        let mut sums = own + own.shift_elements_right::<1>(0);
-        sums += sums.shift_elements_right::<2>(0);
-        sums += sums.shift_elements_right::<4>(0);
-        sums += sums.shift_elements_right::<8>(0);
+        // `shift_elements_right` would compile a slide for every possible shift.
+        let (zero, mut sums) = (S::u32s::splat(simd, 0), own);
+        macro_rules! add_shifted { ($($slide:literal)+) => {{ $(sums += zero.slide::<$slide>(sums);)+ }}; }
+        if const { S::u32s::LEN == 4 } {
+            add_shifted!(3 2)
+        } else if const { S::u32s::LEN == 8 } {
+            add_shifted!(7 6 4)
+        } else {
+            add_shifted!(15 14 12 8)
+        }
         (sums - own + before).store_slice(counts);
         before += sums[S::u32s::LEN - 1];
     }

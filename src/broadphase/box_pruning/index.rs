@@ -9,7 +9,7 @@ use super::rows::{LANES, dimension};
 use super::soa::{SoaBoxes, set_bits};
 use super::source::{one_list, write_row};
 use crate::broadphase::slots::VisitSlot;
-use crate::math::{Aabb, Real, Vector, Wide, max, min, with_simd_256};
+use crate::math::{Aabb, MapInline, Real, Vector, Wide, max, min, with_simd_256};
 use crate::tree::F32Mapping;
 use alloc::{vec, vec::Vec};
 use core::ops::{ControlFlow, Range};
@@ -132,7 +132,7 @@ impl ColumnIndex {
         region: (&[f32; 6], CellEntry),
         visit: &mut VisitSlot,
     ) -> ControlFlow<()> {
-        if const { W::DIM == 2 } {
+        if W::IS_2D {
             with_simd_256!(simd => self.search_blocks::<_, 4>(simd, column, region, visit))
         } else {
             with_simd_256!(simd => self.search_blocks::<_, 8>(simd, column, region, visit))
@@ -173,7 +173,7 @@ impl ColumnIndex {
 impl<const ROW: usize> CellVisitor<ROW> for ColumnIndex {
     fn cut(&mut self, node: usize, plan: &GridPlan) -> usize {
         let (first_cell, stride) = (self.nodes.len(), plan.cuts[0].count);
-        let cuts = plan.cuts.map(|cut| (cut.axis, cut.quantizer()));
+        let cuts = plan.cuts.map_inline(|cut| (cut.axis, cut.quantizer()));
         self.nodes[node] =
             IndexNode::Grid { mapping: plan.sort_plan.mapping, cuts, stride, first_cell };
         self.nodes.resize(first_cell + plan.cell_count(), IndexNode::Empty);

@@ -9,7 +9,7 @@ use super::quantizer::Quantizer;
 use super::rows::{dimension, scratch_rows};
 use super::scratch::sample_position;
 use super::source::BoxSource;
-use crate::math::{clamp, max, min};
+use crate::math::{MapInline, clamp, max, min};
 use crate::tree::F32Mapping;
 use alloc::vec::Vec;
 
@@ -102,7 +102,7 @@ impl GridPlan {
         let (counts, estimate) = model.cheapest(dimension(ROW));
 
         // At most two axes are cut, and those come first.
-        let order = match counts.map(|count| count > 1) {
+        let order = match counts.map_inline(|count| count > 1) {
             [false, false, true] => [2, 0],
             [false, true, false] => [1, 0],
             [false, true, true] => [1, 2],
@@ -270,7 +270,7 @@ impl CostModel<'_> {
 
     #[inline]
     fn estimate(&self, counts: [usize; 3]) -> CostEstimate {
-        let counts = counts.map(|count| count as u32 as f32);
+        let counts = counts.map_inline(|count| count as u32 as f32);
         let (mut copies, mut tests) = (1.0, self.pairs);
         for (index, axis) in self.axes.iter().enumerate() {
             let cuts = |turn: usize| counts[(index + turn) % 3] - 1.0;

@@ -187,8 +187,8 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
 
         let solve = |core| convex::ball_signed_distance(&ball, &ConvexProxy::sharp(core), margin);
         match *facet.vertices() {
-            [a, b] if W::DIM == 2 => solve(Core::Segment([a, b])),
-            [a, b, c] if W::DIM == 3 => solve(Core::Triangle([a, b, c])),
+            [a, b] if W::IS_2D => solve(Core::Segment([a, b])),
+            [a, b, c] if W::IS_3D => solve(Core::Triangle([a, b, c])),
 
             _ => convex::signed_distance(&ball, &facet.proxy(), margin),
         }

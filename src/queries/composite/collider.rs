@@ -8,11 +8,10 @@ use super::internal_edges::front_of;
 use super::midphase::{Candidate, for_each_near_pair, for_each_piece};
 use super::placed::with_placed;
 use super::solid::buried_piece;
-use crate::math::{Aabb, Wide, max, min, sort_by};
+use crate::math::{Aabb, MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{PartSearch, Piece, STOP, ShapeView};
-use alloc::vec::Vec;
 
 type Shapes<'s, 'a, W> = [&'s ShapeView<'a, W>; 2];
 
@@ -110,11 +109,15 @@ pub(crate) fn each<W: Wide>(
         }
         along.filter(|it| it.distance > 0.0 && it.distance <= margin)
     };
-    let mut all: Vec<_> = (0..contacts.pairs.len())
-        .filter_map(|index| Some(contacts.pair(index).found(settle(index)?)))
-        .filter(|it| it.parts != deepest.parts && (margin >= 0.0 || it.value.distance <= margin))
-        .chain([deepest])
-        .collect();
+    let mut all = alloc::vec![deepest];
+    for index in 0..contacts.pairs.len() {
+        if contacts.parts(index) != deepest.parts
+            && let Some(at) = settle(index)
+            && (margin >= 0.0 || at.distance <= margin)
+        {
+            all.push(contacts.pair(index).found(at));
+        }
+    }
     sort_by(&mut all, |a, b| {
         a.parts.cmp(&b.parts).then(a.value.distance.total_cmp(&b.value.distance))
     });
@@ -130,7 +133,7 @@ pub(crate) fn each<W: Wide>(
 pub(crate) fn goes_second<W: Wide>(a: &ShapeView<W>, b: &ShapeView<W>) -> bool {
     let key = |shape: &ShapeView<W>| {
         let bounds = shape.bounds();
-        let [min, max] = [bounds.min, bounds.max].map(|vertex| vertex.to_3d().to_array());
+        let [min, max] = [bounds.min, bounds.max].map_inline(|vertex| vertex.to_3d().to_array());
         (bounds.size().length_squared(), min, max)
     };
     // Leaving out the exponents makes this the same at every power-of-two scale.

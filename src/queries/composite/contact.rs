@@ -13,7 +13,7 @@ use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW,
 };
-use crate::math::{Wide, max, min};
+use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
 use crate::shapes::{Composite, Part, Piece, ShapeView};
 use smallvec::SmallVec;
@@ -211,8 +211,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     /// Deeper first. Ties go by the parts, and not by the order in which a search met them.
     fn precedes(&self, index: usize, other: usize) -> bool {
-        let keys = |index: usize| self.pair(index).pieces().map(Piece::key);
-        let [ours, theirs] = [index, other].map(|index| self.pairs[index].at.distance);
+        let keys = |index: usize| self.pair(index).pieces().map_inline(Piece::key);
+        let [ours, theirs] = [index, other].map_inline(|index| self.pairs[index].at.distance);
         ours < theirs || ours == theirs && keys(index) < keys(other)
     }
 
@@ -421,7 +421,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     pub fn parts(&self, index: usize) -> [Part; 2] {
-        self.pair(index).pieces().map(|piece| piece.part)
+        self.pair(index).pieces().map_inline(|piece| piece.part)
     }
 }
 

@@ -148,7 +148,7 @@ impl<W: Wide> Span<W> {
             let across = (b - a).any_perpendicular();
             let ways = match span.dimensions {
                 0 => [W::AXES[longest]; 2],
-                1 if W::DIM == 2 => [across; 2],
+                1 if W::IS_2D => [across; 2],
                 1 => [across, (b - a).cross(across).normalized().unwrap_or(across)],
                 _ => [(b - a).cross(c - a).normalized().unwrap_or(across); 2],
             };

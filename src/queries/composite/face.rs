@@ -24,7 +24,7 @@ pub(super) struct OverFace<'s, W: Wide> {
 
 impl<'s, W: Wide> OverFace<'s, W> {
     /// `None` for a sliver, whose plane is in doubt, and for a shape whose support points are.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
         let (corner, center) = (facet.vertices()[0], shape.core.center());
         let front = facet.steady_normal(SLIVER_FACE)?;

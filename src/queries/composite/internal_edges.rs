@@ -11,7 +11,7 @@ use super::solid::{encloses_by_mesh, holds};
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, EDGE_NORMAL_SINE, PROBE_INSET, PROBE_WELDS, WITNESS_ERROR,
 };
-use crate::math::{Wide, clamp, min};
+use crate::math::{MapInline, Wide, clamp, min};
 use crate::shapes::{Composite, Facet, Form, Interior, Piece, ShapeView};
 
 /// Whether a unit `normal` is along the line of another, either way.
@@ -104,7 +104,7 @@ pub(crate) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W)
             [on_face].iter().chain(facet.vertices()).find_map(|&point| {
                 let point = inside_face(piece, point);
                 let [before, behind] =
-                    [step, -step].map(|step| encloses_by_mesh(shape, point + step));
+                    [step, -step].map_inline(|step| encloses_by_mesh(shape, point + step));
                 (before != behind).then_some(if behind { front } else { W::ZERO - front })
             })
         }
@@ -118,7 +118,7 @@ fn snap<W: Wide>(facet: &Facet<W>, point: W, normal: W, weld: f64) -> (W, W, f64
     let top = facet.support(normal);
     let (mut snapped, mut least) = ((top, normal, weld), (top - point).length_squared());
     let close = ACTIVE_EDGE_SINE * facet.max_abs_from(top);
-    if W::DIM == 2 || least <= close * close {
+    if W::IS_2D || least <= close * close {
         return snapped;
     }
     for (from, to) in facet.edges() {

@@ -11,7 +11,7 @@ use super::leaf;
 use super::pair::Pair;
 use super::placed::with_placed;
 use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SAME_SURFACE, TURNED_COSINE};
-use crate::math::{Aabb, Wide, max, sort_by};
+use crate::math::{Aabb, MapInline, Wide, max, sort_by};
 use crate::queries::convex::{
     self, ContactPoint, ContactPoints, PolygonClipper, Separation, is_vertex_of_a, merge_points,
 };
@@ -269,7 +269,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 self.push(index, &clipped, Some(deepest));
             }
         };
-        let is_shared = W::DIM == 3 && points.len() > 1 && pairs.len() > 1;
+        let is_shared = W::IS_3D && points.len() > 1 && pairs.len() > 1;
         if !is_shared
             || convex::clip_to_polygons(own, lowest, margin, &mut |clip| add_all(Some(clip)))
                 .is_none()
@@ -295,7 +295,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             .then(|| ContactPoint { id: label(point.id), ..point })
         });
         if !kept.is_empty() {
-            let sides = pair.pieces().map(|piece| piece.key().1);
+            let sides = pair.pieces().map_inline(|piece| piece.key().1);
             self.has_many_sides |= self.sides.replace(sides).is_some_and(|last| last != sides);
             self.found.push(pair.found(kept));
         }
@@ -352,7 +352,7 @@ fn is_one_patch<W: Wide>(a: &ContactPoints<W>, b: &ContactPoints<W>, tolerance: 
 #[inline(always)]
 fn labeller<W: Wide>(pair: &Pair<W>) -> impl Fn(u32) -> u32 {
     let mix = |name: u32, number: u32| name.wrapping_mul(41).wrapping_add(number);
-    let names = [0, 1].map(|side| {
+    let names = [0, 1].map_inline(|side| {
         let (part, facet) = pair.pieces()[side].key();
         let name = [part.leaf, part.facet, u32::from(facet)].into_iter().fold(part.index, mix);
         matches!(pair.shapes[side], ShapeView::Composite(_)).then_some(name)

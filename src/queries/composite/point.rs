@@ -1,7 +1,7 @@
 //! A point against a mesh.
 
 use crate::math::tolerance::{NEAR_CONTACT, NUDGE_SINE};
-use crate::math::{Aabb, Wide, min};
+use crate::math::{Aabb, MapInline, Wide, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{ConvexProxy, Core, Facet, MeshView, Part, PartSearch};
@@ -42,7 +42,7 @@ pub(super) fn boundary_at<W: Wide>(solid: &MeshView<W>, facet: &Facet<W>, point:
     let rounding = solid.rounding_of(facet);
     let spot = nudged(point, facet.center(), rounding);
     let spot = spot - front * front.dot(spot - facet.vertices()[0]);
-    match [-rounding, rounding].map(|step| solid.encloses(spot + front * step)) {
+    match [-rounding, rounding].map_inline(|step| solid.encloses(spot + front * step)) {
         [true, true] => Boundary::Seam,
         [true, false] => Boundary::Exposed(front + W::ZERO),
         [false, true] => Boundary::Exposed(W::ZERO - front),
@@ -106,7 +106,7 @@ fn is_beyond<W: Wide>(vertices: &[W], point: W, distance: f64) -> bool {
 #[inline(always)]
 fn simplex<W: Wide>(facet: &Facet<W>) -> Option<ConvexProxy<'static, W>> {
     match *facet.vertices() {
-        [a, b] if W::DIM == 2 => Some(ConvexProxy::sharp(Core::Segment([a, b]))),
+        [a, b] if W::IS_2D => Some(ConvexProxy::sharp(Core::Segment([a, b]))),
         [a, b, c] => Some(ConvexProxy::sharp(Core::Triangle([a, b, c]))),
         _ => None,
     }
@@ -168,5 +168,5 @@ pub(crate) fn closest_surface<W: Wide>(
             _ => {}
         }
     }
-    Some(WithParts { value: found, parts: [0, facet.part].map(Part::new) })
+    Some(WithParts { value: found, parts: [0, facet.part].map_inline(Part::new) })
 }

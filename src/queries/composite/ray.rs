@@ -2,7 +2,7 @@
 
 use super::point::{Boundary, boundary_at, facet_at, holds};
 use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
-use crate::math::{Aabb, Wide, max, power_of_two_below};
+use crate::math::{Aabb, MapInline, Wide, max, power_of_two_below};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{ConvexProxy, Core, STOP};
@@ -12,7 +12,7 @@ use crate::shapes::{
 use alloc::vec::Vec;
 
 fn found<W>(distance: f64, normal: W, part: u32) -> WithParts<RayOutput<W>> {
-    WithParts { value: RayOutput { distance, normal }, parts: [0, part].map(Part::new) }
+    WithParts { value: RayOutput { distance, normal }, parts: [0, part].map_inline(Part::new) }
 }
 
 /// Offers each facet that `ray` meets, with where. `visit` returns the new maximum distance.

@@ -31,8 +31,8 @@ pub(super) fn holds<W: Wide>(shape: &ShapeView<W>, point: W) -> bool {
 pub(super) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) -> bool {
     // The corners of a simplex, none of which is along an axis or a diagonal.
     let corner = |axis: usize| W::AXES[axis] * 2.0 - W::GENERIC_DIRECTION * 0.25;
-    let mut corners = (0..W::DIM).map(corner).chain([-W::GENERIC_DIRECTION.abs()]);
-    corners.all(|way| holds(shape, point + way * depth))
+    let holds_at = |way: W| holds(shape, point + way * depth);
+    (0..W::DIM).all(|axis| holds_at(corner(axis))) && holds_at(-W::GENERIC_DIRECTION.abs())
 }
 
 /// A piece of `shape` whose centre is inside a solid mesh of `solid`, and that `is_wanted`.

@@ -40,7 +40,7 @@ fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
         Core::Segment([start, end]) => Some(from_edge(point - *start, *end - *start)),
         Core::Cuboid(cuboid) => Some(cuboid.rotation.apply(local_offset(point, cuboid))),
         Core::Triangle(vertices) => from_polygon(point, vertices),
-        Core::TruncatedCone(cone) if W::DIM == 3 => offset_from_cone(point, cone),
+        Core::TruncatedCone(cone) if W::IS_3D => offset_from_cone(point, cone),
         _ => from_other_core(point, core),
     }
 }
@@ -54,7 +54,7 @@ pub(super) fn squared_distance<W: Wide>(point: W, core: &Core<W>) -> Option<f64>
             let (is_over, offset) = from_face(point, vertices)?;
             Some([nearest_edge(point, vertices).1, offset.length_squared()][usize::from(is_over)])
         }
-        Core::TruncatedCone(cone) if W::DIM == 3 => {
+        Core::TruncatedCone(cone) if W::IS_3D => {
             let (offsets, is_outside) = Section::new(point, cone)?.offsets();
             let [side, cap] = offsets.map_inline(DVec2::length_squared);
             Some(min(side, cap) * f64::from(u8::from(is_outside)))
@@ -74,7 +74,7 @@ fn from_other_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
             let offset = from_edge(local - start, end - start) * f64::from(u8::from(height > 0.0));
             Some(transform.rotation.apply(offset))
         }
-        Core::Hull(hull, transform) if W::DIM == 3 && hull.is_well_conditioned() => {
+        Core::Hull(hull, transform) if W::IS_3D && hull.is_well_conditioned() => {
             let local = transform.rotation.inverse_apply(point - transform.translation);
             Some(transform.rotation.apply(offset_from_hull(local, hull, transform.scale)?))
         }
@@ -84,7 +84,7 @@ fn from_other_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
 
 #[inline(always)]
 pub(super) fn is_small_polygon<W: Wide>(hull: &Polytope<W>) -> bool {
-    W::DIM == 2 && hull.is_plain_polygon() && hull.points().len() <= MAX_POLYGON_VERTICES
+    W::IS_2D && hull.is_plain_polygon() && hull.points().len() <= MAX_POLYGON_VERTICES
 }
 
 /// The edge of a scaled 2D hull whose line `point` is farthest outside of, how far, and its ends.
@@ -110,7 +110,7 @@ pub(super) fn nearest_edge<W: Wide, const N: usize>(point: W, vertices: &[W; N])
         let (spoke, edge) = (point - vertices[index], vertices[(index + 1) % N] - vertices[index]);
         let (along, squared) = (spoke.dot(edge), edge.length_squared());
         let beyond = max(max(-along, along - squared), 0.0);
-        let aside = if W::DIM == 2 {
+        let aside = if W::IS_2D {
             edge.perp().dot(spoke) * edge.perp().dot(spoke)
         } else {
             edge.cross(spoke).length_squared()
@@ -150,7 +150,7 @@ fn from_face<W: Wide, const N: usize>(point: W, vertices: &[W; N]) -> Option<(bo
     let (spoke, first, last) =
         (point - vertices[0], vertices[1] - vertices[0], vertices[N - 1] - vertices[0]);
     // The weights of the two edges, times the squared area.
-    let (of_first, of_last, squared, offset) = if W::DIM == 2 {
+    let (of_first, of_last, squared, offset) = if W::IS_2D {
         let area = first.perp().dot(last);
         (spoke.perp().dot(last) * area, first.perp().dot(spoke) * area, area * area, W::ZERO)
     } else {

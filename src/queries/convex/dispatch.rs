@@ -67,7 +67,7 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
             sat_triangle::clearly_overlap(triangle, cuboid)
         }
         (Core::Segment(ends), other) | (other, Core::Segment(ends))
-            if W::DIM == 2 && other.kind() > Core::Segment(*ends).kind() =>
+            if W::IS_2D && other.kind() > Core::Segment(*ends).kind() =>
         {
             sat_segment::clearly_overlap(ends, other)
         }
@@ -89,7 +89,7 @@ pub(crate) fn clearly_touches_segment<W: Wide>(
 #[inline(never)]
 pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
     let clear = match (&a.core, &b.core) {
-        (Core::Cuboid(box_a), Core::Cuboid(box_b)) if W::DIM == 2 && a.radius + b.radius == 0.0 => {
+        (Core::Cuboid(box_a), Core::Cuboid(box_b)) if W::IS_2D && a.radius + b.radius == 0.0 => {
             sat_box::rectangle_distance(box_a, box_b)
         }
         _ => ball_distance(a, b),
@@ -190,7 +190,7 @@ fn core_separation<W: Wide>(
 ) -> Option<Separation<W>> {
     debug_assert!(a.kind() <= b.kind());
     // In 3D an axis seldom gives the distance of cores that are apart, so GJK goes first.
-    if W::DIM == 3
+    if W::IS_3D
         && input.need == Need::Distance
         && matches!((a, b), (Core::Triangle(_) | Core::Cuboid(_), Core::Cuboid(_)))
         && let apart @ Some(Separation { distance, .. }) = gjk_epa(a, b, input)
@@ -204,7 +204,7 @@ fn core_separation<W: Wide>(
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
 
-        (Core::Triangle(triangle), Core::Cuboid(b)) if W::DIM == 3 || is_plain_polygon(a) => {
+        (Core::Triangle(triangle), Core::Cuboid(b)) if W::IS_3D || is_plain_polygon(a) => {
             sat_triangle::signed_distance(triangle, b, input)
         }
         (Core::Cuboid(a), Core::Cuboid(b)) => sat_box::signed_distance(a, b, input),

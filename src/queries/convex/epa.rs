@@ -149,7 +149,7 @@ impl<W: Wide> Epa<'_, W> {
             self.vertices.push(if front.1 >= back.1 { front.0 } else { back.0 });
         }
 
-        let indices: &[[u16; 3]] = if W::DIM == 2 {
+        let indices: &[[u16; 3]] = if W::IS_2D {
             &[[0, 1, 0], [1, 2, 0], [2, 0, 0]]
         } else {
             &[[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]]
@@ -245,7 +245,7 @@ impl<W: Wide> Epa<'_, W> {
             while let Some(bit) = visible.checked_ilog2() {
                 visible ^= 1 << bit;
                 let [a, b, c] = self.faces.swap_remove(first + bit as usize).indices;
-                self.edges.push(if W::DIM == 2 {
+                self.edges.push(if W::IS_2D {
                     [edge(a, new), edge(new, b), 0, 0]
                 } else {
                     [edge(a, b), edge(b, c), edge(c, a), 0]
@@ -273,7 +273,7 @@ impl<W: Wide> Epa<'_, W> {
             }
         }
         // One hole has a horizon of at most this many edges.
-        let longest_horizon = if W::DIM == 2 { 2 } else { self.edges.len() + 2 };
+        let longest_horizon = if W::IS_2D { 2 } else { self.edges.len() + 2 };
         if (W::DIM..=longest_horizon).contains(&(self.faces.len() - kept)) {
             Ok(())
         } else {
@@ -287,7 +287,7 @@ impl<W: Wide> Epa<'_, W> {
     fn sees(&self, point: W, face: &Face<W>) -> bool {
         let [a, b, c] =
             face.indices.map_inline(|index| self.vertices[usize::from(index)].at.to_3d());
-        if W::DIM == 2 {
+        if W::IS_2D {
             orient2d([a, b, point.to_3d()], 2) < 0.0
         } else {
             orient3d([a, b, c], point.to_3d()) > 0.0
@@ -297,7 +297,7 @@ impl<W: Wide> Epa<'_, W> {
     #[inline(always)]
     fn area(&self, indices: [u16; 3]) -> W {
         let at = |i: usize| self.vertices[usize::from(indices[i])].at;
-        if W::DIM == 2 { (at(0) - at(1)).perp() } else { triangle_normal(at(0), at(1), at(2)) }
+        if W::IS_2D { (at(0) - at(1)).perp() } else { triangle_normal(at(0), at(1), at(2)) }
     }
 
     #[inline(always)]

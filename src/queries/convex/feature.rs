@@ -109,7 +109,7 @@ fn most_level<W: Wide>(
 #[inline(always)]
 fn hull_edge<W: Wide>(hull: &Polytope<W>, outward: W) -> [u32; 2] {
     let (top, last) = (hull.farthest(outward), hull.points().len() - 1);
-    if W::DIM == 2 && last > 0 {
+    if W::IS_2D && last > 0 {
         let before = if top == 0 { last } else { top - 1 };
         let is_next = (hull.normals()[top] - hull.normals()[before]).dot(outward) > 0.0;
         let next = if top == last { 0 } else { top + 1 };

@@ -34,8 +34,8 @@ pub(super) fn to_core_inline<W: Wide>(
         Core::Segment(ends) => to_segment(point, *ends, max_distance),
         Core::Cuboid(cuboid) => to_cuboid(point, cuboid, max_distance),
         Core::Triangle(vertices) => to_polygon(point, vertices, input),
-        Core::Parallelogram(vertices) if W::DIM == 2 => to_polygon(point, vertices, input),
-        Core::TruncatedCone(cone) if W::DIM == 3 => to_cone(point, cone, max_distance),
+        Core::Parallelogram(vertices) if W::IS_2D => to_polygon(point, vertices, input),
+        Core::TruncatedCone(cone) if W::IS_3D => to_cone(point, cone, max_distance),
         Core::Hull(hull, transform) if is_small_polygon(hull) => {
             to_polygon_hull(point, hull, transform, max_distance)
         }
@@ -90,7 +90,7 @@ fn to_polygon<W: Wide, const N: usize>(
 ) -> Option<Separation<W>> {
     let way = |i: usize| vertices[(i + 1) % N] - vertices[i];
     // Twice the area, out of the page in 2D.
-    let area = if W::DIM == 3 {
+    let area = if W::IS_3D {
         triangle_normal(vertices[0], vertices[1], vertices[2]).to_3d()
     } else {
         (vertices[2] - vertices[0]).to_3d().cross((vertices[N - 1] - vertices[1]).to_3d())
@@ -98,7 +98,7 @@ fn to_polygon<W: Wide, const N: usize>(
     let (mut longest, mut inset) = (0.0, f64::INFINITY);
     for (index, &vertex) in vertices.iter().enumerate() {
         let turn = way(index).to_3d().cross((point - vertex).to_3d());
-        inset = min(if W::DIM == 2 { turn.z * area.z } else { turn.dot(area) }, inset);
+        inset = min(if W::IS_2D { turn.z * area.z } else { turn.dot(area) }, inset);
         longest = max(way(index).length_squared(), longest);
     }
     if area.length_squared() <= tolerance * tolerance * longest {
@@ -107,7 +107,7 @@ fn to_polygon<W: Wide, const N: usize>(
     let (nearest, squared) = nearest_edge(point, vertices);
     let (is_within, height) = (inset >= 0.0, (point - vertices[0]).to_3d().dot(area));
     let limit = (max_distance + tolerance) * (max_distance + tolerance);
-    let is_high = W::DIM == 3 && height * height > limit * area.length_squared();
+    let is_high = W::IS_3D && height * height > limit * area.length_squared();
     if is_high | !is_within & (squared > limit) {
         return None;
     }
@@ -117,14 +117,14 @@ fn to_polygon<W: Wide, const N: usize>(
             (W::from_3d(area / length.copysign(height)), height.abs() / length);
         Separation { distance, normal, point: point - normal * distance }
     };
-    if W::DIM == 3 && is_within {
+    if W::IS_3D && is_within {
         return Some(face());
     }
     let edge = [vertices[nearest], vertices[if nearest + 1 < N { nearest + 1 } else { 0 }]];
     let offset = offset_from_segment(point, edge);
     let mut separation = along(offset, point - offset, || W::AXES[1]);
     if is_within || separation.distance <= tolerance {
-        separation.normal = if W::DIM == 3 {
+        separation.normal = if W::IS_3D {
             face().normal
         } else {
             ((edge[0] - edge[1]).perp() * area.z).normalized().unwrap_or(separation.normal)

@@ -53,7 +53,7 @@ impl<W: Wide> Path<'_, W> {
         let way = self.way;
         let mut first = self.probe(towards)?;
         let spoke = way + first.at * spread;
-        if W::DIM == 2 {
+        if W::IS_2D {
             let is_left = way.perp().dot(first.at) > 0.0;
             let second = self.probe(spoke.perp() * select_unpredictable(is_left, -1.0, 1.0))?;
             let mut portal = Portal([first; 3]);
@@ -86,25 +86,21 @@ impl<W: Wide> Portal<W> {
     #[inline(always)]
     fn normal(&self) -> W {
         let [a, b, c] = &self.0;
-        if W::DIM == 2 { (a.at - b.at).perp() } else { (b.at - a.at).cross(c.at - a.at) }
+        if W::IS_2D { (a.at - b.at).perp() } else { (b.at - a.at).cross(c.at - a.at) }
     }
 
     /// The product of two edges' squared lengths, which the normal's is the squared sine times.
     #[inline(always)]
     fn spread_squared(&self) -> f64 {
         let [a, b, c] = &self.0;
-        if W::DIM == 2 {
-            0.0
-        } else {
-            (b.at - a.at).length_squared() * (c.at - a.at).length_squared()
-        }
+        if W::IS_2D { 0.0 } else { (b.at - a.at).length_squared() * (c.at - a.at).length_squared() }
     }
 
     /// The barycentric weights of the line's crossing, times `normal · way`, and the least of them.
     #[inline(always)]
     fn weights(&self, way: W) -> ([f64; 3], f64) {
         let [a, b, c] = self.0.map_inline(|vertex| vertex.at);
-        if W::DIM == 2 {
+        if W::IS_2D {
             let weights = [way.perp().dot(b), -way.perp().dot(a), 0.0];
             return (weights, min(weights[0], weights[1]));
         }
@@ -116,7 +112,7 @@ impl<W: Wide> Portal<W> {
     /// Puts `new` in the place of the vertex that leaves the line within the portal.
     #[inline(always)]
     fn replace(&mut self, new: Vertex<W>, way: W) {
-        let place = if W::DIM == 2 {
+        let place = if W::IS_2D {
             usize::from(way.perp().dot(new.at) > 0.0)
         } else {
             let sideways = way.cross(new.at);
@@ -134,8 +130,8 @@ impl<W: Wide> Portal<W> {
     #[inline(always)]
     fn face_size(&self, apex: W) -> f64 {
         let [a, b, c] = self.0.map_inline(|vertex| (vertex.at - apex).abs());
-        let size = a.max(b).max(if W::DIM == 2 { b } else { c }).max_element();
-        if W::DIM == 2 { size } else { size * size }
+        let size = a.max(b).max(if W::IS_2D { b } else { c }).max_element();
+        if W::IS_2D { size } else { size * size }
     }
 }
 

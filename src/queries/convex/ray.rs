@@ -42,7 +42,7 @@ pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Op
 fn is_back_face<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> bool {
     let Core::Triangle([a, b, c]) = proxy.core else { return false };
     ray.ignores_back_faces
-        && W::DIM == 3
+        && W::IS_3D
         && proxy.radius == 0.0
         && triangle_normal(a, b, c).dot(ray.direction) > 0.0
 }
@@ -97,11 +97,11 @@ fn closed_form<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Entry<W> {
         Core::Segment(ends) if *radius > 0.0 => ray_entry::capsule(ray, *ends, *radius, tolerance),
         _ if *radius > 0.0 => Entry::TooCloseToCall,
         Core::Cuboid(cuboid) => ray_entry::cuboid(ray, cuboid, tolerance),
-        Core::Segment(_) | Core::Triangle(_) | Core::Parallelogram(_) if W::DIM == 2 => {
+        Core::Segment(_) | Core::Triangle(_) | Core::Parallelogram(_) if W::IS_2D => {
             ray_entry::polygon(ray, core.listed_vertices(), tolerance)
         }
         Core::Triangle(vertices) => ray_entry::triangle(ray, vertices, tolerance),
-        Core::TruncatedCone(cone) if W::DIM == 3 => ray_entry::cone(ray, cone, tolerance),
+        Core::TruncatedCone(cone) if W::IS_3D => ray_entry::cone(ray, cone, tolerance),
         Core::Hull(hull, transform)
             if hull.is_well_conditioned()
                 && hull.normals().len() <= MAX_SIDES

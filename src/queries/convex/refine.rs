@@ -27,7 +27,7 @@ pub(super) fn refine_normal<W: Wide>(
     let mut separation = rough;
     for (core, sign) in [(a, -1.0), (b, 1.0)] {
         if let Core::TruncatedCone(cone) = core
-            && W::DIM == 3
+            && W::IS_3D
             && !converged
         {
             let score = |outward: W| separation_along_axis(a, b, outward * sign);
@@ -130,7 +130,7 @@ fn snap_to_feature<W: Wide>(
     let candidates = [
         face_normal(b, normal),
         face_normal(a, -normal),
-        edge_a.zip(edge_b).filter(|_| W::DIM == 3).map(|(a, b)| a.cross(b)),
+        edge_a.zip(edge_b).filter(|_| W::IS_3D).map(|(a, b)| a.cross(b)),
         edge_b.map(|edge| normal.scaled_rejection(edge)),
         edge_a.map(|edge| normal.scaled_rejection(edge)),
     ];
@@ -159,7 +159,7 @@ fn edge_direction<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
 
 fn face_normal<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
     let mut feature = Feature::new();
-    if W::DIM == 3 {
+    if W::IS_3D {
         feature.fill(core, outward);
     }
     (feature.normal != DVec3::ZERO).then(|| W::from_3d(feature.normal))

@@ -44,7 +44,7 @@ pub(crate) fn round_cast<W: Wide>(
         (Core::Point(point), Core::Segment(ends)) => motion.point_at_segment(*point, *ends, false),
         (Core::Segment(ends), Core::Point(point)) => motion.point_at_segment(*point, *ends, true),
         (a, b)
-            if W::DIM == 2
+            if W::IS_2D
                 && (is_plain_polygon(a) && is_listed(b)
                     || is_plain_polygon(b) && (is_listed(a) || is_plain_polygon(a))) =>
         {

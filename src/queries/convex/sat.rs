@@ -42,7 +42,7 @@ impl<W: Wide> SeparatingAxis<W> {
         if input.need < Need::Separation && distance <= input.tolerance {
             return Some(Separation { distance, normal, point: W::ZERO });
         }
-        if W::DIM == 2 && distance < -input.near_contact() {
+        if W::IS_2D && distance < -input.near_contact() {
             // The features overlap, so they are parallel edges, and the corner is over the other one.
             return Some(Separation {
                 distance,
@@ -52,7 +52,7 @@ impl<W: Wide> SeparatingAxis<W> {
         }
         let (a, b) = cores();
         if distance > input.tolerance {
-            let exact = if W::DIM == 2 && distance > input.near_contact() {
+            let exact = if W::IS_2D && distance > input.near_contact() {
                 point::to_core(corner, [&b, &a][side], input)?.swapped_if(side == 1)
             } else {
                 gjk_epa(&a, &b, input)?

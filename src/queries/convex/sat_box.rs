@@ -126,7 +126,7 @@ pub(super) fn signed_distance<W: Wide>(
     // Edge axes are compared as signed squares, which saves nine square roots. Taking off the
     // tolerance keeps the noisy cross product of nearly parallel edges from winning.
     let mut edge = Best(face.0 * face.0.abs(), usize::MAX);
-    if W::DIM == 3 {
+    if W::IS_3D {
         for i in 0..3 {
             let scaled = in_b.edge_separations(i) - W::splat(tolerance);
             let squares = in_b.other.rotation.axes[i].mul_elements(in_b.other.rotation.axes[i]);
@@ -174,7 +174,7 @@ pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<b
     let tolerance = 2.0 * TOUCHING * (a.max_abs() + b.max_abs());
     let in_b = Relative::new(a, b);
     let faces = in_b.face_separations().max(in_b.reversed().face_separations()).max_element();
-    if W::DIM == 2 || faces > tolerance {
+    if W::IS_2D || faces > tolerance {
         return (faces.abs() > tolerance).then_some(faces < 0.0);
     }
     let edges = in_b

@@ -12,7 +12,7 @@ use glam::DVec2;
 /// Two segments have too few normals.
 #[inline(always)]
 pub(super) fn applies<W: Wide>(a: &Core<W>, b: &Core<W>) -> bool {
-    W::DIM == 2 && (matches!(a, Core::Segment(_)) || is_plain_polygon(a)) && is_plain_polygon(b)
+    W::IS_2D && (matches!(a, Core::Segment(_)) || is_plain_polygon(a)) && is_plain_polygon(b)
 }
 
 #[inline(never)]

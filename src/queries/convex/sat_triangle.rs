@@ -46,7 +46,7 @@ impl<W: Wide> Relative<W> {
         let near = edge.cross(self.points[index].to_3d());
         let far = edge.cross(self.points[[2, 0, 1][index]].to_3d());
         let reach = half.yzx() * edge.abs().zxy() + half.zxy() * edge.abs().yzx();
-        let height = if W::DIM == 2 {
+        let height = if W::IS_2D {
             near * self.winding()
         } else {
             Vector::max(Vector::min(near, far), -Vector::max(near, far))
@@ -91,7 +91,7 @@ impl<W: Wide> Relative<W> {
     /// The point of an edge that is over the box's edge along `axis`, or its vertex in 2D.
     #[inline(always)]
     fn crossing(&self, index: usize, axis: W, normal: W) -> W {
-        let sideways = if W::DIM == 2 { normal.perp() } else { axis.cross(normal) };
+        let sideways = if W::IS_2D { normal.perp() } else { axis.cross(normal) };
         let (start, edge) = (self.points[index], self.edge(index));
         let share = (self.corner(normal) - start).dot(sideways) / edge.dot(sideways);
         start + edge * clamp(share, 0.0, 1.0)
@@ -108,7 +108,7 @@ pub(super) fn signed_distance<W: Wide>(
     let local = Relative::new(triangle, cuboid);
     let mut face = Best::NONE;
     face.consider_each(local.face_separations(), 0);
-    if W::DIM == 3 && face.0 > max_distance {
+    if W::IS_3D && face.0 > max_distance {
         return None;
     }
     let mut edge = Best::NONE;
@@ -119,14 +119,14 @@ pub(super) fn signed_distance<W: Wide>(
             local.edge(index).mul_elements(local.edge(index)).to_3d(),
         );
         let separations = scaled * scaled.abs() / (squares.yzx() + squares.zxy());
-        if W::DIM == 2 {
+        if W::IS_2D {
             edge.consider(separations.z, 3 * index + 2);
         } else {
             edge.consider_each(separations, 3 * index);
         }
     }
     let (mut area, mut plane) = (W::ZERO, f64::NEG_INFINITY);
-    if W::DIM == 3 {
+    if W::IS_3D {
         let scaled;
         (area, scaled) = local.plane_separation();
         plane = max(scaled * scaled.abs() / area.length_squared(), plane);
@@ -144,7 +144,7 @@ pub(super) fn signed_distance<W: Wide>(
     let good_enough = (most - tolerance) * (most - tolerance).abs();
     let is_in_box = |point: W| (point.abs() - local.half).max_element() <= tolerance;
     let on_b = |point: W| Witness::OnB(cuboid.point(point));
-    let (normal, distance, witness) = if W::DIM == 3 && plane >= good_enough {
+    let (normal, distance, witness) = if W::IS_3D && plane >= good_enough {
         let (normal, distance) = local.along(area);
         let corner = local.corner(normal);
         (
@@ -164,7 +164,7 @@ pub(super) fn signed_distance<W: Wide>(
     } else {
         let (index, axis) = (edge.1 / 3, W::from_3d(DVec3::AXES[edge.1 % 3]));
         let way = local.edge(index);
-        let (normal, distance) = if W::DIM == 2 {
+        let (normal, distance) = if W::IS_2D {
             (way.perp() / way.length().copysign(local.winding()), most)
         } else {
             local.along(way.cross(axis))
@@ -192,7 +192,7 @@ pub(super) fn clearly_overlap<W: Wide>(triangle: &[W; 3], cuboid: &Cuboid<W>) ->
     let [a, b, c] = local.points.map_inline(W::abs);
     let size = a.max(b).max(c).max_element();
     let doubt = NEAR_CONTACT * (size + 2.0 * cuboid.max_abs());
-    if W::DIM == 3 && faces > doubt {
+    if W::IS_3D && faces > doubt {
         return Some(false);
     }
     let [ab, bc, ca] = [0, 1, 2].map_inline(
@@ -200,7 +200,7 @@ pub(super) fn clearly_overlap<W: Wide>(triangle: &[W; 3], cuboid: &Cuboid<W>) ->
         |index| local.edge_separations(index),
     );
     let edges = Vector::max(Vector::max(ab, bc), ca);
-    let (edges, plane) = if W::DIM == 2 {
+    let (edges, plane) = if W::IS_2D {
         (edges.z, f64::NEG_INFINITY)
     } else {
         (Vector::max_element(edges), local.plane_separation().1)

@@ -21,7 +21,7 @@ pub(super) fn to_segment<W: Wide>(
         (cross(way_a, way_b), way_a.length_squared(), way_b.length_squared());
     let squared = across.length_squared();
     // Where the lines are nearest, and then each segment's nearest point to the other's in turn.
-    let on_line_a = if W::DIM == 2 {
+    let on_line_a = if W::IS_2D {
         cross(between, way_b).z / across.z
     } else {
         cross(between, way_b).dot(across) / squared
@@ -42,7 +42,7 @@ pub(super) fn to_segment<W: Wide>(
         if squared < PARALLEL_SINE_SQUARED * square_a * square_b {
             return general();
         }
-        if W::DIM == 2 {
+        if W::IS_2D {
             let is_end_of_b = inset_b * inset_b * square_b < inset_a * inset_a * square_a;
             let (ends, line, share) =
                 select_unpredictable(is_end_of_b, (b, a, &on_line_b), (a, b, &on_line_a));

@@ -70,14 +70,14 @@ impl<W: Wide> Simplex<W> {
         }
         let ([p, q, r], on_b) = ([0, 1, 2].map_inline(|i: usize| self.vertices[i].at), b.center());
         let apex = a.center() - on_b;
-        let volumes = if W::DIM == 2 {
+        let volumes = if W::IS_2D {
             [(p, q), (q, apex), (apex, p), (p, q)].map_inline(|(from, to)| from.perp().dot(to))
         } else {
             let (first, second) = (p.cross(q), apex.cross(r));
             [first.dot(r), -first.dot(apex), second.dot(q), -second.dot(p)]
         };
         let size = p.abs().max(q.abs()).max(apex.abs()).max_element();
-        let area = if W::DIM == 2 { size } else { max(size, r.max_abs()) * max(size, r.max_abs()) };
+        let area = if W::IS_2D { size } else { max(size, r.max_abs()) * max(size, r.max_abs()) };
         let (sign, doubt) = (1f64.copysign(volumes[0]), tolerance * (CLEAR_CUT / TOUCHING) * area);
         let is_around = volumes.iter().all(|volume| volume * sign > doubt);
         if is_around {
@@ -156,7 +156,7 @@ impl<W: Wide> Simplex<W> {
     #[inline]
     fn nearest_on_triangle(&self, i: usize, j: usize, k: usize) -> Nearest<W> {
         let [a, b, c] = [i, j, k].map_inline(|index| self.vertices[index].at);
-        let (beyond_ac, beyond_bc, normal) = if W::DIM == 2 {
+        let (beyond_ac, beyond_bc, normal) = if W::IS_2D {
             let turn = (a - c).perp().dot(b - c);
             ((a - c).perp().dot(c) * turn > 0.0, (b - c).perp().dot(c) * turn < 0.0, W::ZERO)
         } else {
@@ -169,7 +169,7 @@ impl<W: Wide> Simplex<W> {
             (true, false) => self.nearest_on_edge(i, k),
             (false, true) => self.nearest_on_edge(j, k),
             (true, true) => nearer(self.nearest_on_edge(i, k), self.nearest_on_edge(j, k)),
-            _ if W::DIM == 2 => (W::ZERO, all),
+            _ if W::IS_2D => (W::ZERO, all),
             // A vertex that is level with the simplex to within rounding may not be needed after all.
             _ if a.cross(b - a).dot(normal) < -STRAY_WEIGHT * normal.length_squared() => {
                 self.nearest_on_edge(i, j)

@@ -60,7 +60,7 @@ fn plane_between<W: Wide>(
     position_error: f64,
 ) -> Option<Separation<W>> {
     let is_slow = |one: &Core<W>, other: &Core<W>| match (one, other) {
-        (Core::Hull(..), _) => W::DIM == 3 || !matches!(other, Core::Point(_)),
+        (Core::Hull(..), _) => W::IS_3D || !matches!(other, Core::Point(_)),
         (Core::TruncatedCone(_), _) => !matches!(other, Core::Point(_)),
         _ => false,
     };

@@ -1,8 +1,8 @@
 //! Whether the face where a ray hits a compound's child is covered by another child.
 
 use super::pair_queries::intersects;
-use crate::math::Wide;
 use crate::math::tolerance::COVERED_SURFACE;
+use crate::math::{MapInline, Wide};
 use crate::queries::composite::point::nudged;
 use crate::queries::convex::RayOutput;
 use crate::shapes::{CompoundView, RayInput, ShapeView};
@@ -18,7 +18,7 @@ fn probes<W: Wide>(ray: &RayInput<W>, child: &ShapeView<W>, hit: &RayOutput<W>) 
     let (point, center) = (ray.at(hit.distance), child.center());
     let rounding = rounding_at(ray, hit) + COVERED_SURFACE * center.max_abs();
     let spot = nudged(point, center - hit.normal * hit.normal.dot(center - point), rounding);
-    [-rounding, rounding].map(|step| spot + hit.normal * step)
+    [-rounding, rounding].map_inline(|step| spot + hit.normal * step)
 }
 
 /// Whether the face that a ray hit lies against another child, or within one.
@@ -39,6 +39,6 @@ pub(super) fn is_seam<W: Wide>(
     child: &ShapeView<W>,
     hit: &RayOutput<W>,
 ) -> bool {
-    let [back, front] = probes(ray, child, hit).map(ShapeView::point);
+    let [back, front] = probes(ray, child, hit).map_inline(ShapeView::point);
     children.any_in(&front.bounds(), |other| intersects(&front, other) && !intersects(&back, other))
 }

@@ -77,15 +77,26 @@ fn nearest_exit<W: Wide>(
         let value = Separation { distance: -distance, normal, point: point + direction * distance };
         Some(WithParts { value, parts })
     };
-    let spread = (0..3u32.pow(W::DIM as u32)).filter_map(|cell| {
-        W::from_fn(|axis| f64::from(cell / 3u32.pow(axis as u32) % 3) - 1.0).normalized()
-    });
-    // A second ray, along the normal where the first one left, finds that face's nearest point.
-    let exits = [first].into_iter().chain(spread).filter_map(exit);
-    let mut nearest = (exits.flat_map(|found| [Some(found), exit(found.value.normal)]).flatten())
-        .reduce(|best, next| {
-        if best.value.distance >= next.value.distance { best } else { next }
-    })?;
+    let mut nearest = None::<WithParts<Separation<W>>>;
+    let mut probe = |mut direction: W| {
+        // A second ray, along the normal where the first one left, finds that face's nearest point.
+        for _ in 0..2 {
+            let Some(found) = exit(direction) else { break };
+            if nearest.is_none_or(|best| best.value.distance < found.value.distance) {
+                nearest = Some(found);
+            }
+            direction = found.value.normal;
+        }
+    };
+    probe(first);
+    for cell in 0..3u32.pow(W::DIM as u32) {
+        if let Some(way) =
+            W::from_fn(|axis| f64::from(cell / [1, 3, 9][axis] % 3) - 1.0).normalized()
+        {
+            probe(way);
+        }
+    }
+    let mut nearest = nearest?;
     // At a concave edge, no face's normal leads to the point.
     let Separation { distance, normal, point: surface } = &mut nearest.value;
     *normal = (*surface - point).normalized().filter(|_| *distance < -rounding).unwrap_or(*normal);

@@ -3,7 +3,7 @@
 use super::covered::{is_covered, is_seam, rounding_at};
 use super::pair_queries::intersects;
 use crate::math::tolerance::{CHILD_GAP, UNPOSED_DOUBT};
-use crate::math::{Aabb, Transform, Wide, min, sort_by};
+use crate::math::{Aabb, MapInline, Transform, Wide, min, sort_by};
 use crate::queries::composite;
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
@@ -180,9 +180,9 @@ fn precedes<W: Wide>(
     children: &CompoundView<W>,
     hits: [&WithParts<RayOutput<W>>; 2],
 ) -> bool {
-    let [a, b] = hits.map(|hit| hit.value.distance);
+    let [a, b] = hits.map_inline(|hit| hit.value.distance);
     let is_tie = min(a, b) > 0.0 && (a - b).abs() <= rounding_at(ray, &hits[1].value);
-    let [a, b] = hits.map(|WithParts { value, parts: [_, part] }| {
+    let [a, b] = hits.map_inline(|WithParts { value, parts: [_, part] }| {
         let is_covered = is_tie && is_covered(ray, children, &children.child(part.index()), value);
         (is_covered, value.distance, part.index)
     });

@@ -3,7 +3,7 @@
 use super::path::RigidMotion;
 use super::step::Approach;
 use crate::math::tolerance::{ROTATION_GRAZE, TOUCHING};
-use crate::math::{Wide, max, min};
+use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::{Separation, TimeOfImpact};
 use crate::queries::dispatch;
 use crate::shapes::{ConvexProxy, Core, Plane, ShapeView};
@@ -64,8 +64,8 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
         let noise = errors(&a) * scale + errors(&b) + magnitude * TOUCHING;
         let speed = motion + max_radius * (path.angle + growth / max(scale, f64::MIN_POSITIVE));
         let cubed = path.angle * path.angle * path.angle;
-        let derivative_bounds =
-            [0, 1].map(|piece| (max_radii[piece] * path.angle + 4.0 * drifts[piece]) * cubed);
+        let derivative_bounds = [0, 1]
+            .map_inline(|piece| (max_radii[piece] * path.angle + 4.0 * drifts[piece]) * cubed);
         let slack = max_radius * ROTATION_GRAZE + magnitude * rounding + 4.0 * noise;
         Self { a, b, path, speed, derivative_bounds, noise, slack }
     }

@@ -1,6 +1,6 @@
 //! Steady motion from one pose to another.
 
-use crate::math::{Pose, Rotation, Scalar, Transform, Vector, Wide, max};
+use crate::math::{MapInline, Pose, Rotation, Scalar, Transform, Vector, Wide, max};
 use glam::DVec3;
 
 impl<V: Vector> Pose<V> {
@@ -27,7 +27,8 @@ pub(super) struct RigidMotion<W: Wide> {
 impl<W: Wide> RigidMotion<W> {
     pub fn new(from: Transform<W>, to: Transform<W>) -> Self {
         let turn = to.rotation.compose(&from.rotation.inverse());
-        let axes = [0, 1, 2].map(|i| if i < W::DIM { turn.axes[i].to_3d() } else { DVec3::Z });
+        let axes =
+            [0, 1, 2].map_inline(|i| if i < W::DIM { turn.axes[i].to_3d() } else { DVec3::Z });
         let [x, y, z, w] = Rotation::<DVec3> { axes }.quat();
         let sine = if from.rotation == to.rotation { DVec3::ZERO } else { DVec3::new(x, y, z) };
         let axis = sine.normalized().unwrap_or(DVec3::ZERO);

@@ -3,7 +3,7 @@
 use super::pair::ConvexPair;
 use super::path::RigidMotion;
 use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
-use crate::math::{Aabb, Wide, max, min};
+use crate::math::{Aabb, MapInline, Wide, max, min};
 use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::midphase::for_each_piece;
 use crate::queries::convex::TimeOfImpact;
@@ -56,7 +56,7 @@ pub(super) fn first_hit<W: Wide>(
     let overlap = start.map_or(0.0, |start| start.value.distance);
     let count = max(libm::ceil(path.angle / STRETCH_ANGLE), 1.0) as u8;
     (0..count).find_map(|stretch| {
-        let times = [stretch, stretch + 1].map(|step| f64::from(step) / f64::from(count));
+        let times = [stretch, stretch + 1].map_inline(|step| f64::from(step) / f64::from(count));
         first_hit_between(a, path, b, times, &|ours, theirs| {
             let hit = ConvexPair::new(*ours.view(), path, *theirs.view(), rounding)
                 .first_hit(overlap, times[1])?;
@@ -109,7 +109,7 @@ fn first_hit_between<W: Wide>(
     for_each_piece(a, &PartSearch::BestFirst(&meets_any), 0.0, &mut |ours| {
         near(ours.bounds(), &mut |theirs| {
             let order = |hit: &WithParts<TimeOfImpact<W>>| {
-                (hit.value.travelled, hit.parts.map(Part::index))
+                (hit.value.travelled, hit.parts.map_inline(Part::index))
             };
             let hit = test(ours, theirs)
                 .map(|value| WithParts { value, parts: [ours.part, theirs.part] });

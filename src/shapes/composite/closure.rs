@@ -1,7 +1,7 @@
 //! Whether a mesh or a polyline is closed, and so has an inside.
 
 use crate::Error;
-use crate::math::{Vector, Wide, sort_by};
+use crate::math::{MapInline, Vector, Wide, sort_by};
 use alloc::{vec, vec::Vec};
 use core::cmp::Ordering;
 use glam::DVec3;
@@ -22,7 +22,7 @@ fn check_joints(welds: &[u32], indices: &[u32], arity: usize) -> Result<(), Erro
     for facet in indices.chunks_exact(arity) {
         for corner in 0..arity {
             let edge = [facet[corner], facet[(corner + 1) % arity]];
-            let [a, b] = edge.map(|vertex| welds[vertex as usize]);
+            let [a, b] = edge.map_inline(|vertex| welds[vertex as usize]);
             if arity == 2 {
                 joints.push(([a, a], [facet[0], facet[1]]));
             } else if a != b {
@@ -32,7 +32,7 @@ fn check_joints(welds: &[u32], indices: &[u32], arity: usize) -> Result<(), Erro
     }
     sort_by(&mut joints, Ord::cmp);
     match joints.chunk_by(|a, b| a.0 == b.0).find(|meeting| meeting.len() % 2 == 1) {
-        Some(open) => Err(Error::Open { edge: open[0].1.map(|vertex| vertex as usize) }),
+        Some(open) => Err(Error::Open { edge: open[0].1.map_inline(|vertex| vertex as usize) }),
         None => Ok(()),
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn orient2d(a: DVec2, b: DVec2, point: DVec2) -> Ordering {
 /// The ray is moved aside by an infinitely small step, so it passes through just one of the facets
 /// at an edge or a vertex, and counting its crossings is exact.
 pub(super) fn lies_ahead<W: Wide>(vertices: W::Axes, point: W) -> bool {
-    if W::DIM == 2 {
+    if W::IS_2D {
         let [a, b, point] = [vertices[0], vertices[1], point].map_inline(W::to_2d);
         let rising = b.y > point.y;
         return rising != (a.y > point.y) && rising == orient2d(a, b, point).is_gt();
@@ -42,7 +42,8 @@ pub(crate) fn crosses<W: Wide>(vertices: &[W], from: W, to: W) -> Option<bool> {
     let orient = |points: [W; 4]| match W::DIM {
         2 => orient2d(points[0].to_2d(), points[1].to_2d(), points[3].to_2d()),
         _ => {
-            let [a, b, c, d] = points.map(W::to_3d).map(|DVec3 { x, y, z }| Coord3D { x, y, z });
+            let [a, b, c, d] =
+                points.map_inline(W::to_3d).map_inline(|DVec3 { x, y, z }| Coord3D { x, y, z });
             sign(robust::orient3d(a, b, c, d))
         }
     };

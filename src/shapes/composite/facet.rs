@@ -34,12 +34,12 @@ impl<W: Wide> Facet<W> {
     pub fn of_shape(shape: &ShapeView<W>, part: u32) -> Option<Self> {
         let vertices: &[W] = match shape {
             ShapeView::Convex(ConvexProxy { core: Core::Segment(ends), radius: 0.0 })
-                if W::DIM == 2 =>
+                if W::IS_2D =>
             {
                 ends
             }
             ShapeView::Convex(ConvexProxy { core: Core::Triangle(corners), radius: 0.0 })
-                if W::DIM == 3 =>
+                if W::IS_3D =>
             {
                 corners
             }
@@ -56,7 +56,7 @@ impl<W: Wide> Facet<W> {
         const SQUARES: [[u8; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let side = 2 * axis + usize::from(high);
-        let (corners, count) = if W::DIM == 2 { (EDGES[side], 2) } else { (SQUARES[side], 4) };
+        let (corners, count) = if W::IS_2D { (EDGES[side], 2) } else { (SQUARES[side], 4) };
         let ends = [cell.min, cell.max];
         let vertex = |corner: u8| W::from_fn(|i| ends[usize::from(corner >> i & 1)][i]);
         Self {
@@ -70,7 +70,7 @@ impl<W: Wide> Facet<W> {
 
     #[inline(always)]
     pub fn vertices(&self) -> &[W] {
-        &self.vertices[..if W::DIM == 2 { 2 } else { usize::from(self.count) }]
+        &self.vertices[..if W::IS_2D { 2 } else { usize::from(self.count) }]
     }
 
     /// The ends of each edge, in order.
@@ -99,7 +99,7 @@ impl<W: Wide> Facet<W> {
     #[inline]
     pub fn bounds(&self) -> Aabb<W> {
         let [a, b, c, d] = self.vertices;
-        if W::DIM == 2 { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }
+        if W::IS_2D { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }
     }
 
     pub fn center(&self) -> W {
@@ -128,14 +128,14 @@ impl<W: Wide> Facet<W> {
         let [a, b, c, _] = self.vertices;
         let (front, longest) =
             (front(self.vertices()), (b - a).abs().max((c - a).abs()).max_element());
-        self.unit(front).filter(|_| W::DIM == 2 || front.max_abs() > share * longest * longest)
+        self.unit(front).filter(|_| W::IS_2D || front.max_abs() > share * longest * longest)
     }
 
     /// The same, unless the facet is narrower than `width`.
     #[inline]
     pub fn normal_if_wider(&self, width: f64) -> Option<W> {
         let front = front(self.vertices());
-        let least = if W::DIM == 2 { width } else { width * self.max_abs_from(self.vertices[0]) };
+        let least = if W::IS_2D { width } else { width * self.max_abs_from(self.vertices[0]) };
         self.unit(front).filter(|_| front.max_abs() > least)
     }
 
@@ -146,7 +146,7 @@ impl<W: Wide> Facet<W> {
         let (front, mut from, mut is_inset) = (front(vertices), vertices[vertices.len() - 1], true);
         let front = front * (1.0 / front.max_abs());
         for &to in vertices {
-            let inward = if W::DIM == 2 { to - from } else { front.cross(to - from) };
+            let inward = if W::IS_2D { to - from } else { front.cross(to - from) };
             let inset = (point - from).dot(inward);
             is_inset &= inset * inset.abs() > squared * inward.length_squared();
             from = to;
@@ -157,14 +157,14 @@ impl<W: Wide> Facet<W> {
     /// About how far the centre is from the nearest edge, or end in 2D.
     pub fn inradius(&self) -> f64 {
         let longest = self.edges().map(|(from, to)| from.distance(to)).fold(0.0, max);
-        if W::DIM == 2 { 0.5 * longest } else { front(self.vertices()).length() / (3.0 * longest) }
+        if W::IS_2D { 0.5 * longest } else { front(self.vertices()).length() / (3.0 * longest) }
     }
 
     /// The largest coordinate of any vertex, as seen from `origin`.
     #[inline(always)]
     pub fn max_abs_from(&self, origin: W) -> f64 {
         let [a, b, c, d] = self.vertices.map_inline(|vertex| (vertex - origin).abs());
-        if W::DIM == 2 { a.max(b) } else { a.max(b).max(c.max(d)) }.max_element()
+        if W::IS_2D { a.max(b) } else { a.max(b).max(c.max(d)) }.max_element()
     }
 
     /// A vertex that is farthest along `direction`.
@@ -176,7 +176,7 @@ impl<W: Wide> Facet<W> {
     #[inline]
     pub fn rise(&self, point: W, direction: W) -> f64 {
         let [a, b, c, d] = self.vertices.map_inline(|vertex| (vertex - point).dot(direction));
-        if W::DIM == 2 { max(a, b) } else { max(max(a, b), max(c, d)) }
+        if W::IS_2D { max(a, b) } else { max(max(a, b), max(c, d)) }
     }
 
     #[inline(never)]
@@ -209,5 +209,5 @@ fn rectangle<W: Wide>([a, b, c, d]: [W; 4]) -> Core<'static, W> {
 #[inline(always)]
 pub(super) fn front<W: Wide>(vertices: &[W]) -> W {
     let edge = vertices[1] - vertices[0];
-    if W::DIM == 2 { -edge.perp() } else { edge.cross(vertices[2] - vertices[0]) }
+    if W::IS_2D { -edge.perp() } else { edge.cross(vertices[2] - vertices[0]) }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Piece<'a, W: Wide> {
     bounds: Aabb<W>,
     max_abs: f64,
     weld_tolerance: f64,
+    noise: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +72,9 @@ impl<'a, W: Wide> Piece<'a, W> {
         let moved = storage.origin.max_abs();
         let weld_tolerance =
             2.0 * stored * storage.epsilon + (stored + 2.0 * moved) * BOUNDS_PADDING;
-        Self { form, part, storage, bounds, max_abs: max_abs + moved, weld_tolerance }
+        let noise =
+            if let Form::Leaf(ShapeView::Convex(proxy)) = &form { proxy.core.noise() } else { 0.0 };
+        Self { form, part, storage, bounds, max_abs: max_abs + moved, weld_tolerance, noise }
     }
 
     /// The same piece of a shape, with another form.
@@ -174,8 +177,7 @@ impl<'a, W: Wide> Piece<'a, W> {
     /// The rounding of a length between this piece and `other`.
     #[inline]
     pub fn tolerance(&self, other: &Self) -> f64 {
-        let noise = |piece: &Self| piece.convex().map_or(0.0, |proxy| proxy.core.noise());
-        4.0 * TOUCHING * (self.max_abs() + other.max_abs()) + noise(self) + noise(other)
+        4.0 * TOUCHING * (self.max_abs() + other.max_abs()) + self.noise + other.noise
     }
 
     /// How far it reaches beyond `point` along a unit `direction`.

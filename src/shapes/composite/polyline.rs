@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, check_count, geometry_by_mesh, ring_edges};
 use crate::Error;
-use crate::math::{Vector, Vector2, check_points};
+use crate::math::{MapInline, Vector, Vector2, check_points};
 use crate::shapes::Segment;
 use crate::shapes::kernels;
 use alloc::sync::Arc;
@@ -96,7 +96,7 @@ impl<V: Vector> Polyline<V> {
 
 pub(super) fn edge_of<V: Vector>(mesh: &Mesh<V>, index: usize) -> Option<Segment<V>> {
     let ends: &[u32; 2] = mesh.indices().as_chunks().0.get(index)?;
-    let [a, b] = ends.map(|point| mesh.vertices()[point as usize]);
+    let [a, b] = ends.map_inline(|point| mesh.vertices()[point as usize]);
     Some(Segment::new(a, b))
 }
 

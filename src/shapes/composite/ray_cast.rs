@@ -104,7 +104,7 @@ impl<'a, W: Wide> RayCast<'a, W> {
         let (direction, front) = (self.ray.direction, front(&vertices));
         let (to_first, approach) = (vertices[0] - self.ray.origin, front.dot(direction));
         // The ray passes through the facet if these all have the same sign.
-        let (sides, margin) = if W::DIM == 2 {
+        let (sides, margin) = if W::IS_2D {
             let side = direction.perp().dot(to_first);
             let other = direction.perp().dot(vertices[1] - self.ray.origin);
             ([-side, other, -side, other], self.doubt)

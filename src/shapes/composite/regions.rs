@@ -65,7 +65,7 @@ fn cuts_in<W: Wide>(
     tolerance: f64,
 ) -> Vec<Cut<W>> {
     let upright = |from: W, to: W| {
-        let normal = if W::DIM == 2 { to - from } else { normal.cross(to - from) };
+        let normal = if W::IS_2D { to - from } else { normal.cross(to - from) };
         Plane { point: from, normal: normal.normalized().unwrap_or(W::ZERO) }
     };
     let walls: SmallVec<[_; 4]> = facet.edges().map(|(from, to)| upright(from, to)).collect();
@@ -84,7 +84,7 @@ fn cuts_in<W: Wide>(
             });
         }
         // What lies in the facet's plane cuts it along its outline.
-        let count = if W::DIM == 3 && met.len() < 3 { met.len() / 2 } else { met.len() };
+        let count = if W::IS_3D && met.len() < 3 { met.len() / 2 } else { met.len() };
         for i in 0..count {
             let ends = [met[i], met[(i + 1) % met.len()]];
             let ends = &ends[..W::DIM - 1];

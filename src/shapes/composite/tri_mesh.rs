@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, check_count, geometry_by_mesh};
 use crate::Error;
-use crate::math::{Scalar, Vector, Vector3, Wide, check_points, clamp};
+use crate::math::{MapInline, Scalar, Vector, Vector3, Wide, check_points, clamp};
 use crate::shapes::kernels;
 use crate::shapes::{Part, Triangle};
 use alloc::sync::Arc;
@@ -84,7 +84,8 @@ impl<V: Vector> TriMesh<V> {
 
     /// The triangle with this index, if there is one.
     pub fn triangle(&self, index: usize) -> Option<Triangle<V>> {
-        let [a, b, c] = self.triangles().get(index)?.map(|vertex| self.vertices()[vertex as usize]);
+        let [a, b, c] =
+            self.triangles().get(index)?.map_inline(|vertex| self.vertices()[vertex as usize]);
         Some(Triangle::new(a, b, c))
     }
 
@@ -94,8 +95,8 @@ impl<V: Vector> TriMesh<V> {
     /// For a hit on a posed mesh, first take the point back with [`Pose::inverse`](crate::shapes::Pose::inverse).
     pub fn barycentric(&self, part: Part, point: V) -> Option<[V::Scalar; 3]> {
         let Triangle { a, b, c } = self.triangle(part.index())?;
-        let corners = [a, b, c].map(|corner| corner.widen().to_3d());
-        Some(weights(corners, point.widen().to_3d()).map(V::Scalar::from_f64))
+        let corners = [a, b, c].map_inline(|corner| corner.widen().to_3d());
+        Some(weights(corners, point.widen().to_3d()).map_inline(V::Scalar::from_f64))
     }
 
     /// Moves every vertex, in time proportional to the mesh's size. It copies the data first only
@@ -122,10 +123,11 @@ impl<V: Vector> TriMesh<V> {
 fn weights(corners: [DVec3; 3], point: DVec3) -> [f64; 3] {
     let opposite = |corner: usize| corners[(corner + 2) % 3] - corners[(corner + 1) % 3];
     let normal = opposite(0).cross(opposite(1)).normalize_or_zero();
-    let areas = [0, 1, 2].map(|i| opposite(i).cross(point - corners[(i + 1) % 3]).dot(normal));
+    let areas =
+        [0, 1, 2].map_inline(|i| opposite(i).cross(point - corners[(i + 1) % 3]).dot(normal));
     let total = areas[0] + areas[1] + areas[2];
     if total > 0.0 {
-        return areas.map(|area| area / total);
+        return areas.map_inline(|area| area / total);
     }
     // A triangle with no area is its longest edge.
     let length = |corner: usize| opposite(corner).length_squared();

@@ -47,7 +47,7 @@ pub(crate) struct WatertightRay<W> {
 impl<W: Wide> WatertightRay<W> {
     #[inline(always)]
     pub fn new(ray: &RayInput<W>) -> Self {
-        let across = if W::DIM == 2 {
+        let across = if W::IS_2D {
             [ray.direction.perp(), W::ZERO]
         } else {
             // Made of the direction's own components, they are exactly at right angles to it.
@@ -73,17 +73,17 @@ impl<W: Wide> WatertightRay<W> {
         for &vertex in vertices {
             let seen = self.project(vertex);
             // In 2D, the ray passes between a facet's ends.
-            let turn = if W::DIM == 2 { seen.x } else { previous.perp_dot(seen) };
+            let turn = if W::IS_2D { seen.x } else { previous.perp_dot(seen) };
             (least_turn, most_turn) = (min(turn, least_turn), max(turn, most_turn));
             (low, high) = (Vector::min(low, seen), Vector::max(high, seen));
             previous = seen;
         }
         let spread = Vector::max_element(Vector::max(high, -low));
         let tolerance = TOUCHING * (self.magnitude + vertices[0].max_abs() + spread);
-        let area_tolerance = if W::DIM == 2 { tolerance } else { tolerance * spread };
+        let area_tolerance = if W::IS_2D { tolerance } else { tolerance * spread };
         // How far the ray is inside the nearest edge, times that edge's length.
         let inset =
-            if W::DIM == 2 { min(-least_turn, most_turn) } else { max(least_turn, -most_turn) };
+            if W::IS_2D { min(-least_turn, most_turn) } else { max(least_turn, -most_turn) };
         // A facet that is seen as a line may point at the ray and still fall short of it.
         if !((inset >= -area_tolerance)
             & (Vector::max_element(Vector::max(low, -high)) <= tolerance))
@@ -106,7 +106,7 @@ impl<W: Wide> WatertightRay<W> {
                 & (far >= -tolerance);
             let distance = clamp(height / approach, near - tolerance, far + tolerance);
             let is_grazing = approach * approach < CLEAR_CUT_SINE_SQUARED * front.length_squared();
-            let distance = if W::DIM == 3 && is_grazing {
+            let distance = if W::IS_3D && is_grazing {
                 self.kept_over(vertices, distance, tolerance)
             } else {
                 distance
@@ -125,7 +125,7 @@ impl<W: Wide> WatertightRay<W> {
     #[inline(always)]
     fn project(&self, vertex: W) -> DVec2 {
         let offset = vertex - self.origin;
-        let up = if W::DIM == 2 { 0.0 } else { offset.dot(self.across[1]) };
+        let up = if W::IS_2D { 0.0 } else { offset.dot(self.across[1]) };
         DVec2::new(offset.dot(self.across[0]), up)
     }
 

@@ -48,7 +48,7 @@ impl<W: Wide> Cuboid<W> {
     #[inline(always)]
     pub fn vertex_towards(local_direction: W) -> u32 {
         let bit = |axis: usize| u32::from(local_direction[axis].is_sign_positive()) << axis;
-        bit(0) | bit(1) | if W::DIM == 3 { bit(2) } else { 0 }
+        bit(0) | bit(1) | if W::IS_3D { bit(2) } else { 0 }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::math::{Wide, max};
 pub(super) fn face_normal<W: Wide>(points: &[W], vertices: &[u32]) -> W {
     let vertex = |i: usize| points[*vertices.get(i).unwrap_or(&vertices[0]) as usize];
     let spoke = |i: usize| vertex(i) - vertex(0);
-    if W::DIM == 2 {
+    if W::IS_2D {
         return (-spoke(1).perp()).normalized().unwrap_or(W::ZERO);
     }
     let (mut area, mut longest) = (W::ZERO, spoke(1).length_squared());

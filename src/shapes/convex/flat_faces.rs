@@ -28,7 +28,7 @@ impl FlatFaces {
     ) -> Self {
         let is_level =
             |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]) >= COPLANAR_COSINE;
-        if W::DIM == 2 || !edges.iter().any(|edge| is_level(edge.left, edge.right)) {
+        if W::IS_2D || !edges.iter().any(|edge| is_level(edge.left, edge.right)) {
             return Self::default();
         }
         let corner = |face: u32, index: usize| points[faces.get(face as usize)[index] as usize];

@@ -52,21 +52,6 @@ impl<'a, W: Wide> ConvexProxy<'a, W> {
         Self { core, radius: 0.0 }
     }
 
-    /// The same shape, unless it borrows its data.
-    #[inline(always)]
-    pub fn detached(&self) -> Option<ConvexProxy<'static, W>> {
-        let core = match self.core {
-            Core::Point(point) => Core::Point(point),
-            Core::Segment(ends) => Core::Segment(ends),
-            Core::Triangle(vertices) => Core::Triangle(vertices),
-            Core::Parallelogram(vertices) => Core::Parallelogram(vertices),
-            Core::Cuboid(cuboid) => Core::Cuboid(cuboid),
-            Core::TruncatedCone(cone) => Core::TruncatedCone(cone),
-            Core::Hull(..) | Core::Custom(..) => return None,
-        };
-        Some(ConvexProxy { core, radius: self.radius })
-    }
-
     /// The farthest point along a unit direction.
     pub fn support(&self, direction: W) -> W {
         self.core.support(direction) + direction * self.radius

@@ -5,7 +5,7 @@ use super::face_normal::face_normal;
 use super::farthest;
 use super::flat_faces::FlatFaces;
 use crate::math::tolerance::{COPLANAR_COSINE, WELL_CONDITIONED_HULL};
-use crate::math::{Aabb, Wide, sort_by, with_simd_256};
+use crate::math::{Aabb, MapInline, Wide, sort_by, with_simd_256};
 use crate::shapes::IndexLists;
 use alloc::{boxed::Box, vec::Vec};
 use fearless_simd::{f64x4, prelude::*};
@@ -60,7 +60,9 @@ impl<W: Wide> Polytope<W> {
             &[]
         };
         let transposed = |packet: &[W]| {
-            [0, 1, 2].map(|axis| [0, 1, 2, 3].map(|i| packet[i % packet.len()].to_3d()[axis]))
+            [0, 1, 2].map_inline(|axis| {
+                [0, 1, 2, 3].map_inline(|i| packet[i % packet.len()].to_3d()[axis])
+            })
         };
         let offsets = points.iter().fold(W::ZERO, |sum, &point| sum + (point - points[0]));
         let (center, bounds) =
@@ -77,9 +79,7 @@ impl<W: Wide> Polytope<W> {
             |i: usize| normals[i].dot(normals[(i + 1) % normals.len()]) < COPLANAR_COSINE;
         Self {
             is_well_conditioned,
-            is_plain_polygon: W::DIM == 2
-                && is_well_conditioned
-                && (0..normals.len()).all(is_corner),
+            is_plain_polygon: W::IS_2D && is_well_conditioned && (0..normals.len()).all(is_corner),
             flat_faces: FlatFaces::new(&points, &bounds, &normals, &faces, adjacency.all_edges()),
             max_abs: bounds.max_abs(),
             normals,
@@ -215,7 +215,7 @@ impl<W: Wide> Polytope<W> {
             (f64x4::splat(simd, 0.0), f64x4::splat(simd, f64::NEG_INFINITY));
         for packet in &self.packets {
             let term = |axis: usize| f64x4::from_slice(simd, &packet[axis]) * direction[axis];
-            let heights = if W::DIM == 2 { term(0) + term(1) } else { term(0) + term(1) + term(2) };
+            let heights = if W::IS_2D { term(0) + term(1) } else { term(0) + term(1) + term(2) };
             let higher = heights.simd_gt(highest);
             (best, highest) = (higher.select(indices, best), higher.select(heights, highest));
             indices += 4.0;

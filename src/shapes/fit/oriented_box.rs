@@ -62,6 +62,7 @@ fn best_rotation<W: Wide>(points: &[W]) -> Rotation<W> {
     Rotation { axes: W::axes_from_fn(|axis| W::from_3d(best.axes[axis])) }
 }
 
+#[inline]
 fn best_in_space(hull: &Polytope<DVec3>) -> Rotation<DVec3> {
     let trial = match hull.points().len() {
         ..=TRIAL_VERTICES => hull,
@@ -82,6 +83,7 @@ fn best_in_space(hull: &Polytope<DVec3>) -> Rotation<DVec3> {
 }
 
 /// Unit directions that a side of the best box may face.
+#[inline]
 fn trial_directions(hull: &Polytope<DVec3>) -> impl Iterator<Item = DVec3> {
     let points = hull.points();
     let sides = (0..hull.normals().len()).flat_map(|face| around(hull.face_vertices(face)));
@@ -98,6 +100,7 @@ fn trial_directions(hull: &Polytope<DVec3>) -> impl Iterator<Item = DVec3> {
 }
 
 /// The rotation whose box has the least volume; none at all, unless another is better.
+#[inline]
 fn smallest(rotations: impl Iterator<Item = Rotation<DVec3>>, points: &[DVec3]) -> Rotation<DVec3> {
     let measured = |rotation: Rotation<DVec3>| {
         let bounds = Aabb::around(points.iter().map(|&point| rotation.inverse_apply(point)));
@@ -108,6 +111,7 @@ fn smallest(rotations: impl Iterator<Item = Rotation<DVec3>>, points: &[DVec3]) 
 }
 
 /// `rotation`, turned about its own z axis to where the points' box is smallest.
+#[inline]
 fn fit_about(rotation: Rotation<DVec3>, points: &[DVec3]) -> Rotation<DVec3> {
     let shadow =
         finite_hull(points.iter().map(|&point| rotation.inverse_apply(point).to_2d()).collect());
@@ -117,6 +121,7 @@ fn fit_about(rotation: Rotation<DVec3>, points: &[DVec3]) -> Rotation<DVec3> {
 
 /// The direction of a side of the smallest rectangle around an anticlockwise convex ring. One side
 /// lies on an edge, and the other three follow it round: Toussaint's rotating calipers (1983).
+#[inline]
 fn least_area_side(ring: &[DVec2]) -> DVec2 {
     let at = |i: usize| ring[i % ring.len()];
     let (mut best, mut least, mut jaws) = (DVec2::X, f64::INFINITY, [0; 3]);

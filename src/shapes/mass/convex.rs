@@ -18,12 +18,12 @@ pub(super) fn convex_moments<W: Wide>(proxy: &ConvexProxy<'_, W>) -> Moments {
     match proxy.core {
         Core::Point(point) => capsule([point; 2], proxy.radius),
         Core::Segment(ends) => capsule(ends, proxy.radius),
-        Core::TruncatedCone(cone) if W::DIM == 3 => revolved(&cone, proxy.radius),
+        Core::TruncatedCone(cone) if W::IS_3D => revolved(&cone, proxy.radius),
         Core::Cuboid(cuboid) if is_sharp => {
             let edge = |axis| cuboid.rotation.axes[axis] * (cuboid.half_extents[axis] * 2.0);
             Moments::block(cuboid.vertex(0), W::axes_from_fn(edge).as_ref())
         }
-        Core::Triangle(_) if is_sharp && W::DIM == 3 => Moments::ZERO,
+        Core::Triangle(_) if is_sharp && W::IS_3D => Moments::ZERO,
         Core::Triangle(vertices) if is_sharp => triangle(vertices),
         Core::Parallelogram([a, b, c, d]) if is_sharp => triangle([a, b, c]) + triangle([a, c, d]),
         _ => with_faces(&proxy.core, SAMPLES, |faces| match faces.as_segment() {
@@ -42,7 +42,7 @@ fn triangle<W: Wide>(vertices: [W; 3]) -> Moments {
 fn capsule<W: Wide>([a, b]: [W; 2], radius: f64) -> Moments {
     let axis = (b - a).normalized().unwrap_or(W::AXES[0]);
     let (across, squared) = (axis.any_perpendicular(), radius * radius);
-    let (section, measure) = if W::DIM == 2 {
+    let (section, measure) = if W::IS_2D {
         (Moments::block(across * -radius, &[across * (radius * 2.0)]), FRAC_PI_2 * squared)
     } else {
         let circle = Arc::quarters(across, axis.cross(across), 4);
@@ -112,10 +112,10 @@ fn rounding<W: Wide>(faces: &Faces<'_, W>, radius: f64) -> Moments {
     let wedge = |edge: &RoundedEdge<W>| {
         let [a, b] = edge.ends.map(|vertex| faces.point(vertex));
         let sector = Moments::sector(&edge.normals, radius).translated(a);
-        if W::DIM == 2 { sector } else { sector.extruded(b - a) }
+        if W::IS_2D { sector } else { sector.extruded(b - a) }
     };
     let edges = faces.rounded_edges();
-    let caps = if W::DIM == 2 { Moments::ZERO } else { caps(faces, &edges, radius) };
+    let caps = if W::IS_2D { Moments::ZERO } else { caps(faces, &edges, radius) };
     faces.faces().map(slab).chain(edges.iter().map(wedge)).sum::<Moments>() + caps
 }
 

@@ -12,7 +12,7 @@ use alloc::{vec, vec::Vec};
 use glam::DVec2;
 
 pub(super) fn mesh_moments<W: Wide>(origin: W, mesh: &MeshView<W>) -> Moments {
-    if W::DIM == 2 {
+    if W::IS_2D {
         let mut edges = Vec::new();
         mesh.all(|edge| {
             edges.push([0, 1].map(|end| edge.vertices()[end].to_2d()));
@@ -69,7 +69,7 @@ fn cone<W: Wide>(origin: W, base: &[W], weight: f64) -> Moments {
     let simplex = |last: usize| {
         let [a, b, c] = [0, last, last - 1].map(|vertex| base[vertex] - origin);
         let measure =
-            if W::DIM == 2 { a.perp().dot(b - a) / 2.0 } else { (c - a).cross(b - a).dot(a) / 6.0 };
+            if W::IS_2D { a.perp().dot(b - a) / 2.0 } else { (c - a).cross(b - a).dot(a) / 6.0 };
         Moments::simplex(&[W::ZERO, a, b, c][..=W::DIM], measure * weight)
     };
     (W::DIM - 1..base.len()).map(simplex).sum()

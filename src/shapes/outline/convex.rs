@@ -14,7 +14,7 @@ pub(super) fn convex_outline<W: Wide>(proxy: &ConvexProxy<'_, W>, pen: &mut Pen<
     match proxy.core {
         Core::Point(point) => capsule([point; 2], proxy.radius, pen),
         Core::Segment(ends) => capsule(ends, proxy.radius, pen),
-        Core::TruncatedCone(cone) if W::DIM == 3 => revolved(&cone, proxy.radius, pen),
+        Core::TruncatedCone(cone) if W::IS_3D => revolved(&cone, proxy.radius, pen),
         Core::Triangle(_) | Core::Parallelogram(_) if is_sharp => {
             around(proxy.core.listed_vertices()).for_each(|[from, to]| pen.line(from, to));
         }
@@ -54,7 +54,7 @@ fn capsule<W: Wide>([a, b]: [W; 2], radius: f64, pen: &mut Pen<'_, W>) {
             }
         }
     }
-    if W::DIM == 3 {
+    if W::IS_3D {
         for &end in &[a, b][usize::from(a == b)..] {
             pen.arc(end, radius, &Arc::quarters(x, y, 4));
         }
@@ -82,10 +82,10 @@ fn revolved<W: Wide>(cone: &TruncatedCone<W>, radius: f64, pen: &mut Pen<'_, W>)
 
 fn faceted<W: Wide>(faces: &Faces<'_, W>, radius: f64, pen: &mut Pen<'_, W>) {
     // Unless something parts them, two faces share an edge in 3D, and so do a flat hull's in 2D.
-    let is_shared = radius == 0.0 && (W::DIM == 3 || faces.faces().len() == 2);
+    let is_shared = radius == 0.0 && (W::IS_3D || faces.faces().len() == 2);
     for (face, normal) in faces.faces() {
         let lifted = |vertex| faces.point(vertex) + normal * radius;
-        let edges = around(face).take(if W::DIM == 2 { 1 } else { face.len() });
+        let edges = around(face).take(if W::IS_2D { 1 } else { face.len() });
         for [from, to] in edges.filter(|[from, to]| !is_shared || from < to) {
             pen.line(lifted(from), lifted(to));
         }

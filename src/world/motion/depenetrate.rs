@@ -124,19 +124,20 @@ impl<W: Wide> Mover<'_, W> {
     fn escape(&self, depth: f64, up: W) -> Option<W> {
         // Only a shape that is buried may pass through surfaces, or go far.
         let is_enclosed = self.is_enclosed();
-        let axes = (0..W::DIM).flat_map(|axis| [W::AXES[axis], -W::AXES[axis]]);
-        let directions = up.normalized().into_iter().chain(axes);
+        let up = up.normalized();
         let is_free = |offset: W| self.clearance(offset) >= 0.0;
         let (mut near, mut far) = (0.0, max(depth, self.width / 4.0));
         for _ in 0..ESCAPE_STEPS {
             if !far.is_finite() || (!is_enclosed && near > self.length + depth) {
                 break;
             }
-            let mut ways = directions.clone();
-            if let Some(way) = ways.find(|&way| {
+            let leads_out = |&way: &W| {
                 (is_enclosed || self.crossing(W::ZERO, way * far, 0.0).is_none())
                     && is_free(way * far)
-            }) {
+            };
+            if let Some(way) =
+                up.filter(leads_out).or_else(|| W::SIGNED_AXES.iter().copied().find(leads_out))
+            {
                 for _ in 0..ESCAPE_HALVINGS {
                     let middle = (near + far) / 2.0;
                     *(if is_free(way * middle) { &mut far } else { &mut near }) = middle;
@@ -150,9 +151,9 @@ impl<W: Wide> Mover<'_, W> {
 
     /// Whether the shape's middle and the middle of each side of its bounds are all in solids.
     fn is_enclosed(&self) -> bool {
-        let sides = (0..W::DIM).flat_map(|axis| [W::AXES[axis], -W::AXES[axis]]);
-        sides.map(|side| side * self.extent(side)).chain([W::ZERO]).all(|offset| {
+        let is_inside = |offset: W| {
             self.obstacles.cast_ray(&RayInput::new(self.center + offset, W::AXES[0], 0.0)).is_some()
-        })
+        };
+        W::SIGNED_AXES.iter().all(|&side| is_inside(side * self.extent(side))) && is_inside(W::ZERO)
     }
 }

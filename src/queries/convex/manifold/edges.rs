@@ -73,7 +73,7 @@ pub(super) fn between_edges<W: Wide>(
     let (way_a, way_b) = (a.edge[1].at - a.edge[0].at, b.edge[1].at - b.edge[0].at);
     let snap = FEATURE_SNAP * min(way_a.max_abs(), way_b.max_abs()) + range.tolerance;
     let crossing = way_a.cross(way_b).length_squared();
-    if W::DIM == 3
+    if W::IS_3D
         && crossing
             > CROSSING_SINE * CROSSING_SINE * way_a.length_squared() * way_b.length_squared()
     {
@@ -82,7 +82,7 @@ pub(super) fn between_edges<W: Wide>(
         }
         return;
     }
-    let side = if W::DIM == 2 {
+    let side = if W::IS_2D {
         W::ZERO
     } else {
         // Between the two, so that edges which cross each have a length along the tangent.
@@ -91,7 +91,7 @@ pub(super) fn between_edges<W: Wide>(
             + across_b * way_a.max_abs();
         sum.normalized().unwrap_or(W::ZERO)
     };
-    let tangent = if W::DIM == 2 { normal.perp() } else { side.cross(normal) };
+    let tangent = if W::IS_2D { normal.perp() } else { side.cross(normal) };
     let on_a = Span::new(&a.edge, deepest.point, tangent);
     let on_b = Span::new(&b.edge, deepest.point, tangent);
     let shared = [max(on_a.along[0], on_b.along[0]), min(on_a.along[1], on_b.along[1])];
@@ -102,7 +102,7 @@ pub(super) fn between_edges<W: Wide>(
         let (from, to) = (on_b.point(end, along), on_a.point(end, along));
         let mut point = from + normal * b.radius;
         let mut distance = (to - from).dot(normal) - (a.radius + b.radius);
-        if W::DIM == 3 {
+        if W::IS_3D {
             let aside = (to - from).dot(side);
             if aside.abs() > ROUND_EDGE_SINE * roundness + SHARP_EDGE_SINE * length {
                 continue;
@@ -124,7 +124,7 @@ pub(super) fn between_edges<W: Wide>(
     }
     let level = if points.len() == 2 { LEVEL_MANIFOLD * min(roundness, length) } else { 0.0 };
     if range.needs_deepest
-        && least > range.deepest + range.tolerance + if W::DIM == 3 { level } else { 0.0 }
+        && least > range.deepest + range.tolerance + if W::IS_3D { level } else { 0.0 }
     {
         // The deepest place on edges so nearly parallel slides far under a slight tilt, so its id says where it is.
         let place = (PLACES * on_a.along[0] / (on_a.along[0] - on_a.along[1])) as u32;

@@ -127,7 +127,7 @@ fn clip<W: Wide>(
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance, needs_deepest };
 
     let has_face = |shape: &ConvexProxy<W>| !matches!(shape.core, Core::Segment(_));
-    if W::DIM == 3 && (has_face(a) || has_face(b)) {
+    if W::IS_3D && (has_face(a) || has_face(b)) {
         if let Some(Some(scratch)) = kept {
             let Scratch { of_a, of_b, found } = &mut **scratch;
             clip_faces([a, b], deepest, &range, [of_a, of_b], found, points);
@@ -204,7 +204,7 @@ pub(crate) fn plane_manifold<W: Wide>(
     let tolerance = TOUCHING * (shape.max_abs() + plane.point.max_abs());
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance, needs_deepest: true };
     let mut points = ContactPoints::new(plane.normal);
-    if W::DIM == 2 {
+    if W::IS_2D {
         let edge = support_edge(&shape.core, -plane.normal);
         let under = |end: FeatureVertex<W>| FeatureVertex {
             at: end.at - plane.normal * plane.height(end.at),

@@ -67,7 +67,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
     #[inline(always)]
     pub fn new(a: &'a Core<W>, b: &'a Core<W>, tolerance: f64) -> Option<Self> {
         let (round, cone) = match (a, b) {
-            _ if W::DIM == 2 => return None,
+            _ if W::IS_2D => return None,
             (Core::Custom(..), _) | (_, Core::Custom(..)) => return None,
             (Core::TruncatedCone(cone), _) => (0, cone),
             (_, Core::TruncatedCone(cone)) => (1, cone),
@@ -111,6 +111,9 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         mut normal: W,
         goal: Goal<W>,
     ) -> Option<Separation<W>> {
+        if W::IS_2D {
+            return None;
+        }
         let mut active = self.seeded(seeds);
         let mut expected = if let Goal::Gap { estimate, .. } = goal { estimate } else { 0.0 };
         let mut has_tried_cap = [false; 2];

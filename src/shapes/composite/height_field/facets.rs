@@ -17,9 +17,11 @@ impl<V: Vector> Field<V> {
 
     /// Whether a cell has a wall from each of its corners to the next.
     fn walls(&self, [x, z]: [usize; 2]) -> [bool; 4] {
-        [[x.wrapping_sub(1), z], [x, z + 1], [x + 1, z], [x, z.wrapping_sub(1)]].map(|next| {
-            next[0] >= self.cells[0] || next[1] >= self.cells[1] || self.holes.contains(next)
-        })
+        [[x.wrapping_sub(1), z], [x, z + 1], [x + 1, z], [x, z.wrapping_sub(1)]].map_inline(
+            |next| {
+                next[0] >= self.cells[0] || next[1] >= self.cells[1] || self.holes.contains(next)
+            },
+        )
     }
 
     /// Whether something in a cell that reaches down to `lowest` may meet a wall or the base.

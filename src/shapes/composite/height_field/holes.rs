@@ -1,5 +1,6 @@
 //! The cells of a height field that have no ground.
 
+use crate::math::MapInline;
 use alloc::{vec, vec::Vec};
 
 /// It takes no memory until the first hole is made.
@@ -28,7 +29,7 @@ impl Holes {
     pub fn toggle(&mut self, cell: [usize; 2], cells: [usize; 2]) {
         if !self.may_exist() {
             self.bits = vec![0; (cells[0] * cells[1]).div_ceil(64)];
-            self.counts = cells.map(|lines| vec![0; lines]);
+            self.counts = cells.map_inline(|lines| vec![0; lines]);
         }
         let (index, was_hole) = (cell[1] * cells[0] + cell[0], self.contains(cell));
         self.bits[index / 64] ^= 1 << (index % 64);

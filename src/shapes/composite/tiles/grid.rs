@@ -134,7 +134,7 @@ impl<W: Wide> ExposedCell<'_, W> {
 
 impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
     const LEAF_LEVEL: u32 = Self::LAYOUT.levels;
-    const FEW_CELLS: f64 = if W::DIM == 2 { 128.0 } else { 256.0 };
+    const FEW_CELLS: f64 = if W::IS_2D { 128.0 } else { 256.0 };
 
     #[inline]
     fn likely_distance(&self, _: &Aabb<W>) -> f64 {
@@ -213,8 +213,8 @@ impl<W: Wide> Steppable<W> for TileGrid<W> {
                 let path = Aabb::new(from, to).grown(cast.doubt);
                 for face in cell.faces(|axis, at| (path.min[axis] <= at) & (at <= path.max[axis])) {
                     match *face.vertices() {
-                        [a, b, c, d] if W::DIM == 3 => cast.offer([a, b, c, d], face.part),
-                        [a, b] if W::DIM == 2 => cast.offer([a, b], face.part),
+                        [a, b, c, d] if W::IS_3D => cast.offer([a, b, c, d], face.part),
+                        [a, b] if W::IS_2D => cast.offer([a, b], face.part),
                         _ => {}
                     }
                 }
