@@ -160,6 +160,8 @@ pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
 pub(crate) const CARRIED_ERROR: f64 = 15.0 / 16.0 * CACHED_DEPTH_ERROR;
 /// An overlap is shallow if it is less than this fraction of the size of what overlaps.
 pub(crate) const SHALLOW: f64 = 1.0 / 8.0;
+/// A real contact stands in for a hidden one only if it has at least this share of its depth.
+pub(crate) const SHOWN_DEPTH: f64 = 1.0 / 3.0;
 /// Up to this fraction, a cached manifold lasts if a new solve confirms its depth,
 pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;
 /// and its normal, to about 1/128 of a radian,
@@ -204,6 +206,8 @@ pub(crate) const PROBE_WELDS: f64 = 4.0;
 pub(crate) const PROBE_INSET: f64 = 8.0;
 /// Along a piece with no inside, it goes this fraction of the way to a vertex.
 pub(crate) const PROBE_REACH: f64 = 1.0 / 64.0;
+/// The pieces within this fraction of their size of a contact make up the corner that it is at.
+pub(crate) const CORNER_RADIUS: f64 = 1.0 / 64.0;
 /// A contact that is behind another is hidden by it, unless their normals are within this cosine.
 pub(crate) const FACING_COSINE: f64 = 0.7;
 /// Normals with at least this cosine are those of one flat surface whose vertices were rounded.

@@ -4,14 +4,15 @@
 //! `internal_edges`), and otherwise a *ghost*. Moving out of the real contacts nearly always frees the
 //! ghosts too. For any that it does not, `exit` finds the way out.
 
-use super::exit::{Climb, Climbs};
+use super::corner::corner_separation;
+use super::exit::{Climb, Climbs, outlasts};
 use super::face::OverFace;
 use super::internal_edges::is_out_of_face;
 use super::midphase::{Candidate, for_each_near_pair};
 use super::pair::Pair;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{
-    ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW,
+    ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW, SHOWN_DEPTH,
 };
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
@@ -66,6 +67,8 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
     /// The nearest pair whose cores are apart, unless some cores meet.
     nearest: Option<usize>,
     cores_meet: bool,
+    /// Whether a piece is [submerged](Pair::is_submerged) at some real contact.
+    is_submerged: bool,
 }
 
 impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
@@ -74,7 +77,17 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     pub fn new(shapes: [&'s ShapeView<'a, W>; 2], goal: Goal, margin: f64) -> Self {
         let (owns, pairs, planes) = (SmallVec::new(), SmallVec::new(), SmallVec::new());
         let reach = max(margin, 0.0);
-        Self { shapes, owns, pairs, planes, goal, reach, nearest: None, cores_meet: false }
+        Self {
+            shapes,
+            owns,
+            pairs,
+            planes,
+            goal,
+            reach,
+            nearest: None,
+            cores_meet: false,
+            is_submerged: false,
+        }
     }
 
     #[inline(always)]
@@ -100,16 +113,23 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             return self.drop_hidden();
         }
         let is_sunk = self.nearest.is_some_and(|nearest| self.pairs[nearest].touches());
-        if self.goal == Goal::Deepest && (!is_outside || is_sunk || self.mark_stuck()) {
+        if self.goal == Goal::Deepest
+            && (!is_outside || is_sunk || self.is_submerged || self.mark_stuck())
+        {
             // The way out depends on the shallower contacts too.
             *self = Self::new(self.shapes, Goal::Planes, self.reach);
             return self.find();
         }
         let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
-        if is_stuck || !is_outside || self.planes().all(|(_, at)| at.distance > 0.0) {
+        if is_stuck
+            || !is_outside
+            || self.is_submerged
+            || self.planes().all(|(_, at)| at.distance > 0.0)
+        {
             self.climb_out();
             self.keep_deepest_ghost();
         }
+
         self.drop_hidden();
     }
 
@@ -220,6 +240,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     fn accept(&mut self, index: usize, status: Status) {
         self.pairs[index].status = status;
         let at = self.pairs[index].at;
+        self.is_submerged |= self.cores_meet && self.pair(index).is_submerged(&at);
         let place = self.planes.iter().take_while(|&&real| self.precedes(real, index)).count();
         let repeats = |real: usize| {
             let other = &self.pairs[real].at;
@@ -307,10 +328,16 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
-            if *status == Status::Ghost && at.distance <= 0.0 && self.freed_by(index).is_none() {
+            let is_freed = || {
+                self.freed_by(index).is_some_and(|by| {
+                    !(self.is_submerged && pair.is_submerged(by) && outlasts(&pair, by))
+                })
+            };
+            if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
                 let slack = pair.slack();
                 // Inside another child, that child speaks for it, if a real contact shows the depth.
-                let shown = max(at.distance, -SHALLOW * min(pair.own.size(), pair.other.size()));
+                let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
+                let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
                 if deepest <= shown && pair.is_within_sibling(at, slack) {
                     continue;
                 }
@@ -350,10 +377,18 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     fn climb_out(&mut self) {
         for _ in 0..MAX_ROUNDS {
             let mut climbs = Climbs::new(self.shapes);
-            for (index, pair) in self.pairs.iter().enumerate() {
-                if pair.status == Status::Stuck {
-                    climbs.add_pair(index, &self.pair(index), &pair.at);
+            let stuck =
+                || (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck);
+            for index in stuck() {
+                climbs.add_pair(index, &self.pair(index), &self.pairs[index].at);
+                if let Some(by) = self.freed_by(index).filter(|_| self.is_submerged) {
+                    climbs.add_guess(index, &self.pair(index), by);
                 }
+            }
+            if let Some(index) = stuck().reduce(|a, b| if self.precedes(a, b) { a } else { b })
+                && let Some(at) = corner_separation(&self.pair(index), &self.pairs[index].at)
+            {
+                climbs.add_guess(index, &self.pair(index), &at);
             }
             let buried = self.still_buried();
             buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
@@ -376,12 +411,46 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     /// The side, the piece and a point of something that no real contact takes out of the other shape.
     fn still_buried(&self) -> Option<(usize, Piece<'a, W>, W)> {
-        (0..2).find_map(|side| {
-            let is_wanted = |point| self.stays_buried(side, point);
-            let (piece, point) =
-                buried_piece(self.shapes[side], self.shapes[1 - side], &is_wanted)?;
-            Some((side, piece, point))
-        })
+        (0..2)
+            .find_map(|side| {
+                let is_wanted = |point| self.stays_buried(side, point);
+                let (piece, point) =
+                    buried_piece(self.shapes[side], self.shapes[1 - side], &is_wanted)?;
+                Some((side, piece, point))
+            })
+            .or_else(|| (0..self.pairs.len()).find_map(|index| self.buried_tip(index)))
+    }
+
+    /// A thin piece may enter a solid near an edge, and reach much deeper than the facets there show.
+    #[inline(never)]
+    fn buried_tip(&self, index: usize) -> Option<(usize, Piece<'a, W>, W)> {
+        let (pair, PairContact { at: exit, status, .. }) = (self.pair(index), &self.pairs[index]);
+        let may_hide = match status {
+            Status::Stuck => exit.distance >= -pair.slack(),
+            _ => {
+                self.planes.contains(&index)
+                    && (!pair.is_behind(exit, pair.slack()) || pair.is_submerged(exit))
+            }
+        };
+        if !may_hide {
+            return None;
+        }
+        for (side, inward, start) in
+            [(0, -exit.normal, exit.point_on_a()), (1, exit.normal, exit.point)]
+        {
+            let piece = pair.pieces()[side];
+            for &way in [inward].iter().chain(W::SIGNED_AXES) {
+                let Some(tip) = piece.support(way) else { break };
+                for point in [tip, (tip + start) * 0.5] {
+                    if encloses_by_mesh(self.shapes[1 - side], point)
+                        && self.stays_buried(side, point)
+                    {
+                        return Some((side, *piece, point));
+                    }
+                }
+            }
+        }
+        None
     }
 
     fn stays_buried(&self, side: usize, point: W) -> bool {

@@ -38,6 +38,8 @@ pub(super) struct Climb<'a, W: Wide> {
     pub exit: Separation<W>,
     /// The side whose face gave the direction, while the climb keeps to that face's plane.
     face: Option<usize>,
+    /// Whether no face gave the direction, so that it counts only if both shapes have it at the end.
+    is_guess: bool,
 }
 
 pub(super) struct Climbs<'s, 'a, W: Wide> {
@@ -57,7 +59,13 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         let mut add = |normal: W, face: usize| {
             let (exit, pieces) =
                 (Separation { normal: normal + W::ZERO, ..*at }, [*pair.own, *pair.other]);
-            self.add(Climb { origin: Some(origin), pieces, exit, face: Some(face) });
+            self.add(Climb {
+                origin: Some(origin),
+                pieces,
+                exit,
+                face: Some(face),
+                is_guess: false,
+            });
         };
         for (side, sign) in [(1, 1.0), (0, -1.0)] {
             // Of a piece's many faces, only those that overlap least are worth a try.
@@ -74,6 +82,14 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
             best.iter().filter(|face| face.0.is_finite()).for_each(|face| add(face.1, side));
         }
         edge_normals(pair, &mut |normal| add(normal, 1));
+    }
+
+    /// Adds the direction of `at`, unless it is being tried already.
+    pub fn add_guess(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
+        if self.climbs.iter().all(|old| old.exit.normal.dot(at.normal) < SAME_NORMAL_COSINE) {
+            let pieces = [*pair.own, *pair.other];
+            self.add(Climb { origin: Some(origin), pieces, exit: *at, face: None, is_guess: true });
+        }
     }
 
     /// Adds the directions from `point`, on a piece of one side, to the nearest facets of the solid
@@ -107,7 +123,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb { origin: None, pieces, exit, face: None });
+                self.add(Climb { origin: None, pieces, exit, face: None, is_guess: false });
                 least = min(at.distance, least);
             }
             least + spare
@@ -192,6 +208,11 @@ impl<'a, W: Wide> Climb<'a, W> {
     fn step(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
         if self.hold_on(shapes) {
             return Step::Deeper;
+        }
+        if self.is_guess {
+            let pair = self.pair(shapes);
+            let is_contact = pair.is_behind(&self.exit, pair.slack()) && pair.is_active(&self.exit);
+            return if is_contact { Step::Out } else { Step::Lost };
         }
         // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
         let is_off_face = |face: usize| {
@@ -300,6 +321,17 @@ impl<'a, W: Wide> Climb<'a, W> {
     }
 }
 
+/// Whether a pair, or those that it leads on to, hold on after the shapes have moved out of a `contact`.
+#[inline(never)]
+pub(super) fn outlasts<W: Wide>(pair: &Pair<W>, contact: &Separation<W>) -> bool {
+    let Some(exit) = exit_along(pair, contact.normal, contact.point) else { return false };
+    let mut climb =
+        Climb { origin: None, pieces: [*pair.own, *pair.other], exit, face: None, is_guess: true };
+    let is_within = |climb: &Climb<W>| climb.exit.distance >= contact.distance - pair.slack();
+    while is_within(&climb) && climb.hold_on(pair.shapes) {}
+    !is_within(&climb)
+}
+
 /// The outward normals of the faces of one side's piece that the other piece could leave by.
 fn face_normals<W: Wide>(
     pair: &Pair<W>,
@@ -310,9 +342,10 @@ fn face_normals<W: Wide>(
     let (piece, point) = (pair.pieces()[side], if side == 0 { at.point_on_a() } else { at.point });
     let mut both_ways = |normal: W| [normal, -normal].into_iter().for_each(&mut *visit);
     match &piece.form {
-        Form::Facet(_, Interior::Hollow) => {
-            // The larger shape's surface decides the side.
-            pair.face_normal(point).filter(|_| side == 1).into_iter().for_each(visit);
+        // The larger shape's surface decides. Only a convex shape shows at once which side it is nearer to.
+        Form::Facet(_, Interior::Hollow) if side == 0 => {}
+        Form::Facet(_, Interior::Hollow) if matches!(pair.shapes[0], ShapeView::Convex(_)) => {
+            pair.face_normal(point).into_iter().for_each(visit)
         }
         Form::Facet(..) => match outward(pair.shapes[side], piece, point) {
             Some(normal) => visit(normal),

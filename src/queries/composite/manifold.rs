@@ -10,7 +10,9 @@ use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
 use super::pair::Pair;
 use super::placed::with_placed;
-use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SAME_SURFACE, TURNED_COSINE};
+use crate::math::tolerance::{
+    COPLANAR_COSINE, LEVEL_SINE, SAME_NORMAL_COSINE, SAME_SURFACE, TURNED_COSINE,
+};
 use crate::math::{Aabb, MapInline, Wide, max, sort_by};
 use crate::queries::convex::{
     self, ContactPoint, ContactPoints, PolygonClipper, Separation, is_vertex_of_a, merge_points,
@@ -221,6 +223,14 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         if pair.own.convex().is_some_and(|own| matches!(own.core, Core::Point(_))) {
             return;
         }
+        if contacts
+            .planes()
+            .next()
+            .is_some_and(|(_, deepest)| at.distance < deepest.distance - pair.slack())
+        {
+            // It is inside another child, which speaks for it.
+            return;
+        }
         let mut reals = contacts.planes().map(|(_, real)| real);
         if let Some(real) = reals.find(|real| real.normal.dot(at.normal) >= COPLANAR_COSINE) {
             let points =
@@ -304,8 +314,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     /// Visits the manifolds, with those of one group as one.
     #[inline(never)]
     fn merge(&mut self, visit: &mut dyn FnMut(&Found<W>)) {
-        let (found, tolerance) =
-            (&mut self.found, self.contacts.pair(self.contacts.planes[0]).slack());
+        let (found, deepest) = (&mut self.found, self.contacts.pair(self.contacts.planes[0]));
+        // A small child that pokes out of a wide patch must keep its point.
+        let leaf_size = deepest.other.convex().map_or(f64::INFINITY, |_| deepest.other.size());
         if self.grouping == Grouping::ByParts {
             if !self.has_many_sides {
                 return found.iter().for_each(visit);
@@ -314,6 +325,10 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             sort_by(found, |a, b| a.parts.cmp(&b.parts).then(depth(a).total_cmp(&depth(b))));
             return found.chunk_by(|a, b| a.parts == b.parts).for_each(|part| visit(&part[0]));
         }
+        // Far from the surface, even a slight turn of the normal would take a point off its shape.
+        let depth = self.contacts.pairs[self.contacts.planes[0]].at.distance.abs();
+        let is_near = depth <= max(self.margin, deepest.own.size());
+        let cosine = if is_near { COPLANAR_COSINE } else { SAME_NORMAL_COSINE };
         let mut points = SmallVec::<[ContactPoint<W>; 256]>::new();
         for first in 0..found.len() {
             let patch = found[first];
@@ -322,7 +337,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             }
             points.clear();
             for other in found[first + 1..].iter_mut().filter(|_| first < MAX_PATCHES) {
-                if !other.value.is_empty() && is_one_patch(&patch.value, &other.value, tolerance) {
+                if !other.value.is_empty()
+                    && is_one_patch(&patch.value, &other.value, cosine, deepest.slack())
+                {
                     points.extend_from_slice(&other.value);
                     other.value = ContactPoints::new(W::ZERO);
                 }
@@ -332,7 +349,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             } else {
                 points.extend_from_slice(&patch.value);
                 visit(&Found {
-                    value: merge_points(&mut points, patch.value.normal, tolerance),
+                    value: merge_points(
+                        &mut points,
+                        patch.value.normal,
+                        deepest.slack(),
+                        leaf_size,
+                    ),
                     ..patch
                 });
             }
@@ -341,9 +363,14 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
 }
 
 /// Whether two manifolds have one normal, and lie in one plane on either shape.
-fn is_one_patch<W: Wide>(a: &ContactPoints<W>, b: &ContactPoints<W>, tolerance: f64) -> bool {
+fn is_one_patch<W: Wide>(
+    a: &ContactPoints<W>,
+    b: &ContactPoints<W>,
+    cosine: f64,
+    tolerance: f64,
+) -> bool {
     let (offset, step) = (a[0].point - b[0].point, a[0].distance - b[0].distance);
-    a.normal.dot(b.normal) >= COPLANAR_COSINE
+    a.normal.dot(b.normal) >= cosine
         && offset.dot(a.normal).abs() <= step.abs() + SAME_SURFACE * offset.max_abs() + tolerance
 }
 

@@ -8,6 +8,7 @@ mod ball;
 pub(super) mod collider;
 mod contact;
 pub(super) mod containment;
+mod corner;
 mod exit;
 mod face;
 pub(super) mod internal_edges;

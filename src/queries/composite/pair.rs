@@ -117,6 +117,19 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.is_behind(deeper, self.slack())
     }
 
+    /// Whether a piece that bounds no solid is sunk in one by more than its own thickness. Moving out of the
+    /// contact may then only take it from one facet to the next.
+    #[inline(never)]
+    pub fn is_submerged(&self, contact: &Separation<W>) -> bool {
+        let piece = match (self.own.solid_facet(), self.other.solid_facet()) {
+            (None, Some(_)) => self.own,
+            (Some(_), None) => self.other,
+            _ => return false,
+        };
+        piece.convex().is_none_or(|it| 2.0 * it.radius < -contact.distance)
+            && piece.width(contact.normal) < self.slack() - contact.distance
+    }
+
     /// Whether moving out of a contact parts the pieces, and the solids behind them.
     #[inline(never)]
     pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
@@ -186,12 +199,19 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
                 let inset = inset.translated(offset);
                 return inset.touches(against) || holds(solid, inset.center());
             }
-            let view = piece.view();
-            let vertices =
-                if let ShapeView::Convex(it) = &*view { it.core.listed_vertices() } else { &[] };
-            vertices.iter().chain([&piece.inner_point()]).any(|&towards| {
-                holds_deeply(solid, point + (towards - point) * PROBE_REACH + offset, depth)
-            })
+            let leads_in = |towards: W| {
+                [PROBE_REACH, 0.5].iter().any(|&share| {
+                    holds_deeply(solid, point + (towards - point) * share + offset, depth)
+                })
+            };
+            let ShapeView::Convex(proxy) = &*piece.view() else {
+                return leads_in(piece.inner_point());
+            };
+            leads_in(piece.inner_point())
+                || match proxy.core.listed_vertices() {
+                    [] => W::SIGNED_AXES.iter().any(|&way| leads_in(proxy.core.support(way))),
+                    vertices => vertices.iter().any(|&vertex| leads_in(vertex)),
+                }
         })
     }
 }

@@ -4,12 +4,13 @@
 //! a start in contact, the motion is blocked if it heads into a real contact. Otherwise those contacts
 //! *support* it, and nothing behind their planes can be hit.
 
-use super::contact::{Contacts, Goal};
+use super::contact::{Contacts, Goal, Status};
 use super::face::OverFace;
 use super::internal_edges::{front_of, outward};
 use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
+use super::solid::holds_deeply;
 use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
@@ -61,15 +62,21 @@ pub(crate) fn sweep<W: Wide>(
         lift: None,
         starts_touching: false,
     };
-    sweep.start().or_else(|| sweep.first_hit())
+    let mut contacts = Contacts::new(shapes, Goal::Planes, position_error);
+    contacts.find();
+    sweep.start(&contacts).or_else(|| {
+        let hit = sweep.first_hit();
+        let may_slip_in = sweep.starts_touching
+            && sweep.lift.is_none()
+            && hit.is_none_or(|hit| hit.value.travelled > 0.0);
+        may_slip_in.then(|| sweep.entry_at_seam(&contacts)).flatten().or(hit)
+    })
 }
 
 impl<'a, W: Wide> Sweep<'_, 'a, W> {
     /// Finds the supports, or the contact that blocks the motion at once.
     #[inline(never)]
-    fn start(&mut self) -> Option<WithParts<TimeOfImpact<W>>> {
-        let mut contacts = Contacts::new(self.shapes, Goal::Planes, self.position_error);
-        contacts.find();
+    fn start(&mut self, contacts: &Contacts<'_, 'a, W>) -> Option<WithParts<TimeOfImpact<W>>> {
         let (mut blocking, mut most) = (None, f64::NEG_INFINITY);
         for (index, at) in contacts.planes() {
             let (pair, approach) = (contacts.pair(index), -at.normal.dot(self.cast.direction));
@@ -83,11 +90,45 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 } else {
                     self.lift
                 };
-            } else if approach > most && self.blocks(&pair, at) {
+            } else if approach > most && at.distance < -self.position_error {
+                // A mere touch may be at a vertex, where another normal lets the shape by, so it is left to the sweep.
                 (blocking, most) = (Some(pair.found(TimeOfImpact::at(0.0, *at))), approach);
             }
         }
         blocking
+    }
+
+    /// A thin piece that starts on a facet or a seam counts as leaving it, even for the inside of a solid. This
+    /// looks there, and gives the face that it enters by.
+    #[inline(never)]
+    fn entry_at_seam(&self, contacts: &Contacts<'_, 'a, W>) -> Option<WithParts<TimeOfImpact<W>>> {
+        (0..contacts.pairs.len()).find_map(|index| {
+            let (pair, direction) = (contacts.pair(index), self.cast.direction);
+            let (slack, contact) = (pair.slack() + self.position_error, &contacts.pairs[index]);
+            let (side, sign) = match (pair.own.solid_facet(), pair.other.solid_facet()) {
+                (None, Some(_)) => (1, 1.0),
+                (Some(_), None) => (0, -1.0),
+                _ => return None,
+            };
+            let (facet, thin) = (pair.pieces()[side], pair.pieces()[1 - side]);
+            if contact.status == Status::Apart
+                || thin.convex().is_some_and(|it| it.radius > THIN_SHAPE * slack)
+                || front_of(facet)?.dot(direction).abs() <= SLIDING_SINE
+            {
+                return None;
+            }
+            let point =
+                pair.touch_on_face(&pair.own.separation(pair.other, self.position_error)?).point;
+            let normal = outward(self.shapes[side], facet, point)? * sign + W::ZERO;
+            let (depth, approach) = (PROBE_WELDS * slack, -normal.dot(direction));
+            let step = direction * (4.0 * depth / approach);
+            let enters = approach > 0.0
+                && (holds_deeply(self.shapes[side], point + step * sign, depth)
+                    || pair.overlaps(point, step, slack));
+            enters.then(|| {
+                pair.found(TimeOfImpact::at(0.0, Separation { distance: 0.0, normal, point }))
+            })
+        })
     }
 
     /// The normal of a plane at a contact that the motion keeps to or leaves, if there is one.
@@ -106,32 +147,18 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             .then_some(level)
     }
 
-    /// Whether a starting contact that the motion heads into stops it at once. A mere touch may be at a
-    /// vertex, where another normal lets the shape by, so that is mostly left to the pieces' own sweeps.
-    fn blocks(&self, pair: &Pair<W>, at: &Separation<W>) -> bool {
-        if at.distance < -self.position_error {
-            return true;
-        }
-        // A thin piece that starts on another counts as leaving it, even for the inside of a solid.
-        let (slack, approach) =
-            (pair.slack() + self.position_error, -at.normal.dot(self.cast.direction));
-        let is_thin = pair.own.width(at.normal) + pair.other.width(at.normal) <= THIN_SHAPE * slack;
-        let step = self.cast.direction * (4.0 * PROBE_WELDS * slack / approach);
-        let solids = pair.pieces().iter().filter(|piece| piece.solid_facet().is_some()).count();
-        is_thin && solids == 1 && pair.overlaps(at.point, step, slack)
-    }
-
     #[inline(never)]
     fn first_hit(&self) -> Option<WithParts<TimeOfImpact<W>>> {
         let (mut best, mut earliest, mut max_distance) =
-            (None::<Hit<W>>, f64::INFINITY, self.cast.length);
+            (None::<Hit<W>>, (f64::INFINITY, W::ZERO), self.cast.length);
         let search = |bounds: &_, _| ahead(bounds, self.cast);
         for_each_pair(self.shapes, &search, max_distance, &mut |own, other| {
             let Some(hit) = self.hit(own, other, max_distance) else { return max_distance };
             let travelled = hit.impact.travelled;
             // Thin shapes stop short of an edge by more, the more they glance off it.
             let doubt = if hit.source == Source::InternalEdge { 1.0 / SLIDING_SINE } else { 1.0 };
-            earliest = min(travelled, earliest);
+            earliest =
+                if travelled < earliest.0 { (travelled, hit.impact.point) } else { earliest };
             max_distance = min(travelled + doubt * self.error_at(travelled), max_distance);
             // Of simultaneous hits, the one with the most trustworthy normal is reported.
             let key = |hit: &Hit<W>| {
@@ -140,11 +167,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             best = best.filter(|best| key(best) <= key(&hit)).or(Some(hit));
             max_distance
         });
-        let Hit { impact, parts, .. } = best?;
-        Some(WithParts {
-            value: TimeOfImpact { travelled: earliest, graze: None, ..impact },
-            parts,
-        })
+        let (Hit { impact, parts, .. }, (travelled, first_point)) = (best?, earliest);
+        let is_later = impact.travelled - travelled > self.error_at(travelled);
+        let point = if is_later { first_point } else { impact.point };
+        Some(WithParts { value: TimeOfImpact { travelled, point, graze: None, ..impact }, parts })
     }
 
     fn error_at(&self, travelled: f64) -> f64 {
@@ -265,9 +291,11 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let gap = own.gap_along(other, inner.normal, inner.point);
         let travelled = if gap <= self.position_error { 0.0 } else { gap / approach };
         let travelled = clamp(travelled, whole.travelled, max(inner.travelled, whole.travelled));
-        let point =
-            if travelled - whole.travelled <= 4.0 * depth { whole.point } else { inner.point };
-        Some(TimeOfImpact { travelled, normal: inner.normal, point, ..whole })
+        let moved = own.translated(cast.direction * travelled);
+        let point = Pair { own: &moved, ..*pair }
+            .touch_on_face(&moved.separation(other, f64::INFINITY)?)
+            .point;
+        Some(TimeOfImpact { travelled, normal: inner.normal, point, distance: 0.0, ..whole })
     }
 
     /// Whether a piece that only grazes the other goes past the whole shape. A thin one may instead be slipping

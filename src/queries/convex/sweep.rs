@@ -44,7 +44,8 @@ fn slab_lower_bound<W: Wide>(
         leave = min((behind + half[axis] + position_error) * per_unit, leave);
     }
     let normal = cuboid.rotation.axes[face.1] * -1f64.copysign(way.dot(W::AXES[face.1])) + W::ZERO;
-    match (enter <= leave, enter > 0.0) {
+    // As in `plane_between`, the step to the face must be long enough for an exact solve to follow.
+    match (enter <= leave, face.0 > THIN_SHAPE * position_error) {
         (true, true) => Ok(Separation { distance: face.0, normal, point: cuboid.center }),
         (true, false) => Err(NoHit::TooCloseToCall),
         (false, _) => Err(NoHit::Miss),
@@ -97,7 +98,8 @@ pub(crate) fn sweep<W: Wide>(
 ) -> Option<TimeOfImpact<W>> {
     let CastInput { direction, length, rounding } = *cast;
     let (size_a, size_b) = (a.core.max_abs() + a.radius, b.core.max_abs() + b.radius);
-    let noise = solver_error(&a.core) + solver_error(&b.core) + TOUCHING * max(size_a, size_b);
+    let solver_noise = solver_error(&a.core) + solver_error(&b.core);
+    let noise = solver_noise + TOUCHING * max(size_a, size_b);
     // The impact is on the shape of smaller coordinates, however large the other is.
     let start_error = rounding * min(size_a, size_b) + noise;
 
@@ -117,7 +119,8 @@ pub(crate) fn sweep<W: Wide>(
         Err(NoHit::TooCloseToCall) => plane_between(a, b, start_error)
             .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?,
     };
-    let (travelled, at) = if start.distance <= start_error {
+    // A gap that is within the solver's noise is more likely there than not, and closing it does no harm.
+    let (travelled, at) = if start.distance <= start_error - solver_noise {
         (0.0, start)
     } else {
         conservative_advancement(

@@ -99,9 +99,8 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
 
             if self.has_crossed(sided, now) {
                 // Stop short, so that the next sweep knows which side it is on.
-                let short = |at: Sample<W>| {
-                    self.separation_along_axis(at.time, sided.separation.normal) > self.slack / 2.0
-                };
+                let short =
+                    |at: Sample<W>| self.separation_on_side_of(sided, at.time) > self.slack / 2.0;
                 return Some(self.last_where(sided, now, short).impact());
             }
             if now.separation.distance < level - self.slack {
@@ -162,6 +161,20 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
         }
     }
 
+    /// A sample's normal at a later time, if it turns with `a`.
+    fn turned_normal(&self, sample: Sample<W>, time: f64) -> W {
+        let own = self.path.at(sample.time).rotation.inverse_apply(sample.separation.normal);
+        self.path.at(time).rotation.apply(own)
+    }
+
+    /// How far `a` is on the side of `b` that it was on in `sample`. The plane between them may be either's.
+    fn separation_on_side_of(&self, sample: Sample<W>, time: f64) -> f64 {
+        max(
+            self.separation_along_axis(time, sample.separation.normal),
+            self.separation_along_axis(time, self.turned_normal(sample, time)),
+        )
+    }
+
     /// Whether the normal's sign means anything: it does not for a point on a segment.
     fn has_a_side(&self, at: Sample<W>) -> bool {
         at.separation.distance > self.noise
@@ -171,10 +184,12 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
 
     /// Whether pieces that are too thin to overlap deeply have changed sides.
     fn has_crossed(&self, before: Sample<W>, after: Sample<W>) -> bool {
-        before.separation.normal.dot(after.separation.normal) < -0.5
-            && self.separation_along_axis(after.time, before.separation.normal) >= -4.0 * self.slack
-            && self.has_a_side(before)
-            && self.has_a_side(after)
+        let normals = [before.separation.normal, self.turned_normal(before, after.time)];
+        let has_flipped = |&normal: &W| {
+            normal.dot(after.separation.normal) < -0.5
+                && self.separation_along_axis(after.time, normal) >= -4.0 * self.slack
+        };
+        normals.iter().any(has_flipped) && self.has_a_side(before) && self.has_a_side(after)
     }
 
     /// By bisection, the last sample from `early` to `late` that `holds`; else `early`.

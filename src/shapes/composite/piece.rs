@@ -201,6 +201,15 @@ impl<'a, W: Wide> Piece<'a, W> {
         }
     }
 
+    /// Its farthest point along a unit `direction`, unless it is a half-space.
+    #[inline(never)]
+    pub fn support(&self, direction: W) -> Option<W> {
+        match &self.form {
+            Form::Facet(facet, _) => Some(facet.support(direction)),
+            Form::Leaf(_) => Some(self.convex()?.support(direction)),
+        }
+    }
+
     /// How thick it is along a unit `direction`.
     pub fn width(&self, direction: W) -> f64 {
         let center = self.center();

@@ -20,7 +20,7 @@ const CURVED_SLACK: f64 = 1e-4;
 const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
-const HARD_SEEDS: [u64; 37] = [
+const HARD_SEEDS: [u64; 53] = [
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
     14_111_314,
@@ -37,6 +37,25 @@ const HARD_SEEDS: [u64; 37] = [
     22_631_504,
     28_510_902,
     21_801_416,
+    // Thin shapes that cut a solid's corner, enter at a concave edge, or lie on a seam.
+    232_406,
+    732_417,
+    1_221_421,
+    1_401_426,
+    2_500_423,
+    2_200_423,
+    4_200_323,
+    2_522_114,
+    1_631_314,
+    2_901_723,
+    1_112_813,
+    // A compound's half-space under another child, and a turning solid that meets a point.
+    2_322_502,
+    222_613,
+    // Sweeps that start a hair from a box's face or a huge custom shape.
+    730_423,
+    14_530_112,
+    10_931_212,
     // A disc in the middle of a huge cylinder.
     28_211_408,
     // Sweeps that meet at a very small angle, or between shapes with no thickness.
@@ -225,6 +244,7 @@ fn run_case(
 
 /// For each rule, the kinds that broke it and the cases that are shortest to write down.
 fn summary(faults: BTreeMap<&str, Vec<(String, String)>>) -> String {
+    let reports = setting("CAROM_REPORTS").map_or(REPORTS_PER_RULE, |count| count as usize);
     let mut text = String::new();
     for (rule, mut cases) in faults {
         let mut counts = BTreeMap::<_, usize>::new();
@@ -234,7 +254,7 @@ fn summary(faults: BTreeMap<&str, Vec<(String, String)>>) -> String {
         counts.truncate(8);
         writeln!(text, "{} break \"{rule}\", most of all {counts:?}", cases.len()).unwrap();
         cases.sort_by_key(|(_, report)| report.len());
-        text.extend(cases.into_iter().take(REPORTS_PER_RULE).map(|(_, report)| report));
+        text.extend(cases.into_iter().take(reports).map(|(_, report)| report));
     }
     text
 }

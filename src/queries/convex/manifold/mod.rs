@@ -241,16 +241,18 @@ fn corners(
             return;
         }
         // The ids come afterwards.
-        reduce(found, 0, range, frame.steady_direction(), 4);
+        reduce(found, 0, range, frame.steady_direction(), 4, f64::INFINITY);
         pair.name(simd, found, range.tolerance);
     });
 }
 
-/// Reduces the points of several manifolds, at least one, to one manifold.
+/// Reduces the points of several manifolds, at least one, to one manifold. It takes them for level as if they were
+/// at most `max_width` apart.
 pub(crate) fn merge_points<W: Wide>(
     points: &mut [ContactPoint<W>],
     normal: W,
     tolerance: f64,
+    max_width: f64,
 ) -> ContactPoints<W> {
     sort_by(points, |a, b| a.id.cmp(&b.id).then(a.distance.total_cmp(&b.distance)));
     let least = points.iter().fold(f64::INFINITY, |least, point| min(point.distance, least));
@@ -259,7 +261,7 @@ pub(crate) fn merge_points<W: Wide>(
     let mut found: Candidates = twins.map(|twins| frame.candidate(&twins[0])).collect();
     let range =
         DistanceRange { deepest: least, margin: f64::INFINITY, tolerance, needs_deepest: false };
-    reduce(&mut found, 0, &range, frame.steady_direction(), 2 * (W::DIM - 1));
+    reduce(&mut found, 0, &range, frame.steady_direction(), 2 * (W::DIM - 1), max_width);
     lower_to_feet(&mut found, points, &frame, least);
     let mut merged = ContactPoints::new(normal);
     frame.place(&found, &range, &mut merged);

@@ -28,6 +28,7 @@ pub(super) fn reduce(
     range: &DistanceRange,
     start: DVec2,
     most: usize,
+    max_width: f64,
 ) {
     let (mut lowest, mut least) = (0, f64::INFINITY);
     let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
@@ -37,7 +38,7 @@ pub(super) fn reduce(
         (low, high) = (Vector::min(point.at, low), Vector::max(point.at, high));
     }
     // Among points that lie level, the deepest place would wander under jitter.
-    let width = max(Vector::max_element(high - low), 0.0);
+    let width = min(max(Vector::max_element(high - low), 0.0), max_width);
     let deepest = if range.needs_deepest { range.deepest } else { least };
     let (count, level) = (points.len(), deepest + range.tolerance + LEVEL_MANIFOLD * width);
     if count == 0 || least > level {
