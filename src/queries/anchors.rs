@@ -24,6 +24,8 @@ pub(super) struct Body<W: Wide> {
     reach: f64,
     /// Half of its greatest width along its own axes.
     pub size: f64,
+    /// Half of a convex shape's least such width.
+    pub thickness: f64,
 }
 
 impl<W: Wide> Body<W> {
@@ -34,7 +36,14 @@ impl<W: Wide> Body<W> {
             ShapeView::Convex(ConvexProxy { core: Core::Point(center), radius }) => {
                 let form = Form { identity: 0, lengths: W::ZERO, radius: *radius };
                 let rotation = Rotation::IDENTITY;
-                Some(Self { form, center: *center, rotation, reach: 0.0, size: *radius })
+                Some(Self {
+                    form,
+                    center: *center,
+                    rotation,
+                    reach: 0.0,
+                    size: *radius,
+                    thickness: *radius,
+                })
             }
             ShapeView::Convex(proxy) => Self::convex(proxy),
             ShapeView::Composite(composite) => Some(Self::composite(composite)),
@@ -56,6 +65,7 @@ impl<W: Wide> Body<W> {
             rotation: transform.rotation,
             reach: half.length(),
             size: half.max_element(),
+            thickness: f64::INFINITY,
         }
     }
 
@@ -90,7 +100,14 @@ impl<W: Wide> Body<W> {
             _ => core.center(),
         };
         let (reach, size) = (half.length() + radius, half.max_element() + radius);
-        Some(Self { form: Form { identity, lengths, radius }, center, rotation, reach, size })
+        Some(Self {
+            form: Form { identity, lengths, radius },
+            center,
+            rotation,
+            reach,
+            size,
+            thickness: half.min_element() + radius,
+        })
     }
 
     #[inline(always)]

@@ -44,8 +44,9 @@ kernels! {
         });
     }
 
-    fn update_cache(cache: &mut ManifoldCache<V>, a: &View<V>, b: &View<V>, margin: ScalarOf<V>)
-        = ManifoldCache::update_views;
+    fn update_cache(cache: &mut ManifoldCache<V>, a: &View<V>, b: &View<V>, margin: ScalarOf<V>) {
+        cache.update_views(a, b, margin);
+    }
 
     fn closest_surface(shape: &View<V>, point: V) -> SurfacePoint<V> {
         SurfacePoint::new(dispatch::closest_surface(shape, point.widen()))

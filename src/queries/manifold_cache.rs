@@ -4,6 +4,7 @@ use super::anchors::Body;
 use super::composite::manifold::{Found, Grouping};
 use super::composite::persistent::PersistentPatches;
 use super::convex::{ContactPoints, PersistentManifold};
+use super::distance_bounds::DistanceBounds;
 use super::results::{Manifold, widen_margin};
 use super::{dispatch, kernels};
 use crate::math::Vector;
@@ -62,22 +63,27 @@ impl<V: Vector> ManifoldCache<V> {
         a: &ShapeView<V::Wide>,
         b: &ShapeView<V::Wide>,
         margin: V::Scalar,
-    ) {
+    ) -> DistanceBounds {
         let (manifolds, margin) = (&mut self.manifolds, widen_margin(margin));
         manifolds.clear();
         if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
             let mut found = ContactPoints::new(Vector::ZERO);
-            self.convex.update(a, b, margin, &mut found);
+            let distance = self.convex.update(a, b, margin, &mut found);
             if !found.is_empty() {
                 manifolds.push(Manifold::new(&found, Default::default()));
             }
+            distance
         } else {
-            self.update_patches([a, b], margin);
+            self.update_patches([a, b], margin)
         }
     }
 
     #[inline(never)]
-    fn update_patches(&mut self, shapes @ [a, b]: [&ShapeView<V::Wide>; 2], margin: f64) {
+    fn update_patches(
+        &mut self,
+        shapes @ [a, b]: [&ShapeView<V::Wide>; 2],
+        margin: f64,
+    ) -> DistanceBounds {
         let add_to = |manifolds: &mut SmallVec<_>, found: &Found<V::Wide>| {
             manifolds.push(Manifold::new(&found.value, found.parts))
         };
@@ -87,10 +93,10 @@ impl<V: Vector> ManifoldCache<V> {
             return dispatch::manifolds(a, b, margin, Grouping::ByPatch, visit);
         };
         let (patches, bodies) = (self.composite.get_or_insert_default(), [body_a, body_b]);
-        if !patches.carry(bodies, margin, &mut |found| add_to(manifolds, found)) {
+        patches.carry(bodies, margin, &mut |found| add_to(manifolds, found)).unwrap_or_else(|| {
             manifolds.clear();
-            patches.solve(shapes, bodies, margin, &mut |found| add_to(manifolds, found));
-        }
+            patches.solve(shapes, bodies, margin, &mut |found| add_to(manifolds, found))
+        })
     }
 
     /// What the last update found.

@@ -10,6 +10,7 @@ mod contains;
 pub(crate) mod convex;
 pub(crate) mod dispatch;
 mod distance;
+pub(crate) mod distance_bounds;
 mod intersects;
 pub(crate) mod kernels;
 mod manifold;

@@ -125,9 +125,9 @@ impl<V: Vector> PooledCache<V> {
         let [first, second] = pair.slots();
         let (a, b) = (scene.view(first), scene.view(second));
         let margin = scene.margins.of_pair(pair).unwrap_or(0.0);
-        self.cache.update_views(&a, &b, V::Scalar::from_f64(margin));
+        let distance = self.cache.update_views(&a, &b, V::Scalar::from_f64(margin));
         let clear = scene.bounds(first).zip(scene.bounds(second)).and_then(|(of_a, of_b)| {
-            clearly_touch([&a, &b], [of_a.widen(), of_b.widen()], self.cache.manifolds(), margin)
+            clearly_touch([&a, &b], [of_a.widen(), of_b.widen()], self.cache.manifolds(), distance)
         });
         self.is_touching = clear.unwrap_or_else(|| kernels::intersects(&a, &b));
     }

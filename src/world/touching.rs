@@ -2,24 +2,26 @@
 //!
 //! Resting shapes barely touch, or barely do not, which is when an overlap test is slowest.
 
-use crate::math::tolerance::{CACHED_DEPTH_ERROR, NEAR_CONTACT, SUPPORT_ULPS};
-use crate::math::{Aabb, Scalar, Vector, Wide, max, min};
+use crate::math::tolerance::{NEAR_CONTACT, SUPPORT_ULPS};
+use crate::math::{Aabb, Scalar, Vector, Wide, max};
+use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::{Manifold, kernels};
 use crate::shapes::{ConvexProxy, Core, ShapeView};
 
-/// `Some` if the `manifolds` within `margin` of two shapes, which lie within `bounds`, decide it.
+/// `Some` if the `manifolds` and the `distance` of two shapes, which lie within `bounds`, decide it.
 #[inline(always)]
 pub(super) fn clearly_touch<V: Vector>(
     shapes: [&ShapeView<V::Wide>; 2],
     [a, b]: [Aabb<V::Wide>; 2],
     manifolds: &[Manifold<V>],
-    margin: f64,
+    distance: DistanceBounds,
 ) -> Option<bool> {
     let precision = NEAR_CONTACT + SUPPORT_ULPS * V::Scalar::EPSILON.to_f64();
     let rounding = precision * (a.max_abs() + b.max_abs());
-    let Some(manifold) = manifolds.first() else {
-        return (margin > rounding).then_some(false);
-    };
+    if distance.most < -rounding || distance.least > rounding {
+        return Some(distance.least < 0.0);
+    }
+    let manifold = manifolds.first()?;
     let [ShapeView::Convex(convex_a), ShapeView::Convex(convex_b)] = shapes else { return None };
 
     let normal = manifold.normal.widen();
@@ -32,11 +34,8 @@ pub(super) fn clearly_touch<V: Vector>(
             overlaps += 1.0;
         }
     }
-    let error = CACHED_DEPTH_ERROR * min(a.size().length(), b.size().length());
-    if deepest.abs() > error + rounding {
-        Some(deepest > 0.0)
-    } else if deepest > rounding {
-        // The cache may be off by as much, but it suggests a proof: a point in both shapes,
+    if deepest > rounding {
+        // The shapes have crept since the last solve. The manifold suggests a proof: a point in both shapes,
         let point = sum / overlaps;
         (is_inside(point, shapes[0]) && is_inside(point, shapes[1])).then_some(true)
     } else {

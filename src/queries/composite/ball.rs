@@ -55,14 +55,14 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
         Ok(WithParts { value, parts: [Part::default(), part] })
     }
 
-    /// Visits the manifolds, deepest first. If it gives an error, it has visited none.
+    /// Visits the manifolds, deepest first, and returns the least distance. If it gives an error, it has visited none.
     #[inline(never)]
     pub fn manifolds(
         &self,
         margin: f64,
         grouping: Grouping,
         visit: &mut dyn FnMut(&Found<W>),
-    ) -> Result<(), NoHit> {
+    ) -> Result<Option<f64>, NoHit> {
         let (mut all, mut order) = (SmallVec::<[Near<W>; MAX_NEAR]>::new(), [0; MAX_NEAR]);
         self.for_each_near(margin, &mut |piece, at| {
             let mut place = Some(all.len()).filter(|&count| count < MAX_NEAR)?;
@@ -94,7 +94,7 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
             }
             reals.push(near);
         }
-        Ok(())
+        Ok(reals.first().map(|deepest| deepest.at.distance))
     }
 
     /// Whether a contact is real, given the `nearer` ones and the `reals` among those.

@@ -8,7 +8,7 @@ use super::corner::corner_separation;
 use super::exit::{Climb, Climbs, outlasts};
 use super::face::OverFace;
 use super::internal_edges::is_out_of_face;
-use super::midphase::{Candidate, for_each_near_pair};
+use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{
@@ -16,7 +16,7 @@ use crate::math::tolerance::{
 };
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
-use crate::shapes::{Composite, Part, Piece, ShapeView};
+use crate::shapes::{Composite, Facet, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A pair is tested against at most this many real contacts, which keeps the work linear.
@@ -98,11 +98,23 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     #[inline(never)]
     pub fn find(&mut self) {
-        // Contacts on faces come cheaply, and their planes then spare solving many of the other pairs.
         for_each_near_pair(self.shapes, self.reach, &mut |own, other| {
             self.offer(own, other);
             max(self.reach, 0.0)
         });
+        self.settle();
+    }
+
+    /// [`find`](Self::find) for a convex shape, given the facets of a mesh that are within reach.
+    pub fn find_among(&mut self, facets: &[Facet<W>], source: &Source<W>) {
+        let own = Piece::whole(self.shapes[0]);
+        facets.iter().for_each(|facet| self.offer(&own, Candidate::Facet(facet, source)));
+        self.settle();
+    }
+
+    #[inline(never)]
+    fn settle(&mut self) {
+        // Contacts on faces have come cheaply, and their planes spare solving many of the other pairs.
         for index in 0..self.pairs.len() {
             if self.pairs[index].status == Status::Skipped && !self.is_spoken_for(index) {
                 self.solve(index);
@@ -133,7 +145,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         self.drop_hidden();
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn offer(&mut self, own: &Piece<'a, W>, other: Candidate<'_, 'a, W>) {
         let view = own.view();
         let over = match (&*view, other.facet()) {

@@ -24,7 +24,7 @@ pub(super) struct OverFace<'s, W: Wide> {
 
 impl<'s, W: Wide> OverFace<'s, W> {
     /// `None` for a sliver, whose plane is in doubt, and for a shape whose support points are.
-    #[inline(never)]
+    #[inline(always)]
     pub fn new(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
         let (corner, center) = (facet.vertices()[0], shape.core.center());
         let front = facet.steady_normal(SLIVER_FACE)?;
@@ -32,7 +32,10 @@ impl<'s, W: Wide> OverFace<'s, W> {
             return None;
         }
         let normal = front * 1f64.copysign((center - corner).dot(front)) + W::ZERO;
-        let lowest = shape.core.support_site_inline(-normal).0;
+        let lowest = match &shape.core {
+            Core::Cuboid(cuboid) => cuboid.support(-normal),
+            core => core.support(-normal),
+        };
         let doubt =
             NEAR_CONTACT * (center.abs().max(lowest.abs()).max(corner.abs()).sum() + shape.radius);
         let height = (lowest - corner).dot(normal);
@@ -71,19 +74,27 @@ impl<'s, W: Wide> OverFace<'s, W> {
     /// Whether that is clearly the separation from the facet too, and clearly less than `margin`.
     #[inline(always)]
     pub fn is_contact(&self, margin: f64) -> bool {
-        let distance = self.height - self.shape.radius;
-        if distance.abs() <= self.doubt || distance >= margin - self.doubt {
-            return false;
+        (self.height - self.shape.radius).abs() > self.doubt
+            && self
+                .clearance(margin)
+                .is_some_and(|(center, squared)| self.facet.is_inset(center, squared))
+    }
+
+    /// If the plane is clearly within `margin`: the centre and squared radius of a disc in it. With that disc on the
+    /// surface, no way round an edge is shorter than the way back out of the plane.
+    #[inline(always)]
+    pub fn clearance(&self, margin: f64) -> Option<(W, f64)> {
+        let (upward, depth) = (self.center - self.lowest, max(-self.height, 0.0));
+        if self.height - self.shape.radius >= margin - self.doubt {
+            return None;
         }
         if self.height > self.doubt {
-            return self.facet.is_inset(self.lowest, 0.0);
+            return Some((self.lowest, 0.0));
         }
-        // The core goes through the plane. No way round an edge is shorter if the stretch from its
-        // lowest point up to its centre crosses far enough from all of them.
-        let (upward, depth) = (self.center - self.lowest, -self.height);
+        // The core goes through the plane, on the stretch from its lowest point up to its centre.
         let sunk = upward * (depth / upward.dot(self.normal));
-        (depth > self.doubt) & (upward.dot(self.normal) >= 2.0 * depth)
-            && self.facet.is_inset(self.lowest + sunk, sunk.length_squared())
+        (upward.dot(self.normal) > 2.0 * depth + self.doubt)
+            .then(|| (self.lowest + sunk, max(sunk.length_squared(), self.doubt * self.doubt)))
     }
 
     /// The impact on the facet's face within `max_distance`, or a miss of its plane, if either is clear.

@@ -6,17 +6,18 @@
 
 use super::ball::Ball;
 use super::contact::{Contacts, Goal, PairContact, Status};
+use super::floor::Floor;
+use super::footprint::{Footprint, is_level, labeller};
 use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
-use super::pair::Pair;
+use super::midphase::Candidate;
 use super::placed::with_placed;
-use crate::math::tolerance::{
-    COPLANAR_COSINE, LEVEL_SINE, SAME_NORMAL_COSINE, SAME_SURFACE, TURNED_COSINE,
-};
-use crate::math::{Aabb, MapInline, Wide, max, sort_by};
+use crate::math::tolerance::{COPLANAR_COSINE, SAME_NORMAL_COSINE, SAME_SURFACE, TURNED_COSINE};
+use crate::math::{MapInline, Wide, max, sort_by};
 use crate::queries::convex::{
-    self, ContactPoint, ContactPoints, PolygonClipper, Separation, is_vertex_of_a, merge_points,
+    self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a, merge_points,
 };
+use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Core, Plane, ShapeView};
 use smallvec::SmallVec;
@@ -39,24 +40,38 @@ pub(crate) fn manifolds<W: Wide>(
     margin: f64,
     grouping: Grouping,
     visit: &mut dyn FnMut(&Found<W>),
-) {
-    if Ball::new(shapes).is_none_or(|ball| ball.manifolds(margin, grouping, visit).is_err()) {
-        with_placed(shapes, margin, |shapes| manifolds_of_any(shapes, margin, grouping, visit));
+) -> DistanceBounds {
+    let beyond = DistanceBounds::beyond(margin);
+    if let Some(Ok(least)) = Ball::new(shapes).map(|ball| ball.manifolds(margin, grouping, visit)) {
+        return least.map_or(beyond, DistanceBounds::exactly);
     }
+    let mut floor = Floor::new(shapes, margin);
+    match floor.as_mut().map(|floor| floor.manifolds(grouping, visit)) {
+        Some(Ok(least)) => return DistanceBounds::exactly(least),
+        Some(Err(NoHit::Miss)) => return beyond,
+        _ => {}
+    }
+    with_placed(shapes, margin, |shapes| {
+        manifolds_of_any(shapes, floor.as_ref(), margin, grouping, visit)
+    })
+    .unwrap_or(beyond)
 }
 
 #[inline(never)]
 fn manifolds_of_any<W: Wide>(
     shapes: [&ShapeView<W>; 2],
+    floor: Option<&Floor<W>>,
     margin: f64,
     grouping: Grouping,
     visit: &mut dyn FnMut(&Found<W>),
-) {
+) -> Option<DistanceBounds> {
     let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
-    contacts.find();
-    if contacts.planes().next().is_none_or(|(_, at)| margin < 0.0 && at.distance > margin) {
-        return;
+    match floor.and_then(Floor::candidates) {
+        Some((facets, source)) => contacts.find_among(facets, source),
+        None => contacts.find(),
     }
+    let (deepest, &Separation { distance, .. }) =
+        contacts.planes().next().filter(|(_, at)| margin >= 0.0 || at.distance <= margin)?;
     let mut builder = Builder {
         contacts: &contacts,
         margin,
@@ -67,6 +82,9 @@ fn manifolds_of_any<W: Wide>(
     };
     builder.build();
     builder.merge(visit);
+    // A climb's way out may be much longer than the shortest.
+    let is_least = contacts.pairs[deepest].status == Status::Real;
+    Some(DistanceBounds { least: distance, most: if is_least { distance } else { f64::INFINITY } })
 }
 
 struct Builder<'c, 's, 'a, W: Wide> {
@@ -77,13 +95,6 @@ struct Builder<'c, 's, 'a, W: Wide> {
     /// The sides of the last pair, and whether any differed. Only then may a part have several manifolds.
     sides: Option<[u8; 2]>,
     has_many_sides: bool,
-}
-
-/// A convex piece's points on a plane.
-struct Footprint<W: Wide> {
-    own: usize,
-    lowest: Separation<W>,
-    points: ContactPoints<W>,
 }
 
 impl<W: Wide> Builder<'_, '_, '_, W> {
@@ -124,6 +135,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         let own = contacts.pairs[real].own;
         let is_flat = self.is_face_on(real)
             && (!members.is_empty() || contacts.pairs[real].other.facet().is_some());
+        let mut footprint_of = own;
         let mut footprint = if is_flat { self.footprint(own, at) } else { None };
         match footprint.as_ref().filter(|it| self.is_covered(it, real, &members)) {
             Some(Footprint { points, .. }) => {
@@ -141,8 +153,8 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         });
         for group in members.chunk_by(|&a, &b| contacts.pairs[a].own == contacts.pairs[b].own) {
             let own = contacts.pairs[group[0]].own;
-            if footprint.as_ref().is_none_or(|known| known.own != own) {
-                footprint = self.footprint(own, at);
+            if footprint.is_none() || footprint_of != own {
+                (footprint, footprint_of) = (self.footprint(own, at), own);
             }
             footprint.iter().for_each(|footprint| self.add_clipped(group, footprint, at));
         }
@@ -158,7 +170,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 points.len() < 4 && points.iter().all(|point| pair.is_well_over(point.point))
             }
             Grouping::ByPatch => points.iter().all(|point| {
-                let is_under = |index: &usize| contacts.pair(*index).is_under(point.point);
+                let is_under = |index: &usize| contacts.pairs[*index].other.is_under(point.point);
                 contacts.pair(real).is_well_over(point.point)
                     || is_under(&real)
                     || members.iter().any(is_under)
@@ -193,8 +205,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             return None;
         }
         lowest.distance = max(lowest.distance, deepest);
-        let points = convex::plane_manifold(proxy, &plane, &lowest, self.margin);
-        Some(Footprint { own, lowest, points })
+        Some(Footprint::new(proxy, lowest, self.margin))
     }
 
     #[inline(never)]
@@ -253,39 +264,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     /// Adds the parts of a footprint that are on some pairs' second pieces.
     #[inline(never)]
     fn add_clipped(&mut self, pairs: &[usize], footprint: &Footprint<W>, deepest: &Separation<W>) {
-        let (contacts, margin, Footprint { own, lowest, points }) =
-            (self.contacts, self.margin, footprint);
-        let ShapeView::Convex(own) = &*contacts.owns[*own].outline() else { return };
-        let reach = Aabb::around(points.iter().map(|point| point.point));
-        let mut add_all = |mut clipper: Option<&mut PolygonClipper<W>>| {
-            for &index in pairs {
-                let pair = contacts.pair(index);
-                if points.len() <= 2
-                    && !reach.grown(4.0 * pair.slack()).overlaps(pair.other.bounds())
-                {
-                    continue;
-                }
-                let clipped = match (&**points, clipper.as_mut().zip(pair.other.facet())) {
-                    ([only], _) if pair.is_under(only.point) => *points,
-                    ([_], _) => continue,
-                    (_, Some((clip, facet))) => clip(facet.vertices()),
-                    _ => match &*pair.other.outline() {
-                        ShapeView::Convex(other) => {
-                            convex::clipped_manifold(own, other, lowest, margin)
-                        }
-                        _ => continue,
-                    },
-                };
-                self.push(index, &clipped, Some(deepest));
-            }
-        };
-        let is_shared = W::IS_3D && points.len() > 1 && pairs.len() > 1;
-        if !is_shared
-            || convex::clip_to_polygons(own, lowest, margin, &mut |clip| add_all(Some(clip)))
-                .is_none()
-        {
-            add_all(None);
-        }
+        let (contacts, first) = (self.contacts, self.contacts.pair(pairs[0]));
+        let ShapeView::Convex(own) = &*first.own.outline() else { return };
+        let other = |place: usize| Candidate::Piece(&contacts.pairs[pairs[place]].other);
+        footprint.clip(own, (pairs.len(), &other), first.slack(), &mut |place, points| {
+            self.push(pairs[place], points, Some(deepest))
+        });
     }
 
     /// Adds a pair's points. Given a `deepest` contact, it keeps only those that are corners of a convex shape,
@@ -294,14 +278,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     fn push(&mut self, index: usize, points: &ContactPoints<W>, deepest: Option<&Separation<W>>) {
         let pair = self.contacts.pair(index);
         let (has_corners, slack) = (pair.own.facet().is_none(), pair.own.tolerance(pair.other));
-        let is_level = |point: &ContactPoint<W>, deepest: &Separation<W>| {
-            point.distance - deepest.distance
-                <= LEVEL_SINE * (point.point - deepest.point).max_abs() + slack
-        };
-        let label = labeller(&pair);
+
+        let label =
+            labeller(pair.shapes, [pair.own.key(), pair.other.key()], pair.own.is_half_space());
         let kept = points.filter_map(|point| {
             (has_corners && is_vertex_of_a(point.id)
-                || deepest.is_none_or(|it| is_level(&point, it)))
+                || deepest.is_none_or(|it| is_level(&point, it, slack)))
             .then(|| ContactPoint { id: label(point.id), ..point })
         });
         if !kept.is_empty() {
@@ -372,25 +354,4 @@ fn is_one_patch<W: Wide>(
     let (offset, step) = (a[0].point - b[0].point, a[0].distance - b[0].distance);
     a.normal.dot(b.normal) >= cosine
         && offset.dot(a.normal).abs() <= step.abs() + SAME_SURFACE * offset.max_abs() + tolerance
-}
-
-/// Makes the ids of a manifold differ from piece to piece. A vertex of a convex shape keeps its id,
-/// so that it holds as the shape slides across internal edges.
-#[inline(always)]
-fn labeller<W: Wide>(pair: &Pair<W>) -> impl Fn(u32) -> u32 {
-    let mix = |name: u32, number: u32| name.wrapping_mul(41).wrapping_add(number);
-    let names = [0, 1].map_inline(|side| {
-        let (part, facet) = pair.pieces()[side].key();
-        let name = [part.leaf, part.facet, u32::from(facet)].into_iter().fold(part.index, mix);
-        matches!(pair.shapes[side], ShapeView::Composite(_)).then_some(name)
-    });
-    // With a half-space, the low half is the other piece's.
-    let turn = if pair.own.is_half_space() { 16 } else { 0 };
-    move |id| {
-        let label = |side: usize| {
-            let code = id.rotate_left(turn) >> (16 * side) & 0xffff;
-            names[side].filter(|_| code > 0).map_or(code, |name| mix(name, code) % 0xffff + 1)
-        };
-        label(1) << 16 | label(0)
-    }
 }

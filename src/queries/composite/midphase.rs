@@ -1,16 +1,23 @@
 //! The midphase: finds the pieces of a shape, and the pairs of pieces, that a query may need.
 
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
 use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::CastInput;
 use crate::shapes::{
-    Composite, Cuboid, Facet, Interior, Part, PartSearch, Piece, Plane, STOP, ShapeView, Storage,
+    Composite, ConvexProxy, Core, Cuboid, Facet, Interior, Part, PartSearch, Piece, Plane, STOP,
+    ShapeView, Storage,
 };
+
+/// A capsule is searched along its length if it slants by this many times its radius.
+const SLENDER: f64 = 16.0;
+
+/// What the facets of one shape have in common.
+pub(super) type Source<W> = (Interior, Storage<W>);
 
 /// What a search has found. Most of a mesh's facets are ruled out before they are worth making a piece of.
 #[derive(Clone, Copy)]
 pub(super) enum Candidate<'c, 'a, W: Wide> {
-    Facet(&'c Facet<W>, &'c (Interior, Storage<W>)),
+    Facet(&'c Facet<W>, &'c Source<W>),
     Piece(&'c Piece<'a, W>),
 }
 
@@ -20,6 +27,14 @@ impl<'c, 'a, W: Wide> Candidate<'c, 'a, W> {
         match self {
             Self::Facet(facet, _) => Some(facet),
             Self::Piece(piece) => piece.facet(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds(self) -> Aabb<W> {
+        match self {
+            Self::Facet(facet, _) => facet.bounds(),
+            Self::Piece(piece) => *piece.bounds(),
         }
     }
 
@@ -171,9 +186,7 @@ pub(super) fn for_each_pair<'a, W: Wide>(
     let first_rank = |bounds: &Aabb<W>, max_distance: f64| {
         let (search, mut least, mut limit) = (search(bounds, max_distance), f64::NAN, max_distance);
         for_each_candidate(b, &search, limit, &mut |found| {
-            let bounds =
-                found.facet().map_or_else(|| found.with_piece(|it| *it.bounds()), Facet::bounds);
-            let rank = search.rank(&bounds, limit);
+            let rank = search.rank(&found.bounds(), limit);
             if rank <= limit {
                 (least, limit) = (rank, if rank > 0.0 { rank } else { STOP });
             }
@@ -197,7 +210,36 @@ pub(super) fn for_each_near_pair<'a, W: Wide>(
     max_distance: f64,
     visit: &mut PairVisitor<'_, 'a, W>,
 ) {
-    for_each_pair(shapes, &near, max(max_distance, 0.0), visit);
+    let reach = max(max_distance, 0.0);
+    if let ShapeView::Convex(own @ ConvexProxy { core: Core::Segment(ends), radius }) = shapes[0]
+        && is_slender(own, reach)
+    {
+        return for_each_along(shapes, *ends, radius + reach, visit);
+    }
+    for_each_pair(shapes, &near, reach, visit);
+}
+
+/// Whether a shape is a slanting segment or capsule that fills little of its bounds, even with `reach` added.
+#[inline(always)]
+pub(super) fn is_slender<W: Wide>(shape: &ConvexProxy<W>, reach: f64) -> bool {
+    let Core::Segment([start, end]) = shape.core else { return false };
+    let span = (end - start).abs();
+    span.sum() - span.max_element() > SLENDER * (shape.radius + reach)
+}
+
+/// Offers the candidates within `radius` of a segment.
+#[inline(never)]
+fn for_each_along<'a, W: Wide>(
+    [a, b]: [&ShapeView<'a, W>; 2],
+    [start, end]: [W; 2],
+    radius: f64,
+    visit: &mut PairVisitor<'_, 'a, W>,
+) {
+    let own = Piece::whole(a);
+    let around = Aabb::from_center(start, W::splat(radius + CLEAR_CUT * own.max_abs()));
+    for_each_candidate(b, &PartSearch::Cast(around, end - start), 1.0, &mut |other| {
+        if visit(&own, other) == STOP { STOP } else { 1.0 }
+    });
 }
 
 /// The search for the parts within `max_distance` of `bounds`. Nearest-first order only pays if

@@ -11,6 +11,8 @@ pub(super) mod containment;
 mod corner;
 mod exit;
 mod face;
+mod floor;
+mod footprint;
 pub(super) mod internal_edges;
 pub(super) mod leaf;
 pub(super) mod manifold;

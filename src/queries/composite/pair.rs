@@ -4,7 +4,7 @@ use super::internal_edges::{front_of, is_active, is_parallel, outward};
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS};
-use crate::math::{Aabb, Wide, max};
+use crate::math::{Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, Form, Interior, Piece, ShapeView};
@@ -57,13 +57,6 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             return self.other.rise(point, normal).abs() <= weld;
         };
         facet.vertices().iter().all(|&vertex| (vertex - point).dot(normal).abs() <= weld)
-    }
-
-    /// Whether a point in the second piece's plane is on that piece.
-    pub fn is_under(&self, point: W) -> bool {
-        let radius = 4.0 * self.other.weld_tolerance();
-        self.other.bounds().grown(radius).encloses(&Aabb::new(point, point))
-            && self.other.is_near(point, radius)
     }
 
     /// Whether the second piece is a facet, and a point in its plane is on it and clear of its edges.

@@ -10,6 +10,7 @@ use crate::math::{Wide, min};
 use crate::queries::anchors::{Anchors, Body, Layout};
 use crate::queries::convex::ContactPoints;
 use crate::queries::dispatch;
+use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::ShapeView;
 use alloc::vec::Vec;
@@ -17,33 +18,35 @@ use alloc::vec::Vec;
 #[derive(Debug, Clone)]
 pub(crate) struct PersistentPatches<W: Wide> {
     layout: Layout<W>,
-    /// The deepest point's distance in that layout.
-    distance: f64,
+    /// The distance in that layout.
+    distance: DistanceBounds,
     patches: Vec<WithParts<Anchors<W>>>,
 }
 
 impl<W: Wide> Default for PersistentPatches<W> {
     fn default() -> Self {
-        Self { layout: Layout::NONE, distance: 0.0, patches: Vec::new() }
+        Self { layout: Layout::NONE, distance: DistanceBounds::UNKNOWN, patches: Vec::new() }
     }
 }
 
 impl<W: Wide> PersistentPatches<W> {
-    /// Visits the carried manifolds, and returns whether they still hold.
+    /// Visits the carried manifolds, and returns `None` unless they still hold.
     #[inline(never)]
     pub fn carry(
         &self,
         bodies: [&Body<W>; 2],
         margin: f64,
         visit: &mut dyn FnMut(&Found<W>),
-    ) -> bool {
+    ) -> Option<DistanceBounds> {
         let error = CARRIED_ERROR * min(bodies[0].size, bodies[1].size);
         let motion = self.layout.motion(bodies, margin);
         // A part that was left out was beyond the margin, so it does not touch yet. And only a solve can
         // tell whether shapes that are at the margin are within it.
-        let is_small = motion <= min(2.0 * error, margin.abs()) && self.distance + motion < margin;
+        let bounds = self.distance.after(motion);
+        let is_small =
+            motion <= min(2.0 * error, margin.abs()) && self.distance.least + motion < margin;
         let mut distance = f64::INFINITY;
-        is_small
+        let holds = is_small
             && self.patches.iter().all(|WithParts { value: anchors, parts }| {
                 let value = ContactPoints::new(anchors.normal(bodies, &self.layout));
                 let mut found = Found { value, parts: *parts };
@@ -54,7 +57,8 @@ impl<W: Wide> PersistentPatches<W> {
                 }
                 carried.slip_squared <= error * error
             })
-            && distance - (self.distance - motion) <= error
+            && distance - bounds.least <= error;
+        holds.then_some(bounds)
     }
 
     /// Finds and visits the manifolds, and anchors them in the shapes' `bodies`.
@@ -65,19 +69,21 @@ impl<W: Wide> PersistentPatches<W> {
         bodies: [&Body<W>; 2],
         margin: f64,
         visit: &mut dyn FnMut(&Found<W>),
-    ) {
-        (self.layout, self.distance) = (Layout::new(bodies, margin), f64::INFINITY);
+    ) -> DistanceBounds {
+        self.layout = Layout::new(bodies, margin);
         self.patches.clear();
-        dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
+        self.distance = dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
             let mut anchors = Anchors::NONE;
             anchors.fill(&found.value, bodies, &self.layout);
             self.patches.push(WithParts { value: anchors, parts: found.parts });
-            self.distance = min(found.value.deepest().distance, self.distance);
+
             visit(found);
         });
         // Deep in a composite, the way out may change at once.
-        if self.distance < -SHALLOW * min(bodies[0].size, bodies[1].size) {
+        let shallow = |body: &Body<W>| min(SHALLOW * body.size, body.thickness);
+        if self.distance.least < -min(shallow(bodies[0]), shallow(bodies[1])) {
             self.layout = Layout::NONE;
         }
+        self.distance
     }
 }

@@ -1,7 +1,7 @@
 //! The convex solvers, on pieces.
 
 use super::leaf;
-use crate::math::Wide;
+use crate::math::{Aabb, Wide};
 use crate::queries::convex::{self, Separation};
 use crate::shapes::{ConvexProxy, Core, Piece, ShapeView};
 
@@ -28,6 +28,13 @@ impl<W: Wide> Piece<'_, W> {
             }
             (a, b) => leaf::signed_distance(a, b, 0.0).is_some(),
         }
+    }
+
+    /// Whether a point in the plane of its top is on it.
+    pub(super) fn is_under(&self, point: W) -> bool {
+        let radius = 4.0 * self.weld_tolerance();
+        self.bounds().grown(radius).encloses(&Aabb::new(point, point))
+            && self.is_near(point, radius)
     }
 
     /// Whether it comes within `radius` of `point`.

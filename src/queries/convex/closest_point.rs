@@ -26,8 +26,9 @@ pub(crate) fn closest_point<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option
         let distance = offset.abs().sum();
         return (min(distance, doubt - distance) + 0.0 * doubt <= 0.0).then_some(on_core);
     }
-    let length = offset.length();
-    let on_surface = on_core + offset * (shape.radius / length);
+    // In this form the division need not wait for the root.
+    let (length, per_squared) = (offset.length(), shape.radius / offset.length_squared());
+    let on_surface = on_core + offset * per_squared * length;
     ((length - shape.radius).abs() > doubt)
         .then(|| select(length < shape.radius, point, on_surface))
 }
@@ -123,7 +124,9 @@ pub(super) fn nearest_edge<W: Wide, const N: usize>(point: W, vertices: &[W; N])
 #[inline(always)]
 fn local_offset<W: Wide>(point: W, cuboid: &Cuboid<W>) -> W {
     let local = cuboid.local_point(point);
-    local - local.max(-cuboid.half_extents).min(cuboid.half_extents)
+    // glam's `min` would be compiled to branches here.
+    let half = cuboid.half_extents;
+    local - W::from_fn(|axis| min(max(local[axis], -half[axis]), half[axis]))
 }
 
 /// `spoke` runs from the start of `edge` to the point.

@@ -6,6 +6,7 @@ use crate::queries::composite::manifold::{self as patches, Grouping};
 use crate::queries::composite::ray::segment_touches;
 use crate::queries::composite::{self, collider, leaf, plane};
 use crate::queries::convex::{self, CastInput, ContactPoints, Separation, TimeOfImpact};
+use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, ShapeView};
 
@@ -110,12 +111,14 @@ pub(crate) fn manifolds<W: Wide>(
     margin: f64,
     grouping: Grouping,
     visit: &mut dyn FnMut(&WithParts<ContactPoints<W>>),
-) {
+) -> DistanceBounds {
     match in_order(a, b) {
         (_, Kinds::Leaves, _) => {
-            if let Some(deepest) = leaf::signed_distance(a, b, margin) {
-                visit(&WithParts::single(leaf::manifold(a, b, &deepest, margin)));
-            }
+            let Some(deepest) = leaf::signed_distance(a, b, margin) else {
+                return DistanceBounds::beyond(margin);
+            };
+            visit(&WithParts::single(leaf::manifold(a, b, &deepest, margin)));
+            DistanceBounds::exactly(deepest.distance)
         }
         (shapes, _, false) => patches::manifolds(shapes, margin, grouping, visit),
         (shapes, _, true) => patches::manifolds(shapes, margin, grouping, &mut |found| {

@@ -56,12 +56,16 @@ impl<W: Wide> Facet<W> {
         const SQUARES: [[u8; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let side = 2 * axis + usize::from(high);
-        let (corners, count) = if W::IS_2D { (EDGES[side], 2) } else { (SQUARES[side], 4) };
+
         let ends = [cell.min, cell.max];
         let vertex = |corner: u8| W::from_fn(|i| ends[usize::from(corner >> i & 1)][i]);
+        let of_side =
+            |side: usize| if W::IS_2D { EDGES[side] } else { SQUARES[side] }.map_inline(vertex);
+        // Most faces that are met are floors, and with a known side the corners need no table.
+        let vertices = if side == 3 { of_side(3) } else { of_side(side) };
         Self {
-            vertices: corners.map_inline(vertex),
-            count,
+            vertices,
+            count: if W::IS_2D { 2 } else { 4 },
             side: side as u8,
             part,
             is_aligned: true,
@@ -88,6 +92,15 @@ impl<W: Wide> Facet<W> {
             _ if self.is_aligned => Core::Cuboid(Cuboid::aligned(&self.bounds())),
             _ => rectangle(self.vertices),
         })
+    }
+
+    /// The proxy to clip. A rectangle is a plain polygon in it, as it is for `convex::clip_to_polygons`.
+    #[inline(always)]
+    pub fn outline(&self) -> ConvexProxy<'static, W> {
+        match *self.vertices() {
+            [a, b, c, d] => ConvexProxy::sharp(Core::Parallelogram([a, b, c, d])),
+            _ => self.proxy(),
+        }
     }
 
     /// Whether it is the face of a box along the axes, and so the same as its bounds.
@@ -142,6 +155,12 @@ impl<W: Wide> Facet<W> {
     /// Whether `point` is over the facet, by at least the root of `squared` from each edge.
     #[inline(always)]
     pub fn is_inset(&self, point: W, squared: f64) -> bool {
+        if self.is_aligned {
+            let (bounds, across) = (self.bounds(), W::AXES[usize::from(self.side / 2) % W::DIM]);
+            let inset =
+                ((point - bounds.min).min(bounds.max - point) + across * f64::MAX).min_element();
+            return inset * inset.abs() > squared;
+        }
         let vertices = self.vertices();
         let (front, mut from, mut is_inset) = (front(vertices), vertices[vertices.len() - 1], true);
         let front = front * (1.0 / front.max_abs());

@@ -3,7 +3,7 @@
 
 use super::{Facet, PartSearch, STOP};
 use crate::math::tolerance::BOUNDS_PADDING;
-use crate::math::{Aabb, MapInline, Wide, min};
+use crate::math::{Aabb, MapInline, Wide, max, min};
 use core::ops::ControlFlow;
 use smallvec::SmallVec;
 
@@ -94,10 +94,17 @@ pub(super) fn floor(value: f64) -> i32 {
     truncated.saturating_sub((f64::from(truncated) > value).into())
 }
 
+/// Rounds a value that is within the range of `i32`, by a sum that leaves the result in its low bits.
+#[inline]
+pub(super) fn nearest(value: f64) -> i32 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (value + SHIFT).to_bits() as i32
+}
+
 /// How many cells there are from a first to a last.
 #[inline]
 fn count([first, last]: &[Coords; 2]) -> f64 {
-    let width = |axis: usize| (i64::from(last[axis]) - i64::from(first[axis]) + 1).max(0) as f64;
+    let width = |axis: usize| max(f64::from(last[axis]) - f64::from(first[axis]) + 1.0, 0.0);
     width(0) * width(1) * width(2)
 }
 

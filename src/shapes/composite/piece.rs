@@ -33,6 +33,12 @@ impl<'a, W: Wide> Piece<'a, W> {
 
     #[inline(never)]
     pub fn leaf(view: &ShapeView<'a, W>, part: Part, storage: Storage<W>) -> Self {
+        Self::leaf_inline(view, part, storage)
+    }
+
+    /// For a caller that has just made the view, and knows its kind.
+    #[inline(always)]
+    pub fn leaf_inline(view: &ShapeView<'a, W>, part: Part, storage: Storage<W>) -> Self {
         let bounds = view.bounds_inline();
         let (max_abs, stored) = match view {
             ShapeView::Convex(proxy) => {
@@ -101,15 +107,11 @@ impl<'a, W: Wide> Piece<'a, W> {
         }
     }
 
-    /// The view to clip. A rectangle is a plain polygon in it, as it is for `convex::clip_to_polygons`.
+    /// The view to clip.
     #[inline(always)]
     pub fn outline(&self) -> Cow<'_, ShapeView<'a, W>> {
-        match self.facet().map(Facet::vertices) {
-            Some(&[a, b, c, d]) => {
-                Cow::Owned(ShapeView::Convex(ConvexProxy::sharp(Core::Parallelogram([a, b, c, d]))))
-            }
-            _ => self.view(),
-        }
+        self.facet()
+            .map_or_else(|| self.view(), |facet| Cow::Owned(ShapeView::Convex(facet.outline())))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::{Children, Composite, CompoundView, PartSearch, Piece, Storage};
 use crate::math::{Aabb, Wide};
-use crate::shapes::{Part, ShapeView};
+use crate::shapes::{ConvexProxy, Core, Part, ShapeView};
 use smallvec::SmallVec;
 
 /// Up to this many children, a scan of their bounds is quicker than a tree.
@@ -27,10 +27,26 @@ impl<'a, W: Wide> PlacedChildren<'a, W> {
         let ShapeView::Composite(Composite::Compound(compound)) = shape else { return *shape };
         let Some(count) = compound.few_leaves() else { return *shape };
         self.storage = compound.storage();
-        let piece = |index: usize| {
-            Piece::leaf(&compound.child(index), Part::new(index as u32), self.storage)
-        };
-        self.pieces.extend((0..count).map(piece));
+        let (unposed, transform) =
+            compound.unposed().map_or((*compound, None), |(it, _, by)| (it, Some(by)));
+        for index in 0..count {
+            let part = Part::new(index as u32);
+            // Most children are boxes. This spares them several copies.
+            self.pieces.push(match (&unposed.child(index), transform) {
+                (
+                    &ShapeView::Convex(ConvexProxy { core: Core::Cuboid(ref cuboid), radius }),
+                    Some(by),
+                ) => {
+                    let moved = ConvexProxy {
+                        core: Core::Cuboid(cuboid.transformed(by)),
+                        radius: radius * by.scale,
+                    };
+                    Piece::leaf_inline(&ShapeView::Convex(moved), part, self.storage)
+                }
+                (child, Some(by)) => Piece::leaf(&child.transformed(by), part, self.storage),
+                (child, None) => Piece::leaf(child, part, self.storage),
+            });
+        }
         self.bounds =
             self.pieces.iter().fold(Aabb::empty(), |all, piece| all.union(piece.bounds()));
         CompoundView::view(self)

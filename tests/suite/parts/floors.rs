@@ -12,6 +12,7 @@ in_every_space!(
     falling_hits_as_on_a_plane,
     sliding_still_hits_a_wall,
     a_box_rests_on_its_own_corners,
+    a_cache_gives_a_sliding_shape_one_manifold,
     nothing_thin_slips_through_a_seam,
     a_mesh_rests_and_slides_too,
 );
@@ -217,6 +218,39 @@ fn a_box_rests_on_its_own_corners<V: Space>() {
             }
             let ids: Vec<_> = manifold.points().iter().map(|point| point.id).collect();
             assert_eq!(first_ids.get_or_insert(ids.clone()), &ids, "{}", about());
+        }
+    }
+}
+
+fn a_cache_gives_a_sliding_shape_one_manifold<V: Space>() {
+    let random = &mut Random(8);
+    let half = vector::<V>(|axis| [2.0, 0.5, 1.0][axis]);
+    let shapes: [(Shape<V>, usize); 2] = [
+        (Aabb::from_center(V::ZERO, half).into(), 2 * (V::DIM - 1)),
+        (Ball::new(V::ZERO, half[1]).into(), 1),
+    ];
+    for (name, floor) in floors::<V>(random) {
+        for (shape, count) in &shapes {
+            let (mut cache, mut first_ids) = (ManifoldCache::new(), None);
+            let (mut center, way) =
+                (lattice::<V>(random, 2), level_motion::<V>(random).normalize_or_zero());
+            for frame in 0..rounds(60) {
+                center[1] = scalar::<V>(0.49 + 0.004 * (frame % 7) as f64 / 7.0);
+                center += way
+                    * scalar::<V>(
+                        random.pick(&[0.0, 1e-4, 0.1]) * if frame % 60 < 30 { 1.0 } else { -1.0 },
+                    );
+                let body = moved(shape, center);
+                let found = cache.update(&body, &floor, scalar::<V>(0.02));
+                let about = &|| format!("{name} at {center}: {found:?}");
+                assert_eq!((found.len(), found[0].points().len()), (1, *count), "{}", about());
+                assert_near(found[0].normal.distance(up()), V::Scalar::ZERO, 1e-6, about);
+                for point in found[0].points() {
+                    assert_near(point.depth, half[1] - center[1], 0.5 / 256.0, about);
+                }
+                let ids: Vec<_> = found[0].points().iter().map(|point| point.id).collect();
+                assert_eq!(first_ids.get_or_insert(ids.clone()), &ids, "{}", about());
+            }
         }
     }
 }

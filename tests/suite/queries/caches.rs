@@ -5,7 +5,7 @@ use crate::queries::scene::{Random, Recipe, Turn};
 use crate::queries::subject::{Cache, Subject};
 use carom::glam::{DVec3, Quat, Vec3, vec3};
 use carom::prelude::*;
-use carom::shapes::{Cone, Cylinder};
+use carom::shapes::{Cone, Cylinder, HeightField, Tiles};
 
 /// Half of the longest side of a shape's bounds.
 fn half_size(shape: &Subject) -> f64 {
@@ -35,10 +35,10 @@ fn check(case: &Case, [a, b]: [&Subject; 2], margin: f64, cache: &mut Cache) -> 
         found,
         contact
     );
-    let Some(contact) = contact.filter(|_| case.is_convex()) else { return Ok(()) };
-    ensure!(found.len() == 1, "a convex pair has one manifold", found);
+    let Some(contact) = contact else { return Ok(()) };
+    ensure!(found.len() == 1 || !case.is_convex(), "a convex pair has one manifold", found);
     let allowed = half_size(a).min(half_size(b)) / 256.0 + case.slack(contact.depth);
-    let deepest = found[0].iter().map(|point| point.depth).fold(f64::NEG_INFINITY, f64::max);
+    let deepest = found.iter().flatten().map(|point| point.depth).fold(f64::NEG_INFINITY, f64::max);
     let is_as_deep = deepest == contact.depth || (deepest - contact.depth).abs() <= allowed;
     ensure!(is_as_deep, "a cached depth is the true one", a, b, margin, found, contact);
     for (index, point) in found[0].iter().enumerate().filter(|_| deepest.is_finite()) {
@@ -66,7 +66,7 @@ fn a_cache_follows_creeping_jumping_swapped_and_edited_shapes() {
         let (cache, pivot) = (&mut Cache::default(), a.any_point(random));
         let mut margin = case.space.round(case.size() * random.pick(&[0.0, 0.02, 0.5]));
         check(case, [a, b], margin, cache)?;
-        for _ in 0..if case.is_convex() { 8 } else { 1 } {
+        for _ in 0..if case.is_convex() { 8 } else { 3 } {
             let step = if random.one_in(6) { 0.5 } else { random.power_of_ten(-5.0, -2.0) };
             let moved = &nudged(case, a, pivot, step, random);
             match random.below(8) {
@@ -161,6 +161,47 @@ fn a_hull_with_the_same_bounds_is_not_taken_for_the_last_one() {
             ConvexHull::from_points(&[tip, Vec3::Y, Vec3::Y + Vec3::X, Vec3::Y + Vec3::Z]).unwrap();
         assert_eq!(cache.update(&hull, &floor, 0.01)[0].points()[0].point_a, tip);
     }
+}
+
+#[test]
+fn a_cache_sees_a_level_being_edited() {
+    let (parcel, mut cache) =
+        (Aabb::new(vec3(0.25, -0.01, 0.25), Vec3::splat(0.75)), ManifoldCache::new());
+    let mut depth_in = |level: Shape<Vec3>| {
+        let points = cache.update(&parcel, &level, 0.02).iter().flat_map(Manifold::points);
+        points.map(|point| (point.depth * 1000.0).round() as i32).max()
+    };
+    let mut field = HeightField::new(Vec3::ZERO, [1.0; 2], 2, &[0.0; 4]).unwrap();
+    assert_eq!(depth_in(field.clone().into()), Some(10));
+    for [column, row] in [[0, 0], [0, 1], [1, 0], [1, 1]] {
+        field.set_height(column, row, 0.02).unwrap();
+    }
+    assert_eq!(depth_in(field.clone().into()), Some(30));
+
+    // The far cells keep the bounds as they are.
+    let mut tiles = Tiles::new(Vec3::NEG_Y, Vec3::ONE);
+    for x in [-3, 0, 3] {
+        tiles.set([x, 0, 0].into(), true);
+    }
+    assert_eq!(depth_in(tiles.clone().into()), Some(10));
+    tiles.set([0, 0, 0].into(), false);
+    assert_eq!(depth_in(tiles.into()), None);
+}
+
+#[test]
+fn a_steady_update_on_a_fine_floor_does_not_allocate() {
+    let field = HeightField::new(vec3(-4.0, 0.0, -4.0), [0.25; 2], 33, &[0.0; 33 * 33]).unwrap();
+    let mut cache = ManifoldCache::new();
+    let mut slide = |frames: std::ops::Range<u8>| {
+        for center in frames.map(|frame| vec3(f32::from(frame) * 0.01, 0.49, 0.0)) {
+            assert_eq!(
+                cache.update(&Aabb::from_center(center, vec3(2.0, 0.5, 1.0)), &field, 0.02).len(),
+                1
+            );
+        }
+    };
+    slide(0..30);
+    assert_eq!(allocation_counter::measure(|| slide(30..80)).count_total, 0);
 }
 
 #[test]

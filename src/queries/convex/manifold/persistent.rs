@@ -15,12 +15,15 @@ use crate::queries::anchors::{Anchors, Body, Carried, Layout, rounding};
 use crate::queries::convex::dispatch::{signed_distance, warm_signed_distance};
 use crate::queries::convex::separation::Separation;
 use crate::queries::convex::simplex::{Simplex, Vertex};
+use crate::queries::distance_bounds::DistanceBounds;
 use crate::shapes::ConvexProxy;
 use alloc::boxed::Box;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PersistentManifold<W: Wide> {
     layout: Layout<W>,
+    /// The distance in that layout.
+    distance: f64,
     anchors: Anchors<W>,
     simplex: Simplex<W>,
     scratch: Option<Box<Scratch>>,
@@ -30,6 +33,7 @@ impl<W: Wide> Default for PersistentManifold<W> {
     fn default() -> Self {
         Self {
             layout: Layout::NONE,
+            distance: 0.0,
             anchors: Anchors::NONE,
             simplex: Simplex::EMPTY,
             scratch: None,
@@ -46,12 +50,13 @@ impl<W: Wide> PersistentManifold<W> {
         b: &ConvexProxy<W>,
         margin: f64,
         found: &mut ContactPoints<W>,
-    ) {
+    ) -> DistanceBounds {
         let (Some(body_a), Some(body_b)) = (&Body::convex(a), &Body::convex(b)) else {
-            if let Some(deepest) = solve(a, b, margin, &mut self.simplex) {
-                fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
-            }
-            return;
+            let Some(deepest) = solve(a, b, margin, &mut self.simplex) else {
+                return DistanceBounds::beyond(margin);
+            };
+            fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
+            return DistanceBounds::exactly(deepest.distance);
         };
         let (bodies, size) = ([body_a, body_b], min(body_a.size, body_b.size));
         let Self { layout, anchors, .. } = self;
@@ -75,11 +80,13 @@ impl<W: Wide> PersistentManifold<W> {
             if distance + 2.0 * min(motion, error) + rounding(bodies) < margin
                 && (motion <= error || is_proven())
             {
-                return;
+                return DistanceBounds::exactly(self.distance).after(motion);
             }
             found.clear();
         }
-        let Some(deepest) = solve(a, b, margin, &mut self.simplex) else { return };
+        let Some(deepest) = solve(a, b, margin, &mut self.simplex) else {
+            return DistanceBounds::beyond(margin);
+        };
         if is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE {
             found.normal = deepest.normal;
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
@@ -88,13 +95,15 @@ impl<W: Wide> PersistentManifold<W> {
                 && slip_squared <= slip * slip
                 && distance <= margin
             {
-                return;
+                return DistanceBounds::exactly(deepest.distance);
             }
             found.clear();
         }
         fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
         *layout = Layout::new(bodies, margin);
         anchors.fill(found, bodies, layout);
+        self.distance = deepest.distance;
+        DistanceBounds::exactly(deepest.distance)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Solid cells in space: their faces, and the searches for them.
 
-use super::super::implicit_tree::floor;
 use super::super::implicit_tree::{self, Block, Coords, FacetVisitor, ImplicitTree};
+use super::super::implicit_tree::{floor, nearest};
 use super::super::ray_cast::RayCast;
 use super::super::stamp::new_stamp;
 use super::super::stepping::{Lattice, Slice, Steppable, slab_distances, step_through};
@@ -143,6 +143,8 @@ impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
 
     #[inline]
     fn cells_near(&self, region: &Aabb<W>) -> [Coords; 2] {
+        /// Taking this off and rounding gives the cell below a border, and not the one above.
+        const JUST_OVER_HALF: f64 = 0.5 + 1.0 / 65536.0;
         let [mut first, mut last] = self.solid.extent();
         let in_cells = |side: W, sign: f64| {
             let slack = (side.abs() + self.origin.abs()) * (sign * BOUNDS_PADDING);
@@ -151,8 +153,9 @@ impl<W: Wide> ImplicitTree<W> for TileGrid<W> {
         let (low, high) = (in_cells(region.min, -1.0), in_cells(region.max, 1.0));
         for axis in 0..W::DIM {
             // A NaN, from a size of zero or an infinite side, rules nothing out.
-            first[axis] = -1 - floor(-max(low[axis], f64::from(first[axis]) + 0.5));
-            last[axis] = floor(min(high[axis], last[axis].into()));
+            let [least, most] = [first[axis], last[axis]].map_inline(f64::from);
+            first[axis] = nearest(min(max(low[axis] - JUST_OVER_HALF, least), most));
+            last[axis] = nearest(max(min(high[axis] - (1.0 - JUST_OVER_HALF), most), least));
         }
         [first, last]
     }
