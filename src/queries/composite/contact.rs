@@ -6,7 +6,7 @@
 
 use super::corner::corner_separation;
 use super::exit::{Climb, Climbs, outlasts};
-use super::face::OverFace;
+use super::face::{OverFace, is_beside};
 use super::internal_edges::is_out_of_face;
 use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
@@ -99,7 +99,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     #[inline(never)]
     pub fn find(&mut self) {
         for_each_near_pair(self.shapes, self.reach, &mut |own, other| {
-            self.offer(own, other);
+            if own
+                .convex()
+                .zip(other.facet())
+                .is_none_or(|(own, facet)| !is_beside(own, facet, self.reach))
+            {
+                self.offer(own, other);
+            }
             max(self.reach, 0.0)
         });
         self.settle();

@@ -7,6 +7,26 @@ use crate::math::{Wide, max};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Core, Facet, Piece};
 
+/// Whether a facet that is within a box's or a capsule's bounds is clearly more than `reach` to the side of it.
+#[inline(always)]
+pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach: f64) -> bool {
+    let gaps = match &shape.core {
+        Core::Cuboid(cuboid) => {
+            let local = facet.mapped(|vertex| cuboid.local_point(vertex)).bounds();
+            local.min.max(-local.max) - cuboid.half_extents
+        }
+        Core::Segment([start, end]) => {
+            let bounds = facet.bounds();
+            (bounds.min - start.max(*end)).max(start.min(*end) - bounds.max)
+        }
+        _ => return false,
+    };
+    let reach = reach + shape.radius;
+    let limit = reach
+        + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.anchor().max_abs() + reach);
+    gaps.max(W::ZERO).length_squared() > limit * limit
+}
+
 /// How a convex shape lies over a facet's plane.
 pub(super) struct OverFace<'s, W: Wide> {
     shape: &'s ConvexProxy<'s, W>,

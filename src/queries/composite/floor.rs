@@ -4,7 +4,7 @@
 //! would that plane. No pair then needs solving, and only one normal needs checking. For any other stretch,
 //! the general path carries on from the facets that were found here.
 
-use super::face::OverFace;
+use super::face::{OverFace, is_beside};
 use super::footprint::{Footprint, is_level, labeller};
 use super::internal_edges::is_active;
 use super::manifold::{Found, Grouping};
@@ -138,6 +138,9 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
 
     #[inline(always)]
     fn offer(&mut self, facet: &Facet<W>) {
+        if is_beside(self.own, facet, self.margin) {
+            return;
+        }
         if self.is_flat {
             let place =
                 self.planes.iter().position(|it| it.as_ref().is_none_or(|it| it.holds(facet)));

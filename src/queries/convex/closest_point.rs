@@ -17,20 +17,31 @@ const MAX_POLYGON_VERTICES: usize = 64;
 /// is also `None` for a point that is on the surface to within rounding.
 #[inline(always)]
 pub(crate) fn closest_point<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option<W> {
+    if let (Core::Cuboid(cuboid), 0.0) = (&shape.core, shape.radius) {
+        // For a point near the surface, the centre is no larger than these.
+        let doubt = 3.0 * CLEAR_CUT * (point.abs() + cuboid.half_extents).sum();
+        let offset = local_offset(point, cuboid);
+        return is_clear(offset, doubt).then(|| point - cuboid.rotation.apply(offset));
+    }
     let offset = offset_from_core(point, &shape.core)?;
     let on_core = if let Core::Point(center) = shape.core { center } else { point - offset };
     // A sum, so that a point that is not finite spoils it.
     let doubt = CLEAR_CUT * (point.abs().sum() + shape.core.max_abs() + shape.radius);
     if shape.radius == 0.0 {
-        // Zero is inside, but anything else below the doubt may be on the surface.
-        let distance = offset.abs().sum();
-        return (min(distance, doubt - distance) + 0.0 * doubt <= 0.0).then_some(on_core);
+        return is_clear(offset, doubt).then_some(on_core);
     }
     // In this form the division need not wait for the root.
     let (length, per_squared) = (offset.length(), shape.radius / offset.length_squared());
     let on_surface = on_core + offset * per_squared * length;
     ((length - shape.radius).abs() > doubt)
         .then(|| select(length < shape.radius, point, on_surface))
+}
+
+/// An offset of zero is inside, but any other below the `doubt` may be on the surface.
+#[inline(always)]
+fn is_clear<W: Wide>(offset: W, doubt: f64) -> bool {
+    let distance = offset.abs().sum();
+    min(distance, doubt - distance) <= 0.0 * doubt
 }
 
 /// The vector to `point` from the closest point of the core; zero inside it.
@@ -124,9 +135,7 @@ pub(super) fn nearest_edge<W: Wide, const N: usize>(point: W, vertices: &[W; N])
 #[inline(always)]
 fn local_offset<W: Wide>(point: W, cuboid: &Cuboid<W>) -> W {
     let local = cuboid.local_point(point);
-    // glam's `min` would be compiled to branches here.
-    let half = cuboid.half_extents;
-    local - W::from_fn(|axis| min(max(local[axis], -half[axis]), half[axis]))
+    local - local.max(-cuboid.half_extents).min(cuboid.half_extents)
 }
 
 /// `spoke` runs from the start of `edge` to the point.
