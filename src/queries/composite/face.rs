@@ -3,17 +3,24 @@
 
 use super::midphase::Candidate;
 use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, SLIVER_FACE, THIN_SHAPE};
-use crate::math::{Wide, max};
+use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Core, Facet, Piece};
 
-/// Whether a facet that is within a box's or a capsule's bounds is clearly more than `reach` to the side of it.
+/// Whether a facet that is within a shape's bounds is clearly more than `reach` to the side of it, going by a box
+/// that turns with the shape.
 #[inline(always)]
 pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach: f64) -> bool {
     let gaps = match &shape.core {
         Core::Cuboid(cuboid) => {
             let local = facet.mapped(|vertex| cuboid.local_point(vertex)).bounds();
             local.min.max(-local.max) - cuboid.half_extents
+        }
+        Core::Hull(hull, transform) => {
+            let turned =
+                |vertex: W| transform.rotation.inverse_apply(vertex - transform.translation);
+            let (local, Aabb { min, max }) = (facet.mapped(turned).bounds(), *hull.bounds());
+            (local.min - max * transform.scale).max(min * transform.scale - local.max)
         }
         Core::Segment([start, end]) => {
             let bounds = facet.bounds();
