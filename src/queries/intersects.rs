@@ -23,7 +23,6 @@ pub fn intersects<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> bool
     }
     match (Small::new(a), Small::new(b)) {
         (Some(a), Some(b)) => small::touches(a, b) == Some(true),
-
         _ => primitive::with_ball(a.primitive(), b.primitive())
             .and_then(|(ball, other, _)| kernels::ball_distance(ball, other))
             .map_or_else(|| kernels::intersects(&a.view(), &b.view()), |distance| distance <= 0.0),

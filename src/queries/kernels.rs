@@ -38,7 +38,6 @@ kernels! {
     fn manifolds(
         a: &View<V>, b: &View<V>, margin: ScalarOf<V>, visit: &mut dyn FnMut(&Manifold<V>),
     ) {
-
         dispatch::manifolds(a, b, widen_margin(margin), Grouping::ByParts, &mut |found| {
             visit(&Manifold::new(&found.value, found.parts));
         });

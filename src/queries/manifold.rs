@@ -44,6 +44,9 @@ fn ball_side<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> Option<us
 }
 
 /// Visits one manifold for each pair of parts that touch or are at most `margin` apart.
+///
+/// It leaves out a part whose only contact is at a seam, with a normal that the whole shape does not have there.
+/// A solver wants [`ManifoldCache`](super::ManifoldCache), which also merges the parts that lie in one plane.
 #[inline]
 #[doc(alias = "contact_manifolds")]
 pub fn manifolds<V: Vector>(

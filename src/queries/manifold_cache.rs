@@ -1,8 +1,8 @@
 //! A pair's manifolds, kept from frame to frame.
 
-use super::anchors::Body;
 use super::composite::manifold::{Found, Grouping};
 use super::composite::persistent::PersistentPatches;
+use super::convex::anchors::Body;
 use super::convex::{ContactPoints, PersistentManifold};
 use super::distance_bounds::DistanceBounds;
 use super::results::{Manifold, widen_margin};
@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 ///
 /// It only saves time. Any two shapes may be passed to any cache, after any jump or edit. Every pair
 /// within the margin is reported, and the deepest point's depth is that of
-/// [`contact_within`](super::contact_within) to 1/256 of the smaller shape's size. Errors do not add
-/// up over frames.
+/// [`contact_within`](super::contact_within) to 1/256 of the longest side of the smaller shape's
+/// bounds. Errors do not add up over frames.
 ///
 /// ```
 /// use carom::{glam::Vec3, prelude::*};
@@ -46,7 +46,9 @@ impl<V: Vector> ManifoldCache<V> {
 
     /// The shapes' manifolds: none if they are more than `margin` apart, and otherwise one for each
     /// patch of contact. Parts that lie in one plane are merged, so a box on a flat mesh gets one manifold
-    /// of four points. It names a pair of the parts that it was made from.
+    /// of four points. Its `part_a` and `part_b` are those of its deepest contact.
+    ///
+    /// `margin` means what it does for [`contact_within`](super::contact_within).
     #[inline]
     pub fn update(
         &mut self,
@@ -79,18 +81,21 @@ impl<V: Vector> ManifoldCache<V> {
     }
 
     #[inline(never)]
-    fn update_patches(
-        &mut self,
-        shapes @ [a, b]: [&ShapeView<V::Wide>; 2],
-        margin: f64,
-    ) -> DistanceBounds {
+    fn update_patches(&mut self, [a, b]: [&ShapeView<V::Wide>; 2], margin: f64) -> DistanceBounds {
+        let (shapes @ [first, second], _, swap) = dispatch::in_order(a, b);
         let add_to = |manifolds: &mut SmallVec<_>, found: &Found<V::Wide>| {
+            let found = found.swapped_if(swap, ContactPoints::swapped);
             manifolds.push(Manifold::new(&found.value, found.parts))
         };
         let manifolds = &mut self.manifolds;
-        let (Some(body_a), Some(body_b)) = (&Body::new(a), &Body::new(b)) else {
+        let bodies = if let ShapeView::Composite(it) = second {
+            Body::on_composite(first, it)
+        } else {
+            None
+        };
+        let Some([body_a, body_b]) = &bodies else {
             let visit = &mut |found: &_| add_to(manifolds, found);
-            return dispatch::manifolds(a, b, margin, Grouping::ByPatch, visit);
+            return dispatch::manifolds(first, second, margin, Grouping::ByPatch, visit);
         };
         let (patches, bodies) = (self.composite.get_or_insert_default(), [body_a, body_b]);
         patches.carry(bodies, margin, &mut |found| add_to(manifolds, found)).unwrap_or_else(|| {

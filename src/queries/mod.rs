@@ -3,7 +3,6 @@
 //! A normal is the unit outward normal of the last shape argument. A shape that fails
 //! [`validate`](crate::shapes::Geometry::validate) touches nothing.
 
-mod anchors;
 mod composite;
 mod contact;
 mod contains;

@@ -189,7 +189,6 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
         match *facet.vertices() {
             [a, b] if W::IS_2D => solve(Core::Segment([a, b])),
             [a, b, c] if W::IS_3D => solve(Core::Triangle([a, b, c])),
-
             _ => convex::signed_distance(&ball, &facet.proxy(), margin),
         }
     }

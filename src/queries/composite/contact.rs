@@ -108,18 +108,18 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             }
             max(self.reach, 0.0)
         });
-        self.settle();
+        self.solve_offered();
     }
 
     /// [`find`](Self::find) for a convex shape, given the facets of a mesh that are within reach.
     pub fn find_among(&mut self, facets: &[Facet<W>], source: &Source<W>) {
         let own = Piece::whole(self.shapes[0]);
         facets.iter().for_each(|facet| self.offer(&own, Candidate::Facet(facet, source)));
-        self.settle();
+        self.solve_offered();
     }
 
     #[inline(never)]
-    fn settle(&mut self) {
+    fn solve_offered(&mut self) {
         // Contacts on faces have come cheaply, and their planes spare solving many of the other pairs.
         for index in 0..self.pairs.len() {
             if self.pairs[index].status == Status::Skipped && !self.is_spoken_for(index) {

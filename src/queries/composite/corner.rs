@@ -10,7 +10,7 @@ use crate::math::{Aabb, Transform, Wide, max, min};
 use crate::queries::convex::{self, Separation};
 use crate::shapes::{ConvexProxy, Core, Piece, ShapeView, Support};
 
-/// More pieces than this are no corner.
+/// This many pieces are no corner.
 const MAX_PIECES: usize = 16;
 
 struct Corner<'a, W: Wide> {

@@ -51,7 +51,7 @@ impl<W: Wide> Footprint<W> {
                 visit(index, &clipped);
             }
         };
-        let is_shared = W::IS_3D && points.len() > 1 && count > 1;
+        let is_shared = points.len() > 1 && count > 1;
         if !(W::IS_3D
             && is_shared
             && convex::clip_to_polygons(own, lowest, *margin, &mut |clip| clip_all(Some(clip)))

@@ -128,8 +128,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
         let Separation { distance, normal, .. } = *contact;
         let is_apart_afterwards = || {
-            let moved =
-                self.own.translated(normal * (4.0 * self.own.tolerance(self.other) - distance));
+            let moved = self.own.translated(normal * (4.0 * self.slack() - distance));
             distance < 0.0 && !moved.touches(self.other)
         };
         (self.is_behind(contact, self.slack()) || is_apart_afterwards())
@@ -192,19 +191,20 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
                 let inset = inset.translated(offset);
                 return inset.touches(against) || holds(solid, inset.center());
             }
-            let leads_in = |towards: W| {
-                [PROBE_REACH, 0.5].iter().any(|&share| {
-                    holds_deeply(solid, point + (towards - point) * share + offset, depth)
-                })
+            let leads_in = |towards: W, share: f64| {
+                holds_deeply(solid, point + (towards - point) * share + offset, depth)
             };
-            let ShapeView::Convex(proxy) = &*piece.view() else {
-                return leads_in(piece.inner_point());
+            let (view, inner) = (&*piece.view(), piece.inner_point());
+            // A piece with no inside may lead in along any of its edges, and rounding may hide the first stretch.
+            let leads_in_far = |&way: &W| {
+                piece
+                    .support(way)
+                    .is_some_and(|tip| leads_in(tip, PROBE_REACH) || leads_in(tip, 0.5))
             };
-            leads_in(piece.inner_point())
-                || match proxy.core.listed_vertices() {
-                    [] => W::SIGNED_AXES.iter().any(|&way| leads_in(proxy.core.support(way))),
-                    vertices => vertices.iter().any(|&vertex| leads_in(vertex)),
-                }
+            let vertices =
+                if let ShapeView::Convex(it) = view { it.core.listed_vertices() } else { &[] };
+            vertices.iter().chain([&inner]).any(|&towards| leads_in(towards, PROBE_REACH))
+                || !holds_deeply(view, inner, depth) && W::SIGNED_AXES.iter().any(leads_in_far)
         })
     }
 }

@@ -1,15 +1,15 @@
-//! The manifolds of a pair with a composite, kept from frame to frame.
+//! The manifolds of a shape and a composite, kept from frame to frame.
 //!
 //! Their points are carried along with the shapes. The true distance has dropped by no more than the
 //! shapes have moved, and exceeds a carried point's by no more than that has slid. While both bounds
 //! are near the carried distance, the points stay.
 
-use super::manifold::{Found, Grouping};
+use super::manifold::{Found, Grouping, manifolds};
 use crate::math::tolerance::{CARRIED_ERROR, SHALLOW};
 use crate::math::{Wide, min};
-use crate::queries::anchors::{Anchors, Body, Layout};
 use crate::queries::convex::ContactPoints;
-use crate::queries::dispatch;
+use crate::queries::convex::anchors::{Anchors, Body, Layout};
+
 use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::ShapeView;
@@ -57,7 +57,8 @@ impl<W: Wide> PersistentPatches<W> {
                 }
                 carried.slip_squared <= error * error
             })
-            && distance - bounds.least <= error;
+            && distance - bounds.least <= error
+            && distance <= margin;
         holds.then_some(bounds)
     }
 
@@ -65,14 +66,14 @@ impl<W: Wide> PersistentPatches<W> {
     #[inline(never)]
     pub fn solve(
         &mut self,
-        [a, b]: [&ShapeView<W>; 2],
+        shapes: [&ShapeView<W>; 2],
         bodies: [&Body<W>; 2],
         margin: f64,
         visit: &mut dyn FnMut(&Found<W>),
     ) -> DistanceBounds {
         self.layout = Layout::new(bodies, margin);
         self.patches.clear();
-        self.distance = dispatch::manifolds(a, b, margin, Grouping::ByPatch, &mut |found| {
+        self.distance = manifolds(shapes, margin, Grouping::ByPatch, &mut |found| {
             let mut anchors = Anchors::NONE;
             anchors.fill(&found.value, bodies, &self.layout);
             self.patches.push(WithParts { value: anchors, parts: found.parts });

@@ -79,7 +79,6 @@ pub(super) fn squared_distance<W: Wide>(point: W, core: &Core<W>) -> Option<f64>
 fn from_other_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
     match core {
         Core::Parallelogram(vertices) => from_polygon(point, vertices),
-
         Core::Hull(hull, transform) if is_small_polygon(hull) => {
             let local = transform.rotation.inverse_apply(point - transform.translation);
             let (_, height, [start, end]) = nearest_side(local, hull, transform.scale);

@@ -203,7 +203,6 @@ fn core_separation<W: Wide>(
         (Core::Point(a), _) => point::to_core(*a, b, input),
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
-
         (Core::Triangle(triangle), Core::Cuboid(b)) if W::IS_3D || is_plain_polygon(a) => {
             sat_triangle::signed_distance(triangle, b, input)
         }

@@ -45,7 +45,7 @@ pub(crate) use dispatch::{
     point_outside, shared_point, signed_distance, touches, touches_inline,
 };
 pub(crate) use manifold::{
-    ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, clip_to_polygons,
+    ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, anchors, clip_to_polygons,
     clipped_manifold, is_vertex_of_a, manifold, merge_points, plane_manifold, vertex_id,
 };
 pub(crate) use plane::{plane_separation, planes_separation};

@@ -11,6 +11,7 @@ mod point;
 mod ray;
 
 pub(crate) use contains::contains;
+pub(crate) use pair::in_order;
 pub(crate) use pair_queries::{
     contacts, distance, intersects, manifold, manifolds, signed_distance, sweep,
 };

@@ -5,7 +5,7 @@ use crate::queries::composite::collider::goes_second;
 use crate::shapes::{Plane, ShapeView};
 
 #[derive(Clone, Copy)]
-pub(super) enum Kinds<'a, W: Wide> {
+pub(crate) enum Kinds<'a, W: Wide> {
     /// Convex shapes and half-spaces, or an empty shape and anything.
     Leaves,
     /// A half-space and a composite.
@@ -16,7 +16,7 @@ pub(super) enum Kinds<'a, W: Wide> {
 
 /// The shapes in order, their kinds, and whether `a` and `b` were exchanged.
 #[inline(always)]
-pub(super) fn in_order<'s, 'a, W: Wide>(
+pub(crate) fn in_order<'s, 'a, W: Wide>(
     a: &'s ShapeView<'a, W>,
     b: &'s ShapeView<'a, W>,
 ) -> ([&'s ShapeView<'a, W>; 2], Kinds<'s, W>, bool) {

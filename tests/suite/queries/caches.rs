@@ -5,7 +5,7 @@ use crate::queries::scene::{Random, Recipe, Turn};
 use crate::queries::subject::{Cache, Subject};
 use carom::glam::{DVec3, Quat, Vec3, vec3};
 use carom::prelude::*;
-use carom::shapes::{Cone, Cylinder, HeightField, Tiles};
+use carom::shapes::{Cone, Cylinder, HalfSpace, HeightField, Tiles};
 
 /// Half of the longest side of a shape's bounds.
 fn half_size(shape: &Subject) -> f64 {
@@ -186,6 +186,59 @@ fn a_cache_sees_a_level_being_edited() {
     assert_eq!(depth_in(tiles.clone().into()), Some(10));
     tiles.set([0, 0, 0].into(), false);
     assert_eq!(depth_in(tiles.into()), None);
+}
+
+/// A floor at y = 0 and a wall at x = 0.495.
+fn corner() -> TriMesh<Vec3> {
+    let vertices =
+        [[-9.0, 0.0], [0.495, 0.0], [0.495, 9.0]].map(|[x, y]| [-9.0, 9.0].map(|z| vec3(x, y, z)));
+    TriMesh::new(vertices.as_flattened(), &[[0, 1, 2], [1, 3, 2], [2, 3, 4], [3, 5, 4]]).unwrap()
+}
+
+#[test]
+fn a_creeping_ball_keeps_its_point_under_its_center_in_either_order() {
+    let (level, [mut cache, mut reversed]) = (corner(), [(); 2].map(|()| ManifoldCache::new()));
+    for frame in 0..40u8 {
+        let ball = Ball::new(vec3(-3.0 + f32::from(frame) * 3e-4, 0.499, 0.1), 0.5);
+        let found = [
+            cache.update(&ball, &level, 0.02)[0],
+            reversed.update(&level, &ball, 0.02)[0].swapped(),
+        ];
+        for point in found.map(|manifold| manifold.points()[0]) {
+            assert!(
+                point.point_b.distance(ball.center.with_y(0.0)) < 1e-6,
+                "frame {frame}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_level_that_turns_about_a_ball_keeps_every_patch() {
+    let (ball, mut cache) = (Ball::new(Vec3::Y * 0.49, 0.5), ManifoldCache::new());
+    for angle in [0.0, std::f32::consts::PI, 1.0] {
+        let level = Posed::new(corner(), Pose::from_quat(Vec3::ZERO, Quat::from_rotation_y(angle)));
+        let depths = cache
+            .update(&ball, &level, 0.02)
+            .iter()
+            .map(|it| (it.points()[0].depth * 1000.0).round());
+        assert_eq!(Vec::from_iter(depths), [10.0, 5.0], "at {angle}");
+    }
+}
+
+#[test]
+fn a_cache_sees_an_unbounded_compound_being_scaled() {
+    let level = Compound::new([HalfSpace::new(Vec3::Y * 1000.0, Vec3::Y).into()]).unwrap();
+    let (ball, mut cache) = (Ball::new(Vec3::Y * 1000.49, 0.5), ManifoldCache::new());
+    let mut depth_at = |scale| {
+        let found =
+            cache.update(&ball, &Posed::new(&level, Pose::IDENTITY.with_scale(scale)), 0.02);
+        found.first().map(|it| (it.points()[0].depth * 100.0).round())
+    };
+    assert_eq!(
+        [1.0, 1.0002, 1.0, 0.9998].map(&mut depth_at),
+        [Some(1.0), Some(21.0), Some(1.0), None]
+    );
 }
 
 #[test]

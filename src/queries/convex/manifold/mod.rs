@@ -4,6 +4,7 @@
 //! finds the corners of their overlap, and `reduce` keeps four. Otherwise, and always in 2D, `edges`
 //! finds the ends of the stretch that two edges share.
 
+pub(crate) mod anchors;
 mod edges;
 mod faces;
 mod frame;

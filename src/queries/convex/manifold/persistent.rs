@@ -5,13 +5,13 @@
 //! motion that is all. After a small one the points stay if a separating plane, or a new solve that
 //! starts from the same features, confirms their depth. Otherwise the faces are clipped afresh.
 
+use super::anchors::{Anchors, Body, Carried, Layout, rounding};
 use super::points::ContactPoints;
 use super::{Scratch, fill};
 use crate::math::tolerance::{
     CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, WARM_START_ERROR,
 };
 use crate::math::{Wide, max, min};
-use crate::queries::anchors::{Anchors, Body, Carried, Layout, rounding};
 use crate::queries::convex::dispatch::{signed_distance, warm_signed_distance};
 use crate::queries::convex::separation::Separation;
 use crate::queries::convex::simplex::{Simplex, Vertex};
@@ -90,7 +90,6 @@ impl<W: Wide> PersistentManifold<W> {
         if is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE {
             found.normal = deepest.normal;
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
-
             if (distance - deepest.distance).abs() <= error
                 && slip_squared <= slip * slip
                 && distance <= margin

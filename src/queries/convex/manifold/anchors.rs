@@ -1,6 +1,6 @@
 //! Contact points that are anchored in two shapes, and carried along as those move.
 
-use super::convex::{ContactPoint, ContactPoints, is_vertex_of_a};
+use super::points::{ContactPoint, ContactPoints, is_vertex_of_a};
 use crate::math::tolerance::{PERSISTENT_MOTION, WARM_START_ERROR};
 use crate::math::{Rotation, Transform, Wide, max, min, sqrt};
 use crate::shapes::{Composite, ConvexProxy, Core, ShapeView};
@@ -16,7 +16,7 @@ struct Form<W> {
 }
 
 /// A shape as a form and a rigid pose.
-pub(super) struct Body<W: Wide> {
+pub(crate) struct Body<W: Wide> {
     form: Form<W>,
     center: W,
     rotation: Rotation<W>,
@@ -29,13 +29,15 @@ pub(super) struct Body<W: Wide> {
 }
 
 impl<W: Wide> Body<W> {
-    /// `None` for a shape that has no pose.
+    /// Any shape and a composite. `None` if the first has no pose.
     #[inline(never)]
-    pub fn new(shape: &ShapeView<W>) -> Option<Self> {
-        match shape {
+    pub fn on_composite(shape: &ShapeView<W>, composite: &Composite<W>) -> Option<[Self; 2]> {
+        let ground = Self::composite(composite);
+        let first = match shape {
             ShapeView::Convex(ConvexProxy { core: Core::Point(center), radius }) => {
                 let form = Form { identity: 0, lengths: W::ZERO, radius: *radius };
-                let rotation = Rotation::IDENTITY;
+                // Only the direction of the ground tells where on a ball a contact is.
+                let rotation = ground.rotation;
                 Some(Self {
                     form,
                     center: *center,
@@ -48,19 +50,26 @@ impl<W: Wide> Body<W> {
             ShapeView::Convex(proxy) => Self::convex(proxy),
             ShapeView::Composite(composite) => Some(Self::composite(composite)),
             ShapeView::Empty | ShapeView::HalfSpace(_) => None,
-        }
+        };
+        Some([first?, ground])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn composite(composite: &Composite<W>) -> Self {
         let (bounds, transform) = composite.local();
         let transform = transform.copied().unwrap_or(Transform::IDENTITY);
         // A compound with a half-space in it has no middle.
         let middle = Some(bounds.center()).filter(|it| it.is_finite()).unwrap_or(W::ZERO);
         let half = bounds.half_extents() * transform.scale;
-        let lengths = if half.is_finite() { half } else { W::splat(transform.scale) };
+        // Nor do its bounds show how far a change of scale moves its surface.
+        let (lengths, scale) =
+            if half.is_finite() { (half, 0) } else { (W::ZERO, transform.scale.to_bits()) };
         Self {
-            form: Form { identity: !(composite.stamp() as u64), lengths, radius: 0.0 },
+            form: Form {
+                identity: !(composite.stamp() as u64) ^ scale.rotate_left(32),
+                lengths,
+                radius: 0.0,
+            },
             center: transform.point(middle),
             rotation: transform.rotation,
             reach: half.length(),
@@ -137,7 +146,7 @@ fn frame_around<W: Wide>(way: W) -> Option<Rotation<W>> {
 
 /// How two shapes lay when their manifolds were solved.
 #[derive(Debug, Clone)]
-pub(super) struct Layout<W: Wide> {
+pub(crate) struct Layout<W: Wide> {
     forms: [Form<W>; 2],
     /// The side of the larger shape, which carries the normals and sees the other's `pose`.
     base: usize,
@@ -186,13 +195,13 @@ impl<W: Wide> Layout<W> {
 
 /// How far a warm start or a carried point may be from a new solve, by rounding alone.
 #[inline(always)]
-pub(super) fn rounding<W: Wide>([a, b]: [&Body<W>; 2]) -> f64 {
+pub(crate) fn rounding<W: Wide>([a, b]: [&Body<W>; 2]) -> f64 {
     WARM_START_ERROR * (a.center.max_abs() + b.center.max_abs() + a.reach + b.reach)
 }
 
 /// A manifold in the shapes' own frames.
 #[derive(Debug, Clone)]
-pub(super) struct Anchors<W: Wide> {
+pub(crate) struct Anchors<W: Wide> {
     normal: W,
     /// Each point on `a` and on `b`, and its id.
     points: [(W, W, u32); 4],
@@ -249,7 +258,7 @@ impl<W: Wide> Anchors<W> {
 }
 
 /// How well carried points still fit.
-pub(super) struct Carried {
+pub(crate) struct Carried {
     /// That of the deepest one.
     pub distance: f64,
     /// The square of the most that a point on `a` has slid past its point on `b`.
