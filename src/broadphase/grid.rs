@@ -1,7 +1,6 @@
 //! The broadphase that keeps boxes in the cells of a hash grid.
 
 use super::interface::{Broadphase, Structure};
-use super::kernels;
 use super::slots::Handle;
 use super::spatial::HashGrid;
 use super::store::Store;
@@ -77,17 +76,17 @@ impl<V: Vector, T> Default for Grid<V, T> {
 impl<V: Vector, T> Broadphase<V, T> for Grid<V, T> {
     fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
         let handle = self.store.insert(bounds, value)?;
-        kernels::grid_insert(&mut self.grid, &self.store.slots, handle.slot());
+        self.grid.insert(&self.store.slots, handle.slot());
         Ok(handle)
     }
 
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
-        kernels::grid_update(&mut self.grid, &mut self.store.slots, handle, &bounds)
+        self.grid.update(&mut self.store.slots, handle, &bounds)
     }
 
     fn remove(&mut self, handle: Handle) -> Option<T> {
         let (bounds, value) = self.store.remove(handle)?;
-        kernels::grid_remove(&mut self.grid, &self.store.slots, handle.slot(), &bounds);
+        self.grid.remove(&self.store.slots, handle.slot(), &bounds);
         Some(value)
     }
 
@@ -96,9 +95,7 @@ impl<V: Vector, T> Broadphase<V, T> for Grid<V, T> {
         T: 'a,
     {
         let store = &self.store;
-        kernels::grid_pairs(&self.grid, store.boxes(), &mut |a, b| {
-            store.visit_pair(a, b, &mut visit)
-        });
+        self.grid.pairs(store.boxes(), &mut |a, b| store.visit_pair(a, b, &mut visit));
     }
 }
 
@@ -116,12 +113,10 @@ impl<V: Vector, T> Structure<V, T> for Grid<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        kernels::grid_search(&self.grid, self.store.boxes(), bounds, &mut visit)
+        self.grid.search(self.store.boxes(), bounds, &mut visit)
     }
 
     fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
-        kernels::grid_cells(&self.grid, self.store.boxes(), &mut |cell| {
-            visit(Aabb::enclosing(&cell))
-        });
+        self.grid.for_each_cell(self.store.boxes(), &mut |cell| visit(Aabb::enclosing(&cell)));
     }
 }

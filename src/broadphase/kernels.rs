@@ -1,12 +1,13 @@
 //! The broadphases' entry points that are compiled in carom.
 //!
 //! Each is compiled for every vector type, so it holds only the loops that read the user's boxes.
-//! What it calls is compiled once for 2D and once for 3D.
+//! What it calls is compiled once for 2D and once for 3D. `Grid` and `Orthtree` have none: most programs
+//! use neither, so only those that do compile them.
 
 use super::culling::BoxTest;
 use super::incremental::PairTracker;
 use super::slots::{Handle, Slots, VisitPair, VisitSlot};
-use super::spatial::{HashGrid, Subdivision};
+
 use super::{bvh_changes, culling, linear, one_shot};
 use crate::Error;
 use crate::math::{Aabb, WideOf, kernels};
@@ -17,8 +18,6 @@ use core::ops::ControlFlow;
 type Pairs = Result<Vec<(usize, usize)>, Error>;
 type Updated = Result<(), Error>;
 type TreeOf<V> = DeferredTree<WideOf<V>>;
-type GridOf<V> = HashGrid<WideOf<V>>;
-type CellsOf<V> = Subdivision<WideOf<V>>;
 
 kernels! {
     trait BroadphaseKernels for V: Vector;
@@ -61,8 +60,6 @@ kernels! {
         region: &Aabb<V>,
         visit: &mut VisitSlot,
     ) -> ControlFlow<()> = PairTracker::search;
-    fn tracker_cells(boxes: &[Aabb<V>], visit: &mut dyn FnMut(Aabb<V>))
-        = PairTracker::for_each_cell;
 
     fn bvh_insert(tree: &mut TreeOf<V>, boxes: &[Aabb<V>], slot: u32) = bvh_changes::insert;
     fn bvh_remove(tree: &mut TreeOf<V>, boxes: &[Aabb<V>], slot: u32) = bvh_changes::remove;
@@ -74,39 +71,4 @@ kernels! {
         may_meet: &BoxTest<V>,
         visit: &mut VisitSlot,
     ) -> ControlFlow<()> = culling::search_tree;
-
-    fn grid_insert(grid: &mut GridOf<V>, slots: &Slots<V>, slot: u32) = HashGrid::insert;
-    fn grid_remove(grid: &mut GridOf<V>, slots: &Slots<V>, slot: u32, old: &Aabb<V>)
-        = HashGrid::remove;
-    fn grid_update(grid: &mut GridOf<V>, slots: &mut Slots<V>, handle: Handle, bounds: &Aabb<V>)
-        -> Updated = HashGrid::update;
-    fn grid_pairs(grid: &GridOf<V>, boxes: &[Aabb<V>], visit: &mut VisitPair) = HashGrid::pairs;
-    fn grid_search(grid: &GridOf<V>, boxes: &[Aabb<V>], region: &Aabb<V>, visit: &mut VisitSlot)
-        -> ControlFlow<()> = HashGrid::search;
-    fn grid_cells(grid: &GridOf<V>, boxes: &[Aabb<V>], visit: &mut dyn FnMut(Aabb<WideOf<V>>))
-        = HashGrid::for_each_cell;
-
-    fn orthtree_insert(cells: &mut CellsOf<V>, boxes: &[Aabb<V>], slot: u32) = Subdivision::insert;
-    fn orthtree_remove(cells: &mut CellsOf<V>, slot: u32) = Subdivision::remove;
-    fn orthtree_update(
-        cells: &mut CellsOf<V>,
-        slots: &mut Slots<V>,
-        handle: Handle,
-        bounds: &Aabb<V>,
-    ) -> Updated = Subdivision::update;
-    fn orthtree_pairs(
-        cells: &CellsOf<V>,
-        boxes: &[Aabb<V>],
-        scratch: &mut Vec<(Aabb<V>, u32)>,
-        visit: &mut VisitPair,
-    ) = Subdivision::pairs;
-    fn orthtree_search(
-        cells: &CellsOf<V>,
-        boxes: &[Aabb<V>],
-        region: &Aabb<V>,
-        may_meet: Option<&BoxTest<V>>,
-        visit: &mut VisitSlot,
-    ) -> ControlFlow<()> = Subdivision::search;
-    fn orthtree_cells(cells: &CellsOf<V>, visit: &mut dyn FnMut(Aabb<WideOf<V>>))
-        = Subdivision::for_each_cell;
 }

@@ -1,7 +1,6 @@
 //! The broadphase that divides space in half on every axis, wherever boxes are crowded.
 
 use super::interface::{Broadphase, Structure};
-use super::kernels;
 use super::slots::{Handle, MAX_BOXES};
 use super::spatial::Subdivision;
 use super::store::Store;
@@ -68,17 +67,17 @@ impl<V: Vector, T> Default for Orthtree<V, T> {
 impl<V: Vector, T> Broadphase<V, T> for Orthtree<V, T> {
     fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
         let handle = self.store.insert(bounds, value)?;
-        kernels::orthtree_insert(&mut self.cells, self.store.boxes(), handle.slot());
+        self.cells.insert(self.store.boxes(), handle.slot());
         Ok(handle)
     }
 
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
-        kernels::orthtree_update(&mut self.cells, &mut self.store.slots, handle, &bounds)
+        self.cells.update(&mut self.store.slots, handle, &bounds)
     }
 
     fn remove(&mut self, handle: Handle) -> Option<T> {
         let (_, value) = self.store.remove(handle)?;
-        kernels::orthtree_remove::<V>(&mut self.cells, handle.slot());
+        self.cells.remove(handle.slot());
         Some(value)
     }
 
@@ -88,7 +87,7 @@ impl<V: Vector, T> Broadphase<V, T> for Orthtree<V, T> {
     {
         let store = &self.store;
         let visit = &mut |a, b| store.visit_pair(a, b, &mut visit);
-        kernels::orthtree_pairs(&self.cells, store.boxes(), &mut self.scratch, visit);
+        self.cells.pairs(store.boxes(), &mut self.scratch, visit);
     }
 }
 
@@ -106,7 +105,7 @@ impl<V: Vector, T> Structure<V, T> for Orthtree<V, T> {
         bounds: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        kernels::orthtree_search(&self.cells, self.store.boxes(), bounds, None, &mut visit)
+        self.cells.search(self.store.boxes(), bounds, None, &mut visit)
     }
 
     fn search_where(
@@ -115,16 +114,10 @@ impl<V: Vector, T> Structure<V, T> for Orthtree<V, T> {
         may_meet: impl Fn(&Aabb<V>) -> bool,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        kernels::orthtree_search(
-            &self.cells,
-            self.store.boxes(),
-            bounds,
-            Some(&may_meet),
-            &mut visit,
-        )
+        self.cells.search(self.store.boxes(), bounds, Some(&may_meet), &mut visit)
     }
 
     fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
-        kernels::orthtree_cells::<V>(&self.cells, &mut |cell| visit(Aabb::enclosing(&cell)));
+        self.cells.for_each_cell(&mut |cell| visit(Aabb::enclosing(&cell)));
     }
 }

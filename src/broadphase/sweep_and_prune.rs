@@ -106,6 +106,6 @@ impl<V: Vector, T> Structure<V, T> for SweepAndPrune<V, T> {
     }
 
     fn for_each_cell(&self, mut visit: impl FnMut(Aabb<V>)) {
-        kernels::tracker_cells(self.store.boxes(), &mut visit);
+        PairTracker::for_each_cell(self.store.boxes(), &mut visit);
     }
 }

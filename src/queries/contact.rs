@@ -1,8 +1,8 @@
 //! Where two shapes touch, and how to part them.
 
-use super::results::Contact;
+use super::results::{Contact, widen_margin};
 use super::small::{self, Small};
-use super::{kernels, primitive};
+use super::{dispatch, kernels, primitive};
 use crate::math::{Scalar, Vector};
 use crate::shapes::Geometry;
 
@@ -55,5 +55,7 @@ pub fn contacts<V: Vector>(
     margin: V::Scalar,
     mut visit: impl FnMut(Contact<V>),
 ) {
-    kernels::contacts(&a.view(), &b.view(), margin, &mut visit);
+    dispatch::contacts(&a.view(), &b.view(), widen_margin(margin), &mut |found| {
+        visit(Contact::new(found))
+    });
 }

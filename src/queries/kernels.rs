@@ -1,12 +1,13 @@
 //! The queries' [kernels](crate::math::kernels): each calls [`dispatch`] and rounds its result.
 //!
-//! Few programs ask whether a composite contains something, so only those that do compile it.
+//! Few programs need `contacts`, `closest_surface`, `ray_hits`, `sweep_posed` or containment by a composite. Those that do compile
+//! their outer loops, which call the solvers that are compiled here.
 
 use super::composite::manifold::Grouping;
 use super::convex::{self, CastInput};
-use super::results::{Contact, Manifold, RayHit, SurfacePoint, SweepHit, widen_margin};
-use super::{ManifoldCache, dispatch, primitive, rotational_sweep};
-use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
+use super::results::{Contact, Manifold, RayHit, SweepHit, widen_margin};
+use super::{ManifoldCache, dispatch, primitive};
+use crate::math::{ScalarOf, WideOf, Widen, kernels};
 use crate::shapes::{Ball, ConvexProxy, Primitive, Ray, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
@@ -20,10 +21,6 @@ kernels! {
 
     fn closest_point(shape: &View<V>, point: V) -> V {
         dispatch::closest_point(shape, point.widen()).map_or(point, V::narrow)
-    }
-
-    fn contacts(a: &View<V>, b: &View<V>, margin: ScalarOf<V>, visit: &mut dyn FnMut(Contact<V>)) {
-        dispatch::contacts(a, b, widen_margin(margin), &mut |found| visit(Contact::new(found)));
     }
 
     fn manifold(a: &View<V>, b: &View<V>, margin: ScalarOf<V>) -> Option<Manifold<V>> {
@@ -47,22 +44,12 @@ kernels! {
         cache.update_views(a, b, margin);
     }
 
-    fn closest_surface(shape: &View<V>, point: V) -> SurfacePoint<V> {
-        SurfacePoint::new(dispatch::closest_surface(shape, point.widen()))
-    }
-
     fn cast_ray(ray: &Ray<V>, shape: &View<V>) -> Option<RayHit<V>> {
         dispatch::cast_ray(ray.as_input()?, shape).map(|found| RayHit::new(ray, found))
     }
 
     fn ray_intersects(ray: &Ray<V>, shape: &View<V>) -> bool {
         ray.as_input().is_some_and(|input| dispatch::ray_intersects(input, shape))
-    }
-
-    fn ray_hits(ray: &Ray<V>, shape: &View<V>, visit: &mut dyn FnMut(RayHit<V>)) {
-        if let Some(input) = ray.as_input() {
-            dispatch::ray_hits(input, shape, &mut |found| visit(RayHit::new(ray, found)));
-        }
     }
 
     fn sweep(a: &View<V>, motion: V, b: &View<V>) -> Option<SweepHit<V>> {
@@ -77,9 +64,6 @@ kernels! {
         = primitive::closest_point;
     fn primitive_cast_ray(ray: &Ray<V>, shape: Primitive<V>) -> Option<RayHit<V>>
         = primitive::cast_ray;
-
-    fn sweep_posed(a: &View<V>, from: &Pose<V>, to: &Pose<V>, b: &View<V>) -> Option<SweepHit<V>>
-        = rotational_sweep::sweep_posed;
 }
 
 kernels! {

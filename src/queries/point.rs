@@ -3,7 +3,7 @@
 use super::intersects::intersects;
 use super::results::SurfacePoint;
 use super::small::{self, Small};
-use super::{kernels, primitive};
+use super::{dispatch, kernels, primitive};
 use crate::math::{Scalar, Vector};
 use crate::shapes::{Aabb, Ball, Geometry, Primitive};
 
@@ -60,7 +60,8 @@ pub fn closest_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> V {
 #[inline]
 #[doc(alias = "signed_distance")]
 pub fn closest_surface<V: Vector>(shape: &impl Geometry<V>, point: V) -> SurfacePoint<V> {
-    let mut surface = kernels::closest_surface(&shape.view(), point);
+    let mut surface =
+        SurfacePoint::<V>::new(dispatch::closest_surface(&shape.view(), point.widen()));
     // A parallelogram's own test decides which side of an edge a point is on.
     if matches!(shape.primitive(), Primitive::Parallelogram(shape) if !shape.holds(point)) {
         surface.distance = surface.distance.abs();

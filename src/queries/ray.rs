@@ -3,7 +3,7 @@
 use super::results::RayHit;
 use super::small::{self, Small};
 use super::with_parts::WithParts;
-use super::{kernels, primitive};
+use super::{dispatch, kernels, primitive};
 use crate::math::Vector;
 use crate::shapes::{Geometry, Primitive, Ray};
 
@@ -62,5 +62,7 @@ pub fn ray_hits<V: Vector>(
     shape: &impl Geometry<V>,
     mut visit: impl FnMut(RayHit<V>),
 ) {
-    kernels::ray_hits(ray, &shape.view(), &mut visit);
+    if let Some(input) = ray.as_input() {
+        dispatch::ray_hits(input, &shape.view(), &mut |found| visit(RayHit::new(ray, found)));
+    }
 }

@@ -1,9 +1,9 @@
 //! A moving shape against a still one.
 
 use super::convex::NoHit;
-use super::kernels;
 use super::results::SweepHit;
 use super::small::{self, Small};
+use super::{kernels, rotational_sweep};
 use crate::math::{Pose, Vector};
 use crate::shapes::Geometry;
 
@@ -66,5 +66,5 @@ pub fn sweep_posed<V: Vector>(
     to: Pose<V>,
     b: &impl Geometry<V>,
 ) -> Option<SweepHit<V>> {
-    kernels::sweep_posed(&a.view(), &from, &to, &b.view())
+    rotational_sweep::sweep_posed(&a.view(), &from, &to, &b.view())
 }

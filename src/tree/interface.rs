@@ -2,10 +2,10 @@
 //! code compiles no more than a short loop around its own closure.
 
 use super::dynamic::DynamicTree;
-use super::hierarchy::{Tree, refit_below};
+use super::hierarchy::{Tree, for_each_node, refit_below};
 use super::kernels;
 use super::nodes::{Child, ROOT};
-use super::overlap::OverlapBatch;
+use super::overlap::{OverlapBatch, matching};
 use crate::math::{Aabb, Vector, Wide};
 use core::ops::ControlFlow;
 
@@ -31,7 +31,7 @@ impl<W: Wide> Tree<W> {
     /// Visits the box of every node but the root.
     #[inline]
     pub fn for_each_node(&self, visit: &mut dyn FnMut(Aabb<W>)) {
-        kernels::for_each_node(self, visit);
+        for_each_node(self, visit);
     }
 
     /// Visits each item whose box overlaps `region`, which may be infinite, until `visit` breaks.
@@ -73,7 +73,7 @@ impl<W: Wide> Tree<W> {
         test: &dyn Fn(&Aabb<W>) -> bool,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        kernels::matching_items(self, test, &mut visit)
+        matching(self, test, &mut visit)
     }
 
     /// Visits each two items whose boxes overlap, once; exactly those if they came from `f32`.

@@ -4,7 +4,7 @@
 use super::best_first::{self, NearestQueue};
 use super::dynamic::{self, DynamicTree};
 use super::entry::ItemBoxes;
-use super::hierarchy::{self, Tree};
+use super::hierarchy::Tree;
 use super::overlap::{self, OverlapBatch};
 use super::{build, ordered, pairs};
 use crate::math::{Aabb, ScalarOf, WideOf, kernels};
@@ -16,7 +16,7 @@ type VisitItemPair<'a> = dyn FnMut(usize, usize) + 'a;
 kernels! {
     trait WideTreeKernels for W: Wide;
     fn build_tree(count: usize, boxes: &dyn ItemBoxes<W>) -> Tree<W> = build::build;
-    fn for_each_node(tree: &Tree<W>, visit: &mut dyn FnMut(Aabb<W>)) = hierarchy::for_each_node;
+
     fn reserve_for_moves(tree: &mut DynamicTree<W>) = DynamicTree::reserve;
 
     fn finish_overlapping(
@@ -30,11 +30,7 @@ kernels! {
         may_enter: &dyn Fn(&Aabb<W>) -> bool,
         visit: &mut VisitItem<ControlFlow<()>>,
     ) -> ControlFlow<()> = overlap::overlapping_where;
-    fn matching_items(
-        tree: &Tree<W>,
-        test: &dyn Fn(&Aabb<W>) -> bool,
-        visit: &mut VisitItem<ControlFlow<()>>,
-    ) -> ControlFlow<()> = overlap::matching;
+
     fn pairs_within(tree: &Tree<W>, visit: &mut VisitItemPair) = pairs::pairs_within;
     fn pairs_between(first: &Tree<W>, second: &Tree<W>, visit: &mut VisitItemPair)
         = pairs::pairs_between;

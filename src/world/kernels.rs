@@ -1,6 +1,5 @@
 //! The world's [kernels](crate::math::kernels): all of its work that does not involve keys.
 
-use super::Frustum;
 use super::contact_cache::{ContactCache, Cursor, PairContact};
 use super::manifolds::ManifoldUpdater;
 use super::motion::{self, Bounced, Moved, Slide};
@@ -51,10 +50,6 @@ kernels! {
 
     fn related(scene: &FilteredScene<V>, shape: &View<V>, relation: Relation<WideOf<V>>, found: &mut dyn FnMut(u32)) {
         scene.related(shape, relation, found);
-    }
-
-    fn visible(scene: &FilteredScene<V>, frustum: &Frustum, found: &mut dyn FnMut(u32)) {
-        frustum.cull(scene, found);
     }
 
     fn move_and_slide(

@@ -85,7 +85,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// The shapes that are at least partly within a camera's view, hidden by others or not.
     #[doc(alias = "frustum_cull")]
     pub fn visible(&self, frustum: &Frustum, filter: impl KeyFilter<K>) -> FoundKeys<K> {
-        self.collect(&filter, |scene, found| kernels::visible(scene, frustum, found))
+        self.collect(&filter, |scene, found| frustum.cull(scene, found))
     }
 
     /// The keys of the slots that `search` finds, in an order that no tree has a say in.

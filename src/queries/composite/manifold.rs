@@ -100,8 +100,8 @@ struct Builder<'c, 's, 'a, W: Wide> {
 impl<W: Wide> Builder<'_, '_, '_, W> {
     fn build(&mut self) {
         let contacts = self.contacts;
-        let mut is_done: SmallVec<[bool; 128]> =
-            contacts.pairs.iter().map(|pair| pair.status == Status::Apart).collect();
+        let mut is_done = SmallVec::<[bool; 128]>::new();
+        contacts.pairs.iter().for_each(|pair| is_done.push(pair.status == Status::Apart));
         for (real, _) in contacts.planes() {
             self.add_plane(real, &mut is_done);
         }

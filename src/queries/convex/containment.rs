@@ -67,7 +67,8 @@ fn reaches_no_farther<W: Wide>(
             edge(W::AXES[i % W::DIM] * if signs >> i & 1 == 1 { -1.0 } else { 1.0 })
         })
     };
-    let mut cones: SmallVec<[_; 64]> = (0..1 << W::DIM).map(orthant).collect();
+    let mut cones = SmallVec::<[_; 64]>::new();
+    (0..1 << W::DIM).for_each(|signs| cones.push(orthant(signs)));
     for _ in 0..MAX_CONES {
         let Some(cone) = cones.pop() else { break };
         let apart = |i: usize| cone[i].0.distance(cone[(i + 1) % W::DIM].0);

@@ -119,26 +119,31 @@ impl<V: Vector> CompoundData<V> {
             let limit = Compound::<V>::MAX_DEPTH;
             return Err(Error::TooMany { name: "levels of nested compounds", limit });
         }
-        let each: Vec<_> = children.iter().map(|child| child.view().bounds()).collect();
-        let is_unbounded =
-            |&child: &usize| each[child].is_ordered() && each[child].check().is_err();
-        let tree =
-            Tree::new(each.len(), |i| if is_unbounded(&i) { Aabb::empty() } else { each[i] });
-        let unbounded = (0..each.len()).filter(is_unbounded).collect();
-        let present = each.iter().filter(|bounds| bounds.is_ordered());
-        let bounds = present.fold(Aabb::empty(), |all, bounds| all.union(bounds));
-        let has_solid_mesh = children
-            .iter()
-            .any(|child| matches!(child.view(), ShapeView::Composite(it) if it.has_solid_mesh()));
-        let is_facet = |child: &Shape<V>| Facet::of_shape(&child.view(), 0).is_some();
-        let proxy = |child: &Shape<V>| match child.view() {
-            ShapeView::Convex(proxy) if !is_facet(child) => Some(proxy.unborrowed()),
-            _ => None,
-        };
-        let proxies =
-            (children.len() <= MAX_CHILDREN).then(|| children.iter().map(proxy).collect());
-        let (proxies, is_surface) =
-            (proxies.flatten().unwrap_or_default(), children.iter().all(is_facet));
+        let (mut each, mut unbounded, mut bounds) =
+            (Vec::with_capacity(children.len()), Vec::new(), Aabb::empty());
+        let (mut proxies, mut has_solid_mesh, mut is_surface) = (Vec::new(), false, true);
+        let mut is_few_leaves = children.len() <= MAX_CHILDREN;
+        for (index, child) in children.iter().enumerate() {
+            let (view, own) = (child.view(), child.view().bounds());
+            let is_unbounded = own.is_ordered() && own.check().is_err();
+            each.push(if is_unbounded { Aabb::empty() } else { own });
+            if is_unbounded {
+                unbounded.push(index);
+            }
+            if own.is_ordered() {
+                bounds = bounds.union(&own);
+            }
+            let is_facet = Facet::of_shape(&view, 0).is_some();
+            is_surface &= is_facet;
+            has_solid_mesh |= matches!(view, ShapeView::Composite(it) if it.has_solid_mesh());
+            match view {
+                ShapeView::Convex(proxy) if is_few_leaves && !is_facet => {
+                    proxies.push(proxy.unborrowed())
+                }
+                _ => (is_few_leaves, proxies) = (false, Vec::new()),
+            }
+        }
+        let tree = Tree::new(each.len(), |index| each[index]);
         Ok(Self {
             children,
             proxies,

@@ -39,10 +39,12 @@ pub(super) fn check_count(name: &'static str, count: usize, least: usize) -> Res
     }
 }
 
-/// The indices of the edges that join each of `points` to the next, and the last to the first.
-pub(super) fn ring_edges(points: core::ops::Range<usize>) -> impl Iterator<Item = u32> {
+/// Adds the indices of the edges that join each of `points` to the next, and the last to the first.
+pub(super) fn push_ring_edges(indices: &mut Vec<u32>, points: core::ops::Range<usize>) {
     let (first, end) = (points.start as u32, points.end as u32);
-    (first..end).flat_map(move |point| [point, if point + 1 == end { first } else { point + 1 }])
+    for point in first..end {
+        indices.extend_from_slice(&[point, if point + 1 == end { first } else { point + 1 }]);
+    }
 }
 
 impl<V: Vector> Mesh<V> {

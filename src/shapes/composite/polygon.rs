@@ -1,6 +1,6 @@
 //! Concave polygons with holes.
 
-use super::mesh::{Mesh, check_count, geometry_by_mesh, ring_edges};
+use super::mesh::{Mesh, check_count, geometry_by_mesh, push_ring_edges};
 use super::polyline::edge_of;
 use super::rings::check_rings;
 use crate::Error;
@@ -71,7 +71,8 @@ impl<V: Vector> Polygon<V> {
             &points.iter().map(|point| point.widen().to_2d()).collect::<Vec<_>>(),
             &starts,
         )?;
-        let indices = starts.windows(2).flat_map(|ring| ring_edges(ring[0]..ring[1])).collect();
+        let mut indices = Vec::with_capacity(2 * points.len());
+        starts.windows(2).for_each(|ring| push_ring_edges(&mut indices, ring[0]..ring[1]));
         let mut mesh = Arc::new(Mesh::new(points, indices));
         mesh.make_solid()?;
         Ok(Self { mesh, starts: starts.into() })

@@ -1,6 +1,6 @@
 //! Chains of segments.
 
-use super::mesh::{Mesh, check_count, geometry_by_mesh, ring_edges};
+use super::mesh::{Mesh, check_count, geometry_by_mesh, push_ring_edges};
 use crate::Error;
 use crate::math::{MapInline, Vector, Vector2, check_points};
 use crate::shapes::Segment;
@@ -50,7 +50,9 @@ impl<V: Vector> Polyline<V> {
     pub(crate) fn with_edges(points: &[V], edges: usize) -> Result<Self, Error> {
         check_points("point", points)?;
         check_count("points", points.len(), 2)?;
-        let indices = ring_edges(0..points.len()).take(2 * edges).collect();
+        let mut indices = alloc::vec::Vec::with_capacity(2 * points.len());
+        push_ring_edges(&mut indices, 0..points.len());
+        indices.truncate(2 * edges);
         Ok(Self { mesh: kernels::new_mesh(points.to_vec(), indices) })
     }
 

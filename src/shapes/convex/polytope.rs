@@ -48,10 +48,11 @@ impl<W: Wide> Polytope<W> {
     pub fn new(points: Vec<W>, faces: IndexLists) -> Self {
         debug_assert!(!points.is_empty());
         let adjacency = Adjacency::new(&faces, points.len());
-        let spread = (0..27).map(|i| W::from_fn(|axis| f64::from(i / [1, 3, 9][axis] % 3 - 1)));
-        let climbs = points.len() > MAX_TO_SCAN;
-        let mut start_vertices: Vec<u32> =
-            spread.filter(|_| climbs).map(|way| farthest(&points, way) as u32).collect();
+        let mut start_vertices = Vec::new();
+        for i in 0..if points.len() > MAX_TO_SCAN { 27 } else { 0 } {
+            let way = W::from_fn(|axis| f64::from(i / [1, 3, 9][axis] % 3 - 1));
+            start_vertices.push(farthest(&points, way) as u32);
+        }
         sort_by(&mut start_vertices, Ord::cmp);
         start_vertices.dedup();
         let scanned = if (MAX_FOR_SCALAR + 1..=MAX_TO_SCAN).contains(&points.len()) {

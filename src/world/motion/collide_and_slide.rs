@@ -114,7 +114,9 @@ impl<W: Wide> Mover<'_, W> {
                 }
             };
             turned |= wall.is_some();
-            walls.extend(wall.map(|normal| PlaneConstraint { normal, offset: 0.0 }));
+            if let Some(normal) = wall {
+                walls.push(PlaneConstraint { normal, offset: 0.0 });
+            }
             heading = solve_planes(desired_motion, &walls).unwrap_or(W::ZERO);
             if heading.length() <= desired_motion.length() * max(least_speed, GRAZING_SINE) {
                 break;

@@ -1,8 +1,8 @@
-//! Times work on composites at two sizes, one ten times the other, and prints a Markdown table.
+//! Times work on composites and hulls at two sizes, one ten times the other, and prints a Markdown table.
 //!
 //! It fails if any takes longer than its job needs. An argument picks the rows that contain it.
 
-use carom::glam::{Vec2, Vec3, vec2, vec3};
+use carom::glam::{Quat, Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::{HalfSpace, Polygon};
 use std::f32::consts::TAU;
@@ -21,6 +21,14 @@ const ROOT: f64 = 6.0;
 type Row = (&'static str, usize, f64, fn(usize) -> f64);
 
 const ROWS: &[Row] = &[
+    ("manifold/prisms", 100, LINEAR, |sides| {
+        let rim = (0..sides).map(|i| Vec2::from_angle(TAU * i as f32 / sides as f32));
+        let corners: Vec<_> = rim.flat_map(|at| [0.0, 1.0].map(|y| vec3(at.x, y, at.y))).collect();
+        let prism = ConvexHull::from_points(&corners).unwrap();
+        let above =
+            Posed::new(&prism, Pose::from_quat(vec3(0.1, 0.99, 0.0), Quat::from_rotation_y(0.01)));
+        time(|| manifold(&above, &prism, 0.02))
+    }),
     ("intersects/half-space-terrain", 20_000, FLAT, |triangles| {
         let field = hillside(triangles);
         time(|| intersects(&HalfSpace::new(Vec3::ZERO, Vec3::Y), &field))

@@ -258,8 +258,8 @@ pub(crate) fn merge_points<W: Wide>(
     sort_by(points, |a, b| a.id.cmp(&b.id).then(a.distance.total_cmp(&b.distance)));
     let least = points.iter().fold(f64::INFINITY, |least, point| min(point.distance, least));
     let frame = ContactFrame::new(&Separation { distance: least, normal, point: points[0].point });
-    let twins = points.chunk_by(|a, b| a.id == b.id);
-    let mut found: Candidates = twins.map(|twins| frame.candidate(&twins[0])).collect();
+    let mut found = Candidates::new();
+    points.chunk_by(|a, b| a.id == b.id).for_each(|twins| found.push(frame.candidate(&twins[0])));
     let range =
         DistanceRange { deepest: least, margin: f64::INFINITY, tolerance, needs_deepest: false };
     reduce(&mut found, 0, &range, frame.steady_direction(), 2 * (W::DIM - 1), max_width);
