@@ -81,6 +81,7 @@ mod manual {
         characters "../docs/characters.md"
         conventions "../docs/conventions.md"
         from_parry "../docs/from-parry.md"
+        levels "../docs/levels.md"
         measuring "../docs/measuring.md"
         meshes "../docs/meshes.md"
         physics "../docs/physics.md"
