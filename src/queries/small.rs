@@ -132,7 +132,9 @@ pub(super) fn closest_point<V: Vector>(shape: Small<V>, point: V::Wide) -> Optio
             &ConvexProxy { core: Core::Point(center.widen()), radius: radius.to_f64() },
             point,
         ),
-        Small::Obb(obb) if obb.half_extents().min_element() >= V::Scalar::ZERO => {
+        Small::Obb(obb)
+            if (0..V::DIM).all(|axis| obb.half_extents()[axis].to_f64().is_sign_positive()) =>
+        {
             convex::closest_point(&ConvexProxy::sharp(Core::Cuboid(obb.cuboid())), point)
         }
         _ => None,

@@ -20,7 +20,7 @@ pub(super) enum Outcome<W> {
     /// A plane separates the cores. The distance is measured along its normal, so it is never too
     /// large.
     Apart(Separation<W>),
-    /// The same, from Newton's method, so the normal needs no refining.
+    /// The same, from Newton's method or between corners, so the normal needs no refining.
     Exact(Separation<W>),
     /// No plane was found, and the simplex holds the origin as nearly as rounding lets it.
     Overlapping,
@@ -71,6 +71,7 @@ pub(super) fn search<W: Wide>(
     let (mut clearance, mut normal) = (f64::NEG_INFINITY, W::AXES[1]);
     // Newton's method is tried when the bounds are within this fraction of each other.
     let (mut idle_steps, mut newton_start) = (0, 0.5);
+    let mut is_exact = false;
 
     // A support point for a rounded direction may be this far short of the farthest.
     let doubt = noise / SUPPORT_ULPS;
@@ -94,6 +95,10 @@ pub(super) fn search<W: Wide>(
             break;
         }
         if distance - bound <= tolerance || idle_steps == MAX_IDLE_STEPS {
+            // A user's shape that gives the same point again has a corner there.
+            is_exact = noise > 0.0
+                && noise <= tolerance
+                && simplex.vertices().iter().any(|it| it.at == vertex.at);
             break;
         }
         if let Some(rims) = &rims
@@ -118,9 +123,12 @@ pub(super) fn search<W: Wide>(
         // The normal is a little off the line between the closest points. A round core hides that best.
         let slip =
             if b.is_curved() && !a.is_curved() { nearest - normal * clearance } else { W::ZERO };
+        // With a plane between the cores, only a simplex that has collapsed can seem to hold the origin.
+        simplex.open();
         point = simplex.point_on_b().0 + slip;
     }
-    Some(Outcome::Apart(Separation { distance: max(clearance - doubt, 0.0), normal, point }))
+    let found = Separation { distance: max(clearance - doubt, 0.0), normal, point };
+    Some(if is_exact { Outcome::Exact(found) } else { Outcome::Apart(found) })
 }
 
 /// Newton's result, unless it is so near to touching that GJK might decide that otherwise.

@@ -25,24 +25,19 @@ pub(super) fn refine_normal<W: Wide>(
     input: &DistanceInput,
 ) -> Separation<W> {
     let mut separation = rough;
-    for (core, sign) in [(a, -1.0), (b, 1.0)] {
-        if let Core::TruncatedCone(cone) = core
-            && W::IS_3D
-            && !converged
-        {
-            let score = |outward: W| separation_along_axis(a, b, outward * sign);
-            // EPA may have spent all its steps on the side, and never tried a cap.
-            let cap = |outward: W| (score(outward), outward);
-            for (distance, normal) in [best_side(cone, score), cap(cone.axis), cap(-cone.axis)] {
-                if distance > separation.distance {
-                    separation = Separation {
-                        distance: min(distance, 0.0),
-                        normal: normal * sign + W::ZERO,
-                        ..separation
-                    };
-                }
+    for (core, sign) in [(a, -1.0), (b, 1.0)].into_iter().filter(|_| !converged) {
+        let score = |outward: W| separation_along_axis(a, b, outward * sign);
+        let mut offer = |outward: W| {
+            let (distance, normal) = (score(outward), outward * sign + W::ZERO);
+            if distance > separation.distance {
+                separation = Separation { distance: min(distance, 0.0), normal, ..separation };
             }
+        };
+        if let (Core::TruncatedCone(cone), true) = (core, W::IS_3D) {
+            offer(best_side(cone, score));
         }
+        // EPA may have spent all its steps on a round side, and never tried a face.
+        core.for_each_face_normal(&mut offer);
     }
     if let Some(exact) = by_newton(a, b, &separation, input) {
         return exact;
@@ -89,11 +84,11 @@ fn supports_around<W: Wide>(a: &Core<W>, b: &Core<W>, normal: W) -> [Vertex<W>; 
     [first, second, -first - second].map_inline(|tilt| Vertex::farthest(a, b, tilt - normal))
 }
 
-/// The normal of a cylinder's or cone's side that has the highest `score`, and that score.
+/// The normal of a cylinder's or cone's side that has the highest `score`.
 ///
 /// For a shape on the axis every direction is nearly as good, so EPA does not converge. This
 /// searches the angle instead.
-fn best_side<W: Wide>(cone: &TruncatedCone<W>, score: impl Fn(W) -> f64) -> (f64, W) {
+fn best_side<W: Wide>(cone: &TruncatedCone<W>, score: impl Fn(W) -> f64) -> W {
     let TruncatedCone { axis, radii, .. } = *cone;
     let side = |radial: W| {
         let normal =
@@ -114,7 +109,7 @@ fn best_side<W: Wide>(cone: &TruncatedCone<W>, score: impl Fn(W) -> f64) -> (f64
         }
         turn *= 0.5;
     }
-    (best.0, best.1)
+    best.1
 }
 
 /// Replaces the normal with that of a nearby face or edge, if that separates the cores as well. A

@@ -16,7 +16,7 @@ use super::cast::{CastInput, TimeOfImpact};
 use super::dispatch::signed_distance;
 use super::separation::{Separation, separation_along_axis};
 use super::simplex::Simplex;
-use crate::math::tolerance::THIN_SHAPE;
+use crate::math::tolerance::{THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::ConvexProxy;
 
@@ -109,6 +109,8 @@ impl<W: Wide> ShallowImpact<'_, W> {
             let travelled = max(impact.travelled - back, 0.0);
             Some((travelled, self.separation_at(travelled)?))
         };
+        // Any nearer, the next sweep's solver would take the shapes for touching.
+        let position_error = position_error + 3.0 * TOUCHING * max(a.max_abs(), b.max_abs());
         let (mut short, mut there) = short_by(position_error / -impact.normal.dot(cast.direction))?;
         if there.distance > 2.0 * position_error {
             // It came in past a tip, where the gap opens faster than along the normal.

@@ -192,6 +192,12 @@ impl<W: Wide> Simplex<W> {
         nearest.unwrap_or((W::ZERO, 0b1111))
     }
 
+    /// Drops the newest vertex of a full simplex.
+    #[inline]
+    pub fn open(&mut self) {
+        self.len = self.len.min(W::DIM);
+    }
+
     /// The witness point on `b`, and by how much the worst barycentric weight was out of range.
     pub fn point_on_b(&self) -> (W, f64) {
         let [first, rest @ ..] = &self.vertices;

@@ -12,6 +12,7 @@ pub(crate) use cuboid::Cuboid;
 pub(crate) use polytope::Polytope;
 pub(crate) use truncated_cone::TruncatedCone;
 
+use crate::math::tolerance::WELL_CONDITIONED_HULL;
 use crate::math::{Aabb, Transform, Wide, max, sqrt};
 use crate::shapes::kernels;
 
@@ -293,6 +294,24 @@ impl<W: Wide> Core<'_, W> {
                     _ => both_ways(edge(0).cross(edge(1)).normalized()),
                 }
             }
+        }
+    }
+
+    /// Whether it has a width in every direction, if that is quick to tell.
+    #[inline(always)]
+    pub fn is_plainly_thick(&self) -> bool {
+        match self {
+            Self::Cuboid(cuboid) => {
+                cuboid.half_extents.min_element()
+                    > WELL_CONDITIONED_HULL * cuboid.half_extents.max_element()
+            }
+            Self::Hull(hull, transform) => hull.is_well_conditioned() && transform.scale > 0.0,
+            Self::Point(_)
+            | Self::Segment(_)
+            | Self::Triangle(_)
+            | Self::Parallelogram(_)
+            | Self::TruncatedCone(_)
+            | Self::Custom(..) => false,
         }
     }
 

@@ -96,7 +96,7 @@ pub(crate) fn clip_to_polygons<W: Wide>(
         return None;
     }
     let (frame, magnitude) = (ContactFrame::new(lowest), shape.max_abs());
-    let mut over = Projected::new(&mut of_shape, &frame, lowest.distance + shape.radius);
+    let mut over = Projected::new(&mut of_shape, &frame, Some(lowest.distance + shape.radius));
     run(&mut |polygon| {
         let tolerance = TOUCHING
             * polygon.iter().fold(magnitude, |most, it| max(it.max_abs() + magnitude, most));
@@ -104,7 +104,7 @@ pub(crate) fn clip_to_polygons<W: Wide>(
             DistanceRange { deepest: lowest.distance, margin, tolerance, needs_deepest: false };
         of_polygon.vertices.clear();
         of_polygon.fill_polygon(polygon);
-        let features = [over.reborrow(), Projected::new(&mut of_polygon, &frame, 0.0)];
+        let features = [over.reborrow(), Projected::new(&mut of_polygon, &frame, None)];
         let (pair, mut points) =
             (FacePair { features, radii: [shape.radius, 0.0] }, ContactPoints::new(lowest.normal));
         if let Some(reference) = pair.reference() {
@@ -177,8 +177,8 @@ fn clip_faces<W: Wide>(
     let frame = ContactFrame::new(deepest);
     let mut pair = FacePair {
         features: [
-            Projected::new(of_a, &frame, deepest.distance + a.radius),
-            Projected::new(of_b, &frame, -b.radius),
+            Projected::new(of_a, &frame, Some(deepest.distance + a.radius)),
+            Projected::new(of_b, &frame, range.needs_deepest.then_some(-b.radius)),
         ],
         radii: [a.radius, b.radius],
     };
@@ -217,7 +217,7 @@ pub(crate) fn plane_manifold<W: Wide>(
     } else {
         let (mut feature, frame) = (Feature::new(), ContactFrame::new(deepest));
         feature.fill(&shape.core, -plane.normal);
-        let projected = Projected::new(&mut feature, &frame, deepest.distance + shape.radius);
+        let projected = Projected::new(&mut feature, &frame, Some(deepest.distance + shape.radius));
         let features = [projected, Projected::half_space()];
         let mut found = Candidates::new();
         corners(&FacePair { features, radii: [shape.radius, 0.0] }, 1, &frame, &range, &mut found);

@@ -103,9 +103,9 @@ impl<'a> Projected<'a> {
         }
     }
 
-    /// Moves the feature's vertices into the frame, where its witness point has the height `witness`.
+    /// Moves the feature's vertices into the frame, where its `witness` point, if it has one, is at that height.
     #[inline(always)]
-    pub fn new(feature: &'a mut Feature, frame: &ContactFrame, witness: f64) -> Self {
+    pub fn new(feature: &'a mut Feature, frame: &ContactFrame, witness: Option<f64>) -> Self {
         let vertices = &mut feature.vertices[..];
         let last = frame.local_point(vertices[vertices.len() - 1].at);
         let (mut from, mut area, mut shortest, mut longest) = (last, 0.0, f64::INFINITY, 0.0);
@@ -119,7 +119,8 @@ impl<'a> Projected<'a> {
         let normal = frame.rotation.inverse_apply(feature.normal);
         let slope = normal.truncate() * (-1.0 / normal.z);
         // A merged face is not quite flat, so its plane is made to be right where the contact is.
-        let height = if feature.is_merged { witness } else { last.z - slope.dot(last.truncate()) };
+        let height =
+            witness.filter(|_| feature.is_merged).unwrap_or(last.z - slope.dot(last.truncate()));
         let is_needle = area.abs() <= NEEDLE_FACE * longest;
         Self {
             rightmost: (vertices.len() > MAX_TO_SCAN && feature.disc.is_none())
@@ -327,8 +328,9 @@ fn sides_across(
             (run.start + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
                 .min(run.end - 1)
         };
+        // With one more at each end, an edge that is upright to within rounding has its neighbours.
         let start = place(first);
-        start..place(last).max(start) + 1
+        start.max(run.start + 1) - 1..(place(last).max(start) + 2).min(run.end)
     };
     [
         span(0..rightmost + 1, 1.0, [low, high]),
