@@ -25,6 +25,6 @@ pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
 
-mod solid;
+pub(super) mod solid;
 pub(super) mod sweep;
 pub(super) mod union;

@@ -28,7 +28,7 @@ pub(super) fn holds<W: Wide>(shape: &ShapeView<W>, point: W) -> bool {
 
 /// Whether `point` is inside the shape, by about `depth` or more. Seams do not count as its boundary.
 #[inline(never)]
-pub(super) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) -> bool {
+pub(crate) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) -> bool {
     // The corners of a simplex, none of which is along an axis or a diagonal.
     let corner = |axis: usize| W::AXES[axis] * 2.0 - W::GENERIC_DIRECTION * 0.25;
     let holds_at = |way: W| holds(shape, point + way * depth);
@@ -37,7 +37,7 @@ pub(super) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) 
 
 /// A piece of `shape` whose centre is inside a solid mesh of `solid`, and that `is_wanted`.
 #[inline(never)]
-pub(super) fn buried_piece<'a, W: Wide>(
+pub(crate) fn buried_piece<'a, W: Wide>(
     shape: &ShapeView<'a, W>,
     solid: &ShapeView<W>,
     is_wanted: &dyn Fn(W) -> bool,

@@ -11,11 +11,11 @@ use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
 use super::solid::holds_deeply;
-use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE};
+use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Part, Piece, ShapeView};
+use crate::shapes::{ConvexProxy, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A motion, with what is known at its start.
@@ -51,7 +51,10 @@ pub(crate) fn sweep<W: Wide>(
     shapes: [&ShapeView<W>; 2],
     cast: &CastInput<W>,
 ) -> Option<WithParts<TimeOfImpact<W>>> {
-    let magnitude = Some(shapes[0].bounds().max_abs()).filter(|it| it.is_finite()).unwrap_or(0.0);
+    let finite_max_abs = |shape: &ShapeView<W>| {
+        Some(shape.bounds().max_abs()).filter(|it| it.is_finite()).unwrap_or(0.0)
+    };
+    let magnitude = finite_max_abs(shapes[0]);
     let (position_error, supports) = (cast.rounding * magnitude, SmallVec::new());
     let mut sweep = Sweep {
         shapes,
@@ -62,7 +65,9 @@ pub(crate) fn sweep<W: Wide>(
         lift: None,
         starts_touching: false,
     };
-    let mut contacts = Contacts::new(shapes, Goal::Planes, position_error);
+    // The solvers take a start within their own rounding of a large facet for touching.
+    let reach = position_error + TOUCHING * finite_max_abs(shapes[1]);
+    let mut contacts = Contacts::new(shapes, Goal::Planes, reach);
     contacts.find();
     sweep.start(&contacts).or_else(|| {
         let hit = sweep.first_hit();
@@ -259,9 +264,40 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let impact = match pair.own.solid_facet().and(pair.other.solid_facet()) {
             Some(_) if impact.is_some_and(|impact| impact.travelled > max_distance) => None,
             Some(_) => self.between_solids(pair, impact),
-            None => impact.filter(|impact| !self.grazes(pair, impact)),
+            None => {
+                impact.filter(|impact| !self.grazes(pair, impact)).or_else(|| self.near_miss(pair))
+            }
         };
         impact.filter(|impact| impact.travelled <= max_distance)
+    }
+
+    /// A thin piece that slides along a solid may be a rounding under its surface, and so pass under the facet
+    /// that rises next.
+    #[inline(never)]
+    fn near_miss(&self, pair: &Pair<W>) -> Option<TimeOfImpact<W>> {
+        let (Pair { own, other, .. }, direction) = (*pair, self.cast.direction);
+        let (facet, ShapeView::Convex(proxy)) = (other.solid_facet()?, *own.view()) else {
+            return None;
+        };
+        let radius = self.error_at((facet.vertices()[0] - own.center()).max_abs());
+        let is_thin = |(from, to): (W, W)| {
+            let across = if W::IS_2D { direction.perp() } else { (to - from).cross(direction) };
+            across.normalized().is_some_and(|across| own.width(across) <= radius)
+        };
+        if proxy.radius > 0.0 || proxy.core.is_plainly_thick() || !facet.edges().any(is_thin) {
+            return None;
+        }
+        let impact = convex::sweep(&ConvexProxy { radius, ..proxy }, self.cast, &facet.proxy())?;
+        let normal = outward(self.shapes[1], other, impact.point)?;
+        let at = Separation {
+            distance: 0.0,
+            normal: impact.graze.unwrap_or(impact.normal),
+            point: impact.point,
+        };
+        let enters = normal.dot(direction) < -SLIDING_SINE
+            && impact.travelled > 0.0
+            && !pair.is_active_after(&at, direction * impact.travelled);
+        enters.then_some(TimeOfImpact { normal, graze: None, ..impact })
     }
 
     /// Facets have no thickness, so flush ones touch without showing whether their solids will overlap. They
@@ -283,9 +319,12 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         // However short the motion is, it counts if it heads in.
         let cast = &CastInput { length: self.cast.length + depth / SLIDING_SINE, ..*self.cast };
         let inner = leaf::sweep(&pair.inset(0, depth, on_own)?.view(), cast, &other.view())
-            .or_else(|| {
-                leaf::sweep(&own.view(), cast, &pair.inset(1, depth, whole.point)?.view())
-            })?;
+            .or_else(|| leaf::sweep(&own.view(), cast, &pair.inset(1, depth, whole.point)?.view()));
+        let Some(inner) = inner else {
+            // Its normal may be any of a corner's, so it comes after a hit that the shrunk facets show.
+            let travelled = whole.travelled + 2.0 * self.error_at(whole.travelled);
+            return self.tip_enters(&whole, depth).then_some(TimeOfImpact { travelled, ..whole });
+        };
         // The facets themselves meet when their planes do.
         let approach = -inner.normal.dot(cast.direction);
         let gap = own.gap_along(other, inner.normal, inner.point);
@@ -296,6 +335,17 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             .touch_on_face(&moved.separation(other, f64::INFINITY)?)
             .point;
         Some(TimeOfImpact { travelled, normal: inner.normal, point, distance: 0.0, ..whole })
+    }
+
+    /// Whether the point at which two solids meet goes `depth` into one of them. Shrunk facets miss that near a corner.
+    fn tip_enters(&self, impact: &TimeOfImpact<W>, depth: f64) -> bool {
+        let (direction, on_own) =
+            (self.cast.direction, impact.point - self.cast.direction * impact.travelled);
+        let step = 2.0 * depth / -impact.normal.dot(direction);
+        step > 0.0
+            && impact.travelled + 0.5 * step <= self.cast.length
+            && (holds_deeply(self.shapes[1], impact.point + direction * step, 0.5 * depth)
+                || holds_deeply(self.shapes[0], on_own - direction * step, 0.5 * depth))
     }
 
     /// Whether a piece that only grazes the other goes past the whole shape. A thin one may instead be slipping

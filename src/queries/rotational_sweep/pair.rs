@@ -2,7 +2,7 @@
 
 use super::path::RigidMotion;
 use super::step::Approach;
-use crate::math::tolerance::{ROTATION_GRAZE, TOUCHING};
+use crate::math::tolerance::{ROTATION_GRAZE, SUPPORT_ULPS, TOUCHING};
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::{Separation, TimeOfImpact};
 use crate::queries::dispatch;
@@ -11,7 +11,7 @@ use crate::shapes::{ConvexProxy, Core, Plane, ShapeView};
 /// The slowest case, rolling in touch through half a turn, takes a few thousand steps.
 const MAX_STEPS: usize = 1 << 15;
 /// Enough halvings to find a time to `f64`'s precision.
-const HALVINGS: usize = 52;
+pub(super) const HALVINGS: usize = 52;
 
 /// A moving piece `a`, in its own space, and a still piece `b`. Each is convex or a half-space.
 pub(super) struct ConvexPair<'a, W: Wide> {
@@ -66,7 +66,10 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
         let cubed = path.angle * path.angle * path.angle;
         let derivative_bounds = [0, 1]
             .map_inline(|piece| (max_radii[piece] * path.angle + 4.0 * drifts[piece]) * cubed);
-        let slack = max_radius * ROTATION_GRAZE + magnitude * rounding + 4.0 * noise;
+        let slack = max_radius * ROTATION_GRAZE
+            + magnitude * rounding
+            + noise
+            + 3.0 * min(noise, 4.0 * magnitude * TOUCHING);
         Self { a, b, path, speed, derivative_bounds, noise, slack }
     }
 
@@ -90,6 +93,8 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
             _ if starts_clear => 0.0,
             own => own,
         };
+        let floor = level - self.noise * if starts_clear { 1.0 / SUPPORT_ULPS } else { 1.0 };
+        let is_no_deeper = |at: Sample<W>| at.separation.distance >= floor;
         let (mut now, mut step, mut no_deeper, mut sided) = (start, until, start, start);
         for _ in 0..MAX_STEPS {
             let room = now.separation.distance - (level - 2.0 * self.slack);
@@ -101,22 +106,29 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
                 // Stop short, so that the next sweep knows which side it is on.
                 let short =
                     |at: Sample<W>| self.separation_on_side_of(sided, at.time) > self.slack / 2.0;
-                return Some(self.last_where(sided, now, short).impact());
+                let stop = self.last_where(sided, now, short);
+                if stop.separation.distance <= self.slack || stop.time == sided.time {
+                    return Some(stop.impact());
+                }
+                // It has crossed the plane well to the side of the other piece.
+                (now, no_deeper, sided) = (stop, stop, stop);
+                step *= 0.125;
+                continue;
             }
-            if now.separation.distance < level - self.slack {
-                let touch = self
-                    .last_where(no_deeper, now, |at| at.separation.distance >= level - self.noise);
+            let has_arrived = now.time == until && may_arrive;
+            if now.separation.distance < level - self.slack || has_arrived && !is_no_deeper(now) {
+                let touch = self.last_where(no_deeper, now, is_no_deeper);
                 let at_once = !starts_clear && touch.time * self.speed <= 4.0 * self.slack;
                 return Some(facing_like(now, if at_once { start } else { touch }));
             }
             if now.time == until {
-                return (may_arrive && now.separation.distance <= level + self.noise)
+                return (has_arrived && now.separation.distance <= level + self.noise)
                     .then(|| now.impact());
             }
             if step == 0.0 {
                 break;
             }
-            no_deeper = if now.separation.distance >= level - self.noise { now } else { no_deeper };
+            no_deeper = if is_no_deeper(now) { now } else { no_deeper };
             sided = if self.has_a_side(now) { now } else { sided };
         }
         // Stopping early is safe, and going on unchecked is not.

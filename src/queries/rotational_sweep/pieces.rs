@@ -1,11 +1,12 @@
 //! Composites, as the pairs of convex pieces that may meet.
 
-use super::pair::ConvexPair;
+use super::pair::{ConvexPair, HALVINGS};
 use super::path::RigidMotion;
-use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
+use crate::math::tolerance::{ROTATION_GRAZE, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Aabb, MapInline, Wide, max, min};
 use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::midphase::for_each_piece;
+use crate::queries::composite::solid::{buried_piece, holds_deeply};
 use crate::queries::convex::TimeOfImpact;
 use crate::queries::dispatch;
 use crate::queries::with_parts::WithParts;
@@ -55,7 +56,7 @@ pub(super) fn first_hit<W: Wide>(
     }
     let overlap = start.map_or(0.0, |start| start.value.distance);
     let count = max(libm::ceil(path.angle / STRETCH_ANGLE), 1.0) as u8;
-    (0..count).find_map(|stretch| {
+    let hit = (0..count).find_map(|stretch| {
         let times = [stretch, stretch + 1].map_inline(|step| f64::from(step) / f64::from(count));
         first_hit_between(a, path, b, times, &|ours, theirs| {
             let hit = ConvexPair::new(*ours.view(), path, *theirs.view(), rounding)
@@ -65,7 +66,43 @@ pub(super) fn first_hit<W: Wide>(
                 && (is_inward(b, theirs, hit.normal) || is_inward(a, ours, own_normal()));
             (!is_leaving).then_some(hit)
         })
-    })
+    });
+    if start.is_some() { hit } else { entry_before(hit, a, path, b, rounding).or(hit) }
+}
+
+/// A thin shape that enters a solid right at a vertex only grazes each facet there. It then ends inside, or hits
+/// the far side from within, and bisection finds where it went in.
+fn entry_before<W: Wide>(
+    hit: Option<WithParts<TimeOfImpact<W>>>,
+    a: &ShapeView<W>,
+    path: &RigidMotion<W>,
+    b: &ShapeView<W>,
+    rounding: f64,
+) -> Option<WithParts<TimeOfImpact<W>>> {
+    let is_buried = |time: f64| {
+        let moved = a.transformed(&path.at(time));
+        let depth = THIN_SHAPE * rounding * moved.bounds().max_abs();
+        is_inside(&moved, b, depth) || is_inside(b, &moved, depth)
+    };
+    let end = hit.map_or(1.0, |hit| hit.value.travelled);
+    let (mut early, mut late) =
+        (0.0, [end, end * (1.0 - SLIDING_SINE)].into_iter().find(|&time| is_buried(time))?);
+    for _ in 0..HALVINGS {
+        let middle = f64::midpoint(early, late);
+        *if dispatch::intersects(&a.transformed(&path.at(middle)), b) {
+            &mut late
+        } else {
+            &mut early
+        } = middle;
+    }
+    let before = max(early - ROTATION_GRAZE, 0.0);
+    let found = dispatch::signed_distance(&a.transformed(&path.at(before)), b, f64::INFINITY)?;
+    Some(WithParts { value: TimeOfImpact::at(early, found.value), parts: found.parts })
+}
+
+/// Whether the middle of a piece of `shape` is `depth` inside a solid.
+fn is_inside<W: Wide>(shape: &ShapeView<W>, solid: &ShapeView<W>, depth: f64) -> bool {
+    buried_piece(shape, solid, &|point| holds_deeply(solid, point, depth)).is_some()
 }
 
 /// Whether shapes that overlap by `depth` go deeper at once. It is tried out, since deep inside a

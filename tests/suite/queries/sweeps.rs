@@ -112,7 +112,10 @@ fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random)
         [tangent, tangent + normal * random.power_of_ten(-3.0, 1.0), -normal]
             .map(|way| case.space.round_vector(way * length));
 
-    if case.is_convex() {
+    // Rounding a long move may put a corner off the end of a face, and clearly below it.
+    let sunk = a.model.extent(-normal.normalize()) + b.model.extent(normal.normalize());
+    let is_off_end = sunk > case.rounding() / 8.0 && sunk <= rounding && !a.intersects(b);
+    if case.is_convex() && !is_off_end {
         let hit = a.sweep(slide, b);
         ensure!(hit.is_none(), "sliding on is no hit", a, normal, slide, hit);
         let hit = a.sweep(leave, b);
