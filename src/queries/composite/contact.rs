@@ -144,7 +144,11 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             || self.is_submerged
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
-            self.climb_out();
+            if self.reach > 0.0 {
+                self.adopt_exits()
+            } else {
+                self.climb_out()
+            }
             self.keep_deepest_ghost();
         }
 
@@ -348,7 +352,10 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
             let is_freed = || {
                 self.freed_by(index).is_some_and(|by| {
-                    !(self.is_submerged && pair.is_submerged(by) && outlasts(&pair, by))
+                    // A thin piece may only pass from one facet to the next.
+                    let is_thin = self.is_submerged && pair.is_submerged(by)
+                        || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
+                    !(is_thin && outlasts(&pair, by))
                 })
             };
             if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
@@ -391,6 +398,19 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         }
     }
 
+    /// Takes the ways out that are found with no margin, so that the depth is the same for every margin.
+    #[inline(never)]
+    fn adopt_exits(&mut self) {
+        let mut touching = Self::new(self.shapes, Goal::Planes, 0.0);
+        touching.find();
+        for pair in self.pairs.iter_mut().filter(|pair| pair.status == Status::Stuck) {
+            pair.status = Status::Ghost;
+        }
+        for exit in touching.pairs.iter().filter(|pair| pair.status == Status::Exit) {
+            self.add_exit([touching.owns[exit.own], exit.other], exit.at);
+        }
+    }
+
     #[inline(never)]
     fn climb_out(&mut self) {
         for _ in 0..MAX_ROUNDS {
@@ -399,7 +419,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 || (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck);
             for index in stuck() {
                 climbs.add_pair(index, &self.pair(index), &self.pairs[index].at);
-                if let Some(by) = self.freed_by(index).filter(|_| self.is_submerged) {
+                if let Some(by) = self.freed_by(index) {
                     climbs.add_guess(index, &self.pair(index), by);
                 }
             }
@@ -474,7 +494,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     fn stays_buried(&self, side: usize, point: W) -> bool {
         let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
         let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
-        let depth = touching.map_or(0.0, |index| PROBE_WELDS * self.pair(index).slack());
+        let depth = touching.map_or(0.0, |index| self.pair(index).probe_depth());
         let stays = |offset: W| holds_deeply(solid, point + offset, depth);
         stays(W::ZERO)
             && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
@@ -486,7 +506,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             // A contact names parts that touch.
             [own.part, other.part] = self.parts(origin);
         }
-        let at = Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit };
+        self.add_exit(
+            [own, other],
+            Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit },
+        );
+    }
+
+    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>) {
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status: Status::Exit });
         self.accept(self.pairs.len() - 1, Status::Exit);

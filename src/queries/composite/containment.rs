@@ -1,7 +1,7 @@
 //! Whether a mesh contains a convex shape.
 
 use super::point::holds;
-use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
+use crate::math::tolerance::{INSIDE_PROBE, NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::{self, separation_along_axis};
 use crate::shapes::{ConvexProxy, Core, Facet, MeshView, any_region};
@@ -20,7 +20,17 @@ pub(crate) fn has_gap_within<W: Wide>(outer: &MeshView<W>, inner: &MeshView<W>) 
 
 /// Whether a convex shape lies within a solid mesh, or on a mesh's surface.
 pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<W>) -> bool {
-    let (bounds, span) = (proxy.bounds(), Span::of(proxy));
+    let bounds = proxy.bounds();
+    // A slab that is thinner than the rounding of the facets near it could slip between them.
+    let mut span = Span::of(proxy, 4.0 * INSIDE_PROBE * outer.bounds().max_abs());
+    if span.dimensions < W::DIM {
+        let mut flat = 0.0;
+        outer.any_in(&bounds, |facet| {
+            flat = max(4.0 * outer.rounding_of(facet), flat);
+            false
+        });
+        span = Span::of(proxy, flat);
+    }
     let rounding = |facet: &Facet<W>| {
         outer.rounding_of(facet) + 4.0 * TOUCHING * proxy.max_abs() + proxy.core.noise()
     };
@@ -135,9 +145,10 @@ struct Span<W> {
 }
 
 impl<W: Wide> Span<W> {
-    fn of(proxy: &ConvexProxy<W>) -> Self {
+    /// Any width up to `flat` counts as none.
+    fn of(proxy: &ConvexProxy<W>, flat: f64) -> Self {
         let (size, tolerance) =
-            (proxy.bounds().size(), 4.0 * TOUCHING * proxy.max_abs() + proxy.core.noise());
+            (proxy.bounds().size(), flat + 4.0 * TOUCHING * proxy.max_abs() + proxy.core.noise());
         let width =
             |way: W| 2.0 * proxy.radius - separation_along_axis(&proxy.core, &proxy.core, way);
         let longest =

@@ -12,7 +12,8 @@ use super::midphase::{any_around, for_each_piece, near};
 use super::pair::Pair;
 use super::solid::holds;
 use crate::math::tolerance::{
-    ACTIVE_EDGE_SINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE, WITNESS_ERROR,
+    ACTIVE_EDGE_SINE, FACING_COSINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE,
+    WITNESS_ERROR,
 };
 use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, CastInput, Separation};
@@ -150,7 +151,13 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         }
         self.climbs.push(new);
         if self.climbs.len() > MAX_CLIMBS {
-            self.climbs.swap_remove(self.first_by(|climb| climb.exit.distance));
+            // The few that start from a buried point are deep, but sure to find a way out.
+            let is_buried = |climb: &Climb<W>| climb.origin.is_none();
+            let are_many = 2 * self.climbs.iter().filter(|it| is_buried(it)).count() > MAX_CLIMBS;
+            let key = |climb: &Climb<W>| {
+                if is_buried(climb) && !are_many { 0.0 } else { climb.exit.distance }
+            };
+            self.climbs.swap_remove(self.first_by(key));
         }
     }
 
@@ -206,7 +213,7 @@ impl<'a, W: Wide> Climb<'a, W> {
 
     #[inline(never)]
     fn step(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
-        if self.hold_on(shapes) {
+        if self.hold_on(shapes) || self.origin.is_none() && self.catch_on(shapes) {
             return Step::Deeper;
         }
         if self.is_guess {
@@ -240,8 +247,11 @@ impl<'a, W: Wide> Climb<'a, W> {
                 let mut next = *self;
                 next.pieces[side] = *piece;
                 let pair = next.pair(shapes);
-                let leaves_face =
-                    || piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size();
+                let leaves_face = || {
+                    piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
+                        || outward(shapes[side], piece, point)
+                            .is_some_and(|out| out.dot(way) < -FACING_COSINE)
+                };
                 if piece.key() != self.pieces[side].key()
                     && !(self.face == Some(side) && leaves_face())
                     && !pair.is_behind(&best.exit, slack)
@@ -254,6 +264,32 @@ impl<'a, W: Wide> Climb<'a, W> {
                 false
             });
         }
+        let has_moved = best.exit.distance < self.exit.distance;
+        *self = best;
+        has_moved
+    }
+
+    /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.
+    fn catch_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
+        let Some(side) = (0..2).find(|&side| self.pieces[side].solid_facet().is_none()) else {
+            return false;
+        };
+        let (piece, slack, mut best) = (&self.pieces[side], self.pair(shapes).slack(), *self);
+        let moved = piece.translated(self.on(1 - side).0 * (4.0 * slack - self.exit.distance));
+        for_each_piece(shapes[1 - side], &near(moved.bounds(), 0.0), 0.0, &mut |facet| {
+            let mut next = *self;
+            next.pieces[1 - side] = *facet;
+            if facet.solid_facet().is_some()
+                && moved.touches(facet)
+                && !piece.touches(facet)
+                && let Some(exit) =
+                    exit_along(&next.pair(shapes), self.exit.normal, self.exit.point)
+                && exit.distance < best.exit.distance - slack
+            {
+                best = Self { exit, ..next };
+            }
+            0.0
+        });
         let has_moved = best.exit.distance < self.exit.distance;
         *self = best;
         has_moved

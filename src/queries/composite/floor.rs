@@ -106,6 +106,7 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             if !value.is_empty() {
                 visit(&Found { value, parts: [Part::default(), part] });
             }
+            !value.is_empty()
         };
         let is_on_landing =
             |it: &ContactPoint<W>| landing.is_inset(it.point, 16.0 * floor.weld * floor.weld);
@@ -130,10 +131,12 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             return Err(NoHit::TooCloseToCall);
         }
         let member = |index: usize| Candidate::Facet(members[index], &self.source);
+        let mut is_any = false;
         footprint.clip(self.own, (count, &member), floor.weld, &mut |index, it| {
-            give(members[index], it, false)
+            is_any |= give(members[index], it, false)
         });
-        Ok(floor.at.distance)
+        // Clipping finds nothing for shapes that meet only at their corners.
+        if is_any { Ok(floor.at.distance) } else { Err(NoHit::TooCloseToCall) }
     }
 
     #[inline(always)]

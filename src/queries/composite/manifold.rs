@@ -12,8 +12,8 @@ use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
 use super::midphase::Candidate;
 use super::placed::with_placed;
-use crate::math::tolerance::{COPLANAR_COSINE, SAME_NORMAL_COSINE, SAME_SURFACE, TURNED_COSINE};
-use crate::math::{MapInline, Wide, max, sort_by};
+use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_MANIFOLD, SAME_SURFACE, TURNED_COSINE};
+use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{
     self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a, merge_points,
 };
@@ -307,10 +307,10 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             sort_by(found, |a, b| a.parts.cmp(&b.parts).then(depth(a).total_cmp(&depth(b))));
             return found.chunk_by(|a, b| a.parts == b.parts).for_each(|part| visit(&part[0]));
         }
-        // Far from the surface, even a slight turn of the normal would take a point off its shape.
-        let depth = self.contacts.pairs[self.contacts.planes[0]].at.distance.abs();
-        let is_near = depth <= max(self.margin, deepest.own.size());
-        let cosine = if is_near { COPLANAR_COSINE } else { SAME_NORMAL_COSINE };
+        let size = min(
+            deepest.shapes[0].bounds().size().max_element(),
+            deepest.shapes[1].bounds().size().max_element(),
+        );
         let mut points = SmallVec::<[ContactPoint<W>; 256]>::new();
         for first in 0..found.len() {
             let patch = found[first];
@@ -320,7 +320,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             points.clear();
             for other in found[first + 1..].iter_mut().filter(|_| first < MAX_PATCHES) {
                 if !other.value.is_empty()
-                    && is_one_patch(&patch.value, &other.value, cosine, deepest.slack())
+                    && is_one_patch(&patch.value, &other.value, size, deepest.slack())
                 {
                     points.extend_from_slice(&other.value);
                     other.value = ContactPoints::new(W::ZERO);
@@ -344,14 +344,17 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     }
 }
 
-/// Whether two manifolds have one normal, and lie in one plane on either shape.
+/// Whether two manifolds have one normal, and lie in one plane on either shape. The smaller shape has this `size`.
 fn is_one_patch<W: Wide>(
     a: &ContactPoints<W>,
     b: &ContactPoints<W>,
-    cosine: f64,
+    size: f64,
     tolerance: f64,
 ) -> bool {
     let (offset, step) = (a[0].point - b[0].point, a[0].distance - b[0].distance);
-    a.normal.dot(b.normal) >= cosine
+    // Far from the surface, even a slight turn of the normal would take a point off its shape.
+    let stray = (a.normal - b.normal).max_abs() * b[0].distance.abs();
+    a.normal.dot(b.normal) >= COPLANAR_COSINE
+        && stray <= LEVEL_MANIFOLD * 0.5 * size + tolerance
         && offset.dot(a.normal).abs() <= step.abs() + SAME_SURFACE * offset.max_abs() + tolerance
 }

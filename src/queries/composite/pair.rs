@@ -1,6 +1,6 @@
 //! A piece of each of two shapes, and how they lie.
 
-use super::internal_edges::{front_of, is_active, is_parallel, outward};
+use super::internal_edges::{front_of, is_active, is_out_of_face, is_parallel, outward};
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS};
@@ -33,6 +33,12 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         self.own.tolerance(self.other) + self.own.weld_tolerance() + self.other.weld_tolerance()
     }
 
+    /// How far inside a solid a point of these pieces is clearly so.
+    pub fn probe_depth(&self) -> f64 {
+        self.own.tolerance(self.other)
+            + PROBE_WELDS * (self.own.weld_tolerance() + self.other.weld_tolerance())
+    }
+
     /// Whether both shapes have the normal of a separation of these pieces, at its points.
     #[inline(always)]
     pub fn is_active(&self, at: &Separation<W>) -> bool {
@@ -57,6 +63,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             return self.other.rise(point, normal).abs() <= weld;
         };
         facet.vertices().iter().all(|&vertex| (vertex - point).dot(normal).abs() <= weld)
+            && !is_out_of_face(self.other, -normal)
     }
 
     /// Whether the second piece is a facet, and a point in its plane is on it and clear of its edges.

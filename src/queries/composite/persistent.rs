@@ -43,8 +43,11 @@ impl<W: Wide> PersistentPatches<W> {
         // A part that was left out was beyond the margin, so it does not touch yet. And only a solve can
         // tell whether shapes that are at the margin are within it.
         let bounds = self.distance.after(motion);
-        let is_small =
-            motion <= min(2.0 * error, margin.abs()) && self.distance.least + motion < margin;
+        // Deep in a composite, or with a thin shape in it at all, the way out may change at once.
+        let shallow = |body: &Body<W>| min(SHALLOW * body.size, body.thickness);
+        let is_small = bounds.least > -min(shallow(bodies[0]), shallow(bodies[1]))
+            && motion <= min(2.0 * error, margin.abs())
+            && self.distance.least + motion < margin;
         let mut distance = f64::INFINITY;
         let holds = is_small
             && self.patches.iter().all(|WithParts { value: anchors, parts }| {
@@ -80,11 +83,7 @@ impl<W: Wide> PersistentPatches<W> {
 
             visit(found);
         });
-        // Deep in a composite, the way out may change at once.
-        let shallow = |body: &Body<W>| min(SHALLOW * body.size, body.thickness);
-        if self.distance.least < -min(shallow(bodies[0]), shallow(bodies[1])) {
-            self.layout = Layout::NONE;
-        }
+
         self.distance
     }
 }

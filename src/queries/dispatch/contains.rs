@@ -3,11 +3,14 @@
 use crate::math::tolerance::{INSIDE_PROBE, TOUCHING};
 use crate::math::{Aabb, Wide};
 use crate::queries::composite::containment::{contains_convex, has_gap_within};
+use crate::queries::composite::midphase::for_each_piece;
 use crate::queries::composite::union::Union;
 use crate::queries::{convex, kernels};
 use crate::shapes::{
-    Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, PartSearch, STOP, ShapeView,
+    Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, PartSearch, Piece, STOP,
+    ShapeView,
 };
+use smallvec::SmallVec;
 
 #[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
@@ -87,9 +90,33 @@ fn children_contain<W: Wide>(
         }
         ShapeView::Composite(Composite::Mesh(mesh)) => {
             mesh.all_boxes(|cell| contains(outer, cell)).unwrap_or_else(|| {
-                contains_facets(outer, mesh) && !(mesh.is_solid() && union().has_gap_within(mesh))
+                contains_facets(outer, mesh)
+                    && (!mesh.is_solid()
+                        || few_children_cover(outer, mesh)
+                        || !union().has_gap_within(mesh))
             })
         }
         _ => false,
     }
+}
+
+/// Whether the facets lie in so few convex children that those cannot close around a gap: it takes three in 2D,
+/// and four in 3D.
+fn few_children_cover<'a, W: Wide>(outer: &ShapeView<'a, W>, inner: &MeshView<W>) -> bool {
+    let mut chosen = SmallVec::<[Piece<W>; 4]>::new();
+
+    inner.all(|facet| {
+        let (search, facet) =
+            (PartSearch::Overlap(facet.bounds()), ShapeView::Convex(facet.proxy()));
+
+        let is_covered = chosen.iter().any(|child| contains(&child.view(), &facet))
+            || for_each_piece(outer, &search, 0.0, &mut |child| {
+                if child.facet().is_some() || !contains(&child.view(), &facet) {
+                    return 0.0;
+                }
+                chosen.push(*child);
+                STOP
+            }) == STOP;
+        is_covered && chosen.len() <= W::DIM
+    })
 }
