@@ -58,7 +58,10 @@ pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<
             let normal = (b - a).cross(c - a).normalized().unwrap_or(W::ZERO);
             let leaks =
                 |facet: &Facet<W>| leaks_at(outer, facet, proxy, (a, normal), rounding(facet));
-            holds(outer, span.middle()) && !outer.any_in(&bounds, leaks)
+            // A needle has no plane to go by.
+            holds(outer, span.middle())
+                && holds_segment(outer, a, b)
+                && !outer.any_in(&bounds, leaks)
         }
     }
 }

@@ -12,8 +12,8 @@ use super::midphase::{any_around, for_each_piece, near};
 use super::pair::Pair;
 use super::solid::holds;
 use crate::math::tolerance::{
-    ACTIVE_EDGE_SINE, FACING_COSINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, THIN_SHAPE,
-    WITNESS_ERROR,
+    ACTIVE_EDGE_SINE, FACING_COSINE, PROBE_WELDS, SAME_NORMAL_COSINE, SAME_SURFACE, SLIDING_SINE,
+    THIN_SHAPE, WITNESS_ERROR,
 };
 use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, CastInput, Separation};
@@ -26,6 +26,7 @@ use smallvec::SmallVec;
 /// How many directions are tried at once.
 const MAX_CLIMBS: usize = 32;
 const MAX_FACES: usize = 6;
+const MAX_TURNS: u8 = 3;
 /// The steps of all climbs together. After that the least deep one is taken as it stands.
 const MAX_STEPS: usize = 4096;
 
@@ -41,6 +42,8 @@ pub(super) struct Climb<'a, W: Wide> {
     face: Option<usize>,
     /// Whether no face gave the direction, so that it counts only if both shapes have it at the end.
     is_guess: bool,
+    /// How often it has taken a new direction.
+    turns: u8,
 }
 
 pub(super) struct Climbs<'s, 'a, W: Wide> {
@@ -66,6 +69,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 exit,
                 face: Some(face),
                 is_guess: false,
+                turns: 0,
             });
         };
         for (side, sign) in [(1, 1.0), (0, -1.0)] {
@@ -89,7 +93,14 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     pub fn add_guess(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
         if self.climbs.iter().all(|old| old.exit.normal.dot(at.normal) < SAME_NORMAL_COSINE) {
             let pieces = [*pair.own, *pair.other];
-            self.add(Climb { origin: Some(origin), pieces, exit: *at, face: None, is_guess: true });
+            self.add(Climb {
+                origin: Some(origin),
+                pieces,
+                exit: *at,
+                face: None,
+                is_guess: true,
+                turns: 0,
+            });
         }
     }
 
@@ -124,7 +135,14 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb { origin: None, pieces, exit, face: None, is_guess: false });
+                self.add(Climb {
+                    origin: None,
+                    pieces,
+                    exit,
+                    face: None,
+                    is_guess: false,
+                    turns: 0,
+                });
                 least = min(at.distance, least);
             }
             least + spare
@@ -136,6 +154,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     fn add(&mut self, mut new: Climb<'a, W>) {
         let is_twin = |old: &Climb<W>| {
             old.face == new.face
+                && old.origin.is_some() == new.origin.is_some()
                 && old.exit.normal.dot(new.exit.normal) >= SAME_NORMAL_COSINE
                 && (old.level() - new.level()).abs() <= old.pair(self.shapes).slack()
         };
@@ -219,7 +238,7 @@ impl<'a, W: Wide> Climb<'a, W> {
         if self.is_guess {
             let pair = self.pair(shapes);
             let is_contact = pair.is_behind(&self.exit, pair.slack()) && pair.is_active(&self.exit);
-            return if is_contact { Step::Out } else { Step::Lost };
+            return if is_contact { Step::Out } else { self.turn(shapes) };
         }
         // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
         let is_off_face = |face: usize| {
@@ -227,13 +246,28 @@ impl<'a, W: Wide> Climb<'a, W> {
                 && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack())
         };
         if self.face.is_some_and(is_off_face) {
-            return Step::Lost;
+            return self.turn(shapes);
         }
         let Some(covered) = (0..2).find(|&side| !self.is_exposed(shapes, side)) else {
             return Step::Out;
         };
         let has_left_face = self.face.take().is_some();
         if has_left_face || self.pass_through(shapes, covered) { Step::Deeper } else { Step::Lost }
+    }
+
+    /// Starts again along the normal with which the pieces really part, which is the shorter way out of them.
+    fn turn(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
+        let pair = self.pair(shapes);
+        let lifted =
+            pair.own.translated(self.exit.normal * (-self.exit.distance * (1.0 + SLIDING_SINE)));
+        let exit = (self.turns < MAX_TURNS)
+            .then(|| lifted.separation(pair.other, f64::INFINITY))
+            .flatten()
+            .filter(|at| at.normal.dot(self.exit.normal) < SAME_NORMAL_COSINE)
+            .and_then(|at| exit_along(&pair, at.normal, at.point));
+        let Some(exit) = exit else { return Step::Lost };
+        *self = Self { exit, face: None, is_guess: true, turns: self.turns + 1, ..*self };
+        Step::Deeper
     }
 
     /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
@@ -361,8 +395,14 @@ impl<'a, W: Wide> Climb<'a, W> {
 #[inline(never)]
 pub(super) fn outlasts<W: Wide>(pair: &Pair<W>, contact: &Separation<W>) -> bool {
     let Some(exit) = exit_along(pair, contact.normal, contact.point) else { return false };
-    let mut climb =
-        Climb { origin: None, pieces: [*pair.own, *pair.other], exit, face: None, is_guess: true };
+    let mut climb = Climb {
+        origin: None,
+        pieces: [*pair.own, *pair.other],
+        exit,
+        face: None,
+        is_guess: true,
+        turns: 0,
+    };
     let is_within = |climb: &Climb<W>| climb.exit.distance >= contact.distance - pair.slack();
     while is_within(&climb) && climb.hold_on(pair.shapes) {}
     !is_within(&climb)

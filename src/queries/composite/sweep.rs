@@ -11,7 +11,7 @@ use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
 use super::solid::holds_deeply;
-use crate::math::tolerance::{GRAZE_ERRORS, PROBE_WELDS, SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{GRAZE_ERRORS, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
@@ -66,7 +66,8 @@ pub(crate) fn sweep<W: Wide>(
         starts_touching: false,
     };
     // The solvers take a start within their own rounding of a large facet for touching.
-    let reach = position_error + TOUCHING * finite_max_abs(shapes[1]);
+    let noise = if let ShapeView::Convex(own) = shapes[0] { own.core.noise() } else { 0.0 };
+    let reach = position_error + TOUCHING * finite_max_abs(shapes[1]) + noise;
     let mut contacts = Contacts::new(shapes, Goal::Planes, reach);
     contacts.find();
     sweep.start(&contacts).or_else(|| {
@@ -122,10 +123,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             {
                 return None;
             }
-            let point =
-                pair.touch_on_face(&pair.own.separation(pair.other, self.position_error)?).point;
+            let point = pair.touch_on_face(&pair.own.separation(pair.other, slack)?).point;
             let normal = outward(self.shapes[side], facet, point)? * sign + W::ZERO;
-            let (depth, approach) = (PROBE_WELDS * slack, -normal.dot(direction));
+            let (depth, approach) =
+                (pair.probe_depth() + self.position_error, -normal.dot(direction));
             let step = direction * (4.0 * depth / approach);
             let enters = approach > 0.0
                 && (holds_deeply(self.shapes[side], point + step * sign, depth)

@@ -18,6 +18,8 @@ use smallvec::SmallVec;
 /// Only nearly concentric round shapes take this many steps, and there any direction is nearly the
 /// best.
 const MAX_CURVED_STEPS: usize = 192;
+/// A user's shape has no axis to search around afterwards.
+const MAX_CUSTOM_STEPS: usize = 2 * MAX_CURVED_STEPS;
 /// Polytopes converge exactly, long before this.
 const MAX_STEPS: usize = 4096;
 
@@ -168,8 +170,13 @@ impl<W: Wide> Epa<'_, W> {
     /// Expands the nearest face until it is on the surface, and returns that face.
     fn grow(&mut self) -> Result<Option<Face<W>>, Degenerate> {
         let curved = self.a.is_curved() || self.b.is_curved();
-        let (steps, accuracy) =
-            if curved { (MAX_CURVED_STEPS, EPA_CURVED_ACCURACY) } else { (MAX_STEPS, 0.0) };
+        let (steps, accuracy) = match (self.a, self.b) {
+            (Core::Custom(..), _) | (_, Core::Custom(..)) => {
+                (MAX_CUSTOM_STEPS, EPA_CURVED_ACCURACY)
+            }
+            _ if curved => (MAX_CURVED_STEPS, EPA_CURVED_ACCURACY),
+            _ => (MAX_STEPS, 0.0),
+        };
         let mut reached = f64::NEG_INFINITY;
         let mut rims = RimSolver::new(self.a, self.b, self.tolerance);
         for _ in 0..steps {

@@ -111,6 +111,11 @@ pub(super) fn search<W: Wide>(
         }
         let limit = (distance + tolerance) * (distance + tolerance);
         let Some(next) = simplex.advance(vertex, limit) else { break };
+        // With a plane between the cores, only a simplex that has collapsed can seem to hold the origin.
+        if clearance > tolerance && simplex.vertices().len() > W::DIM {
+            simplex.pop();
+            break;
+        }
         idle_steps =
             if next.length_squared() < squared * (1.0 - TOUCHING) { 0 } else { idle_steps + 1 };
         nearest = next;
@@ -123,8 +128,7 @@ pub(super) fn search<W: Wide>(
         // The normal is a little off the line between the closest points. A round core hides that best.
         let slip =
             if b.is_curved() && !a.is_curved() { nearest - normal * clearance } else { W::ZERO };
-        // With a plane between the cores, only a simplex that has collapsed can seem to hold the origin.
-        simplex.open();
+
         point = simplex.point_on_b().0 + slip;
     }
     let found = Separation { distance: max(clearance - doubt, 0.0), normal, point };

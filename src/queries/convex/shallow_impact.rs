@@ -16,7 +16,7 @@ use super::cast::{CastInput, TimeOfImpact};
 use super::dispatch::signed_distance;
 use super::separation::{Separation, separation_along_axis};
 use super::simplex::Simplex;
-use crate::math::tolerance::{THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{SUPPORT_ULPS, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::ConvexProxy;
 
@@ -56,9 +56,7 @@ impl<W: Wide> ShallowImpact<'_, W> {
                     || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * position_error)
             };
             let graze = (tangent.filter(|&normal| gap_along(normal) >= overlap - position_error))
-                .or_else(|| {
-                    self.grazing_normal_ahead(overlap - position_error).filter(is_near_surface)
-                });
+                .or_else(|| self.grazing_normal_ahead(overlap).filter(is_near_surface));
             if !graze.is_some_and(is_thin) {
                 return Some(TimeOfImpact { graze, ..impact });
             }
@@ -69,17 +67,21 @@ impl<W: Wide> ShallowImpact<'_, W> {
         if starts_on_it { None } else { self.stop_short() }
     }
 
-    /// Follows the motion on past the impact. If the separation levels out above `floor`, the motion
+    /// Follows the motion on past the impact. If the separation levels out near `overlap`, the motion
     /// grazes, and this gives the normal there.
-    fn grazing_normal_ahead(&self, floor: f64) -> Option<W> {
+    fn grazing_normal_ahead(&self, overlap: f64) -> Option<W> {
+        // A user's support function is seldom as far off as it may be.
+        let error = self.position_error
+            - (self.a.core.noise() + self.b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS);
+        let floor = overlap - error;
         let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
         // A start that counts as touching may have a gap, and a smaller one further on is no rise.
         let mut distance =
             if travelled == 0.0 { self.start.distance } else { self.impact.distance };
         for _ in 0..MAX_PROBES {
-            travelled += 2.0 * self.position_error / -normal.dot(self.cast.direction);
+            travelled += 2.0 * error / -normal.dot(self.cast.direction);
             let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;
-            if there.distance > distance + self.position_error * 0.25
+            if there.distance > distance + error * 0.25
                 || self.cast.slides(there.normal, travelled, self.position_error)
             {
                 return Some(there.normal);

@@ -192,10 +192,9 @@ impl<W: Wide> Simplex<W> {
         nearest.unwrap_or((W::ZERO, 0b1111))
     }
 
-    /// Drops the newest vertex of a full simplex.
     #[inline]
-    pub fn open(&mut self) {
-        self.len = self.len.min(W::DIM);
+    pub fn pop(&mut self) {
+        self.len -= 1;
     }
 
     /// The witness point on `b`, and by how much the worst barycentric weight was out of range.

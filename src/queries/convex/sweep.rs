@@ -11,7 +11,7 @@ use super::round_cast::round_cast;
 use super::separation::Separation;
 use super::shallow_impact::ShallowImpact;
 use super::simplex::{Simplex, Vertex};
-use crate::math::tolerance::{CURVED_ERROR, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{CURVED_ERROR, REFINE_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
@@ -134,7 +134,9 @@ pub(crate) fn sweep<W: Wide>(
         )?
     };
     let position_error = start_error + rounding * travelled;
-    if cast.slides(at.normal, travelled, position_error) {
+    if cast.slides(at.normal, travelled, position_error)
+        || slides_in_noise([a, b], cast, at.normal, travelled)
+    {
         return None;
     }
     let impact = TimeOfImpact::at(travelled, at);
@@ -144,6 +146,24 @@ pub(crate) fn sweep<W: Wide>(
         return Some(impact);
     }
     ShallowImpact { a, b, cast, start, impact, position_error, noise }.resolve()
+}
+
+/// Whether a motion heads into a user's shape by no more than the noise in that shape's points and normals.
+#[inline(always)]
+fn slides_in_noise<W: Wide>(
+    shapes: [&ConvexProxy<W>; 2],
+    cast: &CastInput<W>,
+    normal: W,
+    travelled: f64,
+) -> bool {
+    let approach = -normal.dot(cast.direction);
+    shapes.iter().any(|ConvexProxy { core, .. }| {
+        let is_slight = || {
+            approach * max(cast.length - travelled, core.radius_about(core.center()))
+                <= core.noise()
+        };
+        matches!(core, Core::Custom(..)) && approach <= REFINE_SINE && is_slight()
+    })
 }
 
 /// The time of impact on a half-space, from the separation at the `start`. `magnitude` is the

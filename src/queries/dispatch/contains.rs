@@ -12,6 +12,9 @@ use crate::shapes::{
 };
 use smallvec::SmallVec;
 
+/// After this many boxes, a solid counts as holding a gap between a compound's children.
+const MAX_BOXES: usize = 4096;
+
 #[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
     use Composite::{Compound, Mesh};
@@ -93,7 +96,8 @@ fn children_contain<W: Wide>(
                 contains_facets(outer, mesh)
                     && (!mesh.is_solid()
                         || few_children_cover(outer, mesh)
-                        || !union().has_gap_within(mesh))
+                        || !union().has_gap_within(mesh)
+                        || boxes_cover(children, mesh))
             })
         }
         _ => false,
@@ -119,4 +123,26 @@ fn few_children_cover<'a, W: Wide>(outer: &ShapeView<'a, W>, inner: &MeshView<W>
             }) == STOP;
         is_covered && chosen.len() <= W::DIM
     })
+}
+
+/// Whether a solid's bounds split into boxes that are each outside it or within one child.
+fn boxes_cover<W: Wide>(children: &CompoundView<W>, inner: &MeshView<W>) -> bool {
+    let mut open = alloc::vec![inner.bounds()];
+    for _ in 0..MAX_BOXES {
+        let Some(bounds) = open.pop() else { return true };
+        let is_outside = || {
+            !inner.encloses(bounds.center())
+                && !inner.any_in(&bounds, |facet| {
+                    convex::touches(
+                        &facet.proxy(),
+                        &ConvexProxy::sharp(Core::Cuboid(Cuboid::aligned(&bounds))),
+                    )
+                })
+        };
+        if !children.any_in(&bounds, |child| contains_box(child, &bounds)) && !is_outside() {
+            let corners = (0..1 << W::DIM).map(|bits| Cuboid::aligned(&bounds).vertex(bits));
+            open.extend(corners.map(|corner| Aabb::new(corner, bounds.center())));
+        }
+    }
+    false
 }

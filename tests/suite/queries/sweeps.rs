@@ -3,7 +3,7 @@
 use crate::queries::oracle::{Goal, Model};
 use crate::queries::runner::{Case, Checked, Fault, ensure, for_every_pair};
 use crate::queries::scene::{Random, Turn};
-use crate::queries::subject::Hit;
+use crate::queries::subject::{Hit, Subject};
 use carom::glam::{DQuat, DVec3};
 
 /// Two shapes with no thickness stop this many roundings short, so that they stay on their sides.
@@ -106,15 +106,23 @@ fn from_where_a_sweep_stopped_only_pushing_in_hits() {
 
 fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random) -> Checked {
     let (a, b) = (&case.a, &case.b);
+    // Rounding a long move may sink the shape by more than the next sweep's slack. It then has a normal of its own,
+    // or is off the end of the face and below it.
+    let sunk = a.model.extent(-normal.normalize()) + b.model.extent(normal.normalize());
+    let max_abs = |shape: &Subject| {
+        shape.aabb().map(|end| end.abs().max_element()).into_iter().fold(0.0, f64::max)
+    };
+    let slack = case.space.rounding() / 4.0 * max_abs(a).min(max_abs(b));
+    let is_sunk = case.is_convex() && sunk > slack && sunk <= rounding;
+    let contact = a.contact(b).filter(|_| is_sunk);
+    let (normal, is_off_end) =
+        (contact.map_or(normal, |it| it.normal), is_sunk && contact.is_none());
     let length = case.size() * random.power_of_ten(-2.0, 1.0);
     let tangent = random.tangent(normal.normalize());
     let [slide, leave, push] =
         [tangent, tangent + normal * random.power_of_ten(-3.0, 1.0), -normal]
             .map(|way| case.space.round_vector(way * length));
 
-    // Rounding a long move may put a corner off the end of a face, and clearly below it.
-    let sunk = a.model.extent(-normal.normalize()) + b.model.extent(normal.normalize());
-    let is_off_end = sunk > case.rounding() / 8.0 && sunk <= rounding && !a.intersects(b);
     if case.is_convex() && !is_off_end {
         let hit = a.sweep(slide, b);
         ensure!(hit.is_none(), "sliding on is no hit", a, normal, slide, hit);
