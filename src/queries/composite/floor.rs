@@ -10,9 +10,11 @@ use super::internal_edges::is_active;
 use super::manifold::{Found, Grouping};
 use super::midphase::{Candidate, Source, is_slender, near};
 use super::solid::encloses_by_mesh;
-use crate::math::tolerance::{ACTIVE_EDGE_SINE, TOUCHING};
+use crate::math::tolerance::{ACTIVE_EDGE_SINE, SAME_NORMAL_COSINE, TOUCHING, TURNED_COSINE};
 use crate::math::{Aabb, Wide, sqrt};
-use crate::queries::convex::{ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a};
+use crate::queries::convex::{
+    self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a,
+};
 use crate::shapes::{
     Composite, ConvexProxy, Facet, Interior, MeshView, Part, Piece, STOP, ShapeView,
 };
@@ -29,8 +31,9 @@ pub(super) struct Floor<'s, 'a, W: Wide> {
     source: Source<W>,
     facets: SmallVec<[Facet<W>; MAX_KEPT]>,
     has_all: bool,
-    /// The planes of the facets, for as long as they are at right angles to each other.
-    planes: [Option<Level<W>>; 3],
+    /// The plane of facets that the shape is least deep in, and whether there are others.
+    level: Option<Level<W>>,
+    has_others: bool,
     is_flat: bool,
 }
 
@@ -64,7 +67,8 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             source,
             facets,
             has_all: true,
-            planes: [None; 3],
+            level: None,
+            has_others: false,
             is_flat: true,
         })
     }
@@ -84,18 +88,22 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         let (mesh, margin) = (self.mesh, self.margin);
         mesh.search(&near(&self.own.bounds(), margin), margin, &mut |facet| {
             self.offer(facet);
-            self.is_flat &=
-                self.has_all || grouping == Grouping::ByPatch && self.planes[1].is_none();
+            self.is_flat &= self.has_all || grouping == Grouping::ByPatch && !self.has_others;
             if self.has_all || self.is_flat { margin } else { STOP }
         });
         if self.facets.is_empty() && !encloses_by_mesh(self.shapes[1], self.own.core.inner_point())
         {
             return Err(NoHit::Miss);
         }
-        let (floor, landing) = self.floor().ok_or(NoHit::TooCloseToCall)?;
+        let floor = self.floor().ok_or(NoHit::TooCloseToCall)?;
+        let landing = self.landing(floor);
+        // Merging is left to the general path, and so is a rim, whose lowest point clipping may miss.
+        let may_clip = grouping == Grouping::ByParts && !self.own.core.is_curved();
+        if landing.is_none() && !may_clip {
+            return Err(NoHit::TooCloseToCall);
+        }
         let footprint = Footprint::new(self.own, floor.at, margin);
         let points = &footprint.points;
-
         let mut give = |facet: &Facet<W>, points: &ContactPoints<W>, is_whole: bool| {
             let (part, slack) = (Part::new(facet.part), 8.0 * TOUCHING * floor.at.point.max_abs());
             let label = labeller(self.shapes, [(Part::default(), 0), (part, facet.side)], false);
@@ -108,35 +116,75 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             }
             !value.is_empty()
         };
-        let is_on_landing =
-            |it: &ContactPoint<W>| landing.is_inset(it.point, 16.0 * floor.weld * floor.weld);
-        let is_covered = match grouping {
-            // Four points may stand for more.
-            Grouping::ByParts => points.len() < 4 && points.iter().all(is_on_landing),
-            Grouping::ByPatch => {
-                points.iter().all(|it| is_on_landing(it) || self.covers(floor, it.point))
+        let is_covered = |landing: &&Facet<W>| {
+            let is_on =
+                |it: &ContactPoint<W>| landing.is_inset(it.point, 16.0 * floor.weld * floor.weld);
+            match grouping {
+                // Four points may stand for more.
+                Grouping::ByParts => points.len() < 4 && points.iter().all(is_on),
+                Grouping::ByPatch => {
+                    points.iter().all(|it| is_on(it) || self.covers(floor, it.point))
+                }
             }
         };
-        if is_covered {
+        if let Some(landing) = landing.filter(is_covered) {
             give(landing, points, true);
             return Ok(floor.at.distance);
         }
-        let (mut members, mut count, mut is_one_side) = ([landing; MAX_KEPT], 0, true);
-        for facet in self.facets.iter().filter(|facet| floor.holds(facet)) {
-            (members[count], count) = (facet, count + 1);
-            is_one_side &= facet.side == landing.side;
-        }
-        // Merging is left to the general path, and so is a rim, whose lowest point clipping may miss.
-        if grouping == Grouping::ByPatch || !is_one_side || self.own.core.is_curved() {
+        let mut members = SmallVec::<[&Facet<W>; MAX_KEPT]>::new();
+        self.facets.iter().filter(|facet| floor.holds(facet)).for_each(|facet| members.push(facet));
+        if !may_clip || members.iter().any(|facet| facet.side != members[0].side) {
             return Err(NoHit::TooCloseToCall);
         }
         let member = |index: usize| Candidate::Facet(members[index], &self.source);
-        let mut is_any = false;
-        footprint.clip(self.own, (count, &member), floor.weld, &mut |index, it| {
-            is_any |= give(members[index], it, false)
+        let clip = |visit: &mut dyn FnMut(usize, &ContactPoints<W>)| {
+            footprint.clip(self.own, (members.len(), &member), floor.weld, visit)
+        };
+        if landing.is_some() {
+            let mut is_any = false;
+            clip(&mut |index, it| is_any |= give(members[index], it, false));
+            // Clipping finds nothing for shapes that meet only at their corners.
+            return if is_any { Ok(floor.at.distance) } else { Err(NoHit::TooCloseToCall) };
+        }
+        if points.len() < W::DIM || points.iter().any(|it| !is_level(it, &floor.at, 0.0)) {
+            return Err(NoHit::TooCloseToCall);
+        }
+        // The shape lies flat, but its lowest point overhangs the floor. Only the deepest share needs solving.
+        let mut shares = SmallVec::<[(usize, ContactPoints<W>); MAX_KEPT]>::new();
+        clip(&mut |index, it| {
+            if !it.is_empty() {
+                shares.push((index, *it))
+            }
         });
-        // Clipping finds nothing for shapes that meet only at their corners.
-        if is_any { Ok(floor.at.distance) } else { Err(NoHit::TooCloseToCall) }
+        let depth = |share: &(usize, ContactPoints<W>)| share.1.deepest().distance;
+        let deepest = shares.iter().reduce(|a, b| if depth(b) < depth(a) { b } else { a });
+        let (at_rim, share) = deepest.ok_or(NoHit::TooCloseToCall)?;
+        let (distance, exact) =
+            self.on_rim(floor, members[*at_rim], share.deepest()).ok_or(NoHit::TooCloseToCall)?;
+        for (index, share) in &shares {
+            give(members[*index], if index == at_rim { &exact } else { share }, index == at_rim);
+        }
+        Ok(distance)
+    }
+
+    /// The distance and the manifold on a facet, if those bear out the `deepest` point that clipping found.
+    #[inline(never)]
+    fn on_rim(
+        &self,
+        floor: &Level<W>,
+        facet: &Facet<W>,
+        deepest: &ContactPoint<W>,
+    ) -> Option<(f64, ContactPoints<W>)> {
+        let at = convex::signed_distance(self.own, &facet.proxy(), 0.0)?;
+        let is_same = at.normal.dot(floor.at.normal) >= TURNED_COSINE
+            && at.distance < TURNED_COSINE * deepest.distance;
+        (is_same && self.is_exposed(floor, facet, deepest.point))
+            .then(|| (at.distance, convex::manifold(self.own, &facet.outline(), &at, self.margin)))
+    }
+
+    fn is_exposed(&self, floor: &Level<W>, facet: &Facet<W>, point: W) -> bool {
+        let piece = &Piece::of_facet(facet, self.source.0, self.source.1);
+        is_active(self.shapes[1], piece, (point, floor.at.normal), piece)
     }
 
     #[inline(always)]
@@ -145,17 +193,16 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             return;
         }
         if self.is_flat {
-            let place =
-                self.planes.iter().position(|it| it.as_ref().is_none_or(|it| it.holds(facet)));
-            if place.is_none_or(|place| self.planes[place].is_none()) {
-                match (OverFace::new(self.own, facet), place) {
-                    (Some(over), _) if over.is_beyond(self.margin) => return,
-                    (Some(over), Some(place)) => self.add_plane(place, facet, &over),
-                    _ => self.is_flat = false,
+            let mut is_level = self.level.as_ref().is_some_and(|level| level.holds(facet));
+            if !is_level {
+                match OverFace::new(self.own, facet) {
+                    Some(over) if over.is_beyond(self.margin) => return,
+                    Some(over) => is_level = self.add_plane(facet, &over),
+                    None => self.is_flat = false,
                 }
             }
-            if let Some(Some(level @ Level { landing: None, .. })) =
-                place.map(|it| &mut self.planes[it])
+            if let Some(level @ Level { landing: None, .. }) = &mut self.level
+                && is_level
                 && facet.is_inset(level.at.point, -level.weld * level.weld)
             {
                 level.landing = Some(*facet);
@@ -167,37 +214,53 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         }
     }
 
+    /// Returns whether the shape is less deep in it than in any before.
     #[inline(always)]
-    fn add_plane(&mut self, place: usize, facet: &Facet<W>, over: &OverFace<W>) {
+    fn add_plane(&mut self, facet: &Facet<W>, over: &OverFace<W>) -> bool {
         let at = over.separation();
-        let is_square = |level: &Level<W>| level.at.normal.dot(at.normal).abs() <= ACTIVE_EDGE_SINE;
-        self.is_flat = self.planes.iter().flatten().all(is_square);
+        if let Some(Level { at: other, .. }) = &self.level {
+            // Only among blocks is it likely that the others drop away.
+            let cosine = other.normal.dot(at.normal).abs();
+            (self.has_others, self.is_flat) = (
+                true,
+                self.source.0 != Interior::Hollow
+                    && (cosine <= ACTIVE_EDGE_SINE || cosine >= SAME_NORMAL_COSINE),
+            );
+            if at.distance <= other.distance {
+                return false;
+            }
+        }
         let weld = Piece::of_facet(facet, self.source.0, self.source.1).weld_tolerance();
-        self.planes[place] =
+        self.level =
             Some(Level { at, weld, clearance: over.clearance(self.margin), landing: None });
+        true
     }
 
-    /// The plane that the shape is least deep in and its landing, if that is all the contact there is.
+    /// The plane that the shape is least deep in, if that is all the contact there is.
     #[inline(always)]
-    fn floor(&self) -> Option<(&Level<W>, &Facet<W>)> {
-        let planes = self.planes.iter().flatten().filter(|_| self.is_flat);
-        let floor = planes.reduce(|a, b| if a.at.distance >= b.at.distance { a } else { b })?;
+    fn floor(&self) -> Option<&Level<W>> {
+        let floor = self.level.as_ref().filter(|_| self.is_flat)?;
+        let others_drop_away = || {
+            self.facets
+                .iter()
+                .all(|facet| facet.rise(floor.at.point, floor.at.normal) <= 2.0 * floor.weld)
+        };
+        (floor.clearance.is_some() && (!self.has_others || others_drop_away())).then_some(floor)
+    }
+
+    /// The facet under the shape's lowest point, if no way round the floor's edge is shorter than the way up.
+    #[inline(always)]
+    fn landing<'l>(&self, floor: &'l Level<W>) -> Option<&'l Facet<W>> {
         let (landing, (center, squared)) = (floor.landing.as_ref()?, floor.clearance?);
         let Separation { point, normal, .. } = floor.at;
-        let others_drop_away = || {
-            self.source.0 != Interior::Hollow
-                && self.facets.iter().all(|facet| facet.rise(point, normal) <= 2.0 * floor.weld)
-        };
         let is_clear = || {
             let across = normal.any_perpendicular() * (2.0 * sqrt(squared) + 8.0 * floor.weld);
             let ways = [across, -across, normal.cross(across), across.cross(normal)];
             ways[..2 * (W::DIM - 1)].iter().all(|&way| self.covers(floor, center + way))
         };
-        let piece = &Piece::of_facet(landing, self.source.0, self.source.1);
-        let is_floor = (self.planes[1].is_none() || others_drop_away())
-            && (landing.is_inset(center, squared) || is_clear())
-            && is_active(self.shapes[1], piece, (point, normal), piece);
-        is_floor.then_some((floor, landing))
+        ((landing.is_inset(center, squared) || is_clear())
+            && self.is_exposed(floor, landing, point))
+        .then_some(landing)
     }
 
     /// Whether a point is over a facet of the floor.

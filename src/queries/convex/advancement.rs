@@ -63,16 +63,22 @@ pub(super) fn conservative_advancement<W: Wide>(
             break;
         }
         let (offset, margin) = (direction * travelled, max_distance - travelled + tolerance);
+        let input = DistanceInput {
+            max_distance: margin + radii,
+            radii,
+            need: Need::Separation,
+            tolerance,
+        };
+        // A character against a box or a triangle, which is most sweeps, goes straight to its closed form.
         let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
-            // A character against a box, which is most sweeps, goes straight to its closed form.
-            let input = DistanceInput {
-                max_distance: margin + radii,
-                radii,
-                need: Need::Separation,
-                tolerance,
-            };
             segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, &input)?
                 .with_radii(a.radius, b.radius)
+        } else if let (Core::Segment(ends), Core::Triangle(triangle), 3) =
+            (&a.core, &b.core, W::DIM)
+            && let Some(cores) =
+                segment::to_triangle(&[ends[0] + offset, ends[1] + offset], triangle, &input)
+        {
+            cores.with_radii(a.radius, b.radius)
         } else {
             warm_signed_distance(&a.translated(offset), b, margin, simplex)?
         };

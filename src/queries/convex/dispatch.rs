@@ -199,6 +199,11 @@ fn core_separation<W: Wide>(
         return apart;
     }
 
+    if let (Core::Segment(ends), Core::Triangle(triangle), 3) = (a, b, W::DIM)
+        && let apart @ Some(_) = segment::to_triangle(ends, triangle, input)
+    {
+        return apart;
+    }
     match (a, b) {
         (Core::Point(a), _) => point::to_core(*a, b, input),
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),

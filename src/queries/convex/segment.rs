@@ -1,11 +1,11 @@
-//! Closed forms for a segment against a segment or a box. See Ericson (2005), chapter 5.
+//! Closed forms for a segment against a segment, a triangle or a box. See Ericson (2005), chapter 5.
 
 use super::gjk_epa::gjk_epa;
 use super::point::offset_from_segment;
 use super::sat_box;
 use super::separation::{DistanceInput, Separation};
 use crate::math::tolerance::{NOISY_NORMAL_RANGE, PARALLEL_SINE_SQUARED};
-use crate::math::{Rotation, Wide, clamp, max, min};
+use crate::math::{Best, MapInline, Rotation, Wide, clamp, max, min};
 use crate::shapes::{Core, Cuboid};
 use core::hint::select_unpredictable;
 
@@ -75,6 +75,51 @@ fn crossing<W: Wide>(ends: &[W; 2], end: usize, line: &[W; 2]) -> Separation<W> 
     let normal = across / across.length().copysign(across.dot(ends[1 - end] - ends[end]));
     let distance = (ends[end] - line[0]).dot(normal);
     Separation { distance: min(distance, 0.0), normal, point: ends[end] - normal * distance }
+}
+
+/// The separation of a segment and a triangle in 3D, if they are clearly apart and a plane proves it.
+///
+/// The closest points are on an edge, or are an end and the point of the face below it.
+#[inline(never)]
+pub(super) fn to_triangle<W: Wide>(
+    ends: &[W; 2],
+    triangle: &[W; 3],
+    input: &DistanceInput,
+) -> Option<Separation<W>> {
+    let (way, corners) = (ends[1] - ends[0], triangle.map_inline(|corner| corner - ends[0]));
+    let edges = [corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]];
+    let (front, square) = (edges[0].cross(edges[1]), way.length_squared());
+    let per_square = 1.0 / square;
+    // The offset to the segment from each candidate point, and that point.
+    let from_edge = |index: usize| {
+        let (start, edge) = (corners[index], edges[index]);
+        let (shared, squared, along, aside) =
+            (way.dot(edge), edge.length_squared(), start.dot(way), start.dot(edge));
+        let on_line = (along * squared - aside * shared) / (square * squared - shared * shared);
+        let on_edge = clamp((min(max(on_line, 0.0), 1.0) * shared - aside) / squared, 0.0, 1.0);
+        let point = start + edge * on_edge;
+        (way * clamp((on_edge * shared + along) * per_square, 0.0, 1.0) - point, point)
+    };
+    let height = -corners[0].dot(front);
+    let end = way * f64::from(u8::from(height * way.dot(front) < 0.0));
+    let inset = |index: usize| edges[index].cross(end - corners[index]).dot(front);
+    let (offset, point) = if min(min(inset(0), inset(1)), inset(2)) > 0.0 {
+        let offset = front * ((end - corners[0]).dot(front) / front.length_squared());
+        (offset, end - offset)
+    } else {
+        let candidates = [0, 1, 2].map_inline(
+            #[inline(always)]
+            |index| from_edge(index),
+        );
+        let mut best = Best::NONE;
+        (0..3).for_each(|index| best.consider(-candidates[index].0.length_squared(), index));
+        candidates[best.1 % 3]
+    };
+    let distance = offset.length();
+    let heights = corners.map_inline(|corner| corner.dot(offset));
+    let proven = min(way.dot(offset), 0.0) - max(max(heights[0], heights[1]), heights[2]);
+    (distance > input.near_contact() && proven >= (distance - input.tolerance) * distance)
+        .then(|| Separation { distance, normal: offset / distance, point: ends[0] + point })
 }
 
 #[inline(always)]
