@@ -9,7 +9,7 @@
 //! | `interface`, `view` | What other layers call: thin wrappers of `kernels` |
 //! | `hierarchy`, `nodes`, `bounds`, `f32_mapping` | The data |
 //! | `build`, `split`, `entry` | The SAH build |
-//! | `overlap`, `ordered`, `best_first`, `pairs` | The traversals |
+//! | `overlap`, `ordered`, `best_first`, `pairs`, `simultaneous` | The traversals |
 //! | `stack`, `probe`, `slab_ray`, `gauge` | How `ordered` keeps and ranks children |
 //! | `ray_tree` | [`RayTree`]: a mesh's tree, laid out for rays |
 //! | `dynamic`, `insertion`, `rebuild`, `meta` | [`DynamicTree`]: inserts, moves and removals |
@@ -36,6 +36,7 @@ mod pairs;
 mod probe;
 mod ray_tree;
 mod rebuild;
+mod simultaneous;
 mod slab_ray;
 mod split;
 mod stack;

@@ -11,7 +11,7 @@ use super::solid::buried_piece;
 use crate::math::{Aabb, MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{PartSearch, Piece, STOP, ShapeView};
+use crate::shapes::{Composite, PartSearch, Piece, STOP, ShapeView};
 
 type Shapes<'s, 'a, W> = [&'s ShapeView<'a, W>; 2];
 
@@ -69,7 +69,11 @@ pub(crate) fn deepest<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithPar
 
 #[inline(never)]
 fn deepest_of_any<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
-    let mut contacts = Contacts::new(shapes, Goal::Deepest, margin);
+    // Where two meshes overlap, the deepest contact alone seldom shows the way out.
+    let are_meshes =
+        shapes.iter().all(|shape| matches!(shape, ShapeView::Composite(Composite::Mesh(_))));
+    let goal = if are_meshes && margin <= 0.0 { Goal::Planes } else { Goal::Deepest };
+    let mut contacts = Contacts::new(shapes, goal, margin);
     contacts.find();
     let (index, at) = contacts.planes().next()?;
     (margin >= 0.0 || at.distance <= margin).then(|| contacts.pair(index).found(*at))

@@ -144,7 +144,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             || self.is_submerged
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
-            if self.reach > 0.0 {
+            let has_margin = !self.pairs.is_empty() && self.reach > self.pair(0).slack();
+            if has_margin {
                 self.adopt_exits()
             } else {
                 self.climb_out()

@@ -61,6 +61,7 @@ impl<'s, W: Wide> OverFace<'s, W> {
         let normal = front * 1f64.copysign((center - corner).dot(front)) + W::ZERO;
         let lowest = match &shape.core {
             Core::Cuboid(cuboid) => cuboid.support(-normal),
+            Core::Segment(ends) => ends[usize::from((ends[1] - ends[0]).dot(normal) < 0.0)],
             core => core.support(-normal),
         };
         let doubt =

@@ -1,12 +1,13 @@
 //! The midphase: finds the pieces of a shape, and the pairs of pieces, that a query may need.
 
-use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
+use crate::math::tolerance::{CLEAR_CUT, SHALLOW, TOUCHING};
 use crate::math::{Aabb, Wide, max};
 use crate::queries::convex::CastInput;
 use crate::shapes::{
-    Composite, ConvexProxy, Core, Cuboid, Facet, Interior, Part, PartSearch, Piece, Plane, STOP,
-    ShapeView, Storage,
+    Composite, ConvexProxy, Core, Cuboid, Facet, Interior, MeshView, Part, PartSearch, Piece,
+    Plane, STOP, ShapeView, Storage,
 };
+use core::ops::ControlFlow;
 
 /// A capsule is searched along its length if it slants by this many times its radius.
 const SLENDER: f64 = 16.0;
@@ -216,7 +217,33 @@ pub(super) fn for_each_near_pair<'a, W: Wide>(
     {
         return for_each_along(shapes, *ends, radius + reach, visit);
     }
+    if let [ShapeView::Composite(Composite::Mesh(a)), ShapeView::Composite(Composite::Mesh(b))] =
+        shapes
+        && reach <= SHALLOW * a.bounds().size().max_element()
+        && for_each_in_trees([a, b], reach, visit)
+    {
+        return;
+    }
     for_each_pair(shapes, &near, reach, visit);
+}
+
+/// Returns whether both meshes have trees to descend.
+#[inline(never)]
+fn for_each_in_trees<'a, W: Wide>(
+    [a, b]: [&MeshView<'a, W>; 2],
+    reach: f64,
+    visit: &mut PairVisitor<'_, 'a, W>,
+) -> bool {
+    let (source, mut own) = ((b.interior(), b.storage()), None::<Piece<W>>);
+    let mut offer = |ours: &Facet<W>, theirs: &Facet<W>| {
+        own.take_if(|own| own.part != Part::new(ours.part));
+        let own = own.get_or_insert_with(|| Piece::of_facet(ours, a.interior(), a.storage()));
+        match visit(own, Candidate::Facet(theirs, &source)) {
+            STOP => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    };
+    a.for_each_near_pair(b, reach, &mut offer).is_some()
 }
 
 /// Whether a shape is a slanting segment or capsule that fills little of its bounds, even with `reach` added.

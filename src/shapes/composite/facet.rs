@@ -173,6 +173,15 @@ impl<W: Wide> Facet<W> {
         is_inset
     }
 
+    /// Whether `other` is wholly more than `distance` to one side of this facet's plane.
+    #[inline(always)]
+    pub fn has_beyond(&self, other: &Self, distance: f64) -> bool {
+        let (origin, front) = (self.vertices[0], front(self.vertices()));
+        let gap = |way: W| -other.rise(origin, -way) - self.rise(origin, way);
+        let gap = max(gap(front), gap(-front));
+        gap * gap.abs() > distance * distance * front.length_squared()
+    }
+
     /// About how far the centre is from the nearest edge, or end in 2D.
     pub fn inradius(&self) -> f64 {
         let longest = self.edges().map(|(from, to)| from.distance(to)).fold(0.0, max);

@@ -5,7 +5,7 @@ use super::closure::check_closed;
 use super::exact::lies_ahead;
 use super::ray_cast::RayCast;
 use super::stamp::new_stamp;
-use super::{Facet, FacetHit, Facets, Interior, PartSearch, RayGoal};
+use super::{Facet, FacetHit, FacetTree, Facets, Interior, PartSearch, RayGoal};
 use crate::Error;
 use crate::math::{Aabb, MapInline, Scalar, Vector, Wide, check_point, check_points};
 use crate::shapes::RayInput;
@@ -191,6 +191,10 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         inside
     }
 
+    fn tree(&self) -> Option<&dyn FacetTree<V::Wide>> {
+        Some(self)
+    }
+
     fn vertex_epsilon(&self) -> f64 {
         V::Scalar::EPSILON.to_f64()
     }
@@ -201,9 +205,7 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         max_distance: f64,
         visit: &mut dyn FnMut(&Facet<V::Wide>) -> f64,
     ) {
-        search.run(&self.tree, max_distance, &mut |facet| {
-            visit(&Facet::simplex(self.facet_vertices(facet), facet as u32, 0))
-        });
+        search.run(&self.tree, max_distance, &mut |facet| visit(&self.facet(facet)));
     }
 
     fn cast_ray(
@@ -224,6 +226,17 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
             cast.offer_simplex(&self.facet_vertices(facet), facet as u32);
             cast.reach
         });
+    }
+}
+
+impl<V: Vector> FacetTree<V::Wide> for Mesh<V> {
+    fn items(&self) -> &Tree<V::Wide> {
+        &self.tree
+    }
+
+    #[inline(always)]
+    fn facet(&self, item: usize) -> Facet<V::Wide> {
+        Facet::simplex(self.facet_vertices(item), item as u32, 0)
     }
 }
 

@@ -52,6 +52,7 @@ pub(crate) use watertight::{FacetHit, WatertightRay};
 
 use super::{RayInput, ShapeView};
 use crate::math::{Aabb, Wide};
+use crate::tree::Tree;
 
 /// A shape that is known by the facets of its boundary, in its own space.
 pub(crate) trait Facets<W: Wide> {
@@ -83,6 +84,11 @@ pub(crate) trait Facets<W: Wide> {
         visit: &mut dyn FnMut(&Facet<W>) -> f64,
     );
 
+    /// The tree of its facets, if it has one.
+    fn tree(&self) -> Option<&dyn FacetTree<W>> {
+        None
+    }
+
     /// Finds where `ray` meets a facet. Only a surface has back faces to ignore.
     fn cast_ray(&self, ray: &RayInput<W>, goal: RayGoal, hit: &mut Option<FacetHit<W>>);
 
@@ -90,6 +96,13 @@ pub(crate) trait Facets<W: Wide> {
     fn all_boxes(&self, _test: &mut dyn FnMut(&Aabb<W>) -> bool) -> Option<bool> {
         None
     }
+}
+
+/// Facets that are the items of a tree.
+pub(crate) trait FacetTree<W: Wide> {
+    fn items(&self) -> &Tree<W>;
+
+    fn facet(&self, item: usize) -> Facet<W>;
 }
 
 /// What lies behind a shape's facets.

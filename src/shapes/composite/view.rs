@@ -2,8 +2,9 @@
 
 use super::{Children, Facet, FacetHit, Facets, Interior, PartSearch, Piece, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
-use crate::math::{Aabb, Transform, Wide, max};
+use crate::math::{Aabb, MapInline, Transform, Wide, max};
 use crate::shapes::{Core, Cuboid, Part, RayInput, ShapeView};
+use core::ops::ControlFlow;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Composite<'a, W: Wide> {
@@ -203,6 +204,39 @@ impl<'a, W: Wide> MeshView<'a, W> {
         });
     }
 
+    /// Offers each facet with those of `other` that may be within `reach` of it. `None` unless both have trees.
+    #[inline(never)]
+    pub fn for_each_near_pair(
+        &self,
+        other: &Self,
+        reach: f64,
+        visit: &mut dyn FnMut(&Facet<W>, &Facet<W>) -> ControlFlow<()>,
+    ) -> Option<ControlFlow<()>> {
+        let (ours, theirs) = (self.shape.tree()?, other.shape.tree()?);
+        let [from, to] =
+            [self, other].map_inline(|mesh| mesh.placement.0.unwrap_or(Transform::IDENTITY));
+        let relative = to.inverse().compose(&from);
+        let magnitude = self.bounds().max_abs()
+            + other.bounds().max_abs()
+            + (from.translation.max_abs() + to.translation.max_abs());
+        let reach = (reach + 4.0 * BOUNDS_PADDING * (magnitude + reach)) / to.scale;
+        let to_other = |bounds: &Aabb<W>| padded_bounds(bounds, &relative, 0.0).grown(reach);
+        Some(ours.items().items_near(theirs.items(), &to_other, &mut |item, front| {
+            let (local, mut placed) = (ours.facet(item), None);
+            let moved = local.mapped(|vertex| relative.point(vertex));
+            front.overlapping(&moved.bounds().grown(reach), &mut |item| {
+                let facet = theirs.facet(item);
+                if moved.has_beyond(&facet, reach) || facet.has_beyond(&moved, reach) {
+                    return ControlFlow::Continue(());
+                }
+                visit(
+                    placed.get_or_insert_with(|| self.placement.facet(local)),
+                    &other.placement.facet(facet),
+                )
+            })
+        }))
+    }
+
     /// Whether `test` holds for some facet, of those that may overlap `region`.
     pub fn any_in(&self, region: &Aabb<W>, mut test: impl FnMut(&Facet<W>) -> bool) -> bool {
         self.any_in_dyn(region, &mut test)
@@ -362,6 +396,10 @@ impl<W: Wide> Placement<W> {
 
     fn local_point(&self, world: W) -> W {
         self.0.as_ref().map_or(world, |transform| transform.local_point(world))
+    }
+
+    fn facet(&self, local: Facet<W>) -> Facet<W> {
+        self.0.as_ref().map_or(local, |transform| local.transformed(transform))
     }
 
     fn view<'a>(&self, local: ShapeView<'a, W>) -> ShapeView<'a, W> {
