@@ -8,7 +8,9 @@ use super::gjk_epa::{gjk_epa, warm_started};
 use super::polygon::is_plain_polygon;
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::Simplex;
-use super::{point, portal, sat_box, sat_polygon, sat_segment, sat_triangle, segment};
+use super::{
+    point, portal, sat_box, sat_polygon, sat_segment, sat_triangle, sat_triangles, segment,
+};
 use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::{ConvexProxy, Core};
@@ -203,6 +205,12 @@ fn core_separation<W: Wide>(
         && let apart @ Some(_) = segment::to_triangle(ends, triangle, input)
     {
         return apart;
+    }
+    if let (Core::Triangle(first), Core::Triangle(second), 3, Need::Separation) =
+        (a, b, W::DIM, input.need)
+        && let Some(axis) = sat_triangles::penetration(first, second, input)
+    {
+        return axis.into_separation(|| (*a, *b), input);
     }
     match (a, b) {
         (Core::Point(a), _) => point::to_core(*a, b, input),

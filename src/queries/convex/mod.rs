@@ -31,6 +31,7 @@ mod sat_box;
 mod sat_polygon;
 mod sat_segment;
 mod sat_triangle;
+mod sat_triangles;
 mod segment;
 mod separation;
 mod shallow_impact;
