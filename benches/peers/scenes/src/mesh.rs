@@ -2,7 +2,8 @@
 
 use crate::boxes::Bounds;
 use crate::{Place, Random, data};
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use std::f32::consts::TAU;
 
 #[derive(Debug, Clone, Default)]
 pub struct Mesh {
@@ -26,6 +27,26 @@ impl Mesh {
             );
         }
         Ok(herd)
+    }
+
+    /// A ring around y, with so many steps around it and around its tube.
+    pub fn torus(radius: f32, tube: f32, [around, across]: [u32; 2]) -> Self {
+        let angle = |step: u32, steps: u32| step as f32 * TAU / steps as f32;
+        let vertex = |index: u32| {
+            let section = Quat::from_rotation_z(angle(index % across, across)) * Vec3::X * tube;
+            Quat::from_rotation_y(angle(index / across, around)) * (section + Vec3::X * radius)
+        };
+        let quad = |index: u32| {
+            let at = |ahead: u32, up: u32| {
+                (index / across + ahead) % around * across + (index + up) % across
+            };
+            [[at(0, 0), at(1, 0), at(1, 1)], [at(0, 0), at(1, 1), at(0, 1)]]
+        };
+        let all = 0..around * across;
+        Self {
+            vertices: all.clone().map(vertex).collect(),
+            triangles: all.flat_map(quad).collect(),
+        }
     }
 
     pub fn append(&mut self, vertices: impl Iterator<Item = Vec3>, triangles: &[[u32; 3]]) {

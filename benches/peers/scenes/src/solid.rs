@@ -23,6 +23,8 @@ pub enum Kind {
     Cone,
     /// Of eight boxes.
     Compound,
+    /// A ring of 576 triangles.
+    Mesh,
 }
 
 impl Kind {
@@ -69,6 +71,7 @@ impl Kind {
                 };
                 Solid::Compound((0..8).map(child).collect())
             }
+            Self::Mesh => Solid::Mesh(Mesh::torus(half.x, half.y / 3.0, [24, 12])),
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::pair_row::{Ground, PARRY, Rival, of_kinds};
 use carom::glam::Vec3;
 use harness::Bench;
-use scenes::Kind::{self, Ball, Box, Capsule, Compound, Point};
+use scenes::Kind::{self, Ball, Box, Capsule, Compound, Mesh, Point};
 use scenes::pairs::Query::*;
 
 const GROUP: &str = "composites";
@@ -27,6 +27,7 @@ pub fn run(bench: &mut Bench) {
     }
     points_around(bench, "spot", &Ground::new(bench, 3, "spot"));
     compounds(bench);
+    meshes(bench);
 
     #[cfg(feature = "box3d")]
     for name in ["terrain", "building"] {
@@ -66,4 +67,21 @@ fn compounds(bench: &mut Bench) {
     PARRY.race(bench, GROUP, &[Sweep], "compound-compound", &apart);
     let outside = of_kinds(bench, 3, [Point, Compound], |stage| stage.half_colliding());
     PARRY.race(bench, GROUP, &[CastRay, ClosestPoint], "compound", &outside);
+}
+
+fn meshes(bench: &mut Bench) {
+    let close = of_kinds(bench, 3, [Mesh; 2], |stage| stage.half_overlapping());
+    PARRY.race(bench, GROUP, &[Intersects, Contact], "mesh-mesh", &close);
+    let apart = of_kinds(bench, 3, [Mesh; 2], |stage| stage.half_colliding());
+    PARRY.race(bench, GROUP, &[Distance, Sweep], "mesh-mesh", &apart);
+    for name in ["terrain", "building"] {
+        let (ground, subject) = (Ground::new(bench, 3, name), &format!("mesh-{name}"));
+        PARRY.race(
+            bench,
+            GROUP,
+            &[Intersects, Manifolds, CachedManifolds],
+            subject,
+            &ground.scene(Mesh, |stage| stage.resting()),
+        );
+    }
 }

@@ -7,9 +7,10 @@ use scenes::pairs::Query::{self, *};
 
 const OVERLAP_QUERIES: [Query; 3] = [Intersects, Contact, Manifolds];
 
-const LEVELS: [(usize, &str); 6] = [
+const LEVELS: [(usize, &str); 7] = [
     (3, "building"),
     (3, "test_map01"),
+    (3, "voxel_mesh_01"),
     (3, "heightfield"),
     (3, "voxels"),
     (2, "tiles"),
