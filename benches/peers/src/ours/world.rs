@@ -105,7 +105,9 @@ pub fn walkers(level: &[Body], space: Bounds, count: usize, random: &mut Random)
         let [start, goals @ ..] = [(); 4].map(|()| space.random_point(random));
         let (_, hit) = world.sweep(&character(start), Vec3::NEG_Y * FALL, Filter::all())?;
         let fall = FALL * hit.fraction - 0.05;
-        (fall > 0.0).then_some(Walker { start: start - Vec3::Y * fall, goals })
+        let start = start - Vec3::Y * fall;
+        (fall > 0.0 && world.overlapping(&character(start), Filter::all()).next().is_none())
+            .then_some(Walker { start, goals })
     };
     std::iter::repeat_with(walker).flatten().take(count).collect()
 }
