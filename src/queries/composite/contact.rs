@@ -14,7 +14,7 @@ use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW, SHOWN_DEPTH,
 };
-use crate::math::{MapInline, Wide, max, min};
+use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Composite, Facet, Part, Piece, ShapeView};
 use smallvec::SmallVec;
@@ -23,6 +23,8 @@ use smallvec::SmallVec;
 const MAX_PLANES: usize = 8;
 /// How often the climbs start afresh for ghosts that are still not free.
 const MAX_ROUNDS: usize = 4;
+/// In each round, only so many ghosts give new directions to climb in, the deepest first.
+const MAX_STARTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
@@ -416,15 +418,23 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     fn climb_out(&mut self) {
         for _ in 0..MAX_ROUNDS {
             let mut climbs = Climbs::new(self.shapes);
-            let stuck =
-                || (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck);
-            for index in stuck() {
+            let mut stuck = SmallVec::<[usize; 96]>::from_iter(
+                (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck),
+            );
+            sort_by(&mut stuck, |&a, &b| self.precedes(b, a).cmp(&self.precedes(a, b)));
+            let mut starts = 0;
+            for &index in &stuck {
+                let known = climbs.count();
                 climbs.add_pair(index, &self.pair(index), &self.pairs[index].at);
                 if let Some(by) = self.freed_by(index) {
                     climbs.add_guess(index, &self.pair(index), by);
                 }
+                starts += usize::from(climbs.count() > known);
+                if starts == MAX_STARTS {
+                    break;
+                }
             }
-            if let Some(index) = stuck().reduce(|a, b| if self.precedes(a, b) { a } else { b })
+            if let Some(&index) = stuck.first()
                 && let Some(at) = corner_separation(&self.pair(index), &self.pairs[index].at)
             {
                 climbs.add_guess(index, &self.pair(index), &at);

@@ -57,6 +57,10 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         Self { shapes, climbs: SmallVec::new(), steps: 0 }
     }
 
+    pub fn count(&self) -> usize {
+        self.climbs.len()
+    }
+
     /// Adds the directions that may part a pair, whose own separation is `at`.
     #[inline(never)]
     pub fn add_pair(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {

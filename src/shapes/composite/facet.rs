@@ -1,6 +1,6 @@
 //! One flat piece of a boundary.
 
-use crate::math::{Aabb, MapInline, Rotation, Transform, Wide, max};
+use crate::math::{Aabb, MapInline, Rotation, Transform, Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Cuboid, ShapeView, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
@@ -177,9 +177,17 @@ impl<W: Wide> Facet<W> {
     #[inline(always)]
     pub fn has_beyond(&self, other: &Self, distance: f64) -> bool {
         let (origin, front) = (self.vertices[0], front(self.vertices()));
-        let gap = |way: W| -other.rise(origin, -way) - self.rise(origin, way);
-        let gap = max(gap(front), gap(-front));
+        let ([low, high], [least, most]) = (self.span(origin, front), other.span(origin, front));
+        let gap = max(least - high, low - most);
         gap * gap.abs() > distance * distance * front.length_squared()
+    }
+
+    /// The least and the most that its vertices are beyond `point` along `direction`.
+    #[inline(always)]
+    fn span(&self, point: W, direction: W) -> [f64; 2] {
+        let height = |index: usize| (self.vertices[index] - point).dot(direction);
+        let [a, b, c, d] = [height(0), height(1), height(2), height(3)];
+        [min(min(a, b), min(c, d)), max(max(a, b), max(c, d))]
     }
 
     /// About how far the centre is from the nearest edge, or end in 2D.
