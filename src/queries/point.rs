@@ -63,8 +63,9 @@ pub fn closest_surface<V: Vector>(shape: &impl Geometry<V>, point: V) -> Surface
     let mut surface =
         SurfacePoint::<V>::new(dispatch::closest_surface(&shape.view(), point.widen()));
     // A parallelogram's own test decides which side of an edge a point is on.
-    if matches!(shape.primitive(), Primitive::Parallelogram(shape) if !shape.holds(point)) {
-        surface.distance = surface.distance.abs();
+    if let Primitive::Parallelogram(shape) = shape.primitive() {
+        let distance = surface.distance.abs();
+        surface.distance = if shape.holds(point) { V::Scalar::ZERO - distance } else { distance };
     }
     surface
 }

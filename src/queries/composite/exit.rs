@@ -290,14 +290,17 @@ impl<'a, W: Wide> Climb<'a, W> {
                         || outward(shapes[side], piece, point)
                             .is_some_and(|out| out.dot(way) < -FACING_COSINE)
                 };
+                // A piece off the face has a contact of its own, if it touches as yet.
+                let is_off_face = self.face == Some(side) && leaves_face();
+                let face = self.face.filter(|_| !is_off_face);
                 if piece.key() != self.pieces[side].key()
-                    && !(self.face == Some(side) && leaves_face())
+                    && !(is_off_face && pair.own.touches(pair.other))
                     && !pair.is_behind(&best.exit, slack)
                     && piece.is_near(point, radius)
                     && let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
                     && exit.distance < best.exit.distance - pair.own.tolerance(pair.other)
                 {
-                    best = Self { exit, ..next };
+                    best = Self { exit, face, ..next };
                 }
                 false
             });

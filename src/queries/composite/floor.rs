@@ -245,7 +245,10 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
                 .iter()
                 .all(|facet| facet.rise(floor.at.point, floor.at.normal) <= 2.0 * floor.weld)
         };
-        (floor.clearance.is_some() && (!self.has_others || others_drop_away())).then_some(floor)
+        // The facets are in the plane only to within their rounding.
+        let is_near =
+            floor.clearance.is_some() && floor.at.distance < self.margin - 4.0 * floor.weld;
+        (is_near && (!self.has_others || others_drop_away())).then_some(floor)
     }
 
     /// The facet under the shape's lowest point, if no way round the floor's edge is shorter than the way up.

@@ -6,7 +6,7 @@
 
 use super::manifold::{Found, Grouping, manifolds};
 use crate::math::tolerance::{CARRIED_ERROR, SHALLOW};
-use crate::math::{Wide, min};
+use crate::math::{Wide, max, min, sqrt};
 use crate::queries::convex::ContactPoints;
 use crate::queries::convex::anchors::{Anchors, Body, Layout};
 
@@ -48,7 +48,7 @@ impl<W: Wide> PersistentPatches<W> {
         let is_small = bounds.least > -min(shallow(bodies[0]), shallow(bodies[1]))
             && motion <= min(2.0 * error, margin.abs())
             && self.distance.least + motion < margin;
-        let mut distance = f64::INFINITY;
+        let (mut distance, mut slip_squared) = (f64::INFINITY, 0.0);
         let holds = is_small
             && self.patches.iter().all(|WithParts { value: anchors, parts }| {
                 let value = ContactPoints::new(anchors.normal(bodies, &self.layout));
@@ -58,9 +58,10 @@ impl<W: Wide> PersistentPatches<W> {
                 if !found.value.is_empty() {
                     visit(&found);
                 }
-                carried.slip_squared <= error * error
-            })
-            && distance - bounds.least <= error
+                slip_squared = max(carried.slip_squared, slip_squared);
+                slip_squared <= error * error })
+                // At a corner, moving further in need not make the overlap any deeper.
+                && sqrt(slip_squared) + max(min(self.distance.least, 0.0) - distance, 0.0) <= error && distance - bounds.least <= error
             && distance <= margin;
         holds.then_some(bounds)
     }

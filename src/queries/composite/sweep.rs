@@ -11,7 +11,7 @@ use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
 use super::solid::holds_deeply;
-use crate::math::tolerance::{GRAZE_ERRORS, SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{GRAZE_ERRORS, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
@@ -72,10 +72,12 @@ pub(crate) fn sweep<W: Wide>(
     contacts.find();
     sweep.start(&contacts).or_else(|| {
         let hit = sweep.first_hit();
-        let may_slip_in = sweep.starts_touching
-            && sweep.lift.is_none()
-            && hit.is_none_or(|hit| hit.value.travelled > 0.0);
-        may_slip_in.then(|| sweep.entry_at_seam(&contacts)).flatten().or(hit)
+        let entry = || match sweep.lift {
+            Some(lift) => sweep.entry_past_corner(&contacts, lift.length()),
+            None => sweep.entry_at_seam(&contacts),
+        };
+        let may_slip_in = sweep.starts_touching && hit.is_none_or(|hit| hit.value.travelled > 0.0);
+        may_slip_in.then(entry).flatten().or(hit)
     })
 }
 
@@ -134,6 +136,30 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             enters.then(|| {
                 pair.found(TimeOfImpact::at(0.0, Separation { distance: 0.0, normal, point }))
             })
+        })
+    }
+
+    /// A shape that is buried at this `depth` may head for the way out, and yet pass the corner where that is.
+    #[inline(never)]
+    fn entry_past_corner(
+        &self,
+        contacts: &Contacts<'_, 'a, W>,
+        depth: f64,
+    ) -> Option<WithParts<TimeOfImpact<W>>> {
+        let (index, at) = contacts.planes().next()?;
+        let (pair, direction) = (contacts.pair(index), self.cast.direction);
+        let (start, step) =
+            (pair.own.convex()?.core.inner_point(), min(THIN_SHAPE * depth, self.cast.length));
+        let sinks = step > depth
+            && step < SHALLOW * pair.other.size()
+            && pair.is_submerged(at)
+            && holds_deeply(
+                self.shapes[1],
+                start + direction * step,
+                2.0 * depth + self.position_error,
+            );
+        sinks.then(|| {
+            pair.found(TimeOfImpact::at(0.0, Separation { normal: W::ZERO - direction, ..*at }))
         })
     }
 

@@ -125,7 +125,7 @@ fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random)
 
     if case.is_convex() && !is_off_end {
         let hit = a.sweep(slide, b);
-        ensure!(hit.is_none(), "sliding on is no hit", a, normal, slide, hit);
+        ensure!(hit.is_none(), "sliding on is no hit", a, normal, sunk, slide, hit);
         let hit = a.sweep(leave, b);
         ensure!(hit.is_none(), "leaving is no hit", a, normal, leave, hit);
     } else {

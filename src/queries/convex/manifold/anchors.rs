@@ -115,7 +115,11 @@ impl<W: Wide> Body<W> {
             rotation,
             reach,
             size,
-            thickness: half.min_element() + radius,
+            thickness: match core {
+                // Its bounds say nothing of a slanting needle.
+                Core::Hull(..) if !core.is_plainly_thick() => radius,
+                _ => half.min_element() + radius,
+            },
         })
     }
 

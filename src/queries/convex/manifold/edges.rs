@@ -5,7 +5,7 @@ use super::points::{ContactPoint, ContactPoints, DistanceRange, edge_id, vertex_
 use crate::math::tolerance::{
     CROSSING_SINE, FEATURE_SNAP, LEVEL_MANIFOLD, ROUND_EDGE_SINE, SHARP_EDGE_SINE,
 };
-use crate::math::{MapInline, Wide, max, min, sqrt};
+use crate::math::{MapInline, Wide, clamp, max, min, sqrt};
 use crate::queries::convex::feature::{Edge, FeatureVertex, support_edge, support_edge_inline};
 use crate::queries::convex::separation::Separation;
 use crate::shapes::{ConvexProxy, Core};
@@ -35,6 +35,14 @@ impl<W: Wide> RoundedEdge<W> {
                 .map_inline(|end| FeatureVertex { at: W::from_fn(|i| end.at[i]), id: end.id }),
         };
         Self { edge, radius, roundness: radius + core.side_radius() }
+    }
+
+    /// How far a point on the side of a cylinder or a cone is past its flat end.
+    #[inline(always)]
+    fn overshoot(&self, point: W) -> W {
+        let way = self.edge[1].at - self.edge[0].at;
+        let share = (point - self.edge[0].at).dot(way) / way.length_squared();
+        if self.roundness > self.radius { way * (share - clamp(share, 0.0, 1.0)) } else { W::ZERO }
     }
 }
 
@@ -112,6 +120,7 @@ pub(super) fn between_edges<W: Wide>(
                 let drop = roundness - sqrt(roundness * roundness - aside * aside);
                 point += (side * aside - normal * drop) * (b.roundness / roundness);
                 distance += drop;
+                point -= a.overshoot(point + normal * distance) + b.overshoot(point);
             }
         }
         if range.holds(distance) {
