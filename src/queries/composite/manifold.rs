@@ -19,7 +19,7 @@ use crate::queries::convex::{
 };
 use crate::queries::distance_bounds::DistanceBounds;
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Core, Plane, ShapeView};
+use crate::shapes::{Composite, Core, Plane, ShapeView};
 use smallvec::SmallVec;
 
 /// How many patches a manifold is compared with, at most, to find the one that it is in.
@@ -298,7 +298,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     fn merge(&mut self, visit: &mut dyn FnMut(&Found<W>)) {
         let (found, deepest) = (&mut self.found, self.contacts.pair(self.contacts.planes[0]));
         // A small child that pokes out of a wide patch must keep its point.
-        let leaf_size = deepest.other.convex().map_or(f64::INFINITY, |_| deepest.other.size());
+        let leaf_size = match deepest.shapes[1] {
+            ShapeView::Composite(Composite::Compound(_)) if !deepest.other.is_half_space() => {
+                deepest.other.size()
+            }
+            _ => deepest.other.convex().map_or(f64::INFINITY, |_| deepest.other.size()),
+        };
         if self.grouping == Grouping::ByParts {
             if !self.has_many_sides {
                 return found.iter().for_each(visit);

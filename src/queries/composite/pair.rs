@@ -3,7 +3,7 @@
 use super::internal_edges::{front_of, is_active, is_out_of_face, is_parallel, outward};
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
-use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS};
+use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHOWN_DEPTH};
 use crate::math::{Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
@@ -117,7 +117,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.is_behind(deeper, self.slack())
     }
 
-    /// Whether a piece that bounds no solid is sunk in one by more than its own thickness. Moving out of the
+    /// Whether a piece that bounds no solid is sunk in one by much of its own thickness. Moving out of the
     /// contact may then only take it from one facet to the next.
     #[inline(never)]
     pub fn is_submerged(&self, contact: &Separation<W>) -> bool {
@@ -126,8 +126,10 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             (Some(_), None) => self.other,
             _ => return false,
         };
-        piece.convex().is_none_or(|it| 2.0 * it.radius < -contact.distance)
-            && piece.width(contact.normal) < self.slack() - contact.distance
+        // The way through it may be shared among a few facets.
+        let through = -contact.distance / SHOWN_DEPTH;
+        piece.convex().is_none_or(|it| 2.0 * it.radius < through)
+            && piece.width(contact.normal) < self.slack() + through
     }
 
     /// Whether moving out of a contact parts the pieces, and the solids behind them.

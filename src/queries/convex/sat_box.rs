@@ -128,7 +128,10 @@ pub(super) fn signed_distance<W: Wide>(
     let mut edge = Best(face.0 * face.0.abs(), usize::MAX);
     if W::IS_3D {
         for i in 0..3 {
-            let scaled = in_b.edge_separations(i) - W::splat(tolerance);
+            let scaled = in_b.edge_separations(i);
+            // An overlap loses only its rounding, or edges at a small angle would seem deeper than they are.
+            let scaled = (scaled - W::splat(tolerance))
+                .max(scaled.min(W::ZERO) - W::splat(0.125 * tolerance));
             let squares = in_b.other.rotation.axes[i].mul_elements(in_b.other.rotation.axes[i]);
             let signed = |j: usize| {
                 scaled[j] * scaled[j].abs() / (squares[(j + 1) % 3] + squares[(j + 2) % 3])

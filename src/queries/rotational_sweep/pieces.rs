@@ -95,9 +95,14 @@ fn entry_before<W: Wide>(
             &mut early
         } = middle;
     }
-    let before = max(early - ROTATION_GRAZE, 0.0);
-    let found = dispatch::signed_distance(&a.transformed(&path.at(before)), b, f64::INFINITY)?;
-    Some(WithParts { value: TimeOfImpact::at(early, found.value), parts: found.parts })
+    let at =
+        |time: f64| dispatch::signed_distance(&a.transformed(&path.at(time)), b, f64::INFINITY);
+    // Right at a vertex, any normal fits.
+    let (found, normal) = (at(early)?, at(max(early - ROTATION_GRAZE, 0.0))?.value.normal);
+    Some(WithParts {
+        value: TimeOfImpact { normal, ..TimeOfImpact::at(early, found.value) },
+        parts: found.parts,
+    })
 }
 
 /// Whether the middle of a piece of `shape` is `depth` inside a solid.
