@@ -58,8 +58,10 @@ pub(crate) const SLIVER_FACE: f64 = 1.0 / 1024.0;
 /// A hull whose centre is this fraction of its size behind every face has no knife edges, so its
 /// planes bound it well in spite of their rounding.
 pub(crate) const WELL_CONDITIONED_HULL: f64 = 1.0 / 256.0;
-/// Hull faces within a milliradian of each other are one face that rounding has split.
+/// Edges or facets within a milliradian of each other are one that rounding has split.
 pub(crate) const COPLANAR_COSINE: f64 = 1.0 - 5e-7;
+/// A hull's faces are merged only within a quarter of that, since points are put on their common plane.
+pub(crate) const ONE_FACE_COSINE: f64 = 1.0 - 5e-7 / 16.0;
 /// A face whose vertices are this near another's plane, as a fraction of the coordinates, is part of the
 /// same side too. Rounding to `f32` leaves slivers whose normals are far off.
 pub(crate) const COPLANAR_HEIGHT: f64 = 4.0 * f32::EPSILON as f64;

@@ -267,7 +267,7 @@ impl<'a, W: Wide> Climb<'a, W> {
         let exit = (self.turns < MAX_TURNS)
             .then(|| lifted.separation(pair.other, f64::INFINITY))
             .flatten()
-            .filter(|at| at.normal.dot(self.exit.normal) < SAME_NORMAL_COSINE)
+            .filter(|at| at.normal != self.exit.normal)
             .and_then(|at| exit_along(&pair, at.normal, at.point));
         let Some(exit) = exit else { return Step::Lost };
         *self = Self { exit, face: None, is_guess: true, turns: self.turns + 1, ..*self };

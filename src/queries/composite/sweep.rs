@@ -159,7 +159,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 2.0 * depth + self.position_error,
             );
         sinks.then(|| {
-            pair.found(TimeOfImpact::at(0.0, Separation { normal: W::ZERO - direction, ..*at }))
+            pair.found(TimeOfImpact::at(
+                0.0,
+                Separation { distance: 0.0, normal: W::ZERO - direction, point: start },
+            ))
         })
     }
 
@@ -350,7 +353,9 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let Some(inner) = inner else {
             // Its normal may be any of a corner's, so it comes after a hit that the shrunk facets show.
             let travelled = whole.travelled + 2.0 * self.error_at(whole.travelled);
-            return self.tip_enters(&whole, depth).then_some(TimeOfImpact { travelled, ..whole });
+            return self
+                .corner_enters(pair, &whole, depth)
+                .then_some(TimeOfImpact { travelled, ..whole });
         };
         // The facets themselves meet when their planes do.
         let approach = -inner.normal.dot(cast.direction);
@@ -364,15 +369,20 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         Some(TimeOfImpact { travelled, normal: inner.normal, point, distance: 0.0, ..whole })
     }
 
-    /// Whether the point at which two solids meet goes `depth` into one of them. Shrunk facets miss that near a corner.
-    fn tip_enters(&self, impact: &TimeOfImpact<W>, depth: f64) -> bool {
+    /// Whether two solids go `depth` into each other where they meet. Shrunk facets miss that near their edges.
+    fn corner_enters(&self, pair: &Pair<W>, impact: &TimeOfImpact<W>, depth: f64) -> bool {
         let (direction, on_own) =
             (self.cast.direction, impact.point - self.cast.direction * impact.travelled);
         let step = 2.0 * depth / -impact.normal.dot(direction);
+        let do_cross = || {
+            let moved = pair.own.translated(direction * (impact.travelled + step));
+            moved.separation(pair.other, 0.0).is_some_and(|at| at.distance < -0.5 * depth)
+        };
         step > 0.0
             && impact.travelled + 0.5 * step <= self.cast.length
             && (holds_deeply(self.shapes[1], impact.point + direction * step, 0.5 * depth)
-                || holds_deeply(self.shapes[0], on_own - direction * step, 0.5 * depth))
+                || holds_deeply(self.shapes[0], on_own - direction * step, 0.5 * depth)
+                || do_cross())
     }
 
     /// Whether a piece that only grazes the other goes past the whole shape. A thin one may instead be slipping

@@ -9,7 +9,7 @@ use super::newton::{Goal, RimSolver};
 use super::separation::Separation;
 use super::simplex::{Simplex, Vertex, triangle_normal};
 use crate::math::tolerance::{
-    EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_HANDOVER, EPA_WEIGHT_ROUNDING, STRAY_WEIGHT,
+    EPA_COARSENING, EPA_CURVED_ACCURACY, EPA_HANDOVER, EPA_WEIGHT_ROUNDING,
 };
 use crate::math::{MapInline, Wide, max, min, sqrt};
 use crate::shapes::{Core, orient2d, orient3d};
@@ -99,8 +99,7 @@ pub(super) fn expand<W: Wide>(
         }
     }
     let normal = W::ZERO - search.direction;
-    let touching = (search.depth <= tolerance).then(|| simplex.point_on_b());
-    let touching = touching.and_then(|(point, outside)| (outside <= STRAY_WEIGHT).then_some(point));
+    let touching = (search.depth <= tolerance).then(|| simplex.point_on_b().0);
     if let Some(face) = &last {
         search.put_face(face, simplex);
     }

@@ -112,7 +112,7 @@ pub(super) fn search<W: Wide>(
         let limit = (distance + tolerance) * (distance + tolerance);
         let Some(next) = simplex.advance(vertex, limit) else { break };
         // With a plane between the cores, only a simplex that has collapsed can seem to hold the origin.
-        if clearance > tolerance && simplex.vertices().len() > W::DIM {
+        if clearance > tolerance + noise && simplex.vertices().len() > W::DIM {
             simplex.pop();
             break;
         }
@@ -126,8 +126,9 @@ pub(super) fn search<W: Wide>(
     let mut point = W::ZERO;
     if need >= Need::ClosestPoints {
         // The normal is a little off the line between the closest points. A round core hides that best.
-        let slip =
-            if b.is_curved() && !a.is_curved() { nearest - normal * clearance } else { W::ZERO };
+        let size = |core: &Core<W>| core.bounds().size().max_element();
+        let is_rounder = b.is_curved() && (!a.is_curved() || size(b) > size(a));
+        let slip = if is_rounder { nearest - normal * clearance } else { W::ZERO };
 
         point = simplex.point_on_b().0 + slip;
     }

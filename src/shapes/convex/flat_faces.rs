@@ -1,7 +1,7 @@
 //! A hull's flat sides. Rounded input splits one into several faces, and a manifold needs it whole.
 
 use super::adjacency::HalfEdge;
-use crate::math::tolerance::{COPLANAR_COSINE, COPLANAR_HEIGHT, MAX_COPLANAR_HEIGHT};
+use crate::math::tolerance::{COPLANAR_HEIGHT, MAX_COPLANAR_HEIGHT, ONE_FACE_COSINE};
 use crate::math::{Aabb, Wide, min, sort_by};
 use crate::shapes::IndexLists;
 use alloc::{vec, vec::Vec};
@@ -27,7 +27,7 @@ impl FlatFaces {
         edges: &[HalfEdge],
     ) -> Self {
         let is_level =
-            |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]) >= COPLANAR_COSINE;
+            |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]) >= ONE_FACE_COSINE;
         if W::IS_2D || !edges.iter().any(|edge| is_level(edge.left, edge.right)) {
             return Self::default();
         }

@@ -1,7 +1,7 @@
 //! Depth, normal, contact points and manifolds, against the oracle.
 
 use crate::queries::oracle::Goal;
-use crate::queries::runner::{Case, Checked, ensure, for_every_pair};
+use crate::queries::runner::{Case, Checked, EXACT_SLACK, ensure, for_every_pair};
 use crate::queries::scene::Alignment;
 use crate::queries::subject::Touch;
 
@@ -91,7 +91,8 @@ fn a_composite_that_is_nudged_in_is_that_deep() {
         let back = random.compass_point() * (case.size() * random.pick(&[0.0, 2.0, 4.0]));
         let goal = Goal { ceiling: 0.0, ..Goal::within(case.slack(0.0) / 4.0) };
         let gap = case.a.model.moved(back).depth(&case.b.model, goal);
-        if gap.high >= 0.0 {
+        // Within the oracle's own rounding, a point on the seam between two pieces is outside both.
+        if gap.high >= -EXACT_SLACK * case.magnitude() {
             return Ok(());
         }
         let nudged = case.a.moved(back + gap.direction * (gap.high - nudge));

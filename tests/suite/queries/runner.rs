@@ -17,7 +17,7 @@ const FLAT_SLACK: f64 = 1e-6;
 /// and with a cylinder, cone or ellipsoid, where the same share of the value is allowed too.
 const CURVED_SLACK: f64 = 1e-4;
 /// On the lattice, a gap below this share of the largest coordinate is the oracle's own rounding.
-const EXACT_SLACK: f64 = 1e-13;
+pub const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
 const HARD_SEEDS: [u64; 53] = [

@@ -107,21 +107,27 @@ pub(super) fn between_edges<W: Wide>(
 
     let mut least = f64::INFINITY;
     for (end, along) in shared.into_iter().enumerate().filter(|_| length > snap) {
-        let (from, to) = (on_b.point(end, along), on_a.point(end, along));
-        let mut point = from + normal * b.radius;
-        let mut distance = (to - from).dot(normal) - (a.radius + b.radius);
-        if W::IS_3D {
-            let aside = (to - from).dot(side);
-            if aside.abs() > ROUND_EDGE_SINE * roundness + SHARP_EDGE_SINE * length {
-                continue;
-            }
-            if aside.abs() < roundness {
+        let contact_at = |along: f64| {
+            let (from, to) = (on_b.point(end, along), on_a.point(end, along));
+            let mut point = from + normal * b.radius;
+            let mut distance = (to - from).dot(normal) - (a.radius + b.radius);
+            let aside = if W::IS_3D { (to - from).dot(side) } else { 0.0 };
+            if W::IS_3D && aside.abs() < roundness {
                 // Round surfaces meet a little to the side, where both have curved away.
                 let drop = roundness - sqrt(roundness * roundness - aside * aside);
                 point += (side * aside - normal * drop) * (b.roundness / roundness);
                 distance += drop;
-                point -= a.overshoot(point + normal * distance) + b.overshoot(point);
             }
+            (point, distance, aside)
+        };
+        let (mut point, mut distance, aside) = contact_at(along);
+        if W::IS_3D && aside.abs() > ROUND_EDGE_SINE * roundness + SHARP_EDGE_SINE * length {
+            continue;
+        }
+        if W::IS_3D && roundness > a.radius + b.radius {
+            let past = [a.overshoot(point + normal * distance), b.overshoot(point)]
+                .map_inline(|it| it.dot(tangent).abs());
+            (point, distance, _) = contact_at(along + max(past[0], past[1]) * [1.0, -1.0][end]);
         }
         if range.holds(distance) {
             let is_of_b = (along - on_a.along[end]).abs() > snap;
