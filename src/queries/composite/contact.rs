@@ -346,6 +346,14 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         touching.find(|at| pair.is_cleared_by(at, near))
     }
 
+    /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
+    fn holds_on(&self, index: usize, by: &Separation<W>) -> bool {
+        let (pair, at) = (self.pair(index), &self.pairs[index].at);
+        let is_thin = self.is_submerged && pair.is_submerged(by)
+            || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
+        is_thin && outlasts(&pair, by)
+    }
+
     /// Marks each ghost that overlaps and that no real contact frees. Returns whether there is one.
     #[inline(never)]
     fn mark_stuck(&mut self) -> bool {
@@ -353,14 +361,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
-            let is_freed = || {
-                self.freed_by(index).is_some_and(|by| {
-                    // A thin piece may only pass from one facet to the next.
-                    let is_thin = self.is_submerged && pair.is_submerged(by)
-                        || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
-                    !(is_thin && outlasts(&pair, by))
-                })
-            };
+            let is_freed = || self.freed_by(index).is_some_and(|by| !self.holds_on(index, by));
             if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
                 let slack = pair.slack();
                 // Inside another child, that child speaks for it, if a real contact shows the depth.
@@ -536,7 +537,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             let PairContact { status, at, .. } = self.pairs[index];
             if status == Status::Stuck
                 && (climb.origin == Some(index)
-                    || self.pair(index).is_cleared_by(&climb.exit, at.point))
+                    || self.pair(index).is_cleared_by(&climb.exit, at.point)
+                        && !self.holds_on(index, &climb.exit))
             {
                 (self.pairs[index].status, is_any) = (Status::Ghost, true);
             }

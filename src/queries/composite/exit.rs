@@ -472,7 +472,8 @@ pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<
     let (level, tolerance) = (own.gap_along(other, normal, near), own.tolerance(other));
     // Lift the piece clear of the other, and cast it back.
     let span = own.width(normal) + other.width(normal);
-    let height = min(max(span, level.abs()), max(own.size(), other.size())) + 256.0 * tolerance;
+    let spare = 256.0 * tolerance + 2.0 * PROBE_WELDS * pair.slack();
+    let height = min(max(span, level.abs()), max(own.size(), other.size())) + spare;
     let cast = CastInput::new::<f64>(normal * -(2.0 * height + span))?;
     let fall = |own: &Piece<W>, other: &Piece<W>| {
         leaf::sweep(&own.translated(normal * (height - level)).view(), &cast, &other.view())

@@ -192,7 +192,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// `offset`. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
     #[inline(never)]
     pub fn overlaps(&self, point: W, offset: W, slack: f64) -> bool {
-        let depth = PROBE_WELDS * slack;
+        let (depth, inside) = (PROBE_WELDS * slack, self.probe_depth() + (slack - self.slack()));
         [(0, offset), (1, -offset)].into_iter().any(|(side, offset)| {
             let (piece, against, solid) =
                 (self.pieces()[side], self.pieces()[1 - side], self.shapes[1 - side]);
@@ -201,7 +201,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
                 return inset.touches(against) || holds(solid, inset.center());
             }
             let leads_in = |towards: W, share: f64| {
-                holds_deeply(solid, point + (towards - point) * share + offset, depth)
+                holds_deeply(solid, point + (towards - point) * share + offset, inside)
             };
             let (view, inner) = (&*piece.view(), piece.inner_point());
             // A piece with no inside may lead in along any of its edges, and rounding may hide the first stretch.

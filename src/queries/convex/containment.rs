@@ -47,7 +47,17 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
         }
         _ => {
             let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
-            reaches_no_farther(outer, inner, tolerance + radius * CURVED_CONTAINMENT)
+            let tolerance = tolerance + radius * CURVED_CONTAINMENT;
+            // Against a flat shape the search may use up its steps before it comes to what sticks out.
+            let holds = |&way: &W| {
+                signed_distance(
+                    &ConvexProxy::sharp(Core::Point(inner.support(way))),
+                    outer,
+                    tolerance,
+                )
+                .is_some()
+            };
+            W::SIGNED_AXES.iter().all(holds) && reaches_no_farther(outer, inner, tolerance)
         }
     }
 }

@@ -16,7 +16,7 @@ use super::cast::{CastInput, TimeOfImpact};
 use super::dispatch::signed_distance;
 use super::separation::{Separation, separation_along_axis};
 use super::simplex::Simplex;
-use crate::math::tolerance::{SUPPORT_ULPS, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{SLIDING_SINE, SUPPORT_ULPS, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::ConvexProxy;
 
@@ -75,15 +75,17 @@ impl<W: Wide> ShallowImpact<'_, W> {
             - (self.a.core.noise() + self.b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS);
         let floor = overlap - error;
         let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
+
         // A start that counts as touching may have a gap, and a smaller one further on is no rise.
         let mut distance =
             if travelled == 0.0 { self.start.distance } else { self.impact.distance };
         for _ in 0..MAX_PROBES {
             travelled += 2.0 * error / -normal.dot(self.cast.direction);
             let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;
-            if there.distance > distance + error * 0.25
-                || self.cast.slides(there.normal, travelled, self.position_error)
-            {
+            // Noise may turn a normal slightly into the motion, or make a distance seem to rise.
+            let has_risen = there.distance > distance + error * 0.25
+                && -there.normal.dot(self.cast.direction) <= SLIDING_SINE;
+            if has_risen || self.cast.slides(there.normal, travelled, self.position_error) {
                 return Some(there.normal);
             }
             (normal, distance) = (there.normal, there.distance);

@@ -122,7 +122,10 @@ fn manifolds_hold_true_contact_points() {
         let (Some(points), Some(contact)) = (manifold, contact) else { return Ok(()) };
 
         let deepest = points.iter().map(|point| point.depth).fold(f64::NEG_INFINITY, f64::max);
-        let bias = MANIFOLD_BIAS * (case.size() + contact.depth.abs()) + case.slack(contact.depth);
+        // A half-space is never the smaller shape.
+        let are_bounded = a.recipe.is_bounded() && b.recipe.is_bounded();
+        let size = case.size() * if are_bounded { 1.0 } else { case.placement.ratio };
+        let bias = MANIFOLD_BIAS * (size + contact.depth.abs()) + case.slack(contact.depth);
         let is_as_deep = deepest == contact.depth || (deepest - contact.depth).abs() <= bias;
         ensure!(is_as_deep, "a manifold is as deep as the contact", margin, points, contact);
         check_manifold(case, &points, margin)?;

@@ -113,10 +113,10 @@ fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random)
         shape.aabb().map(|end| end.abs().max_element()).into_iter().fold(0.0, f64::max)
     };
     let slack = case.space.rounding() / 4.0 * max_abs(a).min(max_abs(b));
-    let is_sunk = case.is_convex() && sunk > slack && sunk <= rounding;
+    let is_sunk = case.is_convex() && sunk > slack;
     let contact = a.contact(b).filter(|_| is_sunk);
     let (normal, is_off_end) =
-        (contact.map_or(normal, |it| it.normal), is_sunk && contact.is_none());
+        (contact.map_or(normal, |it| it.normal), is_sunk && sunk <= rounding && contact.is_none());
     let length = case.size() * random.power_of_ten(-2.0, 1.0);
     let tangent = random.tangent(normal.normalize());
     let [slide, leave, push] =
