@@ -12,7 +12,8 @@ use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{
-    ACTIVE_EDGE_SINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW, SHOWN_DEPTH,
+    ACTIVE_EDGE_SINE, FACING_COSINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW,
+    SHOWN_DEPTH,
 };
 use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
@@ -137,8 +138,17 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             && (!is_outside || is_sunk || self.is_submerged || self.mark_stuck())
         {
             // The way out depends on the shallower contacts too.
+            let deepest = self
+                .planes()
+                .next()
+                .map(|(index, at)| (self.pair(index).pieces().map_inline(|piece| *piece), *at));
             *self = Self::new(self.shapes, Goal::Planes, self.reach);
-            return self.find();
+            self.find();
+            // A narrower search may miss a user's shape that touches only within its noise.
+            return deepest
+                .filter(|_| self.planes.is_empty())
+                .into_iter()
+                .for_each(|(pieces, at)| self.add_exit(pieces, at));
         }
         let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
         if is_stuck
@@ -239,7 +249,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 false
             }
             Goal::Deepest if is_clear => true,
-            _ => pair.is_active(&at),
+            // All the facets of a fan meet a shape at its hub, and one check does for them.
+            _ => {
+                self.planes().any(|(real, known)| {
+                    self.pairs[real].status == Status::Real
+                        && pair.is_same_contact(&at, (known.point, known.normal))
+                }) || pair.is_active(&at)
+            }
         };
         self.cores_meet |= !is_clear;
         if is_clear && self.nearest.is_none_or(|nearest| self.precedes(index, nearest)) {
@@ -322,7 +338,18 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
         self.planes().any(|(real, at)| {
-            self.precedes(real, index) && self.pair(index).is_hidden_by(at, normal)
+            let (pair, own) = (self.pair(index), &self.pairs[index].at);
+            // Of two that just touch, a surface's facet may be met only on the edge at which it drops away.
+            let drops_away = || {
+                let slack = pair.slack();
+                pair.may_cross()
+                    && at.distance.abs() <= slack
+                    && own.distance.abs() <= slack
+                    && at.normal.dot(normal) < FACING_COSINE
+                    && pair.is_behind(at, slack)
+                    && !self.pair(real).is_behind(&Separation { normal, ..*own }, slack)
+            };
+            self.precedes(real, index) && pair.is_hidden_by(at, normal) || drops_away()
         })
     }
 
@@ -446,6 +473,9 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             while (is_buried || self.pairs.iter().any(|pair| pair.status == Status::Stuck))
                 && let Some(climb) = climbs.next()
             {
+                if !is_buried && self.is_needless(&climb) {
+                    return;
+                }
                 let unburies = is_buried && climb.origin.is_none();
                 if self.free(&climb) || unburies {
                     self.accept_exit(&climb);
@@ -457,6 +487,27 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 break;
             }
         }
+    }
+
+    /// Whether a way out is very long, for a thick shape that is only pinched: no piece is deep in it, and a real
+    /// contact shows how deep they are.
+    fn is_needless(&self, climb: &Climb<'a, W>) -> bool {
+        let (ShapeView::Convex(own), Some((_, real))) = (self.shapes[0], self.planes().next())
+        else {
+            return false;
+        };
+        let depth = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.touches())
+            .fold(0.0, |most, pair| max(-pair.at.distance, most));
+        let is_shallow = |pair: &PairContact<W>| {
+            !pair.touches() || depth < SHALLOW * self.owns[pair.own].width(pair.at.normal) * 2.0
+        };
+        -real.distance > SHOWN_DEPTH * depth
+            && -climb.exit.distance
+                > max(depth / SHALLOW, 2.0 * SHALLOW * own.bounds().size().max_element())
+            && self.pairs.iter().all(is_shallow)
     }
 
     /// The side, the piece and a point of something that no real contact takes out of the other shape.
@@ -491,7 +542,9 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             let piece = pair.pieces()[side];
             for &way in [inward].iter().chain(W::SIGNED_AXES) {
                 let Some(tip) = piece.support(way) else { break };
-                for point in [tip, (tip + start) * 0.5] {
+                for point in
+                    [1.0, 0.5, 0.25, 0.75].map_inline(|share| start + (tip - start) * share)
+                {
                     if encloses_by_mesh(self.shapes[1 - side], point)
                         && self.stays_buried(side, point)
                     {

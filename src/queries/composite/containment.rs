@@ -34,20 +34,23 @@ pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<
     let rounding = |facet: &Facet<W>| {
         outer.rounding_of(facet) + 4.0 * TOUCHING * proxy.max_abs() + proxy.core.noise()
     };
+    let cuts = |facet: &Facet<W>| {
+        let is_cut =
+            |by: ConvexProxy<W>| convex::signed_distance(proxy, &by, -rounding(facet)).is_some();
+        // Where shells touch, a facet has the solid on both sides, and bounds nothing.
+        is_cut(facet.proxy())
+            && any_region(outer, facet, &mut |piece, step| {
+                let center = piece.center();
+                !(outer.encloses(center + step) && outer.encloses(center - step))
+                    && piece.proxies().any(is_cut)
+            })
+    };
     if span.dimensions == W::DIM {
-        let cuts = |facet: &Facet<W>| {
-            let is_cut = |by: ConvexProxy<W>| {
-                convex::signed_distance(proxy, &by, -rounding(facet)).is_some()
-            };
-            // Where shells touch, a facet has the solid on both sides, and bounds nothing.
-            is_cut(facet.proxy())
-                && any_region(outer, facet, &mut |piece, step| {
-                    let center = piece.center();
-                    !(outer.encloses(center + step) && outer.encloses(center - step))
-                        && piece.proxies().any(is_cut)
-                })
-        };
         return outer.is_solid() && !outer.any_in(&bounds, cuts) && holds(outer, span.middle());
+    }
+    // A user's shape may be flat only within its noise, which the tests below are too fine for.
+    if proxy.core.noise() > 0.0 && outer.is_solid() && outer.any_in(&bounds, cuts) {
+        return false;
     }
     // What is flat may lie on the boundary, and can leave the shape without cutting a facet.
     let [a, b, c, _] = span.vertices;

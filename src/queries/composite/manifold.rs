@@ -317,13 +317,15 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             deepest.shapes[1].bounds().size().max_element(),
         );
         let mut points = SmallVec::<[ContactPoint<W>; 256]>::new();
+        let mut patches = 0;
         for first in 0..found.len() {
             let patch = found[first];
             if patch.value.is_empty() {
                 continue;
             }
+            patches += 1;
             points.clear();
-            for other in found[first + 1..].iter_mut().filter(|_| first < MAX_PATCHES) {
+            for other in found[first + 1..].iter_mut().filter(|_| patches <= MAX_PATCHES) {
                 if !other.value.is_empty()
                     && is_one_patch(&patch.value, &other.value, size, deepest.slack())
                 {

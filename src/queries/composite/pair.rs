@@ -3,7 +3,9 @@
 use super::internal_edges::{front_of, is_active, is_out_of_face, is_parallel, outward};
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
-use crate::math::tolerance::{FACING_COSINE, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHOWN_DEPTH};
+use crate::math::tolerance::{
+    FACING_COSINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHOWN_DEPTH,
+};
 use crate::math::{Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
@@ -52,6 +54,14 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         matches!(a, ShapeView::HalfSpace(_))
             || is_active(b, other, (at.point, at.normal), own)
                 && is_active(a, own, (at.point_on_a() - offset, -at.normal), other)
+    }
+
+    /// Whether a separation of a convex shape is at this point, with this normal.
+    #[inline(always)]
+    pub fn is_same_contact(&self, at: &Separation<W>, (point, normal): (W, W)) -> bool {
+        matches!(self.shapes[0], ShapeView::Convex(_))
+            && (at.point - point).max_abs() <= self.own.tolerance(self.other)
+            && (at.normal - normal).max_abs() <= NEAR_CONTACT
     }
 
     /// Whether the second piece lies in the plane of a contact: all of a facet, or the top of a leaf.
@@ -126,9 +136,9 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             (Some(_), None) => self.other,
             _ => return false,
         };
-        // The way through it may be shared among a few facets.
+        // Where it enters by a corner, each facet there shows only a share of its thickness.
         let through = -contact.distance / SHOWN_DEPTH;
-        piece.convex().is_none_or(|it| 2.0 * it.radius < through)
+        piece.convex().is_none_or(|it| 2.0 * it.radius <= through)
             && piece.width(contact.normal) < self.slack() + through
     }
 
@@ -138,7 +148,15 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         let Separation { distance, normal, .. } = *contact;
         let is_apart_afterwards = || {
             let moved = self.own.translated(normal * (4.0 * self.slack() - distance));
-            distance < 0.0 && !moved.touches(self.other)
+            // A solid's facet may be apart from the other by being inside its solid.
+            let is_buried = |side: usize, point: W| {
+                self.own.solid_facet().and(self.other.solid_facet()).is_some()
+                    && holds_deeply(self.shapes[side], point, self.slack())
+            };
+            distance < 0.0
+                && !moved.touches(self.other)
+                && !is_buried(1, moved.center())
+                && !is_buried(0, self.other.center() + self.own.center() - moved.center())
         };
         (self.is_behind(contact, self.slack()) || is_apart_afterwards())
             && !(self.own.solid_facet().is_some() && self.faces_away(normal, near))
@@ -206,9 +224,9 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             let (view, inner) = (&*piece.view(), piece.inner_point());
             // A piece with no inside may lead in along any of its edges, and rounding may hide the first stretch.
             let leads_in_far = |&way: &W| {
-                piece
-                    .support(way)
-                    .is_some_and(|tip| leads_in(tip, PROBE_REACH) || leads_in(tip, 0.5))
+                piece.support(way).is_some_and(|tip| {
+                    [PROBE_REACH, 0.25, 0.5].iter().any(|&share| leads_in(tip, share))
+                })
             };
             let vertices =
                 if let ShapeView::Convex(it) = view { it.core.listed_vertices() } else { &[] };

@@ -29,10 +29,13 @@ pub(super) fn holds<W: Wide>(shape: &ShapeView<W>, point: W) -> bool {
 /// Whether `point` is inside the shape, by about `depth` or more. Seams do not count as its boundary.
 #[inline(never)]
 pub(crate) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) -> bool {
-    // The corners of a simplex, none of which is along an axis or a diagonal.
-    let corner = |axis: usize| W::AXES[axis] * 2.0 - W::GENERIC_DIRECTION * 0.25;
-    let holds_at = |way: W| holds(shape, point + way * depth);
-    (0..W::DIM).all(|axis| holds_at(corner(axis))) && holds_at(-W::GENERIC_DIRECTION.abs())
+    // One probe in each octant, off the axes and the diagonals. Fewer would miss the open side of a concave edge.
+    let way = |octant: usize| {
+        W::from_fn(|axis| {
+            (1.0 + 0.25 * W::GENERIC_DIRECTION[axis]) * [-1.0, 1.0][octant >> axis & 1]
+        })
+    };
+    (0..1 << W::DIM).all(|octant| holds(shape, point + way(octant) * depth))
 }
 
 /// A piece of `shape` whose centre is inside a solid mesh of `solid`, and that `is_wanted`.

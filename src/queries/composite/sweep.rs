@@ -16,6 +16,7 @@ use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{ConvexProxy, Part, Piece, ShapeView};
+use core::cell::Cell;
 use smallvec::SmallVec;
 
 /// A motion, with what is known at its start.
@@ -29,6 +30,8 @@ struct Sweep<'s, 'a, W: Wide> {
     /// The move that takes the shape out of its supports, if it is sunk in them.
     lift: Option<W>,
     starts_touching: bool,
+    /// The last point and normal that were found active. All the facets of a fan meet a shape at its hub.
+    active: Cell<Option<(W, W)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +67,7 @@ pub(crate) fn sweep<W: Wide>(
         supports,
         lift: None,
         starts_touching: false,
+        active: Cell::new(None),
     };
     // The solvers take a start within their own rounding of a large facet for touching.
     let noise = if let ShapeView::Convex(own) = shapes[0] { own.core.noise() } else { 0.0 };
@@ -93,7 +97,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 self.supports.push(Separation { normal, distance: min(at.distance, 0.0), ..*at });
                 let lift = self.lift.unwrap_or(W::ZERO);
                 let missing = -at.distance - lift.dot(normal);
-                self.lift = if missing > self.position_error {
+                self.lift = if missing > self.position_error && missing.is_finite() {
                     Some(lift + normal * missing)
                 } else {
                     self.lift
@@ -251,7 +255,12 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let (moved, direction) = (self.cast.direction * impact.travelled, self.cast.direction);
         let is_active = |normal: W| {
             let at = Separation { distance: impact.distance, normal, point: impact.point };
-            pair.is_active_after(&at, moved)
+            let is_known = self.active.get().is_some_and(|known| pair.is_same_contact(&at, known));
+            let is_active = is_known || pair.is_active_after(&at, moved);
+            if is_active {
+                self.active.set(Some((at.point, normal)));
+            }
+            is_active
         };
         if is_active(impact.normal) {
             return hit(impact, Source::ActiveFeature);
@@ -291,7 +300,12 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     #[inline(never)]
     fn impact(&self, pair: &Pair<W>, max_distance: f64) -> Option<TimeOfImpact<W>> {
         let impact = leaf::sweep(&pair.own.view(), self.cast, &pair.other.view());
-        let impact = match pair.own.solid_facet().and(pair.other.solid_facet()) {
+        let impact = match pair
+            .own
+            .facet()
+            .and(pair.other.facet())
+            .and(pair.own.solid_facet().or(pair.other.solid_facet()))
+        {
             Some(_) if impact.is_some_and(|impact| impact.travelled > max_distance) => None,
             Some(_) => self.between_solids(pair, impact),
             None => {
@@ -330,8 +344,8 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         enters.then_some(TimeOfImpact { normal, graze: None, ..impact })
     }
 
-    /// Facets have no thickness, so flush ones touch without showing whether their solids will overlap. They
-    /// will if either facet still meets the other when it is moved a little into its own solid.
+    /// Facets have no thickness, so flush ones touch without showing whether the shapes will overlap. They
+    /// will if a solid's facet still meets the other when it is moved a little into its own solid.
     #[inline(never)]
     fn between_solids(
         &self,
@@ -348,7 +362,8 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let on_own = whole.point - self.cast.direction * whole.travelled;
         // However short the motion is, it counts if it heads in.
         let cast = &CastInput { length: self.cast.length + depth / SLIDING_SINE, ..*self.cast };
-        let inner = leaf::sweep(&pair.inset(0, depth, on_own)?.view(), cast, &other.view())
+        let by_own = || leaf::sweep(&pair.inset(0, depth, on_own)?.view(), cast, &other.view());
+        let inner = by_own()
             .or_else(|| leaf::sweep(&own.view(), cast, &pair.inset(1, depth, whole.point)?.view()));
         let Some(inner) = inner else {
             // Its normal may be any of a corner's, so it comes after a hit that the shrunk facets show.
