@@ -125,6 +125,8 @@ pub(crate) const CURVED_CONTAINMENT: f64 = 1.0 / 4096.0;
 
 /// A face that is narrower than this fraction of its length is clipped as an edge.
 pub(crate) const NEEDLE_FACE: f64 = 1.0 / (1u64 << 24) as f64;
+/// Manifold points are on a line if they are this fraction of its length from it.
+pub(crate) const NEEDLE_PATCH: f64 = 1.0 / 16384.0;
 /// A face that is tilted further than this from the contact plane cannot be the reference face.
 pub(crate) const MIN_REFERENCE_COSINE: f64 = 0.7;
 /// On a face that is tilted further than this, a height along the normal is too uncertain to use.

@@ -6,7 +6,7 @@
 
 use super::frame::Candidate;
 use super::points::DistanceRange;
-use crate::math::tolerance::{LEVEL_MANIFOLD, REDUCTION_HYSTERESIS, REDUCTION_SKEW};
+use crate::math::tolerance::{LEVEL_MANIFOLD, NEEDLE_PATCH, REDUCTION_HYSTERESIS, REDUCTION_SKEW};
 use crate::math::{Vector, max, min};
 use core::hint::select_unpredictable;
 use glam::DVec2;
@@ -62,10 +62,22 @@ pub(super) fn reduce(
         let ends = [outermost(&points[..count], points[0].at - points[farthest(points, 0)].at); 2];
         if is_deep(&ends) { ends } else { [[lowest, farthest(points, lowest)]; 2] }
     } else {
-        let first = outermost(&points[..count], start);
-        let skew = REDUCTION_SKEW * aspect(&points[..count], first);
-        let free = widest(&points[..count], first, skew);
-        if is_deep(&free) { free } else { anchored(points, free, lowest, skew) }
+        let mut first = outermost(&points[..count], start);
+        if way(points, first).dot(start)
+            <= NEEDLE_PATCH * Vector::max_element(high - low) * start.length()
+        {
+            first = outermost(&points[..count], start.perp());
+        }
+        let aspect = aspect(&points[..count], first);
+        let skew = REDUCTION_SKEW * aspect;
+        // Points on a line have no area to go by.
+        let free =
+            if aspect > NEEDLE_PATCH { widest(&points[..count], first, skew) } else { [first; 2] };
+        match is_deep(&free) {
+            true => free,
+            false if aspect > NEEDLE_PATCH => anchored(points, free, lowest, skew),
+            false => [first, [lowest; 2]],
+        }
     };
     let [[a, b], [c, d]] = chosen;
     let kept = [points[a], points[b], points[c], points[d]];
