@@ -1,8 +1,9 @@
 //! The contacts of two shapes, of which one or both are composites.
 //!
-//! Each near pair of pieces is collided once. Its contact is *real* if both shapes have its normal (see
+//! Each near pair of pieces is collided. Its contact is *real* if both shapes have its normal (see
 //! `internal_edges`), and otherwise a *ghost*. Moving out of the real contacts nearly always frees the
-//! ghosts too. For any that it does not, `exit` finds the way out.
+//! ghosts too. For any that it does not, `exit` finds the way out. That always starts from a new
+//! search with no margin, so that every query gives the same depth.
 
 use super::corner::corner_separation;
 use super::exit::{Climb, Climbs, outlasts};
@@ -39,7 +40,7 @@ pub(super) enum Goal {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Status {
-    /// Not solved, so far or because a real contact speaks for it.
+    /// Not solved: so far, or because a real contact implies the result.
     Skipped,
     Apart,
     Ghost,
@@ -123,12 +124,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     #[inline(never)]
     fn solve_offered(&mut self) {
-        // Contacts on faces have come cheaply, and their planes spare solving many of the other pairs.
-        for index in 0..self.pairs.len() {
-            if self.pairs[index].status == Status::Skipped && !self.is_spoken_for(index) {
-                self.solve(index);
-            }
-        }
+        self.solve_skipped();
         let is_outside = self.trust_nearest();
         if is_outside && !self.cores_meet {
             return self.drop_hidden();
@@ -138,17 +134,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             && (!is_outside || is_sunk || self.is_submerged || self.mark_stuck())
         {
             // The way out depends on the shallower contacts too.
-            let deepest = self
-                .planes()
-                .next()
-                .map(|(index, at)| (self.pair(index).pieces().map_inline(|piece| *piece), *at));
             *self = Self::new(self.shapes, Goal::Planes, self.reach);
-            self.find();
-            // A narrower search may miss a user's shape that touches only within its noise.
-            return deepest
-                .filter(|_| self.planes.is_empty())
-                .into_iter()
-                .for_each(|(pieces, at)| self.add_exit(pieces, at));
+            return self.find();
         }
         let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
         if is_stuck
@@ -166,6 +153,15 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         }
 
         self.drop_hidden();
+    }
+
+    /// Contacts on faces come cheaply, and their planes spare solving many of the other pairs.
+    fn solve_skipped(&mut self) {
+        for index in 0..self.pairs.len() {
+            if self.pairs[index].status == Status::Skipped && !self.is_implied(index) {
+                self.solve(index);
+            }
+        }
     }
 
     #[inline(never)]
@@ -201,7 +197,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     /// Whether a real contact makes it needless to solve a pair.
     #[inline(never)]
-    fn is_spoken_for(&self, index: usize) -> bool {
+    fn is_implied(&self, index: usize) -> bool {
         let (pair, bound) = (self.pair(index), self.pairs[index].at.distance);
         self.planes().any(|(source, real)| match self.goal {
             Goal::Deepest => {
@@ -354,9 +350,21 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     fn drop_hidden(&mut self) {
-        if self.goal == Goal::Deepest || self.planes.len() < 2 {
-            return;
+        // A hidden contact may have stood for others in its plane that are not hidden.
+        for _ in 0..MAX_ROUNDS {
+            let count = self.planes.len();
+            if self.goal == Goal::Deepest || count < 2 {
+                return;
+            }
+            self.drop_hidden_once();
+            if self.planes.len() == count {
+                return;
+            }
+            self.solve_skipped();
         }
+    }
+
+    fn drop_hidden_once(&mut self) {
         for index in 0..self.pairs.len() {
             if self.pairs[index].is_real() && self.is_hidden(index, self.pairs[index].at.normal) {
                 let status = &mut self.pairs[index].status;
@@ -374,7 +382,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
-    fn holds_on(&self, index: usize, by: &Separation<W>) -> bool {
+    fn stays_crossed(&self, index: usize, by: &Separation<W>) -> bool {
         let (pair, at) = (self.pair(index), &self.pairs[index].at);
         let is_thin = self.is_submerged && pair.is_submerged(by)
             || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
@@ -388,10 +396,10 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
-            let is_freed = || self.freed_by(index).is_some_and(|by| !self.holds_on(index, by));
+            let is_freed = || self.freed_by(index).is_some_and(|by| !self.stays_crossed(index, by));
             if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
                 let slack = pair.slack();
-                // Inside another child, that child speaks for it, if a real contact shows the depth.
+                // A ghost inside another child is left to that child, if a real contact shows the depth.
                 let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
                 let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
                 if deepest <= shown && pair.is_within_sibling(at, slack) {
@@ -591,7 +599,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             if status == Status::Stuck
                 && (climb.origin == Some(index)
                     || self.pair(index).is_cleared_by(&climb.exit, at.point)
-                        && !self.holds_on(index, &climb.exit))
+                        && !self.stays_crossed(index, &climb.exit))
             {
                 (self.pairs[index].status, is_any) = (Status::Ghost, true);
             }

@@ -249,7 +249,14 @@ impl<'a, W: Wide> Climb<'a, W> {
             self.pieces[face].facet().is_none()
                 && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack())
         };
-        if self.face.is_some_and(is_off_face) {
+        // But where that edge is in a crease, the face's normal is the only one that the compound has.
+        let is_in_crease = |face: usize| {
+            matches!(shapes[face], ShapeView::Composite(_))
+                && self.parting(shapes).is_some_and(|at| {
+                    !self.pair(shapes).is_active(&Separation { normal: at.normal, ..self.exit })
+                })
+        };
+        if self.face.is_some_and(|face| is_off_face(face) && !is_in_crease(face)) {
             return self.turn(shapes);
         }
         let Some(covered) = (0..2).find(|&side| !self.is_exposed(shapes, side)) else {
@@ -259,13 +266,19 @@ impl<'a, W: Wide> Climb<'a, W> {
         if has_left_face || self.pass_through(shapes, covered) { Step::Deeper } else { Step::Lost }
     }
 
+    /// The pieces' separation just after they have parted.
+    fn parting(&self, shapes: [&ShapeView<'a, W>; 2]) -> Option<Separation<W>> {
+        let Pair { own, other, .. } = self.pair(shapes);
+        own.translated(self.exit.normal * (-self.exit.distance * (1.0 + SLIDING_SINE)))
+            .separation(other, f64::INFINITY)
+    }
+
     /// Starts again along the normal with which the pieces really part, which is the shorter way out of them.
     fn turn(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
         let pair = self.pair(shapes);
-        let lifted =
-            pair.own.translated(self.exit.normal * (-self.exit.distance * (1.0 + SLIDING_SINE)));
+
         let exit = (self.turns < MAX_TURNS)
-            .then(|| lifted.separation(pair.other, f64::INFINITY))
+            .then(|| self.parting(shapes))
             .flatten()
             .filter(|at| at.normal != self.exit.normal)
             .and_then(|at| exit_along(&pair, at.normal, at.point));
@@ -290,7 +303,7 @@ impl<'a, W: Wide> Climb<'a, W> {
                         || outward(shapes[side], piece, point)
                             .is_some_and(|out| out.dot(way) < -FACING_COSINE)
                 };
-                // A piece off the face has a contact of its own, if it touches as yet.
+                // A piece off the face is followed only if it did not touch at first, and so has no contact of its own.
                 let is_off_face = self.face == Some(side) && leaves_face();
                 let face = self.face.filter(|_| !is_off_face);
                 if piece.key() != self.pieces[side].key()
@@ -352,9 +365,13 @@ impl<'a, W: Wide> Climb<'a, W> {
         // Probes are moved in from the edges of the face, and of the contact.
         let face =
             self.face.into_iter().chain([side]).find(|&face| self.pieces[face].facet().is_some());
-        let inward = face.map_or(W::ZERO, |face| {
-            inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1
-        });
+        let face = face.unwrap_or(side);
+        let inward = inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1;
+        let inward = if self.pieces[face].facet().is_some() {
+            inward
+        } else {
+            inward - way * inward.dot(way)
+        };
         let is_open = |at: Separation<W>| {
             let probe = if side == 0 { at.point_on_a() } else { at.point }
                 + way * (PROBE_WELDS * pair.slack());

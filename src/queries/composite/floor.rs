@@ -16,7 +16,7 @@ use crate::queries::convex::{
     self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a,
 };
 use crate::shapes::{
-    Composite, ConvexProxy, Facet, Interior, MeshView, Part, Piece, STOP, ShapeView,
+    Composite, ConvexProxy, Core, Facet, Interior, MeshView, Part, Piece, STOP, ShapeView,
 };
 use smallvec::SmallVec;
 
@@ -55,7 +55,7 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         let [ShapeView::Convex(own), ShapeView::Composite(Composite::Mesh(mesh))] = shapes else {
             return None;
         };
-        if margin < 0.0 || is_slender(own, margin) {
+        if margin < 0.0 || is_slender(own, margin) || matches!(own.core, Core::Custom(..)) {
             return None;
         }
         let (source, facets) = ((mesh.interior(), mesh.storage()), SmallVec::new());
@@ -120,7 +120,7 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             let is_on =
                 |it: &ContactPoint<W>| landing.is_inset(it.point, 16.0 * floor.weld * floor.weld);
             match grouping {
-                // Four points may stand for more.
+                // Four points may have been reduced from more, which may be on other facets.
                 Grouping::ByParts => points.len() < 4 && points.iter().all(is_on),
                 Grouping::ByPatch => {
                     points.iter().all(|it| is_on(it) || self.covers(floor, it.point))

@@ -164,7 +164,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     fn is_covered(&self, footprint: &Footprint<W>, real: usize, members: &[usize]) -> bool {
         let (contacts, points) = (self.contacts, &footprint.points);
         match self.grouping {
-            // Four points may stand for more, and one on an edge is on both of its facets.
+            // Four points may have been reduced from more, and one on an edge is on both of its facets.
             Grouping::ByParts => {
                 let pair = contacts.pair(real);
                 points.len() < 4 && points.iter().all(|point| pair.is_well_over(point.point))
@@ -239,7 +239,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             .next()
             .is_some_and(|(_, deepest)| at.distance < deepest.distance - pair.slack())
         {
-            // It is inside another child, which speaks for it.
+            // It is inside another child, whose contact stands for it.
             return;
         }
         let mut reals = contacts.planes().map(|(_, real)| real);

@@ -179,8 +179,9 @@ pub(super) fn for_each_pair<'a, W: Wide>(
     }
     let mut limit = max_distance;
     let mut with_each = |own: &Piece<'a, W>| {
-        limit =
-            for_each_candidate(b, &search(own.bounds(), limit), limit, &mut |it| visit(own, it));
+        // A user's shape touches what is within its noise.
+        let bounds = own.bounds().grown(own.noise());
+        limit = for_each_candidate(b, &search(&bounds, limit), limit, &mut |it| visit(own, it));
         limit
     };
     // A node of `a` ranks as the first piece of `b` that its bounds would meet.

@@ -1,7 +1,7 @@
 //! Queries on composites: shapes of many parts.
 //!
 //! Every shape is a set of convex pieces: the facets of a mesh, and the leaves of a compound. So
-//! all composites take one path. `contact` collides each near pair of pieces once, and keeps the normals
+//! all composites take one path. `contact` collides each near pair of pieces, and keeps the normals
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
 mod ball;

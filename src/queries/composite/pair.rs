@@ -204,6 +204,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// Whether the first shape may pass through a surface at an edge or a vertex, with no depth in any facet.
     pub fn may_cross(&self) -> bool {
         matches!(self.other.form, Form::Facet(_, Interior::Hollow))
+            && self.own.solid_facet().is_none()
     }
 
     /// Whether the shapes overlap at these pieces, which touch at `point`, once the first has moved by

@@ -49,6 +49,7 @@ impl<W: Wide> PersistentPatches<W> {
             && motion <= min(2.0 * error, margin.abs())
             && self.distance.least + motion < margin;
         let (mut distance, mut slip_squared) = (f64::INFINITY, 0.0);
+        // At a corner, moving further in need not make the overlap any deeper, so that counts as slip too.
         let holds = is_small
             && self.patches.iter().all(|WithParts { value: anchors, parts }| {
                 let value = ContactPoints::new(anchors.normal(bodies, &self.layout));
@@ -59,9 +60,10 @@ impl<W: Wide> PersistentPatches<W> {
                     visit(&found);
                 }
                 slip_squared = max(carried.slip_squared, slip_squared);
-                slip_squared <= error * error })
-                // At a corner, moving further in need not make the overlap any deeper.
-                && sqrt(slip_squared) + max(min(self.distance.least, 0.0) - distance, 0.0) <= error && distance - bounds.least <= error
+                slip_squared <= error * error
+            })
+            && sqrt(slip_squared) + max(min(self.distance.least, 0.0) - distance, 0.0) <= error
+            && distance - bounds.least <= error
             && distance <= margin;
         holds.then_some(bounds)
     }

@@ -11,7 +11,9 @@ use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
 use super::solid::holds_deeply;
-use crate::math::tolerance::{GRAZE_ERRORS, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{
+    GRAZE_ERRORS, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
+};
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
@@ -408,8 +410,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let thin = THIN_SHAPE * self.error_at(impact.travelled);
             let is_thick =
                 |piece: &Piece<W>| piece.solid_facet().is_some() || piece.width(normal) > thin;
-            is_thick(pair.own)
-                && (!matches!(self.shapes[0], ShapeView::Composite(_)) || is_thick(pair.other))
+            let slips_between = || {
+                let ahead = impact.travelled + PROBE_REACH * pair.own.size();
+                matches!(self.shapes[0], ShapeView::Composite(_))
+                    && !is_thick(pair.other)
+                    && pair.overlaps(impact.point, self.cast.direction * ahead, pair.slack())
+            };
+            is_thick(pair.own) && !slips_between()
                 || pair.is_active_after(&at, self.cast.direction * impact.travelled)
         })
     }

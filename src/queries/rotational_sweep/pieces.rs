@@ -120,9 +120,11 @@ fn sinks<W: Wide>(
     rounding: f64,
 ) -> bool {
     let (max_radius, trial) = (a.radius_about(W::ZERO), depth * TRIAL_MOVE);
-    let max_t = max_radius * path.largest_scale();
-    let speed = path.motion().length() + max_t * path.angle + max_radius * path.growth().abs();
-    let least = max(trial * SLIDING_SINE, (path.from.translation.max_abs() + max_t) * rounding);
+    let scaled_radius = max_radius * path.largest_scale();
+    let speed =
+        path.motion().length() + scaled_radius * path.angle + max_radius * path.growth().abs();
+    let least =
+        max(trial * SLIDING_SINE, (path.from.translation.max_abs() + scaled_radius) * rounding);
     let later =
         || dispatch::signed_distance(&a.transformed(&path.at(min(trial / speed, 1.0))), b, 0.0);
     trial > least && later().is_some_and(|later| later.value.distance < -depth - least)

@@ -176,6 +176,11 @@ impl<'a, W: Wide> Piece<'a, W> {
         self.weld_tolerance
     }
 
+    #[inline(always)]
+    pub fn noise(&self) -> f64 {
+        self.noise
+    }
+
     /// The rounding of a length between this piece and `other`.
     #[inline]
     pub fn tolerance(&self, other: &Self) -> f64 {

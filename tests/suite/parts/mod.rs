@@ -6,6 +6,7 @@ mod brute_force;
 mod building;
 mod compounds;
 mod containment;
+mod creases;
 mod editing;
 mod even_odd;
 mod floors;
