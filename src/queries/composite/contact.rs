@@ -2,31 +2,24 @@
 //!
 //! Each near pair of pieces is collided. Its contact is *real* if both shapes have its normal (see
 //! `internal_edges`), and otherwise a *ghost*. Moving out of the real contacts nearly always frees the
-//! ghosts too. For any that it does not, `exit` finds the way out. That always starts from a new
+//! ghosts too. For any that it does not, `stuck` finds the way out. That always starts from a new
 //! search with no margin, so that every query gives the same depth.
 
-use super::corner::corner_separation;
-use super::exit::{Climb, Climbs, outlasts};
 use super::face::{OverFace, is_beside};
 use super::internal_edges::is_out_of_face;
 use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
-use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{
-    ACTIVE_EDGE_SINE, FACING_COSINE, NEAR_CONTACT, PROBE_WELDS, SAME_NORMAL_COSINE, SHALLOW,
-    SHOWN_DEPTH,
-};
-use crate::math::{MapInline, Wide, max, min, sort_by};
+use super::solid::{buried_piece, encloses_by_mesh};
+use crate::math::tolerance::{ACTIVE_EDGE_SINE, FACING_COSINE, NEAR_CONTACT, SAME_NORMAL_COSINE};
+use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
 use crate::shapes::{Composite, Facet, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A pair is tested against at most this many real contacts, which keeps the work linear.
 const MAX_PLANES: usize = 8;
-/// How often the climbs start afresh for ghosts that are still not free.
+/// How often hidden contacts give way to others.
 const MAX_ROUNDS: usize = 4;
-/// In each round, only so many ghosts give new directions to climb in, the deepest first.
-const MAX_STARTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
@@ -72,7 +65,7 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
     nearest: Option<usize>,
     cores_meet: bool,
     /// Whether a piece is [submerged](Pair::is_submerged) at some real contact.
-    is_submerged: bool,
+    pub is_submerged: bool,
 }
 
 impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
@@ -226,7 +219,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let Pair { own, other, .. } = self.pair(index);
         match own.separation(other, max(self.reach, 0.0)) {
             Some(at) => {
-                self.pairs[index].at = at;
+                self.pairs[index].at = Pair { own, other, shapes: self.shapes }.facing_out(at);
                 self.judge(index);
             }
             None => self.pairs[index].status = Status::Apart,
@@ -267,14 +260,14 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     /// Deeper first. Ties go by the parts, and not by the order in which a search met them.
-    fn precedes(&self, index: usize, other: usize) -> bool {
+    pub fn precedes(&self, index: usize, other: usize) -> bool {
         let keys = |index: usize| self.pair(index).pieces().map_inline(Piece::key);
         let [ours, theirs] = [index, other].map_inline(|index| self.pairs[index].at.distance);
         ours < theirs || ours == theirs && keys(index) < keys(other)
     }
 
     #[inline(never)]
-    fn accept(&mut self, index: usize, status: Status) {
+    pub fn accept(&mut self, index: usize, status: Status) {
         self.pairs[index].status = status;
         let at = self.pairs[index].at;
         self.is_submerged |= self.cores_meet && self.pair(index).is_submerged(&at);
@@ -372,239 +365,6 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 self.planes.retain(|real| *real != index);
             }
         }
-    }
-
-    /// The first real contact that frees a pair.
-    pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
-        let (pair, near) = (self.pair(index), self.pairs[index].at.point);
-        let mut touching = self.planes().map(|(_, at)| at).filter(|at| at.distance <= 0.0);
-        touching.find(|at| pair.is_cleared_by(at, near))
-    }
-
-    /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
-    fn stays_crossed(&self, index: usize, by: &Separation<W>) -> bool {
-        let (pair, at) = (self.pair(index), &self.pairs[index].at);
-        let is_thin = self.is_submerged && pair.is_submerged(by)
-            || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
-        is_thin && outlasts(&pair, by)
-    }
-
-    /// Marks each ghost that overlaps and that no real contact frees. Returns whether there is one.
-    #[inline(never)]
-    fn mark_stuck(&mut self) -> bool {
-        let deepest = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
-        let mut is_any = false;
-        for index in 0..self.pairs.len() {
-            let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
-            let is_freed = || self.freed_by(index).is_some_and(|by| !self.stays_crossed(index, by));
-            if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
-                let slack = pair.slack();
-                // A ghost inside another child is left to that child, if a real contact shows the depth.
-                let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
-                let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
-                if deepest <= shown && pair.is_within_sibling(at, slack) {
-                    continue;
-                }
-                if at.distance < -PROBE_WELDS * slack
-                    || pair.may_cross()
-                    || pair.overlaps(at.point, W::ZERO, slack)
-                {
-                    (self.pairs[index].status, is_any) = (Status::Stuck, true);
-                }
-            }
-        }
-        is_any
-    }
-
-    /// Shapes may touch where neither has a normal, as two saddles do, and half-spaces may leave no way out.
-    fn keep_deepest_ghost(&mut self) {
-        let deepest = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
-        let counts = |&index: &usize| match self.pairs[index] {
-            PairContact { status: Status::Stuck, at, .. } => {
-                at.distance < deepest - self.pair(index).slack()
-            }
-            PairContact { status, at, .. } => {
-                status == Status::Ghost && max(at.distance, 0.0) < deepest
-            }
-        };
-        let ghosts = (0..self.pairs.len()).filter(counts);
-        if let Some(first) = ghosts.reduce(|a, b| if self.precedes(a, b) { a } else { b }) {
-            let (pair, at) = (self.pair(first), self.pairs[first].at);
-            if at.distance >= -pair.slack() {
-                self.pairs[first].at = pair.touch_on_face(&at);
-            }
-            self.accept(first, Status::Exit);
-        }
-    }
-
-    /// Takes the ways out that are found with no margin, so that the depth is the same for every margin.
-    #[inline(never)]
-    fn adopt_exits(&mut self) {
-        let mut touching = Self::new(self.shapes, Goal::Planes, 0.0);
-        touching.find();
-        for pair in self.pairs.iter_mut().filter(|pair| pair.status == Status::Stuck) {
-            pair.status = Status::Ghost;
-        }
-        for exit in touching.pairs.iter().filter(|pair| pair.status == Status::Exit) {
-            self.add_exit([touching.owns[exit.own], exit.other], exit.at);
-        }
-    }
-
-    #[inline(never)]
-    fn climb_out(&mut self) {
-        for _ in 0..MAX_ROUNDS {
-            let mut climbs = Climbs::new(self.shapes);
-            let mut stuck = SmallVec::<[usize; 96]>::from_iter(
-                (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck),
-            );
-            sort_by(&mut stuck, |&a, &b| self.precedes(b, a).cmp(&self.precedes(a, b)));
-            let mut starts = 0;
-            for &index in &stuck {
-                let known = climbs.count();
-                climbs.add_pair(index, &self.pair(index), &self.pairs[index].at);
-                if let Some(by) = self.freed_by(index) {
-                    climbs.add_guess(index, &self.pair(index), by);
-                }
-                starts += usize::from(climbs.count() > known);
-                if starts == MAX_STARTS {
-                    break;
-                }
-            }
-            if let Some(&index) = stuck.first()
-                && let Some(at) = corner_separation(&self.pair(index), &self.pairs[index].at)
-            {
-                climbs.add_guess(index, &self.pair(index), &at);
-            }
-            let buried = self.still_buried();
-            buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
-            let (known, mut is_buried) = (self.pairs.len(), buried.is_some());
-            while (is_buried || self.pairs.iter().any(|pair| pair.status == Status::Stuck))
-                && let Some(climb) = climbs.next()
-            {
-                if !is_buried && self.is_needless(&climb) {
-                    return;
-                }
-                let unburies = is_buried && climb.origin.is_none();
-                if self.free(&climb) || unburies {
-                    self.accept_exit(&climb);
-                    is_buried &= !unburies
-                        && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
-                }
-            }
-            if self.pairs.len() == known {
-                break;
-            }
-        }
-    }
-
-    /// Whether a way out is very long, for a thick shape that is only pinched: no piece is deep in it, and a real
-    /// contact shows how deep they are.
-    fn is_needless(&self, climb: &Climb<'a, W>) -> bool {
-        let (ShapeView::Convex(own), Some((_, real))) = (self.shapes[0], self.planes().next())
-        else {
-            return false;
-        };
-        let depth = self
-            .pairs
-            .iter()
-            .filter(|pair| pair.touches())
-            .fold(0.0, |most, pair| max(-pair.at.distance, most));
-        let is_shallow = |pair: &PairContact<W>| {
-            !pair.touches() || depth < SHALLOW * self.owns[pair.own].width(pair.at.normal) * 2.0
-        };
-        -real.distance > SHOWN_DEPTH * depth
-            && -climb.exit.distance
-                > max(depth / SHALLOW, 2.0 * SHALLOW * own.bounds().size().max_element())
-            && self.pairs.iter().all(is_shallow)
-    }
-
-    /// The side, the piece and a point of something that no real contact takes out of the other shape.
-    fn still_buried(&self) -> Option<(usize, Piece<'a, W>, W)> {
-        (0..2)
-            .find_map(|side| {
-                let is_wanted = |point| self.stays_buried(side, point);
-                let (piece, point) =
-                    buried_piece(self.shapes[side], self.shapes[1 - side], &is_wanted)?;
-                Some((side, piece, point))
-            })
-            .or_else(|| (0..self.pairs.len()).find_map(|index| self.buried_tip(index)))
-    }
-
-    /// A thin piece may enter a solid near an edge, and reach much deeper than the facets there show.
-    #[inline(never)]
-    fn buried_tip(&self, index: usize) -> Option<(usize, Piece<'a, W>, W)> {
-        let (pair, PairContact { at: exit, status, .. }) = (self.pair(index), &self.pairs[index]);
-        let may_hide = match status {
-            Status::Stuck => exit.distance >= -pair.slack(),
-            _ => {
-                self.planes.contains(&index)
-                    && (!pair.is_behind(exit, pair.slack()) || pair.is_submerged(exit))
-            }
-        };
-        if !may_hide {
-            return None;
-        }
-        for (side, inward, start) in
-            [(0, -exit.normal, exit.point_on_a()), (1, exit.normal, exit.point)]
-        {
-            let piece = pair.pieces()[side];
-            for &way in [inward].iter().chain(W::SIGNED_AXES) {
-                let Some(tip) = piece.support(way) else { break };
-                for point in
-                    [1.0, 0.5, 0.25, 0.75].map_inline(|share| start + (tip - start) * share)
-                {
-                    if encloses_by_mesh(self.shapes[1 - side], point)
-                        && self.stays_buried(side, point)
-                    {
-                        return Some((side, *piece, point));
-                    }
-                }
-            }
-        }
-        None
-    }
-
-    fn stays_buried(&self, side: usize, point: W) -> bool {
-        let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
-        let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
-        let depth = touching.map_or(0.0, |index| self.pair(index).probe_depth());
-        let stays = |offset: W| holds_deeply(solid, point + offset, depth);
-        stays(W::ZERO)
-            && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
-    }
-
-    fn accept_exit(&mut self, climb: &Climb<'a, W>) {
-        let [mut own, mut other] = climb.pieces;
-        if let Some(origin) = climb.origin.filter(|_| !own.touches(&other)) {
-            // A contact names parts that touch.
-            [own.part, other.part] = self.parts(origin);
-        }
-        self.add_exit(
-            [own, other],
-            Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit },
-        );
-    }
-
-    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>) {
-        self.owns.push(own);
-        self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status: Status::Exit });
-        self.accept(self.pairs.len() - 1, Status::Exit);
-    }
-
-    /// Frees the stuck pairs that a climb's way out parts. Returns whether there is one.
-    fn free(&mut self, climb: &Climb<W>) -> bool {
-        let mut is_any = false;
-        for index in 0..self.pairs.len() {
-            let PairContact { status, at, .. } = self.pairs[index];
-            if status == Status::Stuck
-                && (climb.origin == Some(index)
-                    || self.pair(index).is_cleared_by(&climb.exit, at.point)
-                        && !self.stays_crossed(index, &climb.exit))
-            {
-                (self.pairs[index].status, is_any) = (Status::Ghost, true);
-            }
-        }
-        is_any
     }
 
     pub fn parts(&self, index: usize) -> [Part; 2] {

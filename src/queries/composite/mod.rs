@@ -26,5 +26,6 @@ pub(super) mod point;
 pub(super) mod ray;
 
 pub(super) mod solid;
+mod stuck;
 pub(super) mod sweep;
 pub(super) mod union;

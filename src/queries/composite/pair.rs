@@ -98,6 +98,19 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         })
     }
 
+    /// Facets that coincide are parted by a move either way. This gives their separation the way out of the solid.
+    #[inline(always)]
+    pub fn facing_out(&self, at: Separation<W>) -> Separation<W> {
+        let flipped = Separation { normal: W::ZERO - at.normal, ..at };
+        let tolerance = self.own.tolerance(self.other);
+        let is_inward = self.own.solid_facet().and(self.other.solid_facet()).is_some()
+            && at.distance.abs() <= tolerance
+            && self.is_behind(&flipped, tolerance)
+            && self.faces_away(at.normal, at.point)
+            && !self.faces_away(flipped.normal, at.point);
+        if is_inward { flipped } else { at }
+    }
+
     /// The pieces' own separation `at`, with no depth and with the [`face_normal`](Self::face_normal).
     #[inline(never)]
     pub fn touch_on_face(&self, at: &Separation<W>) -> Separation<W> {

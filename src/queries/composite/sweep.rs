@@ -10,7 +10,7 @@ use super::internal_edges::{front_of, outward};
 use super::leaf;
 use super::midphase::{Candidate, ahead, for_each_pair};
 use super::pair::Pair;
-use super::solid::holds_deeply;
+use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
     GRAZE_ERRORS, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
 };
@@ -159,6 +159,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let sinks = step > depth
             && step < SHALLOW * pair.other.size()
             && pair.is_submerged(at)
+            && holds(self.shapes[1], start)
             && holds_deeply(
                 self.shapes[1],
                 start + direction * step,

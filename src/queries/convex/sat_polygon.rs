@@ -1,6 +1,7 @@
 //! Small 2D polygons of any kind against each other, by the separating axis test (SAT) on their
 //! edges' normals.
 
+use super::gjk_epa::gjk_epa;
 use super::polygon::{BestEdge, Polygon, is_plain_polygon};
 use super::sat::{SeparatingAxis, Witness};
 use super::separation::{DistanceInput, Separation};
@@ -38,6 +39,10 @@ pub(super) fn signed_distance<W: Wide>(
     let best = best_edges(&first, &second);
     let side = usize::from(best[1].score >= best[0].score);
     let BestEdge { score, edge, vertex } = Some(best[side]).filter(|best| best.score <= limit)?;
+    if score == f64::NEG_INFINITY {
+        // Seen from so far away, both have collapsed.
+        return gjk_epa(a, b, input);
+    }
     let (reference, incident) = ([&first, &second][side], [&second, &first][side]);
     let (start, end, vertex) =
         (reference.vertex(edge), reference.vertex(edge + 1), incident.vertex(vertex));

@@ -107,10 +107,7 @@ pub(super) fn to_triangle<W: Wide>(
         let offset = front * ((end - corners[0]).dot(front) / front.length_squared());
         (offset, end - offset)
     } else {
-        let candidates = [0, 1, 2].map_inline(
-            #[inline(always)]
-            |index| from_edge(index),
-        );
+        let candidates = [0, 1, 2].map_inline(from_edge);
         let mut best = Best::NONE;
         (0..3).for_each(|index| best.consider(-candidates[index].0.length_squared(), index));
         candidates[best.1 % 3]

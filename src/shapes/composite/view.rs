@@ -26,6 +26,8 @@ pub(crate) struct CompoundView<'a, W: Wide> {
     placement: Placement<W>,
 }
 
+type FacetPairVisitor<'v, W> = dyn FnMut(&Facet<W>, &Facet<W>) -> ControlFlow<()> + 'v;
+
 /// How a composite's coordinates were rounded when they were stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Storage<W> {
@@ -210,7 +212,7 @@ impl<'a, W: Wide> MeshView<'a, W> {
         &self,
         other: &Self,
         reach: f64,
-        visit: &mut dyn FnMut(&Facet<W>, &Facet<W>) -> ControlFlow<()>,
+        visit: &mut FacetPairVisitor<W>,
     ) -> Option<ControlFlow<()>> {
         let (ours, theirs) = (self.shape.tree()?, other.shape.tree()?);
         let [from, to] =

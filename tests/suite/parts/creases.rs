@@ -117,3 +117,18 @@ fn a_box_in_a_corner_has_a_manifold_on_the_floor_and_one_on_the_wall() {
         }
     }
 }
+
+#[test]
+fn equal_cubes_that_are_face_to_face_have_its_normal() {
+    for ((name, a), (other, b)) in levels("001")
+        .into_iter()
+        .take(3)
+        .flat_map(|a| levels("000").into_iter().take(3).map(move |b| (a.clone(), b)))
+    {
+        assert_eq!(
+            contact(&a, &b).map(|it| (it.depth, it.normal)),
+            Some((0.0, Vec3::Z)),
+            "{name} on {other}"
+        );
+    }
+}

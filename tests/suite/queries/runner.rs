@@ -88,6 +88,9 @@ const HARD_SEEDS: &[u64] = &[
     52_431_325,
     193_211_319,
     65_701_325,
+    802_701_706,
+    801_501_703,
+    804_221_423,
     // Thin, buried, coinciding and noisy shapes, and grazes of corners.
     400_422,
     402_614,
