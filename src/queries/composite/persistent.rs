@@ -49,7 +49,8 @@ impl<W: Wide> PersistentPatches<W> {
             && motion <= min(2.0 * error, margin.abs())
             && self.distance.least + motion < margin;
         let (mut distance, mut slip_squared) = (f64::INFINITY, 0.0);
-        // At a corner, moving further in need not make the overlap any deeper, so that counts as slip too.
+        // Where cores overlap at a corner, moving further in need not add depth, so that counts as slip too.
+        let radii = bodies[0].radius() + bodies[1].radius();
         let holds = is_small
             && self.patches.iter().all(|WithParts { value: anchors, parts }| {
                 let value = ContactPoints::new(anchors.normal(bodies, &self.layout));
@@ -62,7 +63,7 @@ impl<W: Wide> PersistentPatches<W> {
                 slip_squared = max(carried.slip_squared, slip_squared);
                 slip_squared <= error * error
             })
-            && sqrt(slip_squared) + max(min(self.distance.least, 0.0) - distance, 0.0) <= error
+            && sqrt(slip_squared) + max(min(self.distance.least, -radii) - distance, 0.0) <= error
             && distance - bounds.least <= error
             && distance <= margin;
         holds.then_some(bounds)

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 /// How often the climbs start afresh for ghosts that are still not free.
 const MAX_ROUNDS: usize = 4;
 /// In each round, only so many ghosts give new directions to climb in, the deepest first.
-const MAX_STARTS: usize = 8;
+const MAX_STARTS: usize = 6;
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// The first real contact that frees a pair.

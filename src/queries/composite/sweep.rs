@@ -8,7 +8,7 @@ use super::contact::{Contacts, Goal, Status};
 use super::face::OverFace;
 use super::internal_edges::{front_of, outward};
 use super::leaf;
-use super::midphase::{Candidate, ahead, for_each_pair};
+use super::midphase::{Candidate, PairVisitor, ahead, for_each_pair, for_each_pair_with};
 use super::pair::Pair;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
@@ -59,7 +59,9 @@ pub(crate) fn sweep<W: Wide>(
     let finite_max_abs = |shape: &ShapeView<W>| {
         Some(shape.bounds().max_abs()).filter(|it| it.is_finite()).unwrap_or(0.0)
     };
-    let magnitude = finite_max_abs(shapes[0]);
+    let whole = matches!(shapes[0], ShapeView::Convex(_)).then(|| Piece::whole(shapes[0]));
+    let magnitude =
+        whole.as_ref().map_or_else(|| finite_max_abs(shapes[0]), |it| it.bounds().max_abs());
     let (position_error, supports) = (cast.rounding * magnitude, SmallVec::new());
     let mut sweep = Sweep {
         shapes,
@@ -72,12 +74,12 @@ pub(crate) fn sweep<W: Wide>(
         active: Cell::new(None),
     };
     // The solvers take a start within their own rounding of a large facet for touching.
-    let noise = if let ShapeView::Convex(own) = shapes[0] { own.core.noise() } else { 0.0 };
+    let noise = whole.as_ref().map_or(0.0, Piece::noise);
     let reach = position_error + TOUCHING * finite_max_abs(shapes[1]) + noise;
     let mut contacts = Contacts::new(shapes, Goal::Planes, reach);
     contacts.find();
     sweep.start(&contacts).or_else(|| {
-        let hit = sweep.first_hit();
+        let hit = sweep.first_hit(whole.as_ref());
         let entry = || match sweep.lift {
             Some(lift) => sweep.entry_past_corner(&contacts, lift.length()),
             None => sweep.entry_at_seam(&contacts),
@@ -189,12 +191,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             .then_some(level)
     }
 
+    /// `whole` is the moving shape, if that is convex.
     #[inline(never)]
-    fn first_hit(&self) -> Option<WithParts<TimeOfImpact<W>>> {
+    fn first_hit(&self, whole: Option<&Piece<'a, W>>) -> Option<WithParts<TimeOfImpact<W>>> {
         let (mut best, mut earliest, mut max_distance) =
             (None::<Hit<W>>, (f64::INFINITY, W::ZERO), self.cast.length);
         let search = |bounds: &_, _| ahead(bounds, self.cast);
-        for_each_pair(self.shapes, &search, max_distance, &mut |own, other| {
+        let visit: &mut PairVisitor<'_, 'a, W> = &mut |own, other| {
             let Some(hit) = self.hit(own, other, max_distance) else { return max_distance };
             let travelled = hit.impact.travelled;
             // Thin shapes stop short of an edge by more, the more they glance off it.
@@ -208,7 +211,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             };
             best = best.filter(|best| key(best) <= key(&hit)).or(Some(hit));
             max_distance
-        });
+        };
+        match whole {
+            Some(own) => {
+                _ = for_each_pair_with(own, self.shapes[1], &search, self.cast.length, visit)
+            }
+            None => for_each_pair(self.shapes, &search, self.cast.length, visit),
+        }
         let (Hit { impact, parts, .. }, (travelled, first_point)) = (best?, earliest);
         let is_later = impact.travelled - travelled > self.error_at(travelled);
         let point = if is_later { first_point } else { impact.point };

@@ -13,7 +13,7 @@ pub(crate) use polytope::Polytope;
 pub(crate) use truncated_cone::TruncatedCone;
 
 use crate::math::tolerance::WELL_CONDITIONED_HULL;
-use crate::math::{Aabb, Transform, Wide, max, sqrt};
+use crate::math::{Aabb, Transform, Wide, max, min, sqrt};
 use crate::shapes::kernels;
 
 /// A convex shape as the solvers see it: every point within `radius` of `core`.
@@ -306,11 +306,14 @@ impl<W: Wide> Core<'_, W> {
                     > WELL_CONDITIONED_HULL * cuboid.half_extents.max_element()
             }
             Self::Hull(hull, transform) => hull.is_well_conditioned() && transform.scale > 0.0,
+            Self::TruncatedCone(cone) => {
+                let (height, radius) = ((cone.ends[1] - cone.ends[0]).max_abs(), cone.radii[0]);
+                min(height, radius) > WELL_CONDITIONED_HULL * max(height, radius)
+            }
             Self::Point(_)
             | Self::Segment(_)
             | Self::Triangle(_)
             | Self::Parallelogram(_)
-            | Self::TruncatedCone(_)
             | Self::Custom(..) => false,
         }
     }

@@ -124,6 +124,11 @@ impl<W: Wide> Body<W> {
     }
 
     #[inline(always)]
+    pub fn radius(&self) -> f64 {
+        self.form.radius
+    }
+
+    #[inline(always)]
     fn point(&self, local: W) -> W {
         self.center + self.rotation.apply(local)
     }
