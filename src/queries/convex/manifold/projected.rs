@@ -328,9 +328,10 @@ fn sides_across(
             (run.start + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
                 .min(run.end - 1)
         };
-        // With one more at each end, an edge that is upright to within rounding has its neighbours.
+        // An edge at either end may be upright to within rounding, and so needs its neighbour.
         let start = place(first);
-        start.max(run.start + 1) - 1..(place(last).max(start) + 2).min(run.end)
+        start.min(run.end.max(run.start + 2) - 2)
+            ..(place(last).max(start) + 1).max(run.start + 2).min(run.end)
     };
     [
         span(0..rightmost + 1, 1.0, [low, high]),
