@@ -73,8 +73,8 @@ pub(super) fn conservative_advancement<W: Wide>(
         let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
             segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, &input)?
                 .with_radii(a.radius, b.radius)
-        } else if let (Core::Segment(ends), Core::Triangle(triangle), 3) =
-            (&a.core, &b.core, W::DIM)
+        } else if const { W::IS_3D }
+            && let (Core::Segment(ends), Core::Triangle(triangle)) = (&a.core, &b.core)
             && let Some(cores) =
                 segment::to_triangle(&[ends[0] + offset, ends[1] + offset], triangle, &input)
         {

@@ -201,13 +201,15 @@ fn core_separation<W: Wide>(
         return apart;
     }
 
-    if let (Core::Segment(ends), Core::Triangle(triangle), 3) = (a, b, W::DIM)
+    if const { W::IS_3D }
+        && let (Core::Segment(ends), Core::Triangle(triangle)) = (a, b)
         && let apart @ Some(_) = segment::to_triangle(ends, triangle, input)
     {
         return apart;
     }
-    if let (Core::Triangle(first), Core::Triangle(second), 3, Need::Separation) =
-        (a, b, W::DIM, input.need)
+    if const { W::IS_3D }
+        && let (Core::Triangle(first), Core::Triangle(second), Need::Separation) =
+            (a, b, input.need)
         && let Some(axis) = sat_triangles::penetration(first, second, input)
     {
         return axis.into_separation(|| (*a, *b), input);
