@@ -2,7 +2,7 @@
 //!
 //! Each near pair of pieces is collided. Its contact is *real* if both shapes have its normal (see
 //! `internal_edges`), and otherwise a *ghost*. Moving out of the real contacts nearly always frees the
-//! ghosts too. For any that it does not, `stuck` finds the way out. That always starts from a new
+//! ghosts too. For any that it does not, `stuck` finds the way out. That starts from a
 //! search with no margin, so that every query gives the same depth.
 
 use super::face::{OverFace, is_beside};
@@ -219,7 +219,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let Pair { own, other, .. } = self.pair(index);
         match own.separation(other, max(self.reach, 0.0)) {
             Some(at) => {
-                self.pairs[index].at = Pair { own, other, shapes: self.shapes }.facing_out(at);
+                self.pairs[index].at = self.pair(index).facing_out(at);
                 self.judge(index);
             }
             None => self.pairs[index].status = Status::Apart,

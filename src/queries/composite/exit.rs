@@ -67,14 +67,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         let mut add = |normal: W, face: usize| {
             let (exit, pieces) =
                 (Separation { normal: normal + W::ZERO, ..*at }, [*pair.own, *pair.other]);
-            self.add(Climb {
-                origin: Some(origin),
-                pieces,
-                exit,
-                face: Some(face),
-                is_guess: false,
-                turns: 0,
-            });
+            self.add(Climb { face: Some(face), ..Climb::new(Some(origin), pieces, exit) });
         };
         for (side, sign) in [(1, 1.0), (0, -1.0)] {
             // Of a piece's many faces, only those that overlap least are worth a try.
@@ -97,14 +90,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     pub fn add_guess(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
         if self.climbs.iter().all(|old| old.exit.normal.dot(at.normal) < SAME_NORMAL_COSINE) {
             let pieces = [*pair.own, *pair.other];
-            self.add(Climb {
-                origin: Some(origin),
-                pieces,
-                exit: *at,
-                face: None,
-                is_guess: true,
-                turns: 0,
-            });
+            self.add(Climb { is_guess: true, ..Climb::new(Some(origin), pieces, *at) });
         }
     }
 
@@ -139,14 +125,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb {
-                    origin: None,
-                    pieces,
-                    exit,
-                    face: None,
-                    is_guess: false,
-                    turns: 0,
-                });
+                self.add(Climb::new(None, pieces, exit));
                 least = min(at.distance, least);
             }
             least + spare
@@ -218,6 +197,10 @@ enum Step {
 }
 
 impl<'a, W: Wide> Climb<'a, W> {
+    fn new(origin: Option<usize>, pieces: [Piece<'a, W>; 2], exit: Separation<W>) -> Self {
+        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0 }
+    }
+
     fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
         Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
     }
@@ -275,13 +258,13 @@ impl<'a, W: Wide> Climb<'a, W> {
 
     /// Starts again along the normal with which the pieces really part, which is the shorter way out of them.
     fn turn(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
-        let pair = self.pair(shapes);
-
-        let exit = (self.turns < MAX_TURNS)
-            .then(|| self.parting(shapes))
-            .flatten()
+        if self.turns == MAX_TURNS {
+            return Step::Lost;
+        }
+        let exit = self
+            .parting(shapes)
             .filter(|at| at.normal != self.exit.normal)
-            .and_then(|at| exit_along(&pair, at.normal, at.point));
+            .and_then(|at| exit_along(&self.pair(shapes), at.normal, at.point));
         let Some(exit) = exit else { return Step::Lost };
         *self = Self { exit, face: None, is_guess: true, turns: self.turns + 1, ..*self };
         Step::Deeper
@@ -363,9 +346,7 @@ impl<'a, W: Wide> Climb<'a, W> {
             return outward(shape, &self.pieces[side], self.on(side).1).is_some();
         }
         // Probes are moved in from the edges of the face, and of the contact.
-        let face =
-            self.face.into_iter().chain([side]).find(|&face| self.pieces[face].facet().is_some());
-        let face = face.unwrap_or(side);
+        let face = self.face.filter(|&face| self.pieces[face].facet().is_some()).unwrap_or(side);
         let inward = inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1;
         let inward = if self.pieces[face].facet().is_some() {
             inward
@@ -419,14 +400,7 @@ impl<'a, W: Wide> Climb<'a, W> {
 #[inline(never)]
 pub(super) fn outlasts<W: Wide>(pair: &Pair<W>, contact: &Separation<W>) -> bool {
     let Some(exit) = exit_along(pair, contact.normal, contact.point) else { return false };
-    let mut climb = Climb {
-        origin: None,
-        pieces: [*pair.own, *pair.other],
-        exit,
-        face: None,
-        is_guess: true,
-        turns: 0,
-    };
+    let mut climb = Climb::new(None, [*pair.own, *pair.other], exit);
     let is_within = |climb: &Climb<W>| climb.exit.distance >= contact.distance - pair.slack();
     while is_within(&climb) && climb.hold_on(pair.shapes) {}
     !is_within(&climb)

@@ -312,6 +312,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             sort_by(found, |a, b| a.parts.cmp(&b.parts).then(depth(a).total_cmp(&depth(b))));
             return found.chunk_by(|a, b| a.parts == b.parts).for_each(|part| visit(&part[0]));
         }
+        if let [only] = &found[..] {
+            return visit(only);
+        }
         let size = min(
             deepest.shapes[0].bounds().size().max_element(),
             deepest.shapes[1].bounds().size().max_element(),

@@ -101,10 +101,12 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// Facets that coincide are parted by a move either way. This gives their separation the way out of the solid.
     #[inline(always)]
     pub fn facing_out(&self, at: Separation<W>) -> Separation<W> {
+        if self.own.solid_facet().and(self.other.solid_facet()).is_none() {
+            return at;
+        }
         let flipped = Separation { normal: W::ZERO - at.normal, ..at };
         let tolerance = self.own.tolerance(self.other);
-        let is_inward = self.own.solid_facet().and(self.other.solid_facet()).is_some()
-            && at.distance.abs() <= tolerance
+        let is_inward = at.distance.abs() <= tolerance
             && self.is_behind(&flipped, tolerance)
             && self.faces_away(at.normal, at.point)
             && !self.faces_away(flipped.normal, at.point);

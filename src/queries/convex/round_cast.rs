@@ -23,7 +23,7 @@ struct Approach<W> {
 }
 
 /// How far the motion goes, and the separation of the cores there.
-type Meeting<W> = Result<(f64, Separation<W>), NoHit>;
+type CoreImpact<W> = Result<(f64, Separation<W>), NoHit>;
 
 /// It answers for shapes that start clear of each other, and miss or meet squarely.
 #[inline(always)]
@@ -39,7 +39,7 @@ pub(crate) fn round_cast<W: Wide>(
     let is_listed = |core: &Core<W>| matches!(core, Core::Point(_) | Core::Segment(_));
     let (travelled, cores) = match (&a.core, &b.core) {
         (Core::Point(from), Core::Point(to)) => {
-            motion.meeting(*from, ray_entry::ball(&motion.ray(*from), *to, radii, tolerance))
+            motion.impact(*from, ray_entry::ball(&motion.ray(*from), *to, radii, tolerance))
         }
         (Core::Point(point), Core::Segment(ends)) => motion.point_at_segment(*point, *ends, false),
         (Core::Segment(ends), Core::Point(point)) => motion.point_at_segment(*point, *ends, true),
@@ -75,9 +75,9 @@ impl<W: Wide> Approach<W> {
         RayInput { origin, direction, max_distance, ignores_back_faces: false, finds_exits: false }
     }
 
-    /// The meeting of a point of `a` whose ray has this `entry`.
+    /// The impact of a point of `a` whose ray has this `entry`.
     #[inline(always)]
-    fn meeting(&self, from: W, entry: Entry<W>) -> Meeting<W> {
+    fn impact(&self, from: W, entry: Entry<W>) -> CoreImpact<W> {
         match entry {
             Entry::Hit(hit) => {
                 let point = from + self.direction * hit.distance - hit.normal * self.radii;
@@ -90,11 +90,11 @@ impl<W: Wide> Approach<W> {
 
     /// The point is `a`'s and the segment `b`'s, unless they are reversed.
     #[inline(never)]
-    fn point_at_segment(&self, point: W, ends: [W; 2], is_reversed: bool) -> Meeting<W> {
+    fn point_at_segment(&self, point: W, ends: [W; 2], is_reversed: bool) -> CoreImpact<W> {
         let motion =
             Self { direction: self.direction * if is_reversed { -1.0 } else { 1.0 }, ..*self };
         let entry = ray_entry::capsule(&motion.ray(point), ends, self.radii, self.tolerance);
-        let (travelled, at) = motion.meeting(point, entry)?;
+        let (travelled, at) = motion.impact(point, entry)?;
         Ok((
             travelled,
             if is_reversed { Separation { normal: W::ZERO - at.normal, point, ..at } } else { at },
@@ -103,7 +103,7 @@ impl<W: Wide> Approach<W> {
 
     /// A gap of more than `slack` that the motion does not close is a miss.
     #[inline(never)]
-    fn polygons(&self, a: &Core<W>, b: &Core<W>, slack: f64) -> Meeting<W> {
+    fn polygons(&self, a: &Core<W>, b: &Core<W>, slack: f64) -> CoreImpact<W> {
         let (origin, way) = (a.anchor(), self.direction.to_2d());
         let (mut first, mut second) = (Polygon::EMPTY, Polygon::EMPTY);
         first.fill(a, origin);

@@ -43,7 +43,8 @@ pub(super) fn penetration<W: Wide>(
     }
     let (mut best, near) = (Best::NONE, input.near_contact());
     for index in 0..11 {
-        let (axis, [ahead, behind]) = (axis(index), gaps(axis(index)));
+        let axis = axis(index);
+        let [ahead, behind] = gaps(axis);
         best.consider(max(ahead, behind) * max(ahead, behind).abs() / axis.length_squared(), index);
         if best.0 >= -near * near {
             return None;

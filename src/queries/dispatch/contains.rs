@@ -7,7 +7,7 @@ use crate::queries::composite::midphase::for_each_piece;
 use crate::queries::composite::union::Union;
 use crate::queries::{convex, kernels};
 use crate::shapes::{
-    Composite, CompoundView, ConvexProxy, Core, Cuboid, MeshView, PartSearch, Piece, STOP,
+    Composite, CompoundView, ConvexProxy, Core, Cuboid, Facet, MeshView, PartSearch, Piece, STOP,
     ShapeView,
 };
 use smallvec::SmallVec;
@@ -108,11 +108,9 @@ fn children_contain<W: Wide>(
 /// and four in 3D.
 fn few_children_cover<'a, W: Wide>(outer: &ShapeView<'a, W>, inner: &MeshView<W>) -> bool {
     let mut chosen = SmallVec::<[Piece<W>; 4]>::new();
-
     inner.all(|facet| {
         let (search, facet) =
             (PartSearch::Overlap(facet.bounds()), ShapeView::Convex(facet.proxy()));
-
         let is_covered = chosen.iter().any(|child| contains(&child.view(), &facet))
             || for_each_piece(outer, &search, 0.0, &mut |child| {
                 if child.facet().is_some() || !contains(&child.view(), &facet) {
@@ -130,17 +128,13 @@ fn boxes_cover<W: Wide>(children: &CompoundView<W>, inner: &MeshView<W>) -> bool
     let mut open = alloc::vec![inner.bounds()];
     for _ in 0..MAX_BOXES {
         let Some(bounds) = open.pop() else { return true };
-        let is_outside = || {
-            !inner.encloses(bounds.center())
-                && !inner.any_in(&bounds, |facet| {
-                    convex::touches(
-                        &facet.proxy(),
-                        &ConvexProxy::sharp(Core::Cuboid(Cuboid::aligned(&bounds))),
-                    )
-                })
+        let cuboid = Cuboid::aligned(&bounds);
+        let touches = |facet: &Facet<W>| {
+            convex::touches(&facet.proxy(), &ConvexProxy::sharp(Core::Cuboid(cuboid)))
         };
+        let is_outside = || !inner.encloses(bounds.center()) && !inner.any_in(&bounds, touches);
         if !children.any_in(&bounds, |child| contains_box(child, &bounds)) && !is_outside() {
-            let corners = (0..1 << W::DIM).map(|bits| Cuboid::aligned(&bounds).vertex(bits));
+            let corners = (0..1 << W::DIM).map(|bits| cuboid.vertex(bits));
             open.extend(corners.map(|corner| Aabb::new(corner, bounds.center())));
         }
     }

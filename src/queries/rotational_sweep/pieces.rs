@@ -89,11 +89,11 @@ fn entry_before<W: Wide>(
         (0.0, [end, end * (1.0 - SLIDING_SINE)].into_iter().find(|&time| is_buried(time))?);
     for _ in 0..HALVINGS {
         let middle = f64::midpoint(early, late);
-        *if dispatch::intersects(&a.transformed(&path.at(middle)), b) {
-            &mut late
+        if dispatch::intersects(&a.transformed(&path.at(middle)), b) {
+            late = middle;
         } else {
-            &mut early
-        } = middle;
+            early = middle;
+        }
     }
     let at =
         |time: f64| dispatch::signed_distance(&a.transformed(&path.at(time)), b, f64::INFINITY);

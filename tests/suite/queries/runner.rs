@@ -88,9 +88,6 @@ const HARD_SEEDS: &[u64] = &[
     52_431_325,
     193_211_319,
     65_701_325,
-    802_701_706,
-    801_501_703,
-    804_221_423,
     // Thin, buried, coinciding and noisy shapes, and grazes of corners.
     400_422,
     402_614,
@@ -209,6 +206,9 @@ const HARD_SEEDS: &[u64] = &[
     711_902_626,
     711_922_626,
     713_602_222,
+    801_501_703,
+    802_701_706,
+    804_221_423,
 ];
 
 /// A broken rule, and the values that show it.
