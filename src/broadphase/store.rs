@@ -79,6 +79,16 @@ impl<V: Vector, T> Store<V, T> {
         }
     }
 
+    /// [`visit_pair`](Self::visit_pair) for each pair. As a function of its own, it can keep what `visit` captures in registers.
+    #[inline(never)]
+    pub(super) fn visit_pairs<'a>(
+        &'a self,
+        pairs: &[[u32; 2]],
+        visit: &mut impl FnMut(&'a T, &'a T),
+    ) {
+        pairs.iter().for_each(|&[a, b]| self.visit_pair(a, b, visit));
+    }
+
     /// Every box, in the order of the slots.
     pub(super) fn iter(&self) -> impl Iterator<Item = (Handle, Aabb<V>, &T)> {
         (0..).zip(&self.values).filter_map(|(slot, value)| {

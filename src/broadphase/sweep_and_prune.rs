@@ -81,9 +81,7 @@ impl<V: Vector, T> Broadphase<V, T> for SweepAndPrune<V, T> {
     {
         let store = &self.store;
         kernels::tracker_pairs(&mut self.tracker, &store.slots, &mut |pairs| {
-            for &[a, b] in pairs {
-                store.visit_pair(a, b, &mut visit);
-            }
+            store.visit_pairs(pairs, &mut visit)
         });
     }
 }

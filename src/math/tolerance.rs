@@ -157,10 +157,10 @@ pub(crate) const REDUCTION_SKEW: f64 = 1.0 / 32.0;
 pub(crate) const CACHED_DEPTH_ERROR: f64 = 1.0 / 256.0;
 /// A warm start may end this fraction of the coordinates from where a cold one would.
 pub(crate) const WARM_START_ERROR: f64 = 16.0 * NEAR_CONTACT;
-/// A cached manifold lasts while the shapes move by less than this fraction of the smaller one's half
-/// size. Its depth is then off by at most twice that, which is within [`CACHED_DEPTH_ERROR`].
+/// A change of less than this fraction of the smaller shape's half size is too small to matter to a cached
+/// manifold. Twice it is still within [`CACHED_DEPTH_ERROR`].
 pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
-/// A composite's carried manifolds may be off by this fraction, which leaves room for rounding.
+/// Carried manifolds may be off by this fraction, which leaves room for rounding.
 pub(crate) const CARRIED_ERROR: f64 = 15.0 / 16.0 * CACHED_DEPTH_ERROR;
 /// An overlap is shallow if it is less than this fraction of the size of what overlaps.
 pub(crate) const SHALLOW: f64 = 1.0 / 8.0;

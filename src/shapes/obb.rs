@@ -172,7 +172,9 @@ impl<V: Vector> AsShapeView<V> for Obb<V> {
         let cuboid = self.cuboid();
         // A sum is finite only if each term is, which is quicker to test than `validate`.
         let sum = cuboid.center + cuboid.half_extents + self.rotation.nan_probe();
-        let valid = sum.sum().is_finite() & (cuboid.half_extents.min_element() >= 0.0);
+        // `min_element` of numbers that were just widened compiles to an unpredictable branch.
+        let valid = (0..V::DIM)
+            .fold(sum.sum().is_finite(), |all, axis| all & (cuboid.half_extents[axis] >= 0.0));
         ShapeView::convex_if(valid, Core::Cuboid(cuboid), 0.0)
     }
 

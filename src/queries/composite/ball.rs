@@ -185,11 +185,11 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
             return Some(Separation { distance: sqrt(squared) - self.radius, normal, point });
         }
 
-        let solve = |core| convex::ball_signed_distance(&ball, &ConvexProxy::sharp(core), margin);
-        match *facet.vertices() {
-            [a, b] if W::IS_2D => solve(Core::Segment([a, b])),
-            [a, b, c] if W::IS_3D => solve(Core::Triangle([a, b, c])),
-            _ => convex::signed_distance(&ball, &facet.proxy(), margin),
-        }
+        let simplex = match *facet.vertices() {
+            [a, b] if W::IS_2D => Core::Segment([a, b]),
+            [a, b, c] if W::IS_3D => Core::Triangle([a, b, c]),
+            _ => return convex::signed_distance(&ball, &facet.proxy(), margin),
+        };
+        convex::ball_signed_distance(&ball, &ConvexProxy::sharp(simplex), margin)
     }
 }

@@ -11,7 +11,7 @@ use super::manifold::{Found, Grouping};
 use super::midphase::{Candidate, Source, is_slender, near};
 use super::solid::encloses_by_mesh;
 use crate::math::tolerance::{ACTIVE_EDGE_SINE, SAME_NORMAL_COSINE, TOUCHING, TURNED_COSINE};
-use crate::math::{Aabb, Wide, sqrt};
+use crate::math::{Aabb, Wide, max, sqrt};
 use crate::queries::convex::{
     self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a,
 };
@@ -285,7 +285,7 @@ impl<W: Wide> Level<W> {
     #[inline(always)]
     fn holds(&self, facet: &Facet<W>) -> bool {
         let Separation { point, normal, .. } = self.at;
-        (facet.rise(point, normal) <= 2.0 * self.weld)
-            & (facet.rise(point, -normal) <= 2.0 * self.weld)
+        let [low, high] = facet.span(point, normal);
+        max(high, -low) <= 2.0 * self.weld
     }
 }

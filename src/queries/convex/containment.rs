@@ -36,7 +36,7 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
         (Core::Point(center), core) if !matches!(core, Core::Custom(..)) => {
             core.radius_about(*center) + inner.radius <= outer.radius + tolerance
         }
-        (_, core) if !core.is_curved() => core.all_vertices(|vertex| {
+        (_, core) if !core.is_curved() => core.all_vertices(&mut |vertex| {
             let separation = signed_distance(&ConvexProxy::sharp(Core::Point(vertex)), outer, 0.0);
             separation.is_some_and(|separation| separation.distance + inner.radius <= tolerance)
         }),

@@ -11,7 +11,7 @@ use super::simplex::Simplex;
 use super::{
     point, portal, sat_box, sat_polygon, sat_segment, sat_triangle, sat_triangles, segment,
 };
-use crate::math::tolerance::{CLEAR_CUT, TOUCHING};
+use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::{ConvexProxy, Core};
 use core::hint::select_unpredictable;
@@ -63,7 +63,8 @@ pub(crate) fn touches_inline<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) ->
 #[inline(never)]
 fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
     let clear = match (&a.core, &b.core) {
-        _ if a.radius + b.radius + a.core.noise() + b.core.noise() > 0.0 => None,
+        _ if a.radius + b.radius > 0.0 => capsule_gap(a, b).map(|gap| gap < 0.0),
+        _ if a.core.noise() + b.core.noise() > 0.0 => None,
         (Core::Triangle(triangle), Core::Cuboid(cuboid))
         | (Core::Cuboid(cuboid), Core::Triangle(triangle)) => {
             sat_triangle::clearly_overlap(triangle, cuboid)
@@ -73,7 +74,7 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
         {
             sat_segment::clearly_overlap(ends, other)
         }
-        (a, b) => portal::overlap(a, b, TOUCHING * (a.max_abs() + b.max_abs())),
+        _ => portal::overlap(&a.core, &b.core, TOUCHING * (a.max_abs() + b.max_abs())),
     };
     clear.unwrap_or_else(|| solve(a, b, 0.0, Need::Overlap, None).is_some())
 }
@@ -94,7 +95,7 @@ pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
         (Core::Cuboid(box_a), Core::Cuboid(box_b)) if W::IS_2D && a.radius + b.radius == 0.0 => {
             sat_box::rectangle_distance(box_a, box_b)
         }
-        _ => ball_distance(a, b),
+        _ => ball_distance(a, b).or_else(|| capsule_gap(a, b)),
     };
     max(clear.unwrap_or_else(|| any_distance(a, b)), 0.0)
 }
@@ -135,7 +136,8 @@ pub(crate) fn point_outside<W: Wide>(shape: &ConvexProxy<W>, point: W) -> Option
 
 /// A point of both shapes, which overlap.
 pub(crate) fn shared_point<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> W {
-    let input = DistanceInput::new(a, b, f64::INFINITY, Need::ClosestPoints);
+    let input =
+        DistanceInput::unbounded(Need::ClosestPoints, TOUCHING * (a.max_abs() + b.max_abs()));
     let Some(cores) = gjk_epa(&a.core, &b.core, &input) else { return b.core.center() };
     cores.point + cores.normal * min(cores.distance, b.radius)
 }
@@ -153,6 +155,20 @@ fn ball_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<(f64, f64
     let (outer, inner) = (radii + doubt, max(radii - doubt, 0.0));
     // One comparison, so that the only branch is one that is nearly always taken.
     (max(squared - outer * outer, inner * inner - squared) > 0.0).then_some((squared, radii))
+}
+
+/// The distance between a capsule and a box, unless that is too near zero to call. If it is negative, it is no depth.
+#[inline(always)]
+fn capsule_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<f64> {
+    let ((Core::Segment(ends), Core::Cuboid(cuboid)) | (Core::Cuboid(cuboid), Core::Segment(ends))) =
+        (&a.core, &b.core)
+    else {
+        return None;
+    };
+    let radii = a.radius + b.radius;
+    let doubt = NEAR_CONTACT * (Core::Segment(*ends).max_abs() + cuboid.max_abs() + radii);
+    let gap = segment::distance_to_cuboid(ends, cuboid) - radii;
+    (gap.abs() > doubt).then_some(gap)
 }
 
 #[inline(never)]
@@ -179,7 +195,7 @@ pub(crate) fn ball_signed_distance<W: Wide>(
     margin: f64,
 ) -> Option<Separation<W>> {
     let input = DistanceInput::new(ball, other, margin, Need::Separation);
-    let cores = point::to_core_inline(ball.core.center(), &other.core, &input)?;
+    let cores = point::to_core_inline(ball.core.anchor(), &other.core, &input)?;
     of_shapes(cores, ball, other, margin, &input)
 }
 

@@ -48,7 +48,7 @@ pub(super) fn support_edge_inline<W: Wide>(core: &Core<W>, outward: W) -> Edge<W
             let top = farthest(points, outward);
             let around = [top + 1, top + points.len() - 1]
                 .map_inline(|i| if i < points.len() { i } else { i - points.len() } as u32);
-            let other = around[most_level(points, top, around.into_iter(), outward)];
+            let other = around[most_level(|index| points[index], top, around.into_iter(), outward)];
             in_order([top as u32, other]).map_inline(|id| vertex(points[id as usize], id))
         }
         Core::Cuboid(cuboid) => {
@@ -89,14 +89,14 @@ fn least_axis<W: Wide>(value: impl Fn(usize) -> f64) -> usize {
 /// Which of `others` the way from vertex `top` falls to least steeply.
 #[inline(always)]
 fn most_level<W: Wide>(
-    points: &[W],
+    vertex: impl Fn(usize) -> W,
     top: usize,
     others: impl Iterator<Item = u32>,
     outward: W,
 ) -> usize {
     let (mut best, mut least) = (0, f64::INFINITY);
     for (index, other) in others.enumerate() {
-        let way = points[other as usize] - points[top];
+        let way = vertex(other as usize) - vertex(top);
         // NaN for an edge of no length, which then never wins.
         let sine_squared = way.dot(outward) * way.dot(outward) / way.length_squared();
         best = select_unpredictable(sine_squared < least, index, best);
@@ -125,7 +125,12 @@ fn hull_edge<W: Wide>(hull: &Polytope<W>, outward: W) -> [u32; 2] {
 #[inline(always)]
 fn level_edge<W: Wide>(hull: &Polytope<W>, top: usize, outward: W) -> Option<&HalfEdge> {
     let edges = hull.edges_at(top);
-    edges.get(most_level(hull.points(), top, edges.iter().map(|edge| edge.to), outward))
+    edges.get(most_level(
+        |index| hull.vertex(index),
+        top,
+        edges.iter().map(|edge| edge.to),
+        outward,
+    ))
 }
 
 /// In 3D, the face at the [`support_edge`] that is most nearly at right angles to the direction, or
@@ -217,7 +222,7 @@ impl Feature {
         let merged = hull.merged_face(face);
         self.is_merged = merged.is_some();
         for &vertex in merged.unwrap_or_else(|| hull.face_vertices(face)) {
-            self.push(transform.point(hull.points()[vertex as usize]), vertex);
+            self.push(transform.point(hull.vertex(vertex as usize)), vertex);
         }
         self.normal = transform.rotation.apply(hull.normals()[face]).to_3d();
     }

@@ -160,12 +160,7 @@ pub(super) fn witness_point<W: Wide>(
     (distance, normal): (f64, W),
     tolerance: f64,
 ) -> (W, f64) {
-    let input = DistanceInput {
-        max_distance: f64::INFINITY,
-        radii: 0.0,
-        need: Need::Separation,
-        tolerance,
-    };
+    let input = DistanceInput::unbounded(Need::Separation, tolerance);
     // Lifting `a` along the normal keeps the closest points, and GJK is far surer of them across a gap.
     let (lift, mut simplex) = (WITNESS_LIFT * input.near_contact(), Simplex::EMPTY);
     match search(&a.translated(normal * (lift - distance)), b, &input, &mut simplex) {

@@ -1,16 +1,16 @@
 //! Time of impact of rounded shapes in closed form: a ray against the sum of the two.
 //!
-//! In 3D that is for a ball with a ball or capsule. In 2D the sum of two polygons is a polygon, so the
-//! ray is clipped to their edges, pushed out by the radii, and then cast at the round corner if it
+//! In 3D that is for a ball with a ball, capsule or box. In 2D the sum of two polygons is a polygon, so
+//! the ray is clipped to their edges, pushed out by the radii, and then cast at the round corner if it
 //! comes in beside the last one.
 
 use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::polygon::{BestEdge, Polygon, is_plain_polygon};
 use super::ray_entry::{self, Entry};
 use super::separation::Separation;
-use crate::math::tolerance::{SLIDING_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, min, with_simd_256};
-use crate::shapes::{ConvexProxy, Core, RayInput};
+use crate::shapes::{ConvexProxy, Core, Cuboid, RayInput};
 use fearless_simd::{f64x4, prelude::*};
 use glam::DVec2;
 
@@ -39,10 +39,15 @@ pub(crate) fn round_cast<W: Wide>(
     let is_listed = |core: &Core<W>| matches!(core, Core::Point(_) | Core::Segment(_));
     let (travelled, cores) = match (&a.core, &b.core) {
         (Core::Point(from), Core::Point(to)) => {
-            motion.impact(*from, ray_entry::ball(&motion.ray(*from), *to, radii, tolerance))
+            motion.impact(*from, ray_entry::ball(&motion.ray(*from), *to, radii, tolerance), false)
         }
         (Core::Point(point), Core::Segment(ends)) => motion.point_at_segment(*point, *ends, false),
         (Core::Segment(ends), Core::Point(point)) => motion.point_at_segment(*point, *ends, true),
+        (Core::Point(point), Core::Cuboid(cuboid)) | (Core::Cuboid(cuboid), Core::Point(point))
+            if radii > NEAR_CONTACT * (size_a + size_b) =>
+        {
+            motion.point_at_cuboid(*point, cuboid, matches!(a.core, Core::Cuboid(_)))
+        }
         (a, b)
             if W::IS_2D
                 && (is_plain_polygon(a) && is_listed(b)
@@ -75,30 +80,63 @@ impl<W: Wide> Approach<W> {
         RayInput { origin, direction, max_distance, ignores_back_faces: false, finds_exits: false }
     }
 
-    /// The impact of a point of `a` whose ray has this `entry`.
+    /// The impact of a point whose ray has this `entry`. The point is `a`'s, unless it `is_reversed`.
     #[inline(always)]
-    fn impact(&self, from: W, entry: Entry<W>) -> CoreImpact<W> {
+    fn impact(&self, from: W, entry: Entry<W>, is_reversed: bool) -> CoreImpact<W> {
         match entry {
             Entry::Hit(hit) => {
-                let point = from + self.direction * hit.distance - hit.normal * self.radii;
-                Ok((hit.distance, Separation { distance: self.radii, normal: hit.normal, point }))
+                let (normal, point) = match is_reversed {
+                    true => (W::ZERO - hit.normal, from),
+                    false => {
+                        (hit.normal, from + self.direction * hit.distance - hit.normal * self.radii)
+                    }
+                };
+                Ok((hit.distance, Separation { distance: self.radii, normal, point }))
             }
             Entry::Miss => Err(NoHit::Miss),
             Entry::Inside | Entry::TooCloseToCall => Err(NoHit::TooCloseToCall),
         }
     }
 
+    /// The motion as `b` sees it, if `is_reversed`.
+    #[inline(always)]
+    fn reversed_if(&self, is_reversed: bool) -> Self {
+        Self { direction: self.direction * if is_reversed { -1.0 } else { 1.0 }, ..*self }
+    }
+
     /// The point is `a`'s and the segment `b`'s, unless they are reversed.
     #[inline(never)]
     fn point_at_segment(&self, point: W, ends: [W; 2], is_reversed: bool) -> CoreImpact<W> {
-        let motion =
-            Self { direction: self.direction * if is_reversed { -1.0 } else { 1.0 }, ..*self };
+        let motion = self.reversed_if(is_reversed);
         let entry = ray_entry::capsule(&motion.ray(point), ends, self.radii, self.tolerance);
-        let (travelled, at) = motion.impact(point, entry)?;
-        Ok((
-            travelled,
-            if is_reversed { Separation { normal: W::ZERO - at.normal, point, ..at } } else { at },
-        ))
+        motion.impact(point, entry, is_reversed)
+    }
+
+    /// The ray meets the box grown by the radii. Beside an edge or a vertex, it goes on to the capsules
+    /// around the edges there (Ericson, 2005, section 5.5.7).
+    #[inline(never)]
+    fn point_at_cuboid(&self, point: W, cuboid: &Cuboid<W>, is_reversed: bool) -> CoreImpact<W> {
+        let motion = self.reversed_if(is_reversed);
+        let grown =
+            Cuboid::new(cuboid.center, cuboid.half_extents + W::splat(self.radii), cuboid.rotation);
+        let entry = ray_entry::cuboid(&motion.ray(point), &grown, self.tolerance);
+        let on_face @ (travelled, _) = motion.impact(point, entry, is_reversed)?;
+        let local = cuboid.local_point(point + motion.direction * travelled);
+        let is_within = |axis: usize| local[axis].abs() <= cuboid.half_extents[axis];
+        let within = (0..W::DIM).fold(0u32, |set, axis| set | u32::from(is_within(axis)) << axis);
+        if within.count_ones() as usize + 1 >= W::DIM {
+            return Ok(on_face);
+        }
+        let (corner, mut first) = (Cuboid::<W>::vertex_towards(local), Err(NoHit::Miss));
+        for along in (0..W::DIM).map(|axis| 1 << axis).filter(|along| within & !along == 0) {
+            let ends = [cuboid.vertex(corner), cuboid.vertex(corner ^ along)];
+            match self.point_at_segment(point, ends, is_reversed) {
+                Ok(hit) if matches!(first, Ok((sooner, _)) if sooner <= hit.0) => {}
+                Err(NoHit::Miss) => {}
+                found => first = Ok(found?),
+            }
+        }
+        first
     }
 
     /// A gap of more than `slack` that the motion does not close is a miss.

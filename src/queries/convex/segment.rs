@@ -119,7 +119,16 @@ pub(super) fn to_triangle<W: Wide>(
         .then(|| Separation { distance, normal: offset / distance, point: ends[0] + point })
 }
 
-#[inline(always)]
+/// Zero if the segment is in the box.
+#[inline(never)]
+pub(super) fn distance_to_cuboid<W: Wide>(ends: &[W; 2], cuboid: &Cuboid<W>) -> f64 {
+    let (start, half) = (cuboid.local_point(ends[0]), cuboid.half_extents);
+    let way = cuboid.local_point(ends[1]) - start;
+    let point = start + way * nearest_fraction(start, way, half);
+    (point - point.max(-half).min(half)).length()
+}
+
+#[inline(never)]
 pub(super) fn to_cuboid<W: Wide>(
     ends: [W; 2],
     cuboid: &Cuboid<W>,

@@ -80,6 +80,12 @@ impl DistanceInput {
         Self { max_distance, radii: a.radius + b.radius, need, tolerance }
     }
 
+    /// The input that finds two cores however far apart they are.
+    #[inline(always)]
+    pub fn unbounded(need: Need, tolerance: f64) -> Self {
+        Self { max_distance: f64::INFINITY, radii: 0.0, need, tolerance }
+    }
+
     /// [`NEAR_CONTACT`], as a length.
     #[inline(always)]
     pub fn near_contact(&self) -> f64 {

@@ -121,7 +121,7 @@ impl<W: Wide> Simplex<W> {
     /// Adds a vertex that is nearer the origin than the simplex's own plane, drops the vertices
     /// that are then not needed, and returns the nearest point. It declines, with `None`, if that
     /// point's squared length would exceed `limit`.
-    #[inline]
+    #[inline(never)]
     pub fn advance(&mut self, vertex: Vertex<W>, limit: f64) -> Option<W> {
         self.vertices[self.len] = vertex;
         let (nearest, needed) = match self.len {

@@ -97,7 +97,7 @@ pub(crate) fn sweep<W: Wide>(
     b: &ConvexProxy<W>,
 ) -> Option<TimeOfImpact<W>> {
     let CastInput { direction, length, rounding } = *cast;
-    let (size_a, size_b) = (a.core.max_abs() + a.radius, b.core.max_abs() + b.radius);
+    let (size_a, size_b) = (a.max_abs(), b.max_abs());
     let solver_noise = solver_error(&a.core) + solver_error(&b.core);
     let noise = solver_noise + TOUCHING * max(size_a, size_b);
     // The impact is on the shape of smaller coordinates, however large the other is.

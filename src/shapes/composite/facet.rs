@@ -153,7 +153,7 @@ impl<W: Wide> Facet<W> {
     }
 
     /// Whether `point` is over the facet, by at least the root of `squared` from each edge.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_inset(&self, point: W, squared: f64) -> bool {
         if self.is_aligned {
             let (bounds, across) = (self.bounds(), W::AXES[usize::from(self.side / 2) % W::DIM]);
@@ -184,10 +184,14 @@ impl<W: Wide> Facet<W> {
 
     /// The least and the most that its vertices are beyond `point` along `direction`.
     #[inline(always)]
-    fn span(&self, point: W, direction: W) -> [f64; 2] {
+    pub fn span(&self, point: W, direction: W) -> [f64; 2] {
         let height = |index: usize| (self.vertices[index] - point).dot(direction);
         let [a, b, c, d] = [height(0), height(1), height(2), height(3)];
-        [min(min(a, b), min(c, d)), max(max(a, b), max(c, d))]
+        if W::IS_2D {
+            [min(a, b), max(a, b)]
+        } else {
+            [min(min(a, b), min(c, d)), max(max(a, b), max(c, d))]
+        }
     }
 
     /// About how far the centre is from the nearest edge, or end in 2D.
@@ -211,8 +215,7 @@ impl<W: Wide> Facet<W> {
     /// How far the facet reaches beyond `point` along the unit `direction`.
     #[inline]
     pub fn rise(&self, point: W, direction: W) -> f64 {
-        let [a, b, c, d] = self.vertices.map_inline(|vertex| (vertex - point).dot(direction));
-        if W::IS_2D { max(a, b) } else { max(max(a, b), max(c, d)) }
+        self.span(point, direction)[1]
     }
 
     #[inline(never)]

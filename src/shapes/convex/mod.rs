@@ -54,6 +54,7 @@ impl<'a, W: Wide> ConvexProxy<'a, W> {
     }
 
     /// The farthest point along a unit direction.
+    #[inline(never)]
     pub fn support(&self, direction: W) -> W {
         self.core.support(direction) + direction * self.radius
     }
@@ -201,7 +202,8 @@ impl<W: Wide> Core<'_, W> {
     }
 
     /// Whether the core is a polytope, and `test` holds at each of its vertices.
-    pub fn all_vertices(&self, mut test: impl FnMut(W) -> bool) -> bool {
+    #[inline(never)]
+    pub fn all_vertices(&self, test: &mut dyn FnMut(W) -> bool) -> bool {
         match self {
             Self::Cuboid(cuboid) => (0..1 << W::DIM).all(|bits| test(cuboid.vertex(bits))),
             Self::Hull(hull, transform) => {
@@ -252,7 +254,7 @@ impl<W: Wide> Core<'_, W> {
     }
 
     /// A point near the middle.
-    #[inline(always)]
+    #[inline(never)]
     pub fn center(&self) -> W {
         match self {
             Self::Point(point) => *point,
@@ -319,6 +321,7 @@ impl<W: Wide> Core<'_, W> {
     }
 
     /// A distance from `point` that holds the whole core.
+    #[inline(never)]
     pub fn radius_about(&self, point: W) -> f64 {
         match self {
             Self::TruncatedCone(cone) => cone.radius_about(point),
@@ -333,7 +336,7 @@ impl<W: Wide> Core<'_, W> {
             | Self::Cuboid(_)
             | Self::Hull(..) => {
                 let mut squared = 0.0;
-                self.all_vertices(|vertex| {
+                self.all_vertices(&mut |vertex| {
                     squared = max(squared, (vertex - point).length_squared());
                     true
                 });

@@ -218,7 +218,7 @@ impl<W: Wide> Polytope<W> {
             let term = |axis: usize| f64x4::from_slice(simd, &packet[axis]) * direction[axis];
             let heights = if W::IS_2D { term(0) + term(1) } else { term(0) + term(1) + term(2) };
             let higher = heights.simd_gt(highest);
-            (best, highest) = (higher.select(indices, best), higher.select(heights, highest));
+            (best, highest) = (higher.select(indices, best), heights.max(highest));
             indices += 4.0;
         }
         // Of equals the first wins, so never the padding at the end.

@@ -231,8 +231,13 @@ impl<W: Wide> Anchors<W> {
             let on_a = found.separation_at(point).point_on_a();
             *anchors = (a.local_point(on_a), b.local_point(point.point), point.id);
         }
-        self.normal = bodies[layout.base].rotation.inverse_apply(found.normal);
+        self.set_normal(found.normal, bodies, layout);
         self.len = found.len();
+    }
+
+    #[inline(always)]
+    pub fn set_normal(&mut self, normal: W, bodies: [&Body<W>; 2], layout: &Layout<W>) {
+        self.normal = bodies[layout.base].rotation.inverse_apply(normal);
     }
 
     /// The normal, turned with the shapes.

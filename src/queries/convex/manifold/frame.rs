@@ -53,7 +53,7 @@ impl ContactFrame {
     }
 
     /// Fills an empty manifold with one to four points, of which some may share an id.
-    #[inline(always)]
+    #[inline(never)]
     pub fn place<W: Wide>(
         &self,
         found: &[Candidate],

@@ -8,6 +8,7 @@ pub(crate) mod anchors;
 mod edges;
 mod faces;
 mod frame;
+mod outline;
 mod persistent;
 mod points;
 mod projected;
@@ -124,7 +125,7 @@ fn clip<W: Wide>(
     points: &mut ContactPoints<W>,
     kept: Option<&mut Option<Box<Scratch>>>,
 ) {
-    let tolerance = TOUCHING * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius));
+    let tolerance = TOUCHING * (a.max_abs() + b.max_abs());
     let range = DistanceRange { deepest: deepest.distance, margin, tolerance, needs_deepest };
 
     let has_face = |shape: &ConvexProxy<W>| !matches!(shape.core, Core::Segment(_));

@@ -1,15 +1,16 @@
 //! A convex pair's manifold, kept from frame to frame.
 //!
-//! Its points are carried along with the shapes, and their motion is measured from the frame that made
-//! them, so errors do not add up. A depth changes by no more than the shapes move, so after a tiny
-//! motion that is all. After a small one the points stay if a separating plane, or a new solve that
-//! starts from the same features, confirms their depth. Otherwise the faces are clipped afresh.
+//! Its points are carried along with the shapes. A depth changes by no more than the shapes move, so after
+//! a tiny motion since the last solve that is all. After a small one the points stay if a separating plane,
+//! or a new solve that starts from the same features, confirms their depth. Otherwise the faces are clipped
+//! afresh.
 
 use super::anchors::{Anchors, Body, Carried, Layout, rounding};
 use super::points::ContactPoints;
 use super::{Scratch, fill};
 use crate::math::tolerance::{
-    CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION, WARM_START_ERROR,
+    CARRIED_ERROR, CHECKED_COSINE, CHECKED_MOTION, CHECKED_SLIP, PERSISTENT_MOTION,
+    WARM_START_ERROR,
 };
 use crate::math::{Wide, max, min};
 use crate::queries::convex::dispatch::{signed_distance, warm_signed_distance};
@@ -24,6 +25,8 @@ pub(crate) struct PersistentManifold<W: Wide> {
     layout: Layout<W>,
     /// The distance in that layout.
     distance: f64,
+    /// A bound on how far the shapes moved between the last clipping and that layout.
+    travelled: f64,
     anchors: Anchors<W>,
     simplex: Simplex<W>,
     scratch: Option<Box<Scratch>>,
@@ -34,6 +37,7 @@ impl<W: Wide> Default for PersistentManifold<W> {
         Self {
             layout: Layout::NONE,
             distance: 0.0,
+            travelled: 0.0,
             anchors: Anchors::NONE,
             simplex: Simplex::EMPTY,
             scratch: None,
@@ -62,23 +66,25 @@ impl<W: Wide> PersistentManifold<W> {
         let Self { layout, anchors, .. } = self;
         let motion = layout.motion(bodies, margin);
         found.normal = anchors.normal(bodies, layout);
-        let (error, slip, radii) =
-            (PERSISTENT_MOTION * size, CHECKED_SLIP * size, a.radius + b.radius);
+        let (error, allowed) = (PERSISTENT_MOTION * size, CARRIED_ERROR * size);
+        let (slip, radii) = (CHECKED_SLIP * size, a.radius + b.radius);
         // A point that was left out was beyond the margin, so it does not touch yet.
-        let is_small = motion <= min(CHECKED_MOTION * size, margin);
-        if motion <= error || is_small && radii > 0.0 {
+        let is_small = self.travelled + motion <= max(min(CHECKED_MOTION * size, margin), error);
+        if is_small && (motion <= allowed || radii > 0.0) {
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
             // Between round shapes the points bound the distance from above, and a plane does from below.
             let is_proven = || {
                 let cores = max(distance + radii, 0.0);
-                slip_squared <= min(slip * slip, error * cores)
+                slip_squared <= error * cores
                     && cores > 0.0
                     && Vertex::farthest(&a.core, &b.core, -found.normal).at.dot(found.normal)
                         >= cores - error
             };
+            let doubt = (distance - self.distance).abs() + motion;
             // Only a solve can tell whether shapes that are at the margin are within it.
-            if distance + 2.0 * min(motion, error) + rounding(bodies) < margin
-                && (motion <= error || is_proven())
+            if distance + min(doubt, allowed) + rounding(bodies) < margin
+                && slip_squared <= slip * slip
+                && (doubt <= allowed || is_proven())
             {
                 return DistanceBounds::exactly(self.distance).after(motion);
             }
@@ -87,21 +93,23 @@ impl<W: Wide> PersistentManifold<W> {
         let Some(deepest) = solve(a, b, margin, &mut self.simplex) else {
             return DistanceBounds::beyond(margin);
         };
-        if is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE {
+        let is_confirmed = is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE && {
             found.normal = deepest.normal;
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
-            if (distance - deepest.distance).abs() <= error
+            (distance - deepest.distance).abs() <= error
                 && slip_squared <= slip * slip
                 && distance <= margin
-            {
-                return DistanceBounds::exactly(deepest.distance);
-            }
+        };
+        (*layout, self.distance) = (Layout::new(bodies, margin), deepest.distance);
+        if is_confirmed {
+            anchors.set_normal(deepest.normal, bodies, layout);
+            self.travelled += motion;
+        } else {
             found.clear();
+            fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
+            anchors.fill(found, bodies, layout);
+            self.travelled = 0.0;
         }
-        fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
-        *layout = Layout::new(bodies, margin);
-        anchors.fill(found, bodies, layout);
-        self.distance = deepest.distance;
         DistanceBounds::exactly(deepest.distance)
     }
 }
@@ -114,8 +122,8 @@ fn solve<W: Wide>(
     margin: f64,
     simplex: &mut Simplex<W>,
 ) -> Option<Separation<W>> {
-    let doubt = WARM_START_ERROR * (a.core.max_abs() + b.core.max_abs() + (a.radius + b.radius))
-        + 4.0 * (a.core.noise() + b.core.noise());
+    let doubt =
+        WARM_START_ERROR * (a.max_abs() + b.max_abs()) + 4.0 * (a.core.noise() + b.core.noise());
     let found = warm_signed_distance(a, b, margin + doubt, simplex)?;
     if found.distance < margin - doubt { Some(found) } else { signed_distance(a, b, margin) }
 }

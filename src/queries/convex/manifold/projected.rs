@@ -1,8 +1,9 @@
 //! A face or an edge as seen along the contact normal, and tests of four points at once against it.
 
 use super::frame::ContactFrame;
+use super::outline::Outline;
 use crate::math::tolerance::{ARC_OVERHANG, NEEDLE_FACE};
-use crate::math::{Best, Wide, max, min, sqrt};
+use crate::math::{Wide, max, min, sqrt};
 use crate::queries::convex::feature::{FIRST_ARC_VERTEX, Feature, FeatureVertex};
 use core::f64::consts::FRAC_1_SQRT_2;
 use core::ops::Range;
@@ -26,6 +27,13 @@ impl<S: Simd> Points<S> {
     pub fn lerp(&self, to: &Self, share: f64x4<S>) -> Self {
         let Self { x, y, z } = *self;
         Self { x: x + (to.x - x) * share, y: y + (to.y - y) * share, z: z + (to.z - z) * share }
+    }
+
+    /// Which are in a circle, as seen along the normal.
+    #[inline(always)]
+    fn are_within(&self, center: DVec2, radius: f64) -> mask64x4<S> {
+        let (x, y) = (self.x - center.x, self.y - center.y);
+        (x * x + y * y).simd_le(radius * radius)
     }
 
     /// How far each is outside a side, times that side's length.
@@ -77,8 +85,8 @@ impl Side {
 pub(super) struct Projected<'a> {
     /// None for a half-space.
     pub vertices: &'a mut [FeatureVertex<DVec3>],
-    /// A polygon of many vertices has its leftmost one last. This is then the rightmost.
-    rightmost: Option<usize>,
+    /// For a polygon of many vertices.
+    outline: Option<Outline>,
     /// The centre and radius of a round face.
     pub disc: Option<(DVec3, f64)>,
     /// Twice the area as seen along the normal; negative if the vertices run clockwise.
@@ -94,7 +102,7 @@ impl<'a> Projected<'a> {
     pub fn half_space() -> Self {
         Self {
             vertices: &mut [],
-            rightmost: None,
+            outline: None,
             disc: None,
             area: f64::INFINITY,
             shortest_edge_squared: f64::INFINITY,
@@ -123,8 +131,8 @@ impl<'a> Projected<'a> {
             witness.filter(|_| feature.is_merged).unwrap_or(last.z - slope.dot(last.truncate()));
         let is_needle = area.abs() <= NEEDLE_FACE * longest;
         Self {
-            rightmost: (vertices.len() > MAX_TO_SCAN && feature.disc.is_none())
-                .then(|| put_leftmost_last(vertices)),
+            outline: (vertices.len() > MAX_TO_SCAN && feature.disc.is_none())
+                .then(|| Outline::new(vertices)),
             vertices,
             disc: feature.disc.map(|(center, radius)| (frame.local_point(center), radius)),
             area,
@@ -173,9 +181,9 @@ impl<'a> Projected<'a> {
     /// Two runs of [`sides`](Self::sides), with all that can cut the ways between some points.
     #[inline(always)]
     fn sides_near<S: Simd>(&self, from: &Points<S>, to: &Points<S>) -> [Range<usize>; 2] {
-        match self.rightmost {
-            Some(rightmost) => {
-                sides_across(self.vertices, rightmost, &[from.x.to_array(), to.x.to_array()])
+        match &self.outline {
+            Some(outline) => {
+                outline.sides_across(self.vertices, &[from.x.to_array(), to.x.to_array()])
             }
             None => [0..self.vertices.len(), 0..0],
         }
@@ -230,6 +238,12 @@ impl<'a> Projected<'a> {
             return (x * x + y * y + z * z).simd_le((radius + tolerance) * (radius + tolerance));
         }
         let mut is_inside = mask64x4::splat(simd, true);
+        if let Some(outline) = &self.outline {
+            is_inside = points.are_within(outline.center, outline.radius + 4.0 * tolerance);
+            if is_inside.all_false() {
+                return is_inside;
+            }
+        }
         for run in self.sides_near(points, points) {
             for side in self.sides(run) {
                 is_inside &= points.outside(&side).simd_le(side.scaled(tolerance));
@@ -298,45 +312,6 @@ impl<'a> Projected<'a> {
         }
         edge
     }
-}
-
-/// Returns the index of the rightmost vertex.
-#[inline(never)]
-fn put_leftmost_last(vertices: &mut [FeatureVertex<DVec3>]) -> usize {
-    let (mut left, mut right, count) = (Best::NONE, Best::NONE, vertices.len());
-    for (index, vertex) in vertices.iter().enumerate() {
-        left.consider(-vertex.at.x, index);
-        right.consider(vertex.at.x, index);
-    }
-    vertices.rotate_left(left.1 + 1);
-    (right.1 + count - left.1 - 1) % count
-}
-
-/// Of the edges that run to the right and of those that run back, the ones that span some `xs`.
-#[inline(never)]
-fn sides_across(
-    vertices: &[FeatureVertex<DVec3>],
-    rightmost: usize,
-    xs: &[[f64; LANES]; 2],
-) -> [Range<usize>; 2] {
-    let (low, high) = xs
-        .as_flattened()
-        .iter()
-        .fold((xs[0][0], xs[0][0]), |(low, high), &x| (min(x, low), max(x, high)));
-    let span = |run: Range<usize>, sign: f64, [first, last]: [f64; 2]| {
-        let place = |x: f64| {
-            (run.start + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
-                .min(run.end - 1)
-        };
-        // An edge at either end may be upright to within rounding, and so needs its neighbour.
-        let start = place(first);
-        start.min(run.end.max(run.start + 2) - 2)
-            ..(place(last).max(start) + 1).max(run.start + 2).min(run.end)
-    };
-    [
-        span(0..rightmost + 1, 1.0, [low, high]),
-        span(rightmost + 1..vertices.len(), -1.0, [high, low]),
-    ]
 }
 
 /// A number in the bits of each lane, to be selected and never computed with.

@@ -42,6 +42,7 @@ fn way(hash: u64, shift: u32) -> usize {
 }
 
 impl<T: Copy> CoordMap<T> {
+    #[inline(never)]
     pub fn new() -> Self {
         Self(Arc::new(TrieNode::Leaf(HashTable::new())))
     }

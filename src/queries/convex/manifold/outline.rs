@@ -1,0 +1,60 @@
+//! A face of many vertices, as seen along the contact normal, indexed so that clipping need not test every side.
+
+use crate::math::{Best, max, min, sqrt};
+use crate::queries::convex::feature::FeatureVertex;
+use core::ops::Range;
+use glam::{DVec2, DVec3};
+
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    /// The index of the rightmost vertex. The leftmost is last.
+    rightmost: usize,
+    /// A circle around the vertices.
+    pub center: DVec2,
+    pub radius: f64,
+}
+
+impl Outline {
+    /// Rotates the list of vertices, so that the leftmost is last.
+    #[inline(never)]
+    pub fn new(vertices: &mut [FeatureVertex<DVec3>]) -> Self {
+        let (mut left, mut right, count) = (Best::NONE, Best::NONE, vertices.len());
+        let (center, mut squared) =
+            ((vertices[0].at + vertices[count / 2].at).truncate() * 0.5, 0.0);
+        for (index, vertex) in vertices.iter().enumerate() {
+            left.consider(-vertex.at.x, index);
+            right.consider(vertex.at.x, index);
+            squared = max(vertex.at.truncate().distance_squared(center), squared);
+        }
+        vertices.rotate_left(left.1 + 1);
+        Self { rightmost: (right.1 + count - left.1 - 1) % count, center, radius: sqrt(squared) }
+    }
+
+    /// Of the edges that run to the right and of those that run back, the ones that span some `xs`.
+    #[inline(never)]
+    pub fn sides_across(
+        &self,
+        vertices: &[FeatureVertex<DVec3>],
+        xs: &[[f64; 4]; 2],
+    ) -> [Range<usize>; 2] {
+        let (low, high) = xs
+            .as_flattened()
+            .iter()
+            .fold((xs[0][0], xs[0][0]), |(low, high), &x| (min(x, low), max(x, high)));
+        let span = |run: Range<usize>, sign: f64, [first, last]: [f64; 2]| {
+            let place = |x: f64| {
+                (run.start
+                    + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
+                .min(run.end - 1)
+            };
+            // An edge at either end may be upright to within rounding, and so needs its neighbour.
+            let start = place(first);
+            start.min(run.end.max(run.start + 2) - 2)
+                ..(place(last).max(start) + 1).max(run.start + 2).min(run.end)
+        };
+        [
+            span(0..self.rightmost + 1, 1.0, [low, high]),
+            span(self.rightmost + 1..vertices.len(), -1.0, [high, low]),
+        ]
+    }
+}
