@@ -53,6 +53,12 @@ pub(super) fn proxy<V: Vector>(shape: &impl AsShapeView<V>) -> Option<ConvexProx
     if let ShapeView::Convex(proxy) = shape.view() { Some(proxy) } else { None }
 }
 
+/// Whether no half extent is negative.
+#[inline(always)]
+fn has_sizes<V: Vector>(obb: &Obb<V>) -> bool {
+    (0..V::DIM).all(|axis| obb.half_extents()[axis].to_f64().is_sign_positive())
+}
+
 /// `None` if a shape is invalid.
 #[inline(always)]
 pub(super) fn touches<V: Vector>(a: Small<V>, b: Small<V>) -> Option<bool> {
@@ -70,13 +76,9 @@ pub(super) fn touches<V: Vector>(a: Small<V>, b: Small<V>) -> Option<bool> {
 /// A function of its own, so that it does not pay for the stack frame of the other pairs.
 #[inline(never)]
 fn boxes_touch<V: Vector>(a: &Obb<V>, b: &Obb<V>) -> bool {
-    let (ShapeView::Convex(first), ShapeView::Convex(second)) = (a.view(), b.view()) else {
-        return false;
-    };
-    let (Core::Cuboid(first), Core::Cuboid(second)) = (first.core, second.core) else {
-        return false;
-    };
-    convex::clearly_overlap(&first, &second)
+    // The closed form declines numbers that are not finite, so only the sizes need a check.
+    convex::clearly_overlap(&a.cuboid(), &b.cuboid())
+        .filter(|_| has_sizes(a) & has_sizes(b))
         .unwrap_or_else(|| any_boxes_touch(Small::Obb(a), Small::Obb(b)))
 }
 
@@ -132,9 +134,7 @@ pub(super) fn closest_point<V: Vector>(shape: Small<V>, point: V::Wide) -> Optio
             &ConvexProxy { core: Core::Point(center.widen()), radius: radius.to_f64() },
             point,
         ),
-        Small::Obb(obb)
-            if (0..V::DIM).all(|axis| obb.half_extents()[axis].to_f64().is_sign_positive()) =>
-        {
+        Small::Obb(obb) if has_sizes(obb) => {
             convex::closest_point(&ConvexProxy::sharp(Core::Cuboid(obb.cuboid())), point)
         }
         _ => None,

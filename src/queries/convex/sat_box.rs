@@ -169,12 +169,14 @@ pub(super) fn signed_distance<W: Wide>(
         .into_separation(|| (Core::Cuboid(*a), Core::Cuboid(*b)), input)
 }
 
-/// Whether two sharp boxes overlap; `None` if they touch to within rounding.
+/// Whether two sharp boxes overlap; `None` if they touch to within rounding, or one is not finite.
 #[inline(always)]
 pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<bool> {
     // Twice the usual tolerance, since `signed_distance` may take the boxes in the other order and
-    // round differently.
-    let tolerance = 2.0 * TOUCHING * (a.max_abs() + b.max_abs());
+    // round differently. As a sum, it is spoilt by any number that is not finite.
+    let magnitude = |it: &Cuboid<W>| it.center.abs() + it.half_extents;
+    let spoilt = 0.0 * (a.rotation.nan_probe() + b.rotation.nan_probe()).sum();
+    let tolerance = 2.0 * TOUCHING * (magnitude(a) + magnitude(b)).sum() + spoilt;
     let in_b = Relative::new(a, b);
     let faces = in_b.face_separations().max(in_b.reversed().face_separations()).max_element();
     if W::IS_2D || faces > tolerance {
