@@ -71,7 +71,9 @@ impl Simulation {
         }
         // A slow body may be struck, and then go as far in a step as the fastest.
         let speed = bodies.iter().map(|body| body.velocity.length()).fold(0.0, f32::max);
-        let margin = MARGIN.max(speed / STEPS_PER_SECOND as f32);
+        // A new margin empties a pair's cache, so it goes up in doublings.
+        let margin =
+            MARGIN * (speed / STEPS_PER_SECOND as f32 / MARGIN).max(1.0).log2().ceil().exp2();
         bodies.iter().enumerate().try_for_each(|(key, body)| {
             world.set_margin(key, (body.inverse_mass > 0.0).then_some(margin))?;
             world.set_pose(key, Pose::from_quat(body.position.into(), body.rotation))

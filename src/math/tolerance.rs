@@ -131,6 +131,9 @@ pub(crate) const NEEDLE_PATCH: f64 = 1.0 / 16384.0;
 pub(crate) const MIN_REFERENCE_COSINE: f64 = 0.7;
 /// On a face that is tilted further than this, a height along the normal is too uncertain to use.
 pub(crate) const MIN_INCIDENT_COSINE: f64 = 1.0 / 16.0;
+/// Sides that are upright to within rounding do not bound a face above or below. So the sides within this
+/// fraction of its radius of a point are tested too.
+pub(crate) const UPRIGHT_SIDES: f64 = 1.0 / 1024.0;
 /// Points within this fraction of the shortest edge have one id, so that ids last under jitter.
 pub(crate) const FEATURE_SNAP: f64 = 1.0 / 32.0;
 /// A point that is within this fraction of a manifold's width of the deepest one's depth stands in
@@ -162,16 +165,16 @@ pub(crate) const WARM_START_ERROR: f64 = 16.0 * NEAR_CONTACT;
 pub(crate) const PERSISTENT_MOTION: f64 = 1.0 / 640.0;
 /// Carried manifolds may be off by this fraction, which leaves room for rounding.
 pub(crate) const CARRIED_ERROR: f64 = 15.0 / 16.0 * CACHED_DEPTH_ERROR;
+/// A cached manifold may last, if a new solve confirms it, until the shapes have moved by this fraction.
+pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;
+/// That solve must give its normal to about 1/128 of a radian.
+pub(crate) const CHECKED_COSINE: f64 = 1.0 - 1.0 / 32768.0;
+/// A cached point may slide by this fraction, which is how far off a shape it may be.
+pub(crate) const CHECKED_SLIP: f64 = 1.0 / 256.0;
 /// An overlap is shallow if it is less than this fraction of the size of what overlaps.
 pub(crate) const SHALLOW: f64 = 1.0 / 8.0;
 /// A real contact stands in for a hidden one only if it has at least this share of its depth.
 pub(crate) const SHOWN_DEPTH: f64 = 1.0 / 3.0;
-/// Up to this fraction, a cached manifold lasts if a new solve confirms its depth,
-pub(crate) const CHECKED_MOTION: f64 = 1.0 / 64.0;
-/// and its normal, to about 1/128 of a radian,
-pub(crate) const CHECKED_COSINE: f64 = 1.0 - 1.0 / 32768.0;
-/// and if its points have slid by no more than this fraction, which is how far off a shape one may be.
-pub(crate) const CHECKED_SLIP: f64 = 1.0 / 256.0;
 /// A piece has a manifold's normal where it slopes up from the deepest point by less than this.
 pub(crate) const LEVEL_SINE: f64 = 1.0 / 32.0;
 /// A ghost contact whose normal is within this cosine (7°) of its facet's may have points on that facet.
@@ -208,6 +211,8 @@ pub(crate) const EDGE_NORMAL_SINE: f64 = 1.0 / 256.0;
 pub(crate) const PROBE_WELDS: f64 = 4.0;
 /// It keeps this many times its depth from a facet's edges, so it stays within any wedge of over 7°.
 pub(crate) const PROBE_INSET: f64 = 8.0;
+/// Such probes may miss an overlap of up to this many times the width of a crack.
+pub(crate) const UNSEEN_WELDS: f64 = 4.0 * PROBE_WELDS;
 /// Along a piece with no inside, it goes this fraction of the way to a vertex.
 pub(crate) const PROBE_REACH: f64 = 1.0 / 64.0;
 /// The pieces within this fraction of their size of a contact make up the corner that it is at.

@@ -218,12 +218,6 @@ fn core_separation<W: Wide>(
     }
 
     if const { W::IS_3D }
-        && let (Core::Segment(ends), Core::Triangle(triangle)) = (a, b)
-        && let apart @ Some(_) = segment::to_triangle(ends, triangle, input)
-    {
-        return apart;
-    }
-    if const { W::IS_3D }
         && let (Core::Triangle(first), Core::Triangle(second), Need::Separation) =
             (a, b, input.need)
         && let Some(axis) = sat_triangles::penetration(first, second, input)
@@ -234,6 +228,14 @@ fn core_separation<W: Wide>(
         (Core::Point(a), _) => point::to_core(*a, b, input),
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
         (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
+        (Core::Segment(ends), Core::Triangle(triangle)) if const { W::IS_3D } => {
+            segment::to_triangle(ends, triangle, input).or_else(|| {
+                Some(
+                    sat_triangle::signed_distance(triangle, &segment::as_cuboid(*ends), input)?
+                        .swapped(),
+                )
+            })
+        }
         (Core::Triangle(triangle), Core::Cuboid(b)) if W::IS_3D || is_plain_polygon(a) => {
             sat_triangle::signed_distance(triangle, b, input)
         }

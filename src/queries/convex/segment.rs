@@ -198,7 +198,7 @@ pub(super) fn nearest_fraction<W: Wide>(start: W, way: W, half: W) -> f64 {
 }
 
 /// The segment as a box of no width.
-fn as_cuboid<W: Wide>([start, end]: [W; 2]) -> Cuboid<W> {
+pub(super) fn as_cuboid<W: Wide>([start, end]: [W; 2]) -> Cuboid<W> {
     let along = (end - start).normalized().unwrap_or(W::AXES[0]);
     let side = along.any_perpendicular().scaled_rejection(along);
     let axes = [along, side, along.cross(side)];

@@ -96,6 +96,13 @@ pub(crate) fn sweep<W: Wide>(
     cast: &CastInput<W>,
     b: &ConvexProxy<W>,
 ) -> Option<TimeOfImpact<W>> {
+    // The closed forms for a capsule take it as the shape that moves.
+    if let (Core::Cuboid(_) | Core::Triangle(_), Core::Segment(_)) = (&a.core, &b.core)
+        && W::IS_3D
+        && b.radius > 0.0
+    {
+        return Some(sweep(b, &cast.reversed(), a)?.swapped(cast));
+    }
     let CastInput { direction, length, rounding } = *cast;
     let (size_a, size_b) = (a.max_abs(), b.max_abs());
     let solver_noise = solver_error(&a.core) + solver_error(&b.core);

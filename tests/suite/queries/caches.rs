@@ -88,6 +88,41 @@ fn a_cache_follows_creeping_jumping_swapped_and_edited_shapes() {
 }
 
 #[test]
+fn errors_do_not_add_up_as_a_convex_shape_creeps_and_shrinks() {
+    for_every_pair(1, |case @ Case { a, b, .. }, random| {
+        let contact = a.contact_within(b, f64::INFINITY).filter(|it| it.depth.is_finite());
+        let Some(contact) = contact.filter(|_| case.is_convex() && a.recipe.is_bounded()) else {
+            return Ok(());
+        };
+        let a = a.moved(contact.normal * (contact.depth - case.size() / 128.0));
+        let (cache, pivot) = (&mut Cache::default(), a.any_point(random));
+        let (margin, steps) = (case.space.round(case.size() / 16.0), random.clone());
+        let shrink = random.pick(&[0.0, 1.0 / 1024.0]);
+        (0..12).try_for_each(|frame| {
+            let shrunk = a.moved(-pivot).scaled(1.0 - shrink * f64::from(frame)).moved(pivot);
+            // The same random numbers give the same direction in each frame.
+            let moved = nudged(case, &shrunk, pivot, f64::from(frame) / 1024.0, &mut steps.clone());
+            check(case, [&moved, b], margin, cache)
+        })
+    });
+}
+
+#[test]
+fn cached_points_stay_on_a_box_that_shrinks_as_it_bobs() {
+    let (floor, mut cache) =
+        (Aabb::new(Vec3::splat(-9.0), vec3(9.0, 0.0, 9.0)), ManifoldCache::new());
+    for frame in 0..40u8 {
+        let half = vec3(1.0 - 0.0014 * f32::from(frame), 1.0, 1.0);
+        let shape = Aabb::from_center(Vec3::Y * (0.99 + 0.0012 * f32::from(frame % 2)), half);
+        let points = cache.update(&shape, &floor, 0.05)[0].points();
+        assert!(
+            points.iter().all(|point| point.point_a.x.abs() - half.x <= 1.0 / 256.0),
+            "{points:?}"
+        );
+    }
+}
+
+#[test]
 fn a_cache_takes_any_pair_after_any_other() {
     let (random, mut cache) = (&mut Random::new(1, 3), ManifoldCache::new());
     let mut agrees = |a: &Shape<Vec3>, b: &Shape<Vec3>| {

@@ -413,3 +413,30 @@ fn a_ridge_lying_on_a_floor_has_a_point_at_each_end() {
         .on(&Standing::cuboid(DVec2::splat(5.0)).hanging(), Space::Vec3);
     assert!(found.len() == 2 && found[0].point_b.distance(found[1].point_b) > 0.99, "{found:?}");
 }
+
+/// Rounding splits the flat side of a D into many edges that are nearly in one line.
+#[test]
+fn points_stay_on_a_many_sided_face_with_a_split_side() {
+    use carom::prelude::*;
+    let random = &mut Random::new(1, 3);
+    for _ in cases(400) {
+        let (turn, splits) =
+            (DQuat::from_rotation_y(random.between(0.0, TAU)), 1 + random.below(12));
+        let flat = (0..=splits).map(|i| dvec2(-0.2, 0.6 * i as f64 / splits as f64 - 0.3));
+        let arc = (0..14).map(|i| DVec2::from_angle(0.2 * f64::from(i) - 1.3) * dvec2(1.5, 0.9));
+        let corners = flat.chain(arc).flat_map(|at| [0.0, -1.0].map(|y| turn * level(at, y)));
+        let hull = ConvexHull::from_points(&Vec::from_iter(corners)).unwrap();
+        let at = |place: DVec3| Posed::new(hull.clone(), Pose::from_quat(place, turn.inverse()));
+        let z = random.between(-0.5, 0.5);
+        let rod = Capsule::new(dvec3(-0.2, 0.09, z - 0.4), dvec3(-0.2, 0.09, z + 0.4), 0.1);
+        let (a, b): (Shape<DVec3>, _) = (
+            if random.one_in(2) { rod.into() } else { at(dvec3(0.0, 0.99, z)).into() },
+            at(DVec3::ZERO),
+        );
+        for point in manifold(&a, &b, MARGIN).expect("they overlap").points() {
+            let off_a = closest_point(&a, point.point_a).distance(point.point_a);
+            let off_b = closest_point(&b, point.point_b).distance(point.point_b);
+            assert!(off_a.max(off_b) < 1e-3, "{point:?} of {a:?}");
+        }
+    }
+}

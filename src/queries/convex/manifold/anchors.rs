@@ -178,6 +178,12 @@ impl<W: Wide> Layout<W> {
         Self { forms: [a.form, b.form], base, pose: bodies[base].pose_of(bodies[1 - base]), margin }
     }
 
+    /// Takes the shapes' present poses. Their forms stay, so that small edits still add up.
+    #[inline(always)]
+    pub fn move_to(&mut self, bodies: [&Body<W>; 2]) {
+        self.pose = bodies[self.base].pose_of(bodies[1 - self.base]);
+    }
+
     /// A bound on how far any point of one shape has moved against the other; infinite if the margin
     /// has changed, or a shape has by more than rounding would.
     #[inline(always)]

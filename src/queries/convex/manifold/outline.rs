@@ -1,5 +1,6 @@
 //! A face of many vertices, as seen along the contact normal, indexed so that clipping need not test every side.
 
+use crate::math::tolerance::UPRIGHT_SIDES;
 use crate::math::{Best, max, min, sqrt};
 use crate::queries::convex::feature::FeatureVertex;
 use core::ops::Range;
@@ -41,16 +42,15 @@ impl Outline {
             .as_flattened()
             .iter()
             .fold((xs[0][0], xs[0][0]), |(low, high), &x| (min(x, low), max(x, high)));
+        let (low, high) = (low - UPRIGHT_SIDES * self.radius, high + UPRIGHT_SIDES * self.radius);
         let span = |run: Range<usize>, sign: f64, [first, last]: [f64; 2]| {
             let place = |x: f64| {
                 (run.start
                     + vertices[run.clone()].partition_point(|end| end.at.x * sign < x * sign))
                 .min(run.end - 1)
             };
-            // An edge at either end may be upright to within rounding, and so needs its neighbour.
             let start = place(first);
-            start.min(run.end.max(run.start + 2) - 2)
-                ..(place(last).max(start) + 1).max(run.start + 2).min(run.end)
+            start..place(last).max(start) + 1
         };
         [
             span(0..self.rightmost + 1, 1.0, [low, high]),

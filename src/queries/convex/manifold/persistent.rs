@@ -66,25 +66,27 @@ impl<W: Wide> PersistentManifold<W> {
         let Self { layout, anchors, .. } = self;
         let motion = layout.motion(bodies, margin);
         found.normal = anchors.normal(bodies, layout);
-        let (error, allowed) = (PERSISTENT_MOTION * size, CARRIED_ERROR * size);
-        let (slip, radii) = (CHECKED_SLIP * size, a.radius + b.radius);
+        let (negligible, max_error) = (PERSISTENT_MOTION * size, CARRIED_ERROR * size);
+        let (max_slip, radii) = (CHECKED_SLIP * size, a.radius + b.radius);
         // A point that was left out was beyond the margin, so it does not touch yet.
-        let is_small = self.travelled + motion <= max(min(CHECKED_MOTION * size, margin), error);
-        if is_small && (motion <= allowed || radii > 0.0) {
+        let is_small =
+            self.travelled + motion <= max(min(CHECKED_MOTION * size, margin), negligible);
+        if is_small && (motion <= max_error || radii > 0.0) {
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
             // Between round shapes the points bound the distance from above, and a plane does from below.
             let is_proven = || {
                 let cores = max(distance + radii, 0.0);
-                slip_squared <= error * cores
+                slip_squared <= negligible * cores
                     && cores > 0.0
                     && Vertex::farthest(&a.core, &b.core, -found.normal).at.dot(found.normal)
-                        >= cores - error
+                        >= cores - negligible
             };
-            let doubt = (distance - self.distance).abs() + motion;
+            // The true distance is within `motion` of the last solve's.
+            let error_bound = (distance - self.distance).abs() + motion;
             // Only a solve can tell whether shapes that are at the margin are within it.
-            if distance + min(doubt, allowed) + rounding(bodies) < margin
-                && slip_squared <= slip * slip
-                && (doubt <= allowed || is_proven())
+            if distance + min(error_bound, max_error) + rounding(bodies) < margin
+                && slip_squared <= max_slip * max_slip
+                && (error_bound <= max_error || is_proven())
             {
                 return DistanceBounds::exactly(self.distance).after(motion);
             }
@@ -96,17 +98,19 @@ impl<W: Wide> PersistentManifold<W> {
         let is_confirmed = is_small && deepest.normal.dot(found.normal) >= CHECKED_COSINE && {
             found.normal = deepest.normal;
             let Carried { distance, slip_squared } = anchors.carry(bodies, margin, found);
-            (distance - deepest.distance).abs() <= error
-                && slip_squared <= slip * slip
+            (distance - deepest.distance).abs() <= negligible
+                && slip_squared <= max_slip * max_slip
                 && distance <= margin
         };
-        (*layout, self.distance) = (Layout::new(bodies, margin), deepest.distance);
+        self.distance = deepest.distance;
         if is_confirmed {
+            layout.move_to(bodies);
             anchors.set_normal(deepest.normal, bodies, layout);
             self.travelled += motion;
         } else {
             found.clear();
             fill(a, b, &deepest, margin, found, Some(&mut self.scratch));
+            *layout = Layout::new(bodies, margin);
             anchors.fill(found, bodies, layout);
             self.travelled = 0.0;
         }
