@@ -201,7 +201,7 @@ impl<'a, W: Wide> Climb<'a, W> {
         Self { origin, pieces, exit, face: None, is_guess: false, turns: 0 }
     }
 
-    fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
+    pub fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
         Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
     }
 

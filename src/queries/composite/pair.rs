@@ -241,7 +241,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             // A piece with no inside may lead in along any of its edges, and rounding may hide the first stretch.
             let leads_in_far = |&way: &W| {
                 piece.support(way).is_some_and(|tip| {
-                    [PROBE_REACH, 0.25, 0.5].iter().any(|&share| leads_in(tip, share))
+                    [PROBE_REACH, 0.25, 0.5, 1.0].iter().any(|&share| leads_in(tip, share))
                 })
             };
             let vertices =

@@ -2,9 +2,9 @@
 
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::corner::corner_separation;
-use super::exit::{Climb, Climbs, outlasts};
+use super::exit::{Climb, Climbs, exit_along, outlasts};
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{PROBE_WELDS, SHALLOW, SHOWN_DEPTH};
+use crate::math::tolerance::{PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
 use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Piece, ShapeView};
@@ -72,9 +72,11 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let ghosts = (0..self.pairs.len()).filter(counts);
         if let Some(first) = ghosts.reduce(|a, b| if self.precedes(a, b) { a } else { b }) {
             let (pair, at) = (self.pair(first), self.pairs[first].at);
-            if at.distance >= -pair.slack() {
-                self.pairs[first].at = pair.touch_on_face(&at);
-            }
+            let (on_face, unseen) = (pair.touch_on_face(&at), -UNSEEN_WELDS * pair.slack());
+            let sunk = exit_along(&pair, on_face.normal, at.point)
+                .filter(|it| (unseen..-pair.slack()).contains(&it.distance));
+            self.pairs[first].at =
+                sunk.unwrap_or(if at.distance >= -pair.slack() { on_face } else { at });
             self.accept(first, Status::Exit);
         }
     }
@@ -94,7 +96,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     #[inline(never)]
     pub fn climb_out(&mut self) {
-        for _ in 0..MAX_ROUNDS {
+        for round in 1..=MAX_ROUNDS {
             let mut climbs = Climbs::new(self.shapes);
             let mut stuck = SmallVec::<[usize; 96]>::from_iter(
                 (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck),
@@ -125,6 +127,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             {
                 if !is_buried && self.is_needless(&climb) {
                     return;
+                }
+                // The next round may find a shorter way for what is left.
+                let slack = climb.pair(self.shapes).slack();
+                let is_long = |last: &PairContact<W>| {
+                    (SHALLOW * climb.exit.distance..-slack).contains(&last.at.distance)
+                };
+                if round < MAX_ROUNDS && self.pairs[known..].last().is_some_and(is_long) {
+                    break;
                 }
                 let unburies = is_buried && climb.origin.is_none();
                 if self.free(&climb) || unburies {
@@ -238,8 +248,13 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let PairContact { status, at, .. } = self.pairs[index];
+            // A climb that has turned may end on other pieces, short of what its own pair needs.
+            let is_own = || {
+                climb.origin == Some(index)
+                    && climb.exit.distance <= at.distance + self.pair(index).slack()
+            };
             if status == Status::Stuck
-                && (climb.origin == Some(index)
+                && (is_own()
                     || self.pair(index).is_cleared_by(&climb.exit, at.point)
                         && !self.stays_crossed(index, &climb.exit))
             {

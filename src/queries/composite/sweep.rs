@@ -12,7 +12,7 @@ use super::midphase::{Candidate, PairVisitor, ahead, for_each_pair, for_each_pai
 use super::pair::Pair;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
-    GRAZE_ERRORS, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
+    GRAZE_ERRORS, LEVEL_SINE, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
 };
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
@@ -63,6 +63,9 @@ pub(crate) fn sweep<W: Wide>(
     let magnitude =
         whole.as_ref().map_or_else(|| finite_max_abs(shapes[0]), |it| it.bounds().max_abs());
     let (position_error, supports) = (cast.rounding * magnitude, SmallVec::new());
+    // Of hits that tie at the very end, none may be left out.
+    let (length, spare) = (cast.length, 4.0 * (position_error + cast.rounding * cast.length));
+    let cast = &CastInput { length: length + spare, ..*cast };
     let mut sweep = Sweep {
         shapes,
         cast,
@@ -79,7 +82,7 @@ pub(crate) fn sweep<W: Wide>(
     let mut contacts = Contacts::new(shapes, Goal::Planes, reach);
     contacts.find();
     sweep.start(&contacts).or_else(|| {
-        let hit = sweep.first_hit(whole.as_ref());
+        let hit = sweep.first_hit(whole.as_ref(), length);
         let entry = || match sweep.lift {
             Some(lift) => sweep.entry_past_corner(&contacts, lift.length()),
             None => sweep.entry_at_seam(&contacts),
@@ -185,15 +188,21 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         }
         // Rounding may tilt a small facet into the motion, but only as far as the facet goes.
         let level = at.normal.scaled_rejection(self.cast.direction).normalized()?;
-        let is_slight = -at.normal.dot(self.cast.direction) <= SLIDING_SINE;
         let slack = pair.slack() + self.position_error;
+        let tilt = pair.other.facet().map_or(0.0, |it| pair.other.weld_tolerance() / it.inradius());
+        let is_slight =
+            -at.normal.dot(self.cast.direction) <= clamp(tilt, SLIDING_SINE, LEVEL_SINE);
         (is_slight && pair.is_behind(&Separation { normal: level, ..start }, slack))
             .then_some(level)
     }
 
-    /// `whole` is the moving shape, if that is convex.
+    /// The first hit within `length`. `whole` is the moving shape, if that is convex.
     #[inline(never)]
-    fn first_hit(&self, whole: Option<&Piece<'a, W>>) -> Option<WithParts<TimeOfImpact<W>>> {
+    fn first_hit(
+        &self,
+        whole: Option<&Piece<'a, W>>,
+        length: f64,
+    ) -> Option<WithParts<TimeOfImpact<W>>> {
         let (mut best, mut earliest, mut max_distance) =
             (None::<Hit<W>>, (f64::INFINITY, W::ZERO), self.cast.length);
         let search = |bounds: &_, _| ahead(bounds, self.cast);
@@ -201,10 +210,14 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let Some(hit) = self.hit(own, other, max_distance) else { return max_distance };
             let travelled = hit.impact.travelled;
             // Thin shapes stop short of an edge by more, the more they glance off it.
-            let doubt = if hit.source == Source::InternalEdge { 1.0 / SLIDING_SINE } else { 1.0 };
+            let approach = match hit.source {
+                Source::ActiveFeature => 1.0,
+                Source::Face => -0.5 * hit.impact.normal.dot(self.cast.direction),
+                Source::InternalEdge => SLIDING_SINE,
+            };
             earliest =
                 if travelled < earliest.0 { (travelled, hit.impact.point) } else { earliest };
-            max_distance = min(travelled + doubt * self.error_at(travelled), max_distance);
+            max_distance = min(travelled + self.error_at(travelled) / approach, max_distance);
             // Of simultaneous hits, the one with the most trustworthy normal is reported.
             let key = |hit: &Hit<W>| {
                 (hit.impact.travelled > max_distance, hit.source, hit.impact.travelled, hit.parts)
@@ -221,7 +234,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let (Hit { impact, parts, .. }, (travelled, first_point)) = (best?, earliest);
         let is_later = impact.travelled - travelled > self.error_at(travelled);
         let point = if is_later { first_point } else { impact.point };
-        Some(WithParts { value: TimeOfImpact { travelled, point, graze: None, ..impact }, parts })
+        let value =
+            TimeOfImpact { travelled: min(travelled, length), point, graze: None, ..impact };
+        (travelled <= length + 4.0 * TOUCHING * (self.magnitude + length))
+            .then_some(WithParts { value, parts })
     }
 
     fn error_at(&self, travelled: f64) -> f64 {
@@ -301,7 +317,11 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             };
             (normal.dot(direction) < -SLIDING_SINE).then_some(normal)
         };
-        match (facing(0, -1.0).filter(|&normal| is_active(normal)), facing(1, 1.0)) {
+        let separates = |normal: W| {
+            let slack = pair.slack() + self.error_at(impact.travelled);
+            pair.own.gap_along(pair.other, normal, impact.point) + moved.dot(normal) >= -slack
+        };
+        match (facing(0, -1.0).filter(|&it| separates(it) && is_active(it)), facing(1, 1.0)) {
             (Some(normal), _) => hit(TimeOfImpact { normal, ..impact }, Source::ActiveFeature),
             (_, Some(normal)) => hit(TimeOfImpact { normal, ..impact }, Source::Face),
             _ => hit(TimeOfImpact { normal: last_resort, ..impact }, Source::InternalEdge),

@@ -53,7 +53,8 @@ impl<V: Vector> Field<V> {
             return Err(Error::Malformed { reason, index: None });
         }
         let cells = [columns - 1, heights.len() / columns - 1];
-        let spacing = spacing.map_inline(Scalar::to_f64);
+        // Dividing by a negative zero would put the cells in reverse order.
+        let spacing = spacing.map_inline(|step| step.to_f64().abs());
         let [width, length] = [0, 1].map_inline(|axis| cells[axis] as f64 * spacing[axis]);
         let lowest = heights.iter().copied().fold(heights[0], min).to_f64();
         let mut field = Self {
