@@ -29,8 +29,7 @@ pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach
         _ => return false,
     };
     let reach = reach + shape.radius;
-    let limit = reach
-        + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.anchor().max_abs() + reach);
+    let limit = reach + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.max_abs() + reach);
     gaps.max(W::ZERO).length_squared() > limit * limit
 }
 

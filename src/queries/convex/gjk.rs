@@ -88,13 +88,15 @@ pub(super) fn search<W: Wide>(
         if bound > max_distance + doubt {
             return None;
         }
-        if bound + noise >= clearance {
+        // An earlier bound may be higher by rounding, though its direction is not that of the closest points.
+        let has_converged = distance - bound <= tolerance;
+        if has_converged || bound + noise >= clearance {
             (clearance, normal) = (max(bound, clearance), direction);
         }
         if may_stop_early && distance + tolerance < max_distance && clearance > tolerance {
             break;
         }
-        if distance - bound <= tolerance || idle_steps == MAX_IDLE_STEPS {
+        if has_converged || idle_steps == MAX_IDLE_STEPS {
             // A user's shape that gives the same point again has a corner there.
             is_exact = noise > 0.0
                 && noise <= tolerance

@@ -37,7 +37,7 @@ pub(super) fn to_core_inline<W: Wide>(
         Core::Parallelogram(vertices) if W::IS_2D => to_polygon(point, vertices, input),
         Core::TruncatedCone(cone) if W::IS_3D => to_cone(point, cone, max_distance),
         Core::Hull(hull, transform) if is_small_polygon(hull) => {
-            to_polygon_hull(point, hull, transform, max_distance)
+            to_polygon_hull(point, hull, transform, input)
         }
         Core::Parallelogram(_) | Core::TruncatedCone(_) | Core::Hull(..) | Core::Custom(..) => {
             gjk_epa(&Core::Point(point), core, input)
@@ -152,11 +152,11 @@ fn to_polygon_hull<W: Wide>(
     point: W,
     hull: &Polytope<W>,
     transform: &Transform<W>,
-    max_distance: f64,
+    input: &DistanceInput,
 ) -> Option<Separation<W>> {
     let local = transform.rotation.inverse_apply(point - transform.translation);
     let (side, height, edge) = nearest_side(local, hull, transform.scale);
-    if height > max_distance {
+    if height > input.max_distance {
         return None;
     }
     let spokes = edge.map_inline(|end| local - end);
@@ -164,6 +164,10 @@ fn to_polygon_hull<W: Wide>(
     let (is_before, is_after) = (spokes[0].dot(tangent) < 0.0, spokes[1].dot(tangent) > 0.0);
     let (distance, normal) = if (is_before | is_after) & (height > 0.0) {
         let spoke = spokes[usize::from(is_after)];
+        if spoke.max_abs() <= input.near_contact() {
+            // So near a vertex, rounding may have picked the wrong one of its edges.
+            return gjk_epa(&Core::Point(point), &Core::Hull(hull, *transform), input);
+        }
         (spoke.length(), spoke / spoke.length())
     } else {
         (height, hull.normals()[side])

@@ -2,6 +2,7 @@
 //! a segment.
 
 use super::closest_point::is_small_polygon;
+use super::polygon::is_plain_polygon;
 use crate::math::tolerance::CLEAR_CUT;
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::Core;
@@ -19,7 +20,7 @@ pub(super) fn clearly_overlap<W: Wide>(ends: &[W; 2], core: &Core<W>) -> Option<
             axes.add((start.min(end).max(-start.max(end)) - half).max_element(), W::AXES[0]);
             axes.add(across.dot(start).abs() - across.abs().dot(half), across);
         }
-        Core::Triangle(vertices @ [a, b, c]) => {
+        Core::Triangle(vertices @ [a, b, c]) if is_plain_polygon(core) => {
             axes.add_polygon(ends, vertices, 1.0, 1f64.copysign((*b - *a).perp().dot(*c - *a)))
         }
         Core::Hull(hull, transform) if is_small_polygon(hull) => {

@@ -22,6 +22,7 @@ use crate::shapes::ConvexProxy;
 
 /// Each probe at least halves the approach of a motion that is only grazing.
 const MAX_PROBES: usize = 12;
+const MAX_BISECTIONS: usize = 52;
 
 /// An impact that may turn out to be a graze, or to be on a thin shape.
 pub(super) struct ShallowImpact<'a, W: Wide> {
@@ -115,11 +116,18 @@ impl<W: Wide> ShallowImpact<'_, W> {
         };
         // Any nearer, the next sweep's solver would take the shapes for touching.
         let position_error = position_error + 3.0 * TOUCHING * max(a.max_abs(), b.max_abs());
-        let (mut short, mut there) = short_by(position_error / -impact.normal.dot(cast.direction))?;
-        if there.distance > 2.0 * position_error {
-            // It came in past a tip, where the gap opens faster than along the normal.
-            (short, there) =
-                short_by((impact.travelled - short) * position_error / there.distance)?;
+        let mut back = position_error / -impact.normal.dot(cast.direction);
+        let ((mut short, mut there), mut step) = (short_by(back)?, back);
+        // Past a tip the gap opens faster than along the normal, so the place is found by bisection.
+        for _ in 0..MAX_BISECTIONS {
+            if there.distance <= 2.0 * position_error {
+                break;
+            }
+            step *= 0.5;
+            let nearer = short_by(back - step)?;
+            if nearer.1.distance >= position_error {
+                (back, (short, there)) = (back - step, nearer);
+            }
         }
         Some(TimeOfImpact::at(short, Separation { normal: impact.normal, ..there }))
     }

@@ -210,6 +210,7 @@ const HARD_SEEDS: &[u64] = &[
     802_701_706,
     804_221_423,
     605_801_422,
+    800_110_226,
     800_332_813,
     800_401_314,
     801_222_527,
@@ -217,6 +218,12 @@ const HARD_SEEDS: &[u64] = &[
     805_301_312,
     809_300_625,
     16_201_312,
+    // A point at a hull's vertex, a tiny edge seen from afar, a collapsed triangle, and sweeps past a tip.
+    915_121_001,
+    903_920_227,
+    900_600_613,
+    905_310_404,
+    905_421_716,
 ];
 
 /// A broken rule, and the values that show it.

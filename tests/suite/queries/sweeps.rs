@@ -108,7 +108,10 @@ fn check_restart(case: &Case, normal: DVec3, rounding: f64, random: &mut Random)
     let (a, b) = (&case.a, &case.b);
     // Rounding a long move may sink the shape by more than the next sweep's slack. It then has a normal of its own,
     // or is off the end of the face and below it.
-    let sunk = a.model.extent(-normal.normalize()) + b.model.extent(normal.normalize());
+    // So may rounding a far pose, which the oracle does in another way.
+    let oracle_error = 4.0 * f64::EPSILON * case.magnitude();
+    let sunk =
+        a.model.extent(-normal.normalize()) + b.model.extent(normal.normalize()) + oracle_error;
     let max_abs = |shape: &Subject| {
         shape.aabb().map(|end| end.abs().max_element()).into_iter().fold(0.0, f64::max)
     };
