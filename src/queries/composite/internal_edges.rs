@@ -101,7 +101,8 @@ pub(crate) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W)
             let step = front * (PROBE_WELDS * piece.weld_tolerance());
             let on_face = point - front * front.dot(point - facet.vertices()[0]);
             // Another shell may cover some of the facet.
-            [on_face].iter().chain(facet.vertices()).find_map(|&point| {
+            let on_edges = facet.edges().flat_map(|(from, to)| [from, (from + to) * 0.5]);
+            [on_face].into_iter().chain(on_edges).find_map(|point| {
                 let point = inside_face(piece, point);
                 let [before, behind] =
                     [step, -step].map_inline(|step| encloses_by_mesh(shape, point + step));

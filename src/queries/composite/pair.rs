@@ -196,10 +196,10 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             return None;
         };
         let inward = outward(self.shapes[side], piece, near).map_or(W::ZERO, |out| out * -depth);
-        let (center, scale) =
-            (facet.center(), max(1.0 - PROBE_INSET * depth / facet.inradius(), 0.0));
-        let shrunk = facet.mapped(|vertex| center + inward + (vertex - center) * scale);
-        Some(piece.reshaped(&Form::Facet(shrunk, interior)))
+        // Rectangles meet their neighbours at right angles, and other facets at any angle.
+        let border = depth * if facet.vertices().len() == 4 { 2.0 } else { PROBE_INSET };
+        let moved = facet.shrunk(border).mapped(|vertex| vertex + inward);
+        Some(piece.reshaped(&Form::Facet(moved, interior)))
     }
 
     /// Whether a point of their contact is well inside another child of its own compound.

@@ -149,8 +149,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         }
     }
 
-    /// Whether a way out is very long, for a thick shape that is only pinched: no piece is deep in it, and a real
-    /// contact shows how deep they are.
+    /// Whether a way out is very long, for a thick shape that is only pinched: no piece is deep in it, nor any
+    /// tip of it in a solid, and a real contact shows how deep they are.
     fn is_needless(&self, climb: &Climb<'a, W>) -> bool {
         let (ShapeView::Convex(own), Some((_, real))) = (self.shapes[0], self.planes().next())
         else {
@@ -168,6 +168,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && -climb.exit.distance
                 > max(depth / SHALLOW, 2.0 * SHALLOW * own.bounds().size().max_element())
             && self.pairs.iter().all(is_shallow)
+            && !W::SIGNED_AXES
+                .iter()
+                .any(|&way| holds_deeply(self.shapes[1], own.support(way), depth))
     }
 
     /// The side, the piece and a point of something that no real contact takes out of the other shape.

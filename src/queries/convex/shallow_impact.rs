@@ -116,7 +116,8 @@ impl<W: Wide> ShallowImpact<'_, W> {
         };
         // Any nearer, the next sweep's solver would take the shapes for touching.
         let position_error = position_error + 3.0 * TOUCHING * max(a.max_abs(), b.max_abs());
-        let mut back = position_error / -impact.normal.dot(cast.direction);
+        let farthest = position_error / -impact.normal.dot(cast.direction);
+        let mut back = farthest;
         let ((mut short, mut there), mut step) = (short_by(back)?, back);
         // Past a tip the gap opens faster than along the normal, so the place is found by bisection.
         for _ in 0..MAX_BISECTIONS {
@@ -129,7 +130,9 @@ impl<W: Wide> ShallowImpact<'_, W> {
                 (back, (short, there)) = (back - step, nearer);
             }
         }
-        Some(TimeOfImpact::at(short, Separation { normal: impact.normal, ..there }))
+        // Beside a tip, only the tip's own normal has a gap to slide along.
+        let normal = if back < 0.5 * farthest { there.normal } else { impact.normal };
+        Some(TimeOfImpact::at(short, Separation { normal, ..there }))
     }
 
     fn separation_at(&self, travelled: f64) -> Option<Separation<W>> {

@@ -200,6 +200,19 @@ impl<W: Wide> Facet<W> {
         if W::IS_2D { 0.5 * longest } else { front(self.vertices()).length() / (3.0 * longest) }
     }
 
+    /// The facet less a border that is at least `width` wide.
+    pub fn shrunk(&self, width: f64) -> Self {
+        let center = self.center();
+        let &[a, b, _, d] = self.vertices() else {
+            let scale = max(1.0 - width / self.inradius(), 0.0);
+            return self.mapped(|vertex| center + (vertex - center) * scale);
+        };
+        let [along, across] =
+            [b - a, d - a].map_inline(|edge| edge * max(0.5 - width / edge.length(), 0.0));
+        let vertices = [-along - across, along - across, along + across, across - along];
+        Self { vertices: vertices.map_inline(|spoke| center + spoke), is_aligned: false, ..*self }
+    }
+
     /// The largest coordinate of any vertex, as seen from `origin`.
     #[inline(always)]
     pub fn max_abs_from(&self, origin: W) -> f64 {

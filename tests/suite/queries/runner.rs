@@ -224,6 +224,12 @@ const HARD_SEEDS: &[u64] = &[
     900_600_613,
     905_310_404,
     905_421_716,
+    1_101_601_304,
+    // Thin shapes in a corner or along an edge of a solid, and small cells far away.
+    704_222_606,
+    800_431_019,
+    801_012_318,
+    1_100_532_814,
 ];
 
 /// A broken rule, and the values that show it.
