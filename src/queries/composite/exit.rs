@@ -21,6 +21,7 @@ use crate::shapes::{
     Composite, ConvexProxy, Core, Form, Interior, PartSearch, Piece, RayInput, ShapeView,
     WatertightRay,
 };
+use core::cell::Cell;
 use smallvec::SmallVec;
 
 /// How many directions are tried at once.
@@ -272,38 +273,61 @@ impl<'a, W: Wide> Climb<'a, W> {
 
     /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
     fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
-        let slack = self.pair(shapes).slack();
-        let radius = slack + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size());
-        let mut best = *self;
-        for side in (0..2).filter(|&side| matches!(shapes[side], ShapeView::Composite(_))) {
-            let (way, point) = self.on(side);
-            any_around(shapes[side], (point, radius), &mut |piece| {
-                let mut next = *self;
-                next.pieces[side] = *piece;
-                let pair = next.pair(shapes);
-                let leaves_face = || {
-                    piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
-                        || outward(shapes[side], piece, point)
-                            .is_some_and(|out| out.dot(way) < -FACING_COSINE)
-                };
-                // A piece off the face is followed only if it did not touch at first, and so has no contact of its own.
-                let is_off_face = self.face == Some(side) && leaves_face();
-                let face = self.face.filter(|_| !is_off_face);
-                if piece.key() != self.pieces[side].key()
-                    && !(is_off_face && pair.own.touches(pair.other))
-                    && !pair.is_behind(&best.exit, slack)
-                    && piece.is_near(point, radius)
-                    && let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
-                    && exit.distance < best.exit.distance - pair.own.tolerance(pair.other)
-                {
-                    best = Self { exit, face, ..next };
-                }
-                false
-            });
+        let best = Cell::new(*self);
+        let is_later =
+            |next: &Self| !next.pair(shapes).is_behind(&best.get().exit, next.pair(shapes).slack());
+        let try_pair = |next: &Self| {
+            let pair = next.pair(shapes);
+            if let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
+                && exit.distance < best.get().exit.distance - pair.own.tolerance(pair.other)
+            {
+                best.set(Self { exit, ..*next });
+            }
+        };
+        (0..2).for_each(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
+        if best.get().exit.distance == self.exit.distance {
+            // Where a vertex meets a vertex, the way on may be between two new pieces.
+            let try_each = |next: &Self| next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
+            self.for_each_neighbour(shapes, 0, &is_later, &try_each);
         }
-        let has_moved = best.exit.distance < self.exit.distance;
-        *self = best;
+        let has_moved = best.get().exit.distance < self.exit.distance;
+        *self = best.get();
         has_moved
+    }
+
+    /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`.
+    #[inline(never)]
+    fn for_each_neighbour(
+        &self,
+        shapes: [&ShapeView<'a, W>; 2],
+        side: usize,
+        is_wanted: &dyn Fn(&Self) -> bool,
+        visit: &dyn Fn(&Self),
+    ) {
+        let (slack, (way, point)) = (self.pair(shapes).slack(), self.on(side));
+        let radius = slack + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size());
+        any_around(shapes[side], (point, radius), &mut |piece| {
+            let mut next = *self;
+            next.pieces[side] = *piece;
+            if piece.key() == self.pieces[side].key()
+                || !is_wanted(&next)
+                || !piece.is_near(point, radius)
+            {
+                return false;
+            }
+            let leaves_face = || {
+                piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
+                    || outward(shapes[side], piece, point)
+                        .is_some_and(|out| out.dot(way) < -FACING_COSINE)
+            };
+            if self.face != Some(side) || !leaves_face() {
+                visit(&next);
+            } else if !next.pieces[0].touches(&next.pieces[1]) {
+                // A piece off the face is followed only if it has no contact of its own.
+                visit(&Self { face: None, ..next });
+            }
+            false
+        });
     }
 
     /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.

@@ -133,8 +133,11 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             }
         }
         let own = contacts.pairs[real].own;
-        let is_flat = self.is_face_on(real)
-            && (!members.is_empty() || contacts.pairs[real].other.facet().is_some());
+        // A collapsed facet has no face, but may lie in the plane of others that do.
+        let is_flat = match members.is_empty() {
+            true => self.is_face_on(real) && contacts.pairs[real].other.facet().is_some(),
+            false => self.is_face_on(real) || contacts.pair(real).is_in_plane_of(at),
+        };
         let mut footprint_of = own;
         let mut footprint = if is_flat { self.footprint(own, at) } else { None };
         match footprint.as_ref().filter(|it| self.is_covered(it, real, &members)) {

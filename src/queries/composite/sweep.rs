@@ -10,6 +10,7 @@ use super::internal_edges::{front_of, outward};
 use super::leaf;
 use super::midphase::{Candidate, PairVisitor, ahead, for_each_pair, for_each_pair_with};
 use super::pair::Pair;
+use super::placed::with_placed;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
     GRAZE_ERRORS, LEVEL_SINE, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
@@ -53,6 +54,14 @@ enum Source {
 
 #[inline(never)]
 pub(crate) fn sweep<W: Wide>(
+    shapes: [&ShapeView<W>; 2],
+    cast: &CastInput<W>,
+) -> Option<WithParts<TimeOfImpact<W>>> {
+    with_placed(shapes, f64::INFINITY, |shapes| sweep_any(shapes, cast))
+}
+
+#[inline(never)]
+fn sweep_any<W: Wide>(
     shapes: [&ShapeView<W>; 2],
     cast: &CastInput<W>,
 ) -> Option<WithParts<TimeOfImpact<W>>> {
