@@ -169,10 +169,14 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
     }
 
     fn child(&self, index: usize) -> ShapeView<'_, V::Wide> {
-        match self.proxies.get(index) {
-            Some(Some(proxy)) => ShapeView::Convex(*proxy),
-            _ => self.children[index].view(),
+        match self.stored_proxy(index) {
+            Some(proxy) => ShapeView::Convex(*proxy),
+            None => self.children[index].view(),
         }
+    }
+
+    fn stored_proxy(&self, index: usize) -> Option<&ConvexProxy<'_, V::Wide>> {
+        self.proxies.get(index)?.as_ref()
     }
 
     fn has_solid_mesh(&self) -> bool {

@@ -50,7 +50,7 @@ pub(crate) use sweep_line::SweepLine;
 pub(crate) use view::{Composite, CompoundView, MeshView, Storage};
 pub(crate) use watertight::{FacetHit, WatertightRay};
 
-use super::{RayInput, ShapeView};
+use super::{ConvexProxy, RayInput, ShapeView};
 use crate::math::{Aabb, Wide};
 use crate::tree::Tree;
 
@@ -124,6 +124,11 @@ pub(crate) trait Children<W: Wide> {
     fn stamp(&self) -> usize;
 
     fn child(&self, index: usize) -> ShapeView<'_, W>;
+
+    /// A child's proxy, if that is stored. Reading it in place is quicker than making a view.
+    fn stored_proxy(&self, _index: usize) -> Option<&ConvexProxy<'_, W>> {
+        None
+    }
 
     /// Whether a solid mesh is among the children, however deeply nested.
     fn has_solid_mesh(&self) -> bool;

@@ -44,7 +44,7 @@ impl<'a, W: Wide> Piece<'a, W> {
             ShapeView::Convex(proxy) => {
                 let stored =
                     (bounds.center() - storage.origin).max_abs() + bounds.size().max_element();
-                (proxy.max_abs(), stored)
+                (proxy.core.max_abs() + proxy.radius, stored)
             }
             _ => (view.center().max_abs(), (view.center() - storage.origin).max_abs()),
         };

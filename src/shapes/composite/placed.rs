@@ -27,28 +27,18 @@ impl<'a, W: Wide> PlacedChildren<'a, W> {
         let ShapeView::Composite(Composite::Compound(compound)) = shape else { return *shape };
         let Some(count) = compound.few_leaves() else { return *shape };
         self.storage = compound.storage();
-        let (unposed, transform) =
-            compound.unposed().map_or((*compound, None), |(it, _, by)| (it, Some(by)));
         for index in 0..count {
             let part = Part::new(index as u32);
-            // Most children are boxes. This spares them several copies.
-            self.pieces.push(match (&unposed.child(index), transform) {
-                (
-                    &ShapeView::Convex(ConvexProxy { core: Core::Cuboid(ref cuboid), radius }),
-                    Some(by),
-                ) => {
-                    let moved = ConvexProxy {
-                        core: Core::Cuboid(cuboid.transformed(by)),
-                        radius: radius * by.scale,
-                    };
-                    Piece::leaf_inline(&ShapeView::Convex(moved), part, self.storage)
+            let piece = match compound.posed_cuboid(index) {
+                Some((cuboid, radius)) => {
+                    let proxy = ConvexProxy { core: Core::Cuboid(cuboid), radius };
+                    Piece::leaf_inline(&ShapeView::Convex(proxy), part, self.storage)
                 }
-                (child, Some(by)) => Piece::leaf(&child.transformed(by), part, self.storage),
-                (child, None) => Piece::leaf(child, part, self.storage),
-            });
+                None => Piece::leaf(&compound.child(index), part, self.storage),
+            };
+            self.bounds = self.bounds.union(piece.bounds());
+            self.pieces.push(piece);
         }
-        self.bounds =
-            self.pieces.iter().fold(Aabb::empty(), |all, piece| all.union(piece.bounds()));
         CompoundView::view(self)
     }
 }

@@ -325,6 +325,15 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         self.shape.placed_pieces()
     }
 
+    /// A child that is a box, with its radius, if the compound is posed. Most children are, and this spares them
+    /// several copies.
+    #[inline(always)]
+    pub(super) fn posed_cuboid(&self, index: usize) -> Option<(Cuboid<W>, f64)> {
+        let (by, proxy) = (self.placement.0.as_ref()?, self.shape.stored_proxy(index)?);
+        let Core::Cuboid(cuboid) = &proxy.core else { return None };
+        Some((cuboid.transformed(by), proxy.radius * by.scale))
+    }
+
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {
         match &self.placement.0 {
             Some(transform) => self.shape.child(index).transformed(transform),
