@@ -5,6 +5,8 @@
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
 mod ball;
+mod climb;
+mod climbs;
 pub(super) mod collider;
 mod contact;
 pub(super) mod containment;
@@ -24,7 +26,6 @@ mod placed;
 pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
-
 pub(super) mod solid;
 mod stuck;
 pub(super) mod sweep;

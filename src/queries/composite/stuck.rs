@@ -1,8 +1,10 @@
 //! The ghosts that no real contact frees: finding them, and starting the climbs that give them a way out.
 
+use super::climb::{Climb, outlasts};
+use super::climbs::Climbs;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::corner::corner_separation;
-use super::exit::{Climb, Climbs, exit_along, outlasts};
+use super::exit::exit_along;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
 use crate::math::{MapInline, Wide, max, min, sort_by};

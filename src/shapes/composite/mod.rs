@@ -6,14 +6,17 @@
 
 mod closure;
 mod compound;
+mod compound_view;
 mod exact;
 mod facet;
 mod flat;
 mod height_field;
 mod implicit_tree;
 mod mesh;
+mod mesh_view;
 mod piece;
 mod placed;
+mod placement;
 mod polygon;
 mod polyline;
 mod ray_cast;
@@ -36,18 +39,21 @@ pub use polyline::Polyline;
 pub use tiles::Tiles;
 pub use tri_mesh::TriMesh;
 
+pub(crate) use compound_view::CompoundView;
 pub(crate) use exact::crosses;
 pub(crate) use facet::Facet;
 pub(crate) use flat::Flat;
 pub(crate) use height_field::Field;
 pub(crate) use mesh::Mesh;
+pub(crate) use mesh_view::MeshView;
 pub(crate) use piece::{Form, Piece};
 pub(crate) use placed::PlacedChildren;
+pub(crate) use placement::Storage;
 pub(crate) use ray_cast::RayGoal;
 pub(crate) use regions::any_region;
 pub(crate) use search::{PartSearch, STOP};
 pub(crate) use sweep_line::SweepLine;
-pub(crate) use view::{Composite, CompoundView, MeshView, Storage};
+pub(crate) use view::Composite;
 pub(crate) use watertight::{FacetHit, WatertightRay};
 
 use super::{ConvexProxy, RayInput, ShapeView};

@@ -1,0 +1,273 @@
+//! The way out of a composite along one direction.
+//!
+//! A *climb* goes from pair to pair of pieces through their last point of contact, for as long as they hold on
+//! for longer, until it ends at a point that is exposed on both shapes.
+
+use super::exit::exit_along;
+use super::internal_edges::{inside_face, outward};
+use super::leaf;
+use super::midphase::{any_around, for_each_piece, near};
+use super::pair::Pair;
+use super::solid::holds;
+use crate::math::tolerance::{
+    FACING_COSINE, PROBE_WELDS, SAME_SURFACE, SLIDING_SINE, WITNESS_ERROR,
+};
+use crate::math::{Wide, min};
+use crate::queries::convex::Separation;
+use crate::shapes::{
+    Composite, Form, Interior, PartSearch, Piece, RayInput, ShapeView, WatertightRay,
+};
+use core::cell::Cell;
+
+const MAX_TURNS: u8 = 3;
+
+/// An attempt to move the first shape out of the second along one direction.
+#[derive(Clone, Copy)]
+pub(super) struct Climb<'a, W: Wide> {
+    /// The caller's number for the contact that it started from, if any.
+    pub origin: Option<usize>,
+    /// The pieces that part last so far, and where.
+    pub pieces: [Piece<'a, W>; 2],
+    pub exit: Separation<W>,
+    /// The side whose face gave the direction, while the climb keeps to that face's plane.
+    pub face: Option<usize>,
+    /// Whether no face gave the direction, so that it counts only if both shapes have it at the end.
+    pub is_guess: bool,
+    /// How often it has taken a new direction.
+    pub turns: u8,
+}
+
+pub(super) enum Step {
+    Deeper,
+    Out,
+    Lost,
+}
+
+impl<'a, W: Wide> Climb<'a, W> {
+    pub fn new(origin: Option<usize>, pieces: [Piece<'a, W>; 2], exit: Separation<W>) -> Self {
+        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0 }
+    }
+
+    pub fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
+        Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
+    }
+
+    /// The direction out of a side's shape, and the point of contact on it.
+    fn on(&self, side: usize) -> (W, W) {
+        let at = if side == 0 { self.exit.swapped() } else { self.exit };
+        (at.normal, at.point)
+    }
+
+    /// Where the face's plane is along the direction.
+    pub fn level(&self) -> f64 {
+        let side = self.face.unwrap_or(1);
+        self.pieces[side].rise(W::ZERO, self.on(side).0)
+    }
+
+    #[inline(never)]
+    pub fn step(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
+        if self.hold_on(shapes) || self.origin.is_none() && self.catch_on(shapes) {
+            return Step::Deeper;
+        }
+        if self.is_guess {
+            let pair = self.pair(shapes);
+            let is_contact = pair.is_behind(&self.exit, pair.slack()) && pair.is_active(&self.exit);
+            return if is_contact { Step::Out } else { self.turn(shapes) };
+        }
+        // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
+        let is_off_face = |face: usize| {
+            self.pieces[face].facet().is_none()
+                && !self.pair(shapes).is_behind(&self.exit, self.pair(shapes).slack())
+        };
+        // But where that edge is in a crease, the face's normal is the only one that the compound has.
+        let is_in_crease = |face: usize| {
+            matches!(shapes[face], ShapeView::Composite(_))
+                && self.parting(shapes).is_some_and(|at| {
+                    !self.pair(shapes).is_active(&Separation { normal: at.normal, ..self.exit })
+                })
+        };
+        if self.face.is_some_and(|face| is_off_face(face) && !is_in_crease(face)) {
+            return self.turn(shapes);
+        }
+        let Some(covered) = (0..2).find(|&side| !self.is_exposed(shapes, side)) else {
+            return Step::Out;
+        };
+        let has_left_face = self.face.take().is_some();
+        if has_left_face || self.pass_through(shapes, covered) { Step::Deeper } else { Step::Lost }
+    }
+
+    /// The pieces' separation just after they have parted.
+    fn parting(&self, shapes: [&ShapeView<'a, W>; 2]) -> Option<Separation<W>> {
+        let Pair { own, other, .. } = self.pair(shapes);
+        own.translated(self.exit.normal * (-self.exit.distance * (1.0 + SLIDING_SINE)))
+            .separation(other, f64::INFINITY)
+    }
+
+    /// Starts again along the normal with which the pieces really part, which is the shorter way out of them.
+    fn turn(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
+        if self.turns == MAX_TURNS {
+            return Step::Lost;
+        }
+        let exit = self
+            .parting(shapes)
+            .filter(|at| at.normal != self.exit.normal)
+            .and_then(|at| exit_along(&self.pair(shapes), at.normal, at.point));
+        let Some(exit) = exit else { return Step::Lost };
+        *self = Self { exit, face: None, is_guess: true, turns: self.turns + 1, ..*self };
+        Step::Deeper
+    }
+
+    /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
+    fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
+        let best = Cell::new(*self);
+        let is_later =
+            |next: &Self| !next.pair(shapes).is_behind(&best.get().exit, next.pair(shapes).slack());
+        let try_pair = |next: &Self| {
+            let pair = next.pair(shapes);
+            if let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
+                && exit.distance < best.get().exit.distance - pair.own.tolerance(pair.other)
+            {
+                best.set(Self { exit, ..*next });
+            }
+        };
+        (0..2).for_each(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
+        if best.get().exit.distance == self.exit.distance {
+            // Where a vertex meets a vertex, the way on may be between two new pieces.
+            let try_each = |next: &Self| next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
+            self.for_each_neighbour(shapes, 0, &is_later, &try_each);
+        }
+        let has_moved = best.get().exit.distance < self.exit.distance;
+        *self = best.get();
+        has_moved
+    }
+
+    /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`.
+    #[inline(never)]
+    fn for_each_neighbour(
+        &self,
+        shapes: [&ShapeView<'a, W>; 2],
+        side: usize,
+        is_wanted: &dyn Fn(&Self) -> bool,
+        visit: &dyn Fn(&Self),
+    ) {
+        let (slack, (way, point)) = (self.pair(shapes).slack(), self.on(side));
+        let radius = slack + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size());
+        any_around(shapes[side], (point, radius), &mut |piece| {
+            let mut next = *self;
+            next.pieces[side] = *piece;
+            if piece.key() == self.pieces[side].key()
+                || !is_wanted(&next)
+                || !piece.is_near(point, radius)
+            {
+                return false;
+            }
+            let leaves_face = || {
+                piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
+                    || outward(shapes[side], piece, point)
+                        .is_some_and(|out| out.dot(way) < -FACING_COSINE)
+            };
+            if self.face != Some(side) || !leaves_face() {
+                visit(&next);
+            } else if !next.pieces[0].touches(&next.pieces[1]) {
+                // A piece off the face is followed only if it has no contact of its own.
+                visit(&Self { face: None, ..next });
+            }
+            false
+        });
+    }
+
+    /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.
+    fn catch_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
+        let Some(side) = (0..2).find(|&side| self.pieces[side].solid_facet().is_none()) else {
+            return false;
+        };
+        let (piece, slack, mut best) = (&self.pieces[side], self.pair(shapes).slack(), *self);
+        let moved = piece.translated(self.on(1 - side).0 * (4.0 * slack - self.exit.distance));
+        for_each_piece(shapes[1 - side], &near(moved.bounds(), 0.0), 0.0, &mut |facet| {
+            let mut next = *self;
+            next.pieces[1 - side] = *facet;
+            if facet.solid_facet().is_some()
+                && moved.touches(facet)
+                && !piece.touches(facet)
+                && let Some(exit) =
+                    exit_along(&next.pair(shapes), self.exit.normal, self.exit.point)
+                && exit.distance < best.exit.distance - slack
+            {
+                best = Self { exit, ..next };
+            }
+            0.0
+        });
+        let has_moved = best.exit.distance < self.exit.distance;
+        *self = best;
+        has_moved
+    }
+
+    /// Whether there is open space next to one side's piece, somewhere on the contact.
+    fn is_exposed(&self, shapes: [&ShapeView<'a, W>; 2], side: usize) -> bool {
+        let (shape, pair, (way, _)) = (shapes[side], self.pair(shapes), self.on(side));
+        let ShapeView::Composite(composite) = shape else { return true };
+        if let (Composite::Mesh(_), Form::Facet(_, Interior::Hollow)) =
+            (composite, self.pieces[side].form)
+        {
+            return true;
+        }
+        if self.origin.is_none() && pair.pieces()[1 - side].size() == 0.0 {
+            // A point is out at the nearest surface, even at the bottom of a groove.
+            return outward(shape, &self.pieces[side], self.on(side).1).is_some();
+        }
+        // Probes are moved in from the edges of the face, and of the contact.
+        let face = self.face.filter(|&face| self.pieces[face].facet().is_some()).unwrap_or(side);
+        let inward = inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1;
+        let inward = inward - way * inward.dot(way);
+        let is_open = |at: Separation<W>| {
+            let probe = if side == 0 { at.point_on_a() } else { at.point }
+                + way * (PROBE_WELDS * pair.slack());
+            !holds(shape, probe + inward) || self.origin.is_none() && !holds(shape, probe)
+        };
+        is_open(self.exit) || {
+            let moved = pair.own.translated(self.exit.normal * -self.exit.distance);
+            let touching = Separation { distance: 0.0, ..self.exit };
+            let patch = leaf::manifold(&moved.view(), &pair.other.view(), &touching, pair.slack());
+            let middle = patch.iter().fold(W::ZERO, |sum, at| sum + at.point) / patch.len() as f64;
+            let is_open_near = |corner: W| {
+                is_open(Separation {
+                    point: corner + (middle - corner) * SAME_SURFACE,
+                    ..self.exit
+                })
+            };
+            patch.len() >= W::DIM && patch.iter().any(|corner| is_open_near(corner.point))
+        }
+    }
+
+    /// Follows the point of contact through one side's solid, to the next facet.
+    fn pass_through(&mut self, shapes: [&ShapeView<'a, W>; 2], side: usize) -> bool {
+        let ((way, point), start) = (self.on(side), PROBE_WELDS * self.pair(shapes).slack());
+        let ray = RayInput::new(point + way * start, way, f64::INFINITY);
+        let (watertight, mut least) = (WatertightRay::new(&ray), f64::INFINITY);
+        for_each_piece(shapes[side], &PartSearch::along(&ray), least, &mut |piece| {
+            let hit = piece.solid_facet().and_then(|it| watertight.hit(it.vertices(), 0, least));
+            if let Some(hit) = hit.filter(|hit| hit.distance < least && hit.approach != 0.0) {
+                (self.pieces[side], least) = (*piece, hit.distance);
+            }
+            least
+        });
+        if least.is_finite() {
+            self.exit.distance -= start + least;
+            self.exit.point += way * if side == 1 { start + least } else { 0.0 };
+            let whole = exit_along(&self.pair(shapes), self.exit.normal, self.exit.point);
+            self.exit =
+                whole.filter(|it| it.distance < self.exit.distance + start).unwrap_or(self.exit);
+        }
+        least.is_finite()
+    }
+}
+
+/// Whether a pair, or those that it leads on to, hold on after the shapes have moved out of a `contact`.
+#[inline(never)]
+pub(super) fn outlasts<W: Wide>(pair: &Pair<W>, contact: &Separation<W>) -> bool {
+    let Some(exit) = exit_along(pair, contact.normal, contact.point) else { return false };
+    let mut climb = Climb::new(None, [*pair.own, *pair.other], exit);
+    let is_within = |climb: &Climb<W>| climb.exit.distance >= contact.distance - pair.slack();
+    while is_within(&climb) && climb.hold_on(pair.shapes) {}
+    !is_within(&climb)
+}
