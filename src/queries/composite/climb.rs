@@ -15,7 +15,7 @@ use crate::math::tolerance::{
 use crate::math::{Wide, min};
 use crate::queries::convex::Separation;
 use crate::shapes::{
-    Composite, Form, Interior, PartSearch, Piece, RayInput, ShapeView, WatertightRay,
+    Composite, Form, Interior, PartSearch, Piece, RayInput, STOP, ShapeView, WatertightRay,
 };
 use core::cell::Cell;
 
@@ -48,8 +48,22 @@ impl<'a, W: Wide> Climb<'a, W> {
         Self { origin, pieces, exit, face: None, is_guess: false, turns: 0 }
     }
 
+    /// The end of a climb that keeps to the plane of the second piece's face, unless it must leave that.
+    pub fn over_face(origin: usize, pair: &Pair<'_, 'a, W>, exit: Separation<W>) -> Option<Self> {
+        let mut climb =
+            Self { face: Some(1), ..Self::new(Some(origin), [*pair.own, *pair.other], exit) };
+        while climb.face.is_some() && climb.hold_on(pair.shapes) {}
+        climb.face.map(|_| climb)
+    }
+
     pub fn pair<'p>(&'p self, shapes: [&'p ShapeView<'a, W>; 2]) -> Pair<'p, 'a, W> {
         Pair { shapes, own: &self.pieces[0], other: &self.pieces[1] }
+    }
+
+    /// How far off the point of contact may be.
+    pub fn radius(&self, shapes: [&ShapeView<'a, W>; 2]) -> f64 {
+        self.pair(shapes).slack()
+            + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size())
     }
 
     /// The direction out of a side's shape, and the point of contact on it.
@@ -151,7 +165,7 @@ impl<'a, W: Wide> Climb<'a, W> {
         visit: &dyn Fn(&Self),
     ) {
         let (slack, (way, point)) = (self.pair(shapes).slack(), self.on(side));
-        let radius = slack + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size());
+        let radius = self.radius(shapes);
         any_around(shapes[side], (point, radius), &mut |piece| {
             let mut next = *self;
             next.pieces[side] = *piece;
@@ -168,7 +182,7 @@ impl<'a, W: Wide> Climb<'a, W> {
             };
             if self.face != Some(side) || !leaves_face() {
                 visit(&next);
-            } else if !next.pieces[0].touches(&next.pieces[1]) {
+            } else if !touches_any(piece, shapes[1 - side]) {
                 // A piece off the face is followed only if it has no contact of its own.
                 visit(&Self { face: None, ..next });
             }
@@ -260,6 +274,12 @@ impl<'a, W: Wide> Climb<'a, W> {
         }
         least.is_finite()
     }
+}
+
+fn touches_any<W: Wide>(piece: &Piece<W>, shape: &ShapeView<W>) -> bool {
+    let search = near(piece.bounds(), 0.0);
+    for_each_piece(shape, &search, 0.0, &mut |other| if piece.touches(other) { STOP } else { 0.0 })
+        == STOP
 }
 
 /// Whether a pair, or those that it leads on to, hold on after the shapes have moved out of a `contact`.

@@ -96,7 +96,7 @@ pub(crate) fn each<W: Wide>(
         let at = contact.at;
         if contact.is_real() && at.distance >= least - pair.slack() {
             return Some(at);
-        } else if contact.status == Status::Exit
+        } else if matches!(contact.status, Status::Exit | Status::Crease)
             || !contact.touches() && (!contact.is_ghost() || front_of(pair.other).is_none())
         {
             return None;

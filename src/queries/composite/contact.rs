@@ -42,6 +42,8 @@ pub(super) enum Status {
     Real,
     /// A real contact that a climb found.
     Exit,
+    /// A real contact with a face that ends in a crease.
+    Crease,
 }
 
 pub(super) struct PairContact<'a, W: Wide> {
@@ -58,9 +60,11 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
     pub pairs: SmallVec<[PairContact<'a, W>; 96]>,
     /// The deepest real contacts, in order, and only one in each plane.
     pub planes: SmallVec<[usize; MAX_PLANES + 1]>,
-    goal: Goal,
+    /// For each contact in a crease, the separation from the face's whole plane, which is a little deeper.
+    pub creases: SmallVec<[Separation<W>; 4]>,
+    pub goal: Goal,
     /// Pairs that are farther apart than this are of no interest.
-    reach: f64,
+    pub reach: f64,
     /// The nearest pair whose cores are apart, unless some cores meet.
     nearest: Option<usize>,
     cores_meet: bool,
@@ -79,6 +83,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             owns,
             pairs,
             planes,
+            creases: SmallVec::new(),
             goal,
             reach,
             nearest: None,
@@ -119,6 +124,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     fn solve_offered(&mut self) {
         self.solve_skipped();
         let is_outside = self.trust_nearest();
+        // A round shape's contacts are on the faces themselves, clear of a crease.
+        if self.goal != Goal::Deepest
+            && (self.cores_meet
+                || self.owns.iter().all(|own| own.convex().is_none_or(|it| it.radius == 0.0)))
+        {
+            self.add_creases(!is_outside);
+        }
         if is_outside && !self.cores_meet {
             return self.drop_hidden();
         }
@@ -359,7 +371,9 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     fn drop_hidden_once(&mut self) {
         for index in 0..self.pairs.len() {
-            if self.pairs[index].is_real() && self.is_hidden(index, self.pairs[index].at.normal) {
+            if matches!(self.pairs[index].status, Status::Real | Status::Exit)
+                && self.is_hidden(index, self.pairs[index].at.normal)
+            {
                 let status = &mut self.pairs[index].status;
                 *status = if *status == Status::Exit { Status::Apart } else { Status::Ghost };
                 self.planes.retain(|real| *real != index);
@@ -378,7 +392,7 @@ impl<W: Wide> PairContact<'_, W> {
     }
 
     pub fn is_real(&self) -> bool {
-        matches!(self.status, Status::Real | Status::Exit)
+        matches!(self.status, Status::Real | Status::Exit | Status::Crease)
     }
 
     pub fn touches(&self) -> bool {

@@ -70,7 +70,19 @@ pub(super) fn is_active<W: Wide>(
             (point, normal, weld + error + piece.tolerance(against))
         }
     };
-    let mut rises = |other: &Piece<W>| {
+    !any_rises(shape, piece, (point, normal), radius)
+        && !encloses_by_mesh(shape, point + normal * (PROBE_WELDS * radius))
+}
+
+/// Whether another of a shape's pieces, within `radius` of a point on `piece`, rises along `normal`.
+#[inline(never)]
+pub(super) fn any_rises<W: Wide>(
+    shape: &ShapeView<W>,
+    piece: &Piece<W>,
+    (point, normal): (W, W),
+    radius: f64,
+) -> bool {
+    any_around(shape, (point, radius), &mut |other| {
         let is_higher = match other.facet() {
             Some(facet) => facet.vertices().iter().any(|&vertex| {
                 let spoke = vertex - point;
@@ -79,9 +91,7 @@ pub(super) fn is_active<W: Wide>(
             None => other.rise(point, normal) > 2.0 * radius + ACTIVE_EDGE_SINE * other.size(),
         };
         is_higher && other.key() != piece.key() && other.is_near(point, radius)
-    };
-    !any_around(shape, (point, radius), &mut rises)
-        && !encloses_by_mesh(shape, point + normal * (PROBE_WELDS * radius))
+    })
 }
 
 /// A point of a facet, moved clear of its edges.

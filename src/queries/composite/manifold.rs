@@ -201,9 +201,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         let mut lowest = convex::plane_separation(proxy, &plane);
         let deepest = self.contacts.planes().next()?.1.distance;
         let slack = self.contacts.pair(self.contacts.planes[0]).slack();
-        let size = (lowest.point - at.point).max_abs();
+        let size = max((lowest.point - at.point).max_abs(), self.contacts.owns[own].size());
         if lowest.distance > self.margin
-            || lowest.distance < deepest - SAME_SURFACE * SAME_SURFACE * size - slack
+            || lowest.distance < deepest - 0.5 * LEVEL_MANIFOLD * size - slack
         {
             return None;
         }

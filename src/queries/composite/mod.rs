@@ -11,6 +11,7 @@ pub(super) mod collider;
 mod contact;
 pub(super) mod containment;
 mod corner;
+mod crease;
 mod exit;
 mod face;
 mod floor;

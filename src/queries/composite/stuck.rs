@@ -6,7 +6,7 @@ use super::contact::{Contacts, Goal, PairContact, Status};
 use super::corner::corner_separation;
 use super::exit::exit_along;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
+use crate::math::tolerance::{LEVEL_SINE, PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
 use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Piece, ShapeView};
@@ -16,13 +16,45 @@ use smallvec::SmallVec;
 const MAX_ROUNDS: usize = 4;
 /// In each round, only so many ghosts give new directions to climb in, the deepest first.
 const MAX_STARTS: usize = 6;
+/// Planes at right angles need one pass to move out of, and a sharp wedge a few.
+const JOINT_PASSES: usize = 3;
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// The first real contact that frees a pair.
     pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
-        let mut touching = self.planes().map(|(_, at)| at).filter(|at| at.distance <= 0.0);
-        touching.find(|at| pair.is_cleared_by(at, near))
+        self.ways_out().find(|at| pair.is_cleared_by(at, near))
+    }
+
+    /// The planes that the first shape must move out of.
+    fn ways_out(&self) -> impl Iterator<Item = &Separation<W>> {
+        self.planes().map(|(_, at)| at).chain(&self.creases).filter(|at| at.distance <= 0.0)
+    }
+
+    /// About the least move that takes the first shape out of every real contact, and `spare` farther. A tilted
+    /// shape is a little deeper in each face beyond the crease than at it, so that is allowed for too.
+    fn joint_move(&self, spare: f64) -> W {
+        let ways = || self.ways_out().filter(|at| at.distance.is_finite());
+        let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
+        let (mut sum, spare) = (W::ZERO, spare + LEVEL_SINE * depth);
+        for _ in 0..JOINT_PASSES {
+            for at in ways() {
+                sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
+            }
+        }
+        sum
+    }
+
+    /// Whether the real contacts free a pair together, as a floor and a wall do in their crease.
+    #[inline(never)]
+    fn is_freed_jointly(&self, index: usize) -> bool {
+        let (pair, point) = (self.pair(index), self.pairs[index].at.point);
+        let way = self.ways_out().nth(1).map_or(W::ZERO, |_| self.joint_move(4.0 * pair.slack()));
+
+        way.normalized().is_some_and(|normal| {
+            let joint = Separation { distance: -way.length(), normal, point };
+            pair.is_cleared_by(&joint, point) && !self.stays_crossed(index, &joint)
+        })
     }
 
     /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
@@ -40,13 +72,18 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let mut is_any = false;
         for index in 0..self.pairs.len() {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
-            let is_freed = || self.freed_by(index).is_some_and(|by| !self.stays_crossed(index, by));
+            let is_freed = || {
+                self.freed_by(index).is_some_and(|by| !self.stays_crossed(index, by))
+                    || self.is_freed_jointly(index)
+            };
             if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
                 let slack = pair.slack();
                 // A ghost inside another child is left to that child, if a real contact shows the depth.
                 let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
                 let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
-                if deepest <= shown && pair.is_within_sibling(at, slack) {
+                let may_be_crease =
+                    self.goal == Goal::Deepest && (shallow..deepest).contains(&at.distance);
+                if deepest <= shown && !may_be_crease && pair.is_within_sibling(at, slack) {
                     continue;
                 }
                 if at.distance < -PROBE_WELDS * slack
@@ -92,7 +129,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             pair.status = Status::Ghost;
         }
         for exit in touching.pairs.iter().filter(|pair| pair.status == Status::Exit) {
-            self.add_exit([touching.owns[exit.own], exit.other], exit.at);
+            self.add_exit([touching.owns[exit.own], exit.other], exit.at, Status::Exit);
         }
     }
 
@@ -140,9 +177,15 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 }
                 let unburies = is_buried && climb.origin.is_none();
                 if self.free(&climb) || unburies {
-                    self.accept_exit(&climb);
+                    self.accept_exit(&climb, Status::Exit);
                     is_buried &= !unburies
                         && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
+                    for index in 0..self.pairs.len() {
+                        if self.pairs[index].status == Status::Stuck && self.is_freed_jointly(index)
+                        {
+                            self.pairs[index].status = Status::Ghost;
+                        }
+                    }
                 }
             }
             if self.pairs.len() == known {
@@ -228,24 +271,27 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let stays = |offset: W| holds_deeply(solid, point + offset, depth);
         stays(W::ZERO)
             && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
+            && stays(self.joint_move(0.0) * -sign)
     }
 
-    fn accept_exit(&mut self, climb: &Climb<'a, W>) {
+    pub fn accept_exit(&mut self, climb: &Climb<'a, W>, status: Status) {
         let [mut own, mut other] = climb.pieces;
         if let Some(origin) = climb.origin.filter(|_| !own.touches(&other)) {
             // A contact names parts that touch.
             [own.part, other.part] = self.parts(origin);
         }
-        self.add_exit(
-            [own, other],
-            Separation { distance: min(climb.exit.distance, 0.0), ..climb.exit },
-        );
+        let distance = if status == Status::Exit {
+            min(climb.exit.distance, 0.0)
+        } else {
+            climb.exit.distance
+        };
+        self.add_exit([own, other], Separation { distance, ..climb.exit }, status);
     }
 
-    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>) {
+    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
         self.owns.push(own);
-        self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status: Status::Exit });
-        self.accept(self.pairs.len() - 1, Status::Exit);
+        self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status });
+        self.accept(self.pairs.len() - 1, status);
     }
 
     /// Frees the stuck pairs that a climb's way out parts. Returns whether there is one.

@@ -13,7 +13,8 @@ use super::pair::Pair;
 use super::placed::with_placed;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
-    GRAZE_ERRORS, LEVEL_SINE, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE, TOUCHING,
+    COPLANAR_COSINE, GRAZE_ERRORS, LEVEL_SINE, PROBE_REACH, SHALLOW, SLIDING_SINE, THIN_SHAPE,
+    TOUCHING,
 };
 use crate::math::{Wide, clamp, max, min};
 use crate::queries::convex::{self, CastInput, NoHit, Separation, TimeOfImpact};
@@ -105,25 +106,69 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     /// Finds the supports, or the contact that blocks the motion at once.
     #[inline(never)]
     fn start(&mut self, contacts: &Contacts<'_, 'a, W>) -> Option<WithParts<TimeOfImpact<W>>> {
-        let (mut blocking, mut most) = (None, f64::NEG_INFINITY);
+        let mut opposing = SmallVec::<[usize; 8]>::new();
         for (index, at) in contacts.planes() {
-            let (pair, approach) = (contacts.pair(index), -at.normal.dot(self.cast.direction));
             self.starts_touching = true;
-            if let Some(normal) = self.sliding_normal(&pair, at) {
-                self.supports.push(Separation { normal, distance: min(at.distance, 0.0), ..*at });
-                let lift = self.lift.unwrap_or(W::ZERO);
-                let missing = -at.distance - lift.dot(normal);
-                self.lift = if missing > self.position_error && missing.is_finite() {
-                    Some(lift + normal * missing)
-                } else {
-                    self.lift
-                };
-            } else if approach > most && at.distance < -self.position_error {
-                // A mere touch may be at a vertex, where another normal lets the shape by, so it is left to the sweep.
-                (blocking, most) = (Some(pair.found(TimeOfImpact::at(0.0, *at))), approach);
+            let pair = contacts.pair(index);
+            let on_face = Self::on_face(contacts, &pair, at);
+            let Some(support) = on_face.iter().chain([at]).find_map(|at| self.support(&pair, at))
+            else {
+                opposing.push(index);
+                continue;
+            };
+            self.supports.push(support);
+            let lift = self.lift.unwrap_or(W::ZERO);
+            let missing = -at.distance - lift.dot(support.normal);
+            if missing > self.position_error && missing.is_finite() {
+                self.lift = Some(lift + support.normal * missing);
             }
         }
-        blocking
+        for plane in &contacts.creases {
+            if self.supports.iter().any(|support| support.normal == plane.normal) {
+                self.supports.push(*plane);
+            }
+        }
+        let at = |index: usize| contacts.pairs[index].at;
+        let approach = |index: usize| -at(index).normal.dot(self.cast.direction);
+        // A mere touch may be at a vertex, where another normal lets the shape by, so it is left to the sweep.
+        let blocks = |&index: &usize| {
+            at(index).distance < -self.position_error
+                && !self.is_behind_support(&contacts.pair(index))
+        };
+        let first = opposing
+            .into_iter()
+            .filter(blocks)
+            .reduce(|a, b| if approach(b) > approach(a) { b } else { a })?;
+        Some(contacts.pair(first).found(TimeOfImpact::at(0.0, at(first))))
+    }
+
+    /// At a seam, a contact may have the normal of the shape's own face, if that is nearly level. This gives the
+    /// separation from the facet's plane instead, unless the shape hangs deeper over an edge.
+    fn on_face(
+        contacts: &Contacts<W>,
+        pair: &Pair<W>,
+        at: &Separation<W>,
+    ) -> Option<Separation<W>> {
+        let front =
+            front_of(pair.other).filter(|front| front.dot(at.normal).abs() >= COPLANAR_COSINE)?;
+        let normal = front * 1f64.copysign(front.dot(at.normal)) + W::ZERO;
+        let (_, deepest) =
+            contacts.planes().find(|(_, it)| it.normal.dot(normal) >= COPLANAR_COSINE)?;
+        let distance = pair.own.gap_along(pair.other, normal, at.point);
+        (distance >= (1.0 + LEVEL_SINE) * min(deepest.distance, 0.0) - pair.slack())
+            .then_some(Separation { distance, normal, ..*at })
+    }
+
+    /// Whether a pair is behind a plane that the motion does not cross. A sunk shape that is tilted is a little
+    /// deeper beyond a crease than its supports show.
+    fn is_behind_support(&self, pair: &Pair<W>) -> bool {
+        let slack =
+            pair.slack() + self.position_error + LEVEL_SINE * self.lift.map_or(0.0, W::max_abs);
+        self.supports.iter().any(|support| {
+            pair.is_behind(support, slack)
+                && !(pair.own.solid_facet().is_some()
+                    && pair.faces_away(support.normal, support.point))
+        })
     }
 
     /// A thin piece that starts on a facet or a seam counts as leaving it, even for the inside of a solid. This
@@ -187,13 +232,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         })
     }
 
-    /// The normal of a plane at a contact that the motion keeps to or leaves, if there is one.
-    fn sliding_normal(&self, pair: &Pair<W>, at: &Separation<W>) -> Option<W> {
+    /// A plane at a contact that the motion keeps to or leaves, if there is one.
+    fn support(&self, pair: &Pair<W>, at: &Separation<W>) -> Option<Separation<W>> {
         let start = Separation { distance: min(at.distance, 0.0), ..*at };
         if !at.distance.is_finite()
             || convex::sweep_to_plane(start, self.magnitude, self.cast).is_none()
         {
-            return Some(at.normal);
+            return Some(start);
         }
         // Rounding may tilt a small facet into the motion, but only as far as the facet goes.
         let level = at.normal.scaled_rejection(self.cast.direction).normalized()?;
@@ -201,8 +246,8 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let tilt = pair.other.facet().map_or(0.0, |it| pair.other.weld_tolerance() / it.inradius());
         let is_slight =
             -at.normal.dot(self.cast.direction) <= clamp(tilt, SLIDING_SINE, LEVEL_SINE);
-        (is_slight && pair.is_behind(&Separation { normal: level, ..start }, slack))
-            .then_some(level)
+        let plane = Separation { normal: level, ..start };
+        (is_slight && pair.is_behind(&plane, slack)).then_some(plane)
     }
 
     /// The first hit within `length`. `whole` is the moving shape, if that is convex.
@@ -279,12 +324,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         quick: Option<TimeOfImpact<W>>,
         max_distance: f64,
     ) -> Option<Hit<W>> {
-        let is_behind = |support: &Separation<W>| {
-            pair.is_behind(support, pair.slack() + self.position_error)
-                && !(pair.own.solid_facet().is_some()
-                    && pair.faces_away(support.normal, support.point))
-        };
-        if self.supports.iter().any(is_behind) {
+        if self.is_behind_support(pair) {
             return None;
         }
         let impact = quick.or_else(|| self.impact(pair, max_distance))?;

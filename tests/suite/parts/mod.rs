@@ -17,3 +17,4 @@ mod polygons;
 mod rays;
 mod scenes;
 mod seam_rays;
+mod tilted_creases;

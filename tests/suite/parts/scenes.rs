@@ -9,6 +9,12 @@ use carom::shapes::{Cone, Cylinder, Polygon};
 pub trait Space: Vector {
     fn turned(random: &mut Random, translation: Self) -> Pose<Self>;
 
+    /// A turn by up to `radians` about each axis.
+    fn tilted(random: &mut Random, radians: f64) -> Pose<Self>;
+
+    /// A cylinder in 3D and an octagon in 2D, which reaches `half` each way.
+    fn upright(half: Self::Scalar) -> Shape<Self>;
+
     /// A convex shape of a kind that only this dimension has, about the origin.
     fn special(random: &mut Random) -> Shape<Self>;
 
@@ -141,6 +147,17 @@ macro_rules! spaces {
                 Pose::from_angle(translation, random.between(-3.2, 3.2))
             }
 
+            fn tilted(random: &mut Random, radians: f64) -> Pose<Self> {
+                Pose::from_angle(Self::ZERO, random.between(-radians, radians))
+            }
+
+            fn upright(half: Self::Scalar) -> Shape<Self> {
+                let spokes = [Self::X, Self::Y, -Self::X, -Self::Y];
+                let corners =
+                    spokes.map(|out| [-0.5, 0.5].map(|by| (out + out.perp() * by) * half));
+                ConvexHull::from_points(corners.as_flattened()).unwrap().into()
+            }
+
             fn special(random: &mut Random) -> Shape<Self> {
                 Triangle::new(random.point(1.0), random.point(1.0), random.point(1.0)).into()
             }
@@ -168,6 +185,14 @@ macro_rules! spaces {
                     translation,
                     <$quat>::from_array([(); 4].map(|()| random.between(-1.0, 1.0))),
                 )
+            }
+
+            fn tilted(random: &mut Random, radians: f64) -> Pose<Self> {
+                Pose::from_quat(Self::ZERO, <$quat>::from_scaled_axis(random.point(radians)))
+            }
+
+            fn upright(half: Self::Scalar) -> Shape<Self> {
+                Cylinder::new(-Self::Y * half, Self::Y * half, half).into()
             }
 
             fn special(random: &mut Random) -> Shape<Self> {
