@@ -12,7 +12,7 @@ use super::solid::holds;
 use crate::math::tolerance::{
     FACING_COSINE, PROBE_WELDS, SAME_SURFACE, SLIDING_SINE, WITNESS_ERROR,
 };
-use crate::math::{Wide, min};
+use crate::math::{MapInline, Wide, min};
 use crate::queries::convex::Separation;
 use crate::shapes::{
     Composite, Form, Interior, PartSearch, Piece, RayInput, STOP, ShapeView, WatertightRay,
@@ -52,7 +52,9 @@ impl<'a, W: Wide> Climb<'a, W> {
     pub fn over_face(origin: usize, pair: &Pair<'_, 'a, W>, exit: Separation<W>) -> Option<Self> {
         let mut climb =
             Self { face: Some(1), ..Self::new(Some(origin), [*pair.own, *pair.other], exit) };
-        while climb.face.is_some() && climb.hold_on(pair.shapes) {}
+        // All of a convex shape is in each pair already.
+        let has_pieces = matches!(pair.shapes[0], ShapeView::Composite(_));
+        while has_pieces && climb.face.is_some() && climb.hold_on(pair.shapes) {}
         climb.face.map(|_| climb)
     }
 
@@ -144,10 +146,12 @@ impl<'a, W: Wide> Climb<'a, W> {
                 best.set(Self { exit, ..*next });
             }
         };
-        (0..2).for_each(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
-        if best.get().exit.distance == self.exit.distance {
+        let have_others =
+            [0, 1].map_inline(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
+        if have_others == [true; 2] && best.get().exit.distance == self.exit.distance {
             // Where a vertex meets a vertex, the way on may be between two new pieces.
-            let try_each = |next: &Self| next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
+            let try_each =
+                |next: &Self| _ = next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
             self.for_each_neighbour(shapes, 0, &is_later, &try_each);
         }
         let has_moved = best.get().exit.distance < self.exit.distance;
@@ -155,7 +159,8 @@ impl<'a, W: Wide> Climb<'a, W> {
         has_moved
     }
 
-    /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`.
+    /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`. Returns
+    /// whether there is one.
     #[inline(never)]
     fn for_each_neighbour(
         &self,
@@ -163,7 +168,8 @@ impl<'a, W: Wide> Climb<'a, W> {
         side: usize,
         is_wanted: &dyn Fn(&Self) -> bool,
         visit: &dyn Fn(&Self),
-    ) {
+    ) -> bool {
+        let mut is_any = false;
         let (slack, (way, point)) = (self.pair(shapes).slack(), self.on(side));
         let radius = self.radius(shapes);
         any_around(shapes[side], (point, radius), &mut |piece| {
@@ -175,6 +181,7 @@ impl<'a, W: Wide> Climb<'a, W> {
             {
                 return false;
             }
+            is_any = true;
             let leaves_face = || {
                 piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
                     || outward(shapes[side], piece, point)
@@ -182,12 +189,15 @@ impl<'a, W: Wide> Climb<'a, W> {
             };
             if self.face != Some(side) || !leaves_face() {
                 visit(&next);
-            } else if !touches_any(piece, shapes[1 - side]) {
+            } else if !next.pieces[0].touches(&next.pieces[1])
+                && !touches_any(piece, shapes[1 - side])
+            {
                 // A piece off the face is followed only if it has no contact of its own.
                 visit(&Self { face: None, ..next });
             }
             false
         });
+        is_any
     }
 
     /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.

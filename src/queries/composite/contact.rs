@@ -108,7 +108,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             {
                 self.offer(own, other);
             }
-            max(self.reach, 0.0)
+            self.reach
         });
         self.solve_offered();
     }
@@ -192,7 +192,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             at,
             status,
         });
-        if over.is_some_and(|over| over.is_contact(max(self.reach, 0.0))) {
+        if over.is_some_and(|over| over.is_contact(self.reach)) {
             self.judge(index);
         } else if self.goal == Goal::Deepest && self.reach > 0.0 && self.reach > own.size() {
             // A wide search must narrow as it goes.
@@ -229,7 +229,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     #[inline(never)]
     fn solve(&mut self, index: usize) {
         let Pair { own, other, .. } = self.pair(index);
-        match own.separation(other, max(self.reach, 0.0)) {
+        match own.separation(other, self.reach) {
             Some(at) => {
                 self.pairs[index].at = self.pair(index).facing_out(at);
                 self.judge(index);
@@ -340,7 +340,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
         self.planes().any(|(real, at)| {
             let (pair, own) = (self.pair(index), &self.pairs[index].at);
-            // Of two that just touch, a surface's facet may be met only on the edge at which it drops away.
+            // A shape that rests on a surface's top also touches the side below it, but only at their shared edge.
             let drops_away = || {
                 let slack = pair.slack();
                 pair.may_cross()

@@ -3,14 +3,14 @@
 //! A shape that is in both is deepest in each where that ends, at the crease. The other face rises there, so the
 //! contact is a ghost. But the face is open to the shape just beside the crease, and so has a contact of its own.
 
-use super::climb::Climb;
+use super::climb::{Climb, outlasts};
 use super::contact::{Contacts, Status};
 use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
 use super::midphase::any_around;
 use super::pair::Pair;
-use crate::math::tolerance::{COPLANAR_COSINE, SHALLOW, TURNED_COSINE};
-use crate::math::{Wide, max, min};
+use crate::math::tolerance::{COPLANAR_COSINE, SHALLOW, SHOWN_DEPTH, TURNED_COSINE};
+use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Form, Piece, ShapeView};
 use smallvec::SmallVec;
@@ -23,48 +23,64 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// shape `has_buried` pieces, those may be deeper in any face than the pairs show.
     #[inline(never)]
     pub fn add_creases(&mut self, has_buried: bool) {
+        if self.is_submerged && matches!(self.shapes[0], ShapeView::Convex(_)) {
+            // A thin shape may have a shorter way out than any face.
+            return;
+        }
         let mut faces = SmallVec::<[Separation<W>; MAX_FACES]>::new();
         for index in 0..self.pairs.len() {
-            if self.pairs[index].is_ghost() && !self.is_accounted_for(index)
+            if self.pairs[index].is_ghost() && self.may_need_face(index)
                 || has_buried && self.planes.contains(&index)
             {
-                let known = faces.len();
                 self.list_faces(index, &mut faces);
-                faces[known..].iter().for_each(|face| _ = self.add_face(face));
             }
         }
+        // The least deep go first, since they may free the pairs of the others.
+        sort_by(&mut faces, |a, b| b.distance.total_cmp(&a.distance));
+        faces.iter().for_each(|face| _ = self.add_face(face));
     }
 
-    /// Whether a ghost's second piece is behind a contact, or slopes away from one so gently that it is part of its patch.
-    fn is_accounted_for(&self, index: usize) -> bool {
+    /// A ghost needs no face if it is deep, or its second piece is behind a contact. Nor does one that meets its facet
+    /// face on, if that is nearly level with a contact, nor one that does not, if they are apart.
+    fn may_need_face(&self, index: usize) -> bool {
         let (pair, ghost) = (self.pair(index), &self.pairs[index].at);
+        if pair.own.facet().is_none() && -ghost.distance > 0.5 * SHALLOW * pair.own.size() {
+            return false;
+        }
         let (slack, front) = (pair.slack(), front_of(pair.other));
         let is_near = |normal: W| front.is_some_and(|it| it.dot(normal).abs() >= TURNED_COSINE);
-        let accounts = |at: &Separation<W>| match pair.other.rise(at.point, at.normal) <= slack {
+        let is_face_on = is_near(ghost.normal);
+        let stands_for_it = |at: &Separation<W>| match pair.other.rise(at.point, at.normal) <= slack
+        {
             true => pair.is_behind(at, slack),
-            false => is_near(at.normal),
+            false => is_face_on && is_near(at.normal),
         };
-        ghost.distance > 0.0 && front.is_some() && !is_near(ghost.normal)
-            || self.planes().map(|(_, at)| at).chain(&self.creases).any(accounts)
+        (ghost.distance <= 0.0 || front.is_none() || is_face_on)
+            && !self.planes().map(|(_, at)| at).any(stands_for_it)
     }
 
-    /// Adds the planes of a pair's second piece that the first is only a little way into, unless they are listed.
+    /// Adds the planes of a pair's second piece that the first shape is only a little way into, unless they are listed.
     fn list_faces(&self, index: usize, faces: &mut SmallVec<[Separation<W>; MAX_FACES]>) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
+        let center = self.shapes[0].center();
         let mut add = |normal: W| {
             let point = near + normal * pair.other.rise(near, normal);
-            let face = Separation {
-                distance: -pair.own.rise(point, -normal),
-                normal: normal + W::ZERO,
-                point,
-            };
             let is_listed = |old: &Separation<W>| {
                 old.normal.dot(normal) > 0.0
                     && is_parallel(normal, old.normal)
                     && pair.is_in_plane_of(old)
             };
-            if faces.len() < MAX_FACES && self.is_shallow(&face) && !faces.iter().any(is_listed) {
-                faces.push(face);
+            let floor = -SHALLOW * (center - point).dot(normal);
+            let lower = |least: f64, own: &Piece<W>| {
+                Some(min(-own.rise(point, -normal), least)).filter(|&it| it > floor)
+            };
+            if faces.len() < MAX_FACES
+                && let Some(distance) =
+                    lower(f64::INFINITY, pair.own).filter(|&it| it <= self.reach)
+                && !faces.iter().any(is_listed)
+                && let Some(distance) = self.owns.iter().try_fold(distance, lower)
+            {
+                faces.push(Separation { distance, normal: normal + W::ZERO, point });
             }
         };
         match &pair.other.form {
@@ -75,28 +91,47 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         }
     }
 
-    fn is_shallow(&self, face: &Separation<W>) -> bool {
-        let height = (self.shapes[0].center() - face.point).dot(face.normal);
-        face.distance <= self.reach && -face.distance < SHALLOW * height
-    }
-
-    /// Adds the deepest contact with the pieces in a plane, if that is in a crease or under the shape's lowest point.
+    /// Adds the deepest contact with the pieces in a plane, if that is in a crease.
     #[inline(never)]
     fn add_face(&mut self, face: &Separation<W>) -> Option<()> {
-        let (mut deepest, mut lowest, mut nearest) =
-            (None::<(usize, Separation<W>)>, face.distance, f64::INFINITY);
-        for index in 0..self.pairs.len() {
-            let (pair, contact) = (self.pair(index), &self.pairs[index]);
+        let climb = self.deepest_on(face)?;
+        let (pair, at) = (climb.pair(self.shapes), climb.exit);
+        let distance = min(face.distance, -pair.own.rise(face.point, -face.normal));
+        let known_depth = self.ways_out().fold(0.0, |least, way| min(way.distance, least));
+        // The plane will free ghosts, so some contact must show about how deep they are.
+        let shows_depth = min(at.distance, known_depth) - distance
+            <= pair.slack() + (1.0 - SHOWN_DEPTH) * distance.abs();
+        // In a wide crease, the shape's lowest point may be just past it.
+        let is_second_face =
+            at.distance <= distance + pair.slack() && self.ways_out().next().is_some();
+        let is_in_crease = || {
+            any_rises(self.shapes[1], pair.other, (at.point, at.normal), climb.radius(self.shapes))
+        };
+        let is_contact = at.distance <= self.reach
+            && -distance < SHALLOW * (self.shapes[0].center() - at.point).dot(at.normal)
+            && shows_depth
+            && !self.has_contact_like(&at, pair.slack())
+            && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
+            && (is_second_face || is_in_crease())
+            && is_open_beside(&pair, &at);
+        is_contact.then(|| {
+            self.creases.push(Separation { distance, ..at });
+            self.accept_exit(&climb, Status::Crease);
+        })
+    }
+
+    /// Where the first shape parts last from the pieces in a plane, as it moves straight out of it.
+    fn deepest_on(&self, face: &Separation<W>) -> Option<Climb<'a, W>> {
+        let (mut deepest, mut nearest) = (None::<(usize, Separation<W>)>, f64::INFINITY);
+        for (index, contact) in self.pairs.iter().enumerate() {
+            let pair = self.pair(index);
             if contact.status == Status::Apart || !pair.is_in_plane_of(face) {
                 continue;
             }
+            if contact.status != Status::Skipped {
+                nearest = min(contact.at.distance, nearest);
+            }
             let gap = -pair.own.rise(face.point, -face.normal);
-            lowest = min(gap, lowest);
-            nearest = if contact.status == Status::Skipped {
-                nearest
-            } else {
-                min(contact.at.distance, nearest)
-            };
             if deepest.is_none_or(|(_, exit)| gap < exit.distance - pair.slack())
                 && let Some(exit) = exit_along(&pair, face.normal, face.point)
                 && deepest.is_none_or(|(_, old)| exit.distance < old.distance)
@@ -105,41 +140,45 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             }
         }
         let (origin, exit) = deepest?;
-        let climb = Climb::over_face(origin, &self.pair(origin), exit)?;
-        let (pair, mut at) = (climb.pair(self.shapes), climb.exit);
-        let plane =
-            Separation { distance: min(lowest, -pair.own.rise(face.point, -face.normal)), ..at };
+        let mut climb = Climb::over_face(origin, &self.pair(origin), exit)?;
         // Whether the shapes touch is for the pairs' own solvers to say.
-        at.distance =
-            if nearest <= 0.0 { min(at.distance, 0.0) } else { max(at.distance, nearest) };
-        let is_in_crease = || {
-            any_rises(self.shapes[1], pair.other, (at.point, at.normal), climb.radius(self.shapes))
-        };
-        let is_known = |(index, old): (usize, &Separation<W>)| {
-            old.distance <= at.distance + pair.slack()
+        let distance = climb.exit.distance;
+        climb.exit.distance =
+            if nearest <= 0.0 { min(distance, 0.0) } else { max(distance, nearest) };
+        Some(climb)
+    }
+
+    /// Whether a contact in the same plane is as deep.
+    fn has_contact_like(&self, at: &Separation<W>, slack: f64) -> bool {
+        self.planes().any(|(index, old)| {
+            old.distance <= at.distance + slack
                 && old.normal.dot(at.normal) >= COPLANAR_COSINE
-                && self.pair(index).is_in_plane_of(&at)
-        };
-        let is_contact = at.distance <= self.reach
-            && !self.planes().any(is_known)
-            && self.is_shallow(&plane)
-            && (at.distance <= plane.distance + pair.slack() || is_in_crease())
-            && is_open_beside(&pair, &at);
-        is_contact.then(|| {
-            self.creases.push(plane);
-            self.accept_exit(&Climb { exit: at, ..climb }, Status::Crease);
+                && self.pair(index).is_in_plane_of(at)
         })
+    }
+
+    /// Whether contacts that face other ways take the shape off the end of a face.
+    fn leaves_sideways(&self, face: &Separation<W>) -> bool {
+        let is_freed = |index: usize| {
+            let pair = self.pair(index);
+            !self.pairs[index].touches()
+                || !pair.is_in_plane_of(face)
+                || self.freed_by(index).is_some_and(|by| !outlasts(&pair, by))
+        };
+        self.ways_out().all(|way| way.normal.dot(face.normal) < TURNED_COSINE)
+            && (0..self.pairs.len()).all(is_freed)
     }
 }
 
-/// Whether the second shape has a contact's normal a little way from it, towards the middle of the first.
-fn is_open_beside<'a, W: Wide>(pair: &Pair<'_, 'a, W>, at: &Separation<W>) -> bool {
-    let inward = (pair.shapes[0].center() - at.point).scaled_rejection(at.normal);
-    let point = at.point + inward * SHALLOW;
-    let mut is_open = |other: &Piece<'a, W>| {
-        Pair { other, ..*pair }.is_in_plane_of(at)
-            && other.is_under(point)
-            && is_active(pair.shapes[1], other, (point, at.normal), other)
-    };
-    any_around(pair.shapes[1], (point, pair.slack()), &mut is_open)
+/// Whether the second shape has a contact's normal a little way from it: towards the middle of the first shape, or of
+/// the face.
+fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>) -> bool {
+    [pair.shapes[0].center(), pair.other.center()].into_iter().any(|middle| {
+        let point = at.point + (middle - at.point).scaled_rejection(at.normal) * SHALLOW;
+        any_around(pair.shapes[1], (point, pair.slack()), &mut |other| {
+            Pair { other, ..*pair }.is_in_plane_of(at)
+                && other.is_under(point)
+                && is_active(pair.shapes[1], other, (point, at.normal), other)
+        })
+    })
 }

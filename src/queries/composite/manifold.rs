@@ -12,7 +12,9 @@ use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
 use super::midphase::Candidate;
 use super::placed::with_placed;
-use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_MANIFOLD, SAME_SURFACE, TURNED_COSINE};
+use crate::math::tolerance::{
+    COPLANAR_COSINE, LEVEL_MANIFOLD, SAME_SURFACE, SHALLOW, TURNED_COSINE,
+};
 use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{
     self, ContactPoint, ContactPoints, NoHit, Separation, is_vertex_of_a, merge_points,
@@ -226,7 +228,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         };
         let is_on_facet =
             points.len() > 1 && pair.other.facet().is_some() && self.is_face_on(index);
-        self.push(index, &points, is_on_facet.then_some(at));
+        // The deepest point may only stand in for the contact, and must not be dropped as a slope.
+        self.push(
+            index,
+            &points,
+            is_on_facet.then(|| points.separation_at(points.deepest())).as_ref(),
+        );
     }
 
     /// Adds the points of a ghost that has the normal of a real contact, or nearly that of its facet.
@@ -246,7 +253,13 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             return;
         }
         let mut reals = contacts.planes().map(|(_, real)| real);
-        if let Some(real) = reals.find(|real| real.normal.dot(at.normal) >= COPLANAR_COSINE) {
+        // A ghost at a seam on the shape's far side may have that normal too.
+        let is_beside = |real: &&Separation<W>| {
+            let offset = at.point - real.point;
+            real.normal.dot(at.normal) >= COPLANAR_COSINE
+                && offset.dot(real.normal) <= SHALLOW * offset.max_abs() + pair.slack()
+        };
+        if let Some(real) = reals.find(is_beside) {
             let points =
                 leaf::manifold(&pair.own.outline(), &pair.other.outline(), at, self.margin);
             self.push(index, &points, Some(real));
@@ -301,12 +314,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     fn merge(&mut self, visit: &mut dyn FnMut(&Found<W>)) {
         let (found, deepest) = (&mut self.found, self.contacts.pair(self.contacts.planes[0]));
         // A small child that pokes out of a wide patch must keep its point.
-        let leaf_size = match deepest.shapes[1] {
-            ShapeView::Composite(Composite::Compound(_)) if !deepest.other.is_half_space() => {
-                deepest.other.size()
-            }
-            _ => deepest.other.convex().map_or(f64::INFINITY, |_| deepest.other.size()),
-        };
+        let is_child = matches!(deepest.shapes[1], ShapeView::Composite(Composite::Compound(_)))
+            && !deepest.other.is_half_space();
+        let leaf_size = if is_child { deepest.other.size() } else { f64::INFINITY };
         if self.grouping == Grouping::ByParts {
             if !self.has_many_sides {
                 return found.iter().for_each(visit);

@@ -27,7 +27,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// The planes that the first shape must move out of.
-    fn ways_out(&self) -> impl Iterator<Item = &Separation<W>> {
+    pub fn ways_out(&self) -> impl Iterator<Item = &Separation<W>> {
         self.planes().map(|(_, at)| at).chain(&self.creases).filter(|at| at.distance <= 0.0)
     }
 

@@ -155,8 +155,11 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let (_, deepest) =
             contacts.planes().find(|(_, it)| it.normal.dot(normal) >= COPLANAR_COSINE)?;
         let distance = pair.own.gap_along(pair.other, normal, at.point);
-        (distance >= (1.0 + LEVEL_SINE) * min(deepest.distance, 0.0) - pair.slack())
-            .then_some(Separation { distance, normal, ..*at })
+        (distance >= (1.0 + LEVEL_SINE) * min(deepest.distance, 0.0)).then_some(Separation {
+            distance,
+            normal,
+            ..*at
+        })
     }
 
     /// Whether a pair is behind a plane that the motion does not cross. A sunk shape that is tilted is a little
@@ -204,7 +207,8 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         })
     }
 
-    /// A shape that is buried at this `depth` may head for the way out, and yet pass the corner where that is.
+    /// A thin shape that is buried at this `depth` near a corner may move towards the nearest face, miss it, and go
+    /// on into the solid. This looks ahead for that.
     #[inline(never)]
     fn entry_past_corner(
         &self,

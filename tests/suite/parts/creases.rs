@@ -2,7 +2,7 @@
 
 use carom::glam::{IVec3, Vec3, vec3};
 use carom::prelude::*;
-use carom::shapes::{Cone, Cylinder};
+use carom::shapes::{Cone, Cylinder, HeightField};
 
 /// The cubes' exposed faces, with each corner put at `place`.
 fn skin(cells: &[IVec3], place: impl Fn(Vec3) -> Vec3) -> TriMesh<Vec3> {
@@ -130,5 +130,36 @@ fn equal_cubes_that_are_face_to_face_have_its_normal() {
             Some((0.0, Vec3::Z)),
             "{name} on {other}"
         );
+    }
+}
+
+#[test]
+fn a_sunk_box_slides_along_the_foot_of_a_ramp() {
+    let slab = Vec::from_iter((0..16).map(|cell| IVec3::new(cell % 4, -1, cell / 4)));
+    for (slope, overlap) in
+        [0.02, 0.1, 0.5].into_iter().flat_map(|slope| [4e-5, 2e-4, 3e-3].map(|by| (slope, by)))
+    {
+        let height = |x: f32| slope * (x - 2.0).max(0.0);
+        let mesh = skin(&slab, |at| at + Vec3::Y * height(at.x));
+        let heights = Vec::from_iter((0..25u8).map(|point| height(f32::from(point % 5))));
+        let field = HeightField::new(Vec3::ZERO, [1.0; 2], 5, &heights).unwrap();
+        let levels: [Shape<Vec3>; 3] =
+            [field.into(), mesh.clone().into_solid().unwrap().into(), mesh.into()];
+        for level in levels {
+            for body in boxes(vec3(1.6 + overlap, 0.396, 1.1), Vec3::splat(0.4)) {
+                assert_eq!(
+                    sweep(&body, Vec3::Z * 1.5, &level),
+                    None,
+                    "{slope}, {overlap}: {body:?}"
+                );
+                let faces = [Vec3::Y, vec3(-slope, 1.0, 0.0).normalize()];
+                for found in ManifoldCache::new().update(&body, &level, 0.02) {
+                    assert!(
+                        faces.iter().any(|face| face.distance(found.normal) < 1e-4),
+                        "{slope}, {overlap}: {found:?}"
+                    );
+                }
+            }
+        }
     }
 }

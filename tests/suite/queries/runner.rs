@@ -230,6 +230,10 @@ const HARD_SEEDS: &[u64] = &[
     800_431_019,
     801_012_318,
     1_100_532_814,
+    1_200_331_426,
+    // Deep overlaps whose manifolds have one level point.
+    1_200_511_915,
+    1_201_512_618,
 ];
 
 /// A broken rule, and the values that show it.
