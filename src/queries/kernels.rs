@@ -1,6 +1,6 @@
 //! The queries' [kernels](crate::math::kernels): each calls [`dispatch`] and rounds its result.
 //!
-//! Few programs need `contacts`, `closest_surface`, `ray_hits`, `sweep_posed` or containment by a composite. Those that do compile
+//! Few programs need `contacts`, `closest_surface`, `ray_hits`, `sweep_posed` or containment. Those that do compile
 //! their outer loops, which call the solvers that are compiled here.
 
 use super::composite::manifold::Grouping;
@@ -8,7 +8,7 @@ use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SweepHit, widen_margin};
 use super::{ManifoldCache, dispatch, primitive};
 use crate::math::{ScalarOf, WideOf, Widen, kernels};
-use crate::shapes::{Ball, ConvexProxy, Primitive, Ray, ShapeView};
+use crate::shapes::{Ball, Primitive, Ray, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
 
@@ -71,5 +71,5 @@ kernels! {
 
     fn intersects(a: &ShapeView<W>, b: &ShapeView<W>) -> bool = dispatch::intersects;
     fn distance(a: &ShapeView<W>, b: &ShapeView<W>) -> f64 = dispatch::distance;
-    fn convex_contains(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool = convex::contains;
+
 }

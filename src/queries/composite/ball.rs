@@ -25,6 +25,9 @@ pub(super) struct Ball<'s, 'a, W: Wide> {
     radius: f64,
 }
 
+/// Takes a piece and its separation, and returns the new margin, or gives up.
+type NearVisitor<'v, 'a, W> = dyn FnMut(&Piece<'a, W>, &Separation<W>) -> Option<f64> + 'v;
+
 struct Near<'a, W: Wide> {
     at: Separation<W>,
     piece: Piece<'a, W>,
@@ -125,12 +128,12 @@ impl<'s, 'a, W: Wide> Ball<'s, 'a, W> {
         !reals.iter().any(|real| pair.is_hidden_by(&real.at, at.normal)) && pair.is_active(at)
     }
 
-    /// Offers the separation from each piece within `margin`. `visit` returns the new margin, or gives up.
-    #[inline(always)]
+    /// Offers the separation from each piece within `margin`.
+    #[inline(never)]
     fn for_each_near(
         &self,
         mut margin: f64,
-        visit: &mut impl FnMut(&Piece<'a, W>, &Separation<W>) -> Option<f64>,
+        visit: &mut NearVisitor<'_, 'a, W>,
     ) -> Result<(), NoHit> {
         let Self { shapes: [_, composite], center, radius } = *self;
         let (reach, mut is_clear) = (max(margin, 0.0), true);

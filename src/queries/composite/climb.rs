@@ -63,6 +63,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     }
 
     /// How far off the point of contact may be.
+    #[inline(never)]
     pub fn radius(&self, shapes: [&ShapeView<'a, W>; 2]) -> f64 {
         self.pair(shapes).slack()
             + WITNESS_ERROR * min(self.pieces[0].size(), self.pieces[1].size())
@@ -113,6 +114,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     }
 
     /// The pieces' separation just after they have parted.
+    #[inline(never)]
     fn parting(&self, shapes: [&ShapeView<'a, W>; 2]) -> Option<Separation<W>> {
         let Pair { own, other, .. } = self.pair(shapes);
         own.translated(self.exit.normal * (-self.exit.distance * (1.0 + SLIDING_SINE)))
@@ -120,6 +122,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     }
 
     /// Starts again along the normal with which the pieces really part, which is the shorter way out of them.
+    #[inline(never)]
     fn turn(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> Step {
         if self.turns == MAX_TURNS {
             return Step::Lost;
@@ -134,6 +137,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     }
 
     /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
+    #[inline(never)]
     fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
         let best = Cell::new(*self);
         let is_later =

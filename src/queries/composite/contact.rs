@@ -21,6 +21,8 @@ const MAX_PLANES: usize = 8;
 /// How often hidden contacts give way to others.
 const MAX_ROUNDS: usize = 4;
 
+pub(super) type Planes<W> = SmallVec<[Separation<W>; 12]>;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
     /// The deepest real contact.
@@ -61,7 +63,7 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
     /// The deepest real contacts, in order, and only one in each plane.
     pub planes: SmallVec<[usize; MAX_PLANES + 1]>,
     /// For each contact in a crease, the separation from the face's whole plane, which is a little deeper.
-    pub creases: SmallVec<[Separation<W>; 4]>,
+    pub creases: Planes<W>,
     pub goal: Goal,
     /// Pairs that are farther apart than this are of no interest.
     pub reach: f64,
@@ -272,6 +274,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     }
 
     /// Deeper first. Ties go by the parts, and not by the order in which a search met them.
+    #[inline(never)]
     pub fn precedes(&self, index: usize, other: usize) -> bool {
         let keys = |index: usize| self.pair(index).pieces().map_inline(Piece::key);
         let [ours, theirs] = [index, other].map_inline(|index| self.pairs[index].at.distance);

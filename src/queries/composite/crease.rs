@@ -4,7 +4,7 @@
 //! contact is a ghost. But the face is open to the shape just beside the crease, and so has a contact of its own.
 
 use super::climb::{Climb, outlasts};
-use super::contact::{Contacts, Status};
+use super::contact::{Contacts, Planes, Status};
 use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
 use super::midphase::any_around;
@@ -13,10 +13,6 @@ use crate::math::tolerance::{COPLANAR_COSINE, SHALLOW, SHOWN_DEPTH, TURNED_COSIN
 use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Form, Piece, ShapeView};
-use smallvec::SmallVec;
-
-/// How many planes are tried, which keeps the work linear.
-const MAX_FACES: usize = 12;
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// Adds a contact for each face that the first shape is a little into or near, and that has only ghosts. If the
@@ -27,7 +23,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             // A thin shape may have a shorter way out than any face.
             return;
         }
-        let mut faces = SmallVec::<[Separation<W>; MAX_FACES]>::new();
+        let mut faces = Planes::new();
         for index in 0..self.pairs.len() {
             if self.pairs[index].is_ghost() && self.may_need_face(index)
                 || has_buried && self.planes.contains(&index)
@@ -60,7 +56,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// Adds the planes of a pair's second piece that the first shape is only a little way into, unless they are listed.
-    fn list_faces(&self, index: usize, faces: &mut SmallVec<[Separation<W>; MAX_FACES]>) {
+    /// The list never outgrows the stack, which keeps the work linear.
+    fn list_faces(&self, index: usize, faces: &mut Planes<W>) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
         let center = self.shapes[0].center();
         let mut add = |normal: W| {
@@ -74,7 +71,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             let lower = |least: f64, own: &Piece<W>| {
                 Some(min(-own.rise(point, -normal), least)).filter(|&it| it > floor)
             };
-            if faces.len() < MAX_FACES
+            if faces.len() < faces.inline_size()
                 && let Some(distance) =
                     lower(f64::INFINITY, pair.own).filter(|&it| it <= self.reach)
                 && !faces.iter().any(is_listed)

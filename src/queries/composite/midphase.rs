@@ -39,7 +39,7 @@ impl<'c, 'a, W: Wide> Candidate<'c, 'a, W> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn to_piece(self) -> Piece<'a, W> {
         match self {
             Self::Facet(facet, &(interior, storage)) => Piece::of_facet(facet, interior, storage),

@@ -128,14 +128,14 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
 
     /// Whether the pieces are on their own sides of a contact's plane, to within `slack`, once the shapes
     /// have moved out of it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_behind(&self, contact: &Separation<W>, slack: f64) -> bool {
         self.own.gap_along(self.other, contact.normal, contact.point) >= contact.distance - slack
     }
 
     /// Whether the pieces are behind a deeper contact that faces another way than `normal`, as the side of a
     /// block is for a shape that is sunk in its top.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_hidden_by(&self, deeper: &Separation<W>, normal: W) -> bool {
         deeper.normal.dot(normal) < FACING_COSINE
             && deeper.distance < 0.0 && self.is_behind(deeper, self.slack())

@@ -21,6 +21,7 @@ const JOINT_PASSES: usize = 3;
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// The first real contact that frees a pair.
+    #[inline(never)]
     pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
         self.ways_out().find(|at| pair.is_cleared_by(at, near))
@@ -33,6 +34,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// About the least move that takes the first shape out of every real contact, and `spare` farther. A tilted
     /// shape is a little deeper in each face beyond the crease than at it, so that is allowed for too.
+    #[inline(never)]
     fn joint_move(&self, spare: f64) -> W {
         let ways = || self.ways_out().filter(|at| at.distance.is_finite());
         let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
@@ -137,9 +139,10 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     pub fn climb_out(&mut self) {
         for round in 1..=MAX_ROUNDS {
             let mut climbs = Climbs::new(self.shapes);
-            let mut stuck = SmallVec::<[usize; 96]>::from_iter(
-                (0..self.pairs.len()).filter(|&index| self.pairs[index].status == Status::Stuck),
-            );
+            let mut stuck = SmallVec::<[usize; 96]>::new();
+            (0..self.pairs.len())
+                .filter(|&index| self.pairs[index].status == Status::Stuck)
+                .for_each(|index| stuck.push(index));
             sort_by(&mut stuck, |&a, &b| self.precedes(b, a).cmp(&self.precedes(a, b)));
             let mut starts = 0;
             for &index in &stuck {
@@ -264,6 +267,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         None
     }
 
+    #[inline(never)]
     fn stays_buried(&self, side: usize, point: W) -> bool {
         let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
         let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
@@ -274,6 +278,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && stays(self.joint_move(0.0) * -sign)
     }
 
+    #[inline(never)]
     pub fn accept_exit(&mut self, climb: &Climb<'a, W>, status: Status) {
         let [mut own, mut other] = climb.pieces;
         if let Some(origin) = climb.origin.filter(|_| !own.touches(&other)) {
@@ -288,6 +293,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         self.add_exit([own, other], Separation { distance, ..climb.exit }, status);
     }
 
+    #[inline(never)]
     fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status });

@@ -4,7 +4,7 @@
 //! a start in contact, the motion is blocked if it heads into a real contact. Otherwise those contacts
 //! *support* it, and nothing behind their planes can be hit.
 
-use super::contact::{Contacts, Goal, Status};
+use super::contact::{Contacts, Goal, Planes, Status};
 use super::face::OverFace;
 use super::internal_edges::{front_of, outward};
 use super::leaf;
@@ -30,7 +30,7 @@ struct Sweep<'s, 'a, W: Wide> {
     /// The largest coordinate of the moving shape, and the rounding of its position.
     magnitude: f64,
     position_error: f64,
-    supports: SmallVec<[Separation<W>; 8]>,
+    supports: Planes<W>,
     /// The move that takes the shape out of its supports, if it is sunk in them.
     lift: Option<W>,
     starts_touching: bool,
@@ -106,7 +106,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     /// Finds the supports, or the contact that blocks the motion at once.
     #[inline(never)]
     fn start(&mut self, contacts: &Contacts<'_, 'a, W>) -> Option<WithParts<TimeOfImpact<W>>> {
-        let mut opposing = SmallVec::<[usize; 8]>::new();
+        let mut opposing = SmallVec::<[usize; 96]>::new();
         for (index, at) in contacts.planes() {
             self.starts_touching = true;
             let pair = contacts.pair(index);

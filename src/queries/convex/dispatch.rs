@@ -41,17 +41,34 @@ pub(super) fn warm_signed_distance<W: Wide>(
 /// Whether the shapes touch or overlap. The simplest pairs seldom need a full separation.
 #[inline(never)]
 pub(crate) fn touches<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
-    touches_inline(a, b)
+    touches_by(a, b, any_ball_gap)
 }
 
 /// [`touches`], for a caller that knows the kinds of core, so that only their own few lines remain.
 #[inline(always)]
 pub(crate) fn touches_inline<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
+    touches_by(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| ball_gap(a, b),
+    )
+}
+
+#[inline(always)]
+fn touches_by<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    ball_gap: impl Fn(&ConvexProxy<W>, &ConvexProxy<W>) -> Option<(f64, f64)>,
+) -> bool {
     let clear = match (&a.core, &b.core) {
         (Core::Cuboid(box_a), Core::Cuboid(box_b)) if a.radius + b.radius == 0.0 => {
             sat_box::clearly_overlap(box_a, box_b)
         }
-        _ => ball_gap(a, b).map(|(squared, radii)| squared < radii * radii),
+        (Core::Point(_), _) | (_, Core::Point(_)) => {
+            ball_gap(a, b).map(|(squared, radii)| squared < radii * radii)
+        }
+        _ => None,
     };
     // With copies for the rare case, the caller's shapes can stay in registers.
     match clear {
@@ -95,7 +112,10 @@ pub(crate) fn distance<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> f64 {
         (Core::Cuboid(box_a), Core::Cuboid(box_b)) if W::IS_2D && a.radius + b.radius == 0.0 => {
             sat_box::rectangle_distance(box_a, box_b)
         }
-        _ => ball_distance(a, b).or_else(|| capsule_gap(a, b)),
+        (Core::Point(_), _) | (_, Core::Point(_)) => {
+            any_ball_gap(a, b).map(|(squared, radii)| sqrt(squared) - radii)
+        }
+        _ => capsule_gap(a, b),
     };
     max(clear.unwrap_or_else(|| any_distance(a, b)), 0.0)
 }
@@ -155,6 +175,11 @@ fn ball_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<(f64, f64
     let (outer, inner) = (radii + doubt, max(radii - doubt, 0.0));
     // One comparison, so that the only branch is one that is nearly always taken.
     (max(squared - outer * outer, inner * inner - squared) > 0.0).then_some((squared, radii))
+}
+
+#[inline(never)]
+fn any_ball_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<(f64, f64)> {
+    ball_gap(a, b)
 }
 
 /// The distance between a capsule and a box, unless that is too near zero to call. If it is negative, it is no depth.

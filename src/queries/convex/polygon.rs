@@ -60,7 +60,7 @@ impl Polygon {
         (self.xs[index], self.ys[index]) = (vertex[0], vertex[1]);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn fill<W: Wide>(&mut self, core: &Core<W>, origin: W) {
         self.len = match core {
             Core::Cuboid(cuboid) => {

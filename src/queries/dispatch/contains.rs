@@ -5,7 +5,7 @@ use crate::math::{Aabb, Wide};
 use crate::queries::composite::containment::{contains_convex, has_gap_within};
 use crate::queries::composite::midphase::for_each_piece;
 use crate::queries::composite::union::Union;
-use crate::queries::{convex, kernels};
+use crate::queries::convex;
 use crate::shapes::{
     Composite, CompoundView, ConvexProxy, Core, Cuboid, Facet, MeshView, PartSearch, Piece, STOP,
     ShapeView,
@@ -23,7 +23,7 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
         (Empty, _) | (_, Empty) | (Convex(_) | ShapeView::Composite(Mesh(_)), HalfSpace(_)) => {
             false
         }
-        (Convex(outer), Convex(inner)) => kernels::convex_contains(outer, inner),
+        (Convex(outer), Convex(inner)) => convex::contains(outer, inner),
         (HalfSpace(outer), Convex(inner)) => convex::plane_contains(outer, inner),
         (HalfSpace(plane), HalfSpace(inner)) => {
             (plane.normal - inner.normal).max_abs() <= TOUCHING

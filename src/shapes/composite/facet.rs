@@ -115,6 +115,7 @@ impl<W: Wide> Facet<W> {
         if W::IS_2D { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }
     }
 
+    #[inline(never)]
     pub fn center(&self) -> W {
         self.vertices().iter().fold(W::ZERO, |sum, &vertex| sum + vertex)
             / self.vertices().len() as f64
@@ -195,6 +196,7 @@ impl<W: Wide> Facet<W> {
     }
 
     /// About how far the centre is from the nearest edge, or end in 2D.
+    #[inline(never)]
     pub fn inradius(&self) -> f64 {
         let longest = self.edges().map(|(from, to)| from.distance(to)).fold(0.0, max);
         if W::IS_2D { 0.5 * longest } else { front(self.vertices()).length() / (3.0 * longest) }
@@ -221,6 +223,7 @@ impl<W: Wide> Facet<W> {
     }
 
     /// A vertex that is farthest along `direction`.
+    #[inline(never)]
     pub fn support(&self, direction: W) -> W {
         self.vertices[farthest(self.vertices(), direction)]
     }

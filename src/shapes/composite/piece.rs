@@ -160,6 +160,7 @@ impl<'a, W: Wide> Piece<'a, W> {
     }
 
     /// A point near the middle that is surely in it.
+    #[inline(never)]
     pub fn inner_point(&self) -> W {
         self.convex().map_or_else(|| self.center(), |proxy| proxy.core.inner_point())
     }
@@ -218,6 +219,7 @@ impl<'a, W: Wide> Piece<'a, W> {
     }
 
     /// How thick it is along a unit `direction`.
+    #[inline(never)]
     pub fn width(&self, direction: W) -> f64 {
         let center = self.center();
         self.rise(center, direction) + self.rise(center, -direction)

@@ -44,7 +44,8 @@ impl<W: Wide> TruncatedCone<W> {
 
     /// The end whose cap is more nearly at right angles to a unit direction than the side is.
     pub fn cap_towards(&self, direction: W) -> Option<usize> {
-        let slant = self.rim(1, self.outward(direction)) - self.rim(0, self.outward(direction));
+        let outward = self.outward(direction);
+        let slant = self.rim(1, outward) - self.rim(0, outward);
         let rise = slant.dot(direction);
         let end = usize::from(rise > 0.0);
         let cosine = direction.dot(self.axis) * [-1.0, 1.0][end];

@@ -47,7 +47,7 @@ impl<T: Copy> CoordMap<T> {
         Self(Arc::new(TrieNode::Leaf(HashTable::new())))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn get(&self, key: Key) -> Option<&T> {
         let (hashed, mut map, mut shift) = (hash(&key), self, PATH.start);
         loop {
