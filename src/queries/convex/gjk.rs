@@ -41,11 +41,12 @@ pub(super) fn search<W: Wide>(
     // With a noisy support function, a later step may contradict an earlier bound.
     let noise = a.noise() + b.noise();
     let mut nearest = if simplex.vertices().is_empty() {
-        let between = b.center() - a.center();
+        let center = a.center();
+        let between = b.center() - center;
         let direction = if between == W::ZERO { W::AXES[0] } else { between };
         if let (Some(rims), Core::TruncatedCone(_), Core::TruncatedCone(_)) = (&rims, a, b)
             && max_distance * max_distance > between.length_squared()
-            && let Some(normal) = rims.guess_between(a.center() + between * 0.5)
+            && let Some(normal) = rims.guess_between(center + between * 0.5)
             && let Some(found) = by_newton(rims, simplex, normal, 0.0, input)
         {
             return Some(Outcome::Exact(found));
