@@ -64,7 +64,8 @@ pub(super) enum Ending {
     Exact,
     /// The depth is right, but the normal has only half of its digits.
     Converged,
-    OutOfSteps,
+    /// No face was confirmed: the steps ran out, or an earlier direction was as good as the nearest face.
+    Unconfirmed,
 }
 
 /// The penetration of overlapping cores. It starts from a simplex around the origin, and leaves the
@@ -113,7 +114,7 @@ pub(super) fn expand<W: Wide>(
     } else if last.is_some() || search.depth <= tolerance {
         Ending::Converged
     } else {
-        Ending::OutOfSteps
+        Ending::Unconfirmed
     };
     // GJK found an overlap, so the distance must not be positive.
     (Separation { distance: min(-search.depth, 0.0), normal, point }, ending)
@@ -132,7 +133,7 @@ impl<W: Wide> Epa<'_, W> {
     }
 
     /// Grows the simplex to a tetrahedron, or a triangle in 2D, and expands that. Gives the nearest
-    /// face, if it converged.
+    /// face, if a support point confirmed it.
     fn run(&mut self, simplex: &Simplex<W>) -> Result<Option<Face<W>>, Degenerate> {
         self.vertices.clear();
         self.faces.clear();

@@ -20,7 +20,7 @@ pub(super) enum Outcome<W> {
     /// A plane separates the cores. The distance is measured along its normal, so it is never too
     /// large.
     Apart(Separation<W>),
-    /// The same, from Newton's method or between corners, so the normal needs no refining.
+    /// Newton's method or two corners gave the distance, so the normal needs no refining.
     Exact(Separation<W>),
     /// No plane was found, and the simplex holds the origin as nearly as rounding lets it.
     Overlapping,

@@ -48,6 +48,8 @@ fn solve<W: Wide>(
         {
             refine::refine_normal(a, b, rough, true, input)
         }
+        // Newton's method stops without a witness point once it is beyond the maximum.
+        gjk::Outcome::Exact(beyond) if beyond.distance > input.max_distance => return None,
         gjk::Outcome::Apart(separation) | gjk::Outcome::Exact(separation) => separation,
         gjk::Outcome::Overlapping if input.need == Need::Separation => {
             penetration(a, b, input, simplex)

@@ -20,12 +20,15 @@ pub(super) fn offset_from_hull<W: Wide>(point: W, hull: &Polytope<W>, scale: f64
     let (first, mut simplex) = (towards(point - hull.center() * scale), Simplex::EMPTY);
     let (mut nearest, near) = (first.at, NEAR_CONTACT * magnitude);
     simplex.push(first);
+    // Once a plane shows that the point is outside, only a flat simplex can seem to hold it.
+    let mut is_outside = false;
     for _ in 0..MAX_STEPS {
         let squared = nearest.length_squared();
         if squared <= near * near {
-            return (simplex.vertices().len() > W::DIM).then_some(W::ZERO);
+            return (simplex.vertices().len() > W::DIM && !is_outside).then_some(W::ZERO);
         }
         let vertex = towards(nearest);
+        is_outside |= vertex.at.dot(nearest) > 0.0;
         if squared - vertex.at.dot(nearest) <= TOUCHING * magnitude * nearest.max_abs() {
             return Some(nearest);
         }

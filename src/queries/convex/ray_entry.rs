@@ -1,6 +1,6 @@
 //! Where a ray enters a core, in closed form.
 //!
-//! Balls, boxes and hulls are always decided here. The other routines answer only when the result
+//! Balls, boxes and hulls that come here are always decided. The other routines answer only when the result
 //! is clear, and leave a ray that grazes an edge, or starts on the surface, to the general solver.
 
 use super::point::offset_from_segment;

@@ -440,3 +440,21 @@ fn points_stay_on_a_many_sided_face_with_a_split_side() {
         }
     }
 }
+
+/// Rounding splits a turned prism's cap into slivers, on which GJK's simplex goes flat.
+#[test]
+fn a_ball_above_the_rim_of_a_many_sided_cap_is_apart() {
+    use carom::prelude::*;
+    let random = &mut Random::new(2, 3);
+    for _ in cases(20) {
+        let (turn, rim) = (random.turn(), circle(random.pick(&[64, 128, 256]), 1.0));
+        let corners = rim.iter().flat_map(|&at| [0.0, -1.0].map(|y| turn * level(at, y)));
+        let prism = ConvexHull::from_points(&Vec::from_iter(corners)).unwrap();
+        for _ in 0..100 {
+            let under = DVec2::from_angle(random.between(0.0, TAU)) * random.between(0.98, 0.998);
+            let height = random.between(0.1, 1.0);
+            let found = distance(&Ball::new(turn * level(under, height), 0.05), &prism);
+            assert!((found - (height - 0.05)).abs() < 1e-9, "{found} at {under}, {height}");
+        }
+    }
+}
