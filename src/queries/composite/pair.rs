@@ -138,9 +138,11 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     #[inline(never)]
     pub fn is_hidden_by(&self, deeper: &Separation<W>, normal: W) -> bool {
         deeper.normal.dot(normal) < FACING_COSINE
-            && deeper.distance < 0.0 && self.is_behind(deeper, self.slack())
-// A solid's facet may be clear of a piece that the rest of the solid is not.
-&& (self.own.solid_facet().is_none() || self.other.rise(deeper.point, deeper.normal) <= self.slack() - deeper.distance)
+            && deeper.distance < 0.0
+            && self.is_behind(deeper, self.slack())
+            // A solid's facet may be clear of a piece that the rest of the solid is not.
+            && (self.own.solid_facet().is_none()
+                || self.other.rise(deeper.point, deeper.normal) <= self.slack() - deeper.distance)
     }
 
     /// Whether a piece that bounds no solid is sunk in one by much of its own thickness. Moving out of the
