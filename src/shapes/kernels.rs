@@ -62,7 +62,7 @@ kernels! {
     fn transformed<'a>(shape: &ShapeView<'a, W>, transform: &Transform<W>) -> ShapeView<'a, W>
         = ShapeView::transformed;
     fn bounds(shape: &ShapeView<W>) -> Aabb<W> = ShapeView::bounds;
-    fn bounds_by_support(core: &Core<W>) -> Aabb<W> = Core::bounds_by_support;
+    fn searched_bounds(core: &Core<W>) -> Aabb<W> = Core::searched_bounds;
     fn composite_bounds(composite: &Composite<W>) -> Aabb<W> = Composite::bounds;
 
 }

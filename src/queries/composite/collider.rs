@@ -1,30 +1,53 @@
 //! Overlap, distance and contacts of two shapes, of which the second is a composite.
 
-use super::ball::Ball;
 use super::contact::{Contacts, Goal, Status};
 use super::exit::exit_along;
-use super::face::OverFace;
+use super::face::{OverFace, is_beside};
 use super::internal_edges::front_of;
-use super::midphase::{Candidate, for_each_near_pair, for_each_piece};
+use super::midphase::{Candidate, Source, for_each_near, for_each_near_pair, for_each_piece};
 use super::placed::with_placed;
+use super::round::Round;
 use super::solid::buried_piece;
 use crate::math::{Aabb, MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Composite, PartSearch, Piece, STOP, ShapeView};
+use crate::shapes::{
+    Composite, ConvexProxy, Core, Facet, Form, Interior, Part, PartSearch, Piece, STOP, ShapeView,
+};
+use smallvec::SmallVec;
+
+/// With this many facets near a shape, the general path searches for itself.
+const MAX_GATHERED: usize = 32;
 
 type Shapes<'s, 'a, W> = [&'s ShapeView<'a, W>; 2];
 
 /// Whether a convex shape touches a facet, if that is plain to see.
 #[inline(always)]
-fn clearly_touch<W: Wide>(own: &Piece<W>, other: Candidate<W>) -> Option<bool> {
-    if let &[start, end] = other.facet()?.vertices()
-        && let clear @ Some(_) = convex::clearly_touches_segment(own.convex()?, &[start, end])
-    {
-        return clear;
-    }
-    let over = OverFace::of(own, other)?;
-    if over.is_beyond(0.0) { Some(false) } else { over.is_pierced().then_some(true) }
+fn clearly_touch<W: Wide>(own: &ConvexProxy<W>, facet: &Facet<W>) -> Option<bool> {
+    let by_closed_form = match (&own.core, facet.vertices()) {
+        (Core::Point(_), &[a, b, c]) if W::IS_3D => {
+            convex::clearly_touches_ball(own, Core::Triangle([a, b, c]))
+        }
+        (Core::Point(_), &[a, b]) => convex::clearly_touches_ball(own, Core::Segment([a, b])),
+        (_, &[a, b]) => convex::clearly_touches_segment(own, &[a, b]),
+        _ => None,
+    };
+    by_closed_form.or_else(|| {
+        let over = OverFace::new(own, facet)?;
+        if over.is_beyond(0.0) { Some(false) } else { over.is_pierced().then_some(true) }
+    })
+}
+
+/// Whether a convex shape with these `bounds` touches a candidate.
+#[inline(never)]
+fn convex_touches<W: Wide>(own: &ConvexProxy<W>, bounds: &Aabb<W>, other: Candidate<W>) -> bool {
+    let facet = match other {
+        Candidate::Facet(&(facet, _))
+        | Candidate::Piece(Piece { form: Form::Facet(facet, _), .. }) => facet,
+        Candidate::Piece(leaf) => return leaf.is_touched_by(own, bounds),
+    };
+    clearly_touch(own, facet)
+        .unwrap_or_else(|| convex::touches(own, &facet.proxy()) && bounds.overlaps(&facet.bounds()))
 }
 
 /// Given that their surfaces are apart, whether one shape is inside the other.
@@ -35,11 +58,23 @@ fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
 #[inline(never)]
 pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
     let mut touches = false;
-    for_each_near_pair(shapes, 0.0, &mut |own, other| {
-        touches =
-            clearly_touch(own, other).unwrap_or_else(|| other.with_piece(|it| own.touches(it)));
-        if touches { STOP } else { 0.0 }
-    });
+    let mut note = |found: bool| {
+        touches = found;
+        if found { STOP } else { 0.0 }
+    };
+    if let ShapeView::Convex(own) = shapes[0] {
+        let bounds = shapes[0].bounds();
+        for_each_near(own, &bounds, shapes[1], 0.0, |other| {
+            note(convex_touches(own, &bounds, other))
+        });
+    } else {
+        for_each_near_pair(shapes, 0.0, &mut |own, other| {
+            note(match own.convex() {
+                Some(proxy) => convex_touches(proxy, own.bounds(), other),
+                None => other.with_piece(|it| own.touches(it)),
+            })
+        });
+    }
     touches || is_enclosed(shapes)
 }
 
@@ -60,21 +95,63 @@ pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
 /// The deepest contact, if its distance is at most `margin`.
 #[inline(never)]
 pub(crate) fn deepest<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
-    match Ball::new(shapes).map(|ball| ball.deepest(margin)) {
-        None | Some(Err(NoHit::TooCloseToCall)) => {}
-        Some(clear) => return clear.ok(),
+    if let Some(round) = Round::new(shapes) {
+        match round.deepest(margin) {
+            Err(NoHit::TooCloseToCall) => {}
+            clear => return clear.ok(),
+        }
     }
-    with_placed(shapes, margin, |shapes| deepest_of_any(shapes, margin))
+    if let [ShapeView::Convex(own), ShapeView::Composite(composite)] = shapes
+        && composite.is_surface()
+    {
+        return deepest_on_surface(shapes, own, &(Interior::Hollow, composite.storage()), margin);
+    }
+    with_placed(shapes, margin, |shapes| deepest_of_any(shapes, None, margin))
+}
+
+/// Most shapes are near no facet of a surface, or rest on the face of just one. Neither needs a list of contacts.
+#[inline(never)]
+fn deepest_on_surface<W: Wide>(
+    shapes: Shapes<W>,
+    own: &ConvexProxy<W>,
+    source: &Source<W>,
+    margin: f64,
+) -> Option<WithParts<Separation<W>>> {
+    let (reach, bounds) = (max(margin, 0.0), shapes[0].bounds_inline());
+    let (mut near, mut on_face) = (SmallVec::<[Facet<W>; MAX_GATHERED]>::new(), None);
+    for_each_near(own, &bounds, shapes[1], reach, |found| {
+        if let Some(facet) = found.facet().filter(|facet| !is_beside(own, facet, reach)) {
+            match near.is_empty().then(|| OverFace::new(own, facet)).flatten() {
+                Some(over) if over.is_beyond(reach) => return reach,
+                Some(over) if over.is_contact(reach) => on_face = Some(over.separation()),
+                _ => {}
+            }
+            near.push(*facet);
+        }
+        if near.len() < MAX_GATHERED { reach } else { STOP }
+    });
+    match (&near[..], on_face) {
+        ([], _) => None,
+        ([only], Some(value)) => (margin >= 0.0 || value.distance <= margin)
+            .then_some(WithParts { value, parts: [Part::default(), Part::new(only.part)] }),
+        (near, _) => {
+            deepest_of_any(shapes, (near.len() < MAX_GATHERED).then_some((near, source)), margin)
+        }
+    }
 }
 
 #[inline(never)]
-fn deepest_of_any<W: Wide>(shapes: Shapes<W>, margin: f64) -> Option<WithParts<Separation<W>>> {
+fn deepest_of_any<W: Wide>(
+    shapes: Shapes<W>,
+    near: Option<(&[Facet<W>], &Source<W>)>,
+    margin: f64,
+) -> Option<WithParts<Separation<W>>> {
     // Where two meshes overlap, the deepest contact alone seldom shows the way out.
     let are_meshes =
         shapes.iter().all(|shape| matches!(shape, ShapeView::Composite(Composite::Mesh(_))));
     let goal = if are_meshes && margin <= 0.0 { Goal::Planes } else { Goal::Deepest };
     let mut contacts = Contacts::new(shapes, goal, margin);
-    contacts.find();
+    contacts.find_among(near);
     let (index, at) = contacts.planes().next()?;
     (margin >= 0.0 || at.distance <= margin).then(|| contacts.pair(index).found(*at))
 }

@@ -115,10 +115,11 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         self.solve_offered();
     }
 
-    /// [`find`](Self::find) for a convex shape, given the facets of a mesh that are within reach.
-    pub fn find_among(&mut self, facets: &[Facet<W>], source: &Source<W>) {
+    /// [`find`](Self::find) without its search, if the facets `near` a convex shape are known.
+    pub fn find_among(&mut self, near: Option<(&[Facet<W>], &Source<W>)>) {
+        let Some((facets, source)) = near else { return self.find() };
         let own = Piece::whole(self.shapes[0]);
-        facets.iter().for_each(|facet| self.offer(&own, Candidate::Facet(facet, source)));
+        facets.iter().for_each(|facet| self.offer(&own, Candidate::Facet(&(facet, source))));
         self.solve_offered();
     }
 

@@ -131,18 +131,21 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             give(landing, points, true);
             return Ok(floor.at.distance);
         }
-        let mut members = SmallVec::<[&Facet<W>; MAX_KEPT]>::new();
-        self.facets.iter().filter(|facet| floor.holds(facet)).for_each(|facet| members.push(facet));
-        if !may_clip || members.iter().any(|facet| facet.side != members[0].side) {
+        let mut members = SmallVec::<[(&Facet<W>, &Source<W>); MAX_KEPT]>::new();
+        self.facets
+            .iter()
+            .filter(|facet| floor.holds(facet))
+            .for_each(|facet| members.push((facet, &self.source)));
+        if !may_clip || members.iter().any(|(facet, _)| facet.side != members[0].0.side) {
             return Err(NoHit::TooCloseToCall);
         }
-        let member = |index: usize| Candidate::Facet(members[index], &self.source);
+        let member = |index: usize| Candidate::Facet(&members[index]);
         let clip = |visit: &mut dyn FnMut(usize, &ContactPoints<W>)| {
             footprint.clip(self.own, (members.len(), &member), floor.weld, visit)
         };
         if landing.is_some() {
             let mut is_any = false;
-            clip(&mut |index, it| is_any |= give(members[index], it, false));
+            clip(&mut |index, it| is_any |= give(members[index].0, it, false));
             // Clipping finds nothing for shapes that meet only at their corners.
             return if is_any { Ok(floor.at.distance) } else { Err(NoHit::TooCloseToCall) };
         }
@@ -160,9 +163,9 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         let deepest = shares.iter().reduce(|a, b| if depth(b) < depth(a) { b } else { a });
         let (at_rim, share) = deepest.ok_or(NoHit::TooCloseToCall)?;
         let (distance, exact) =
-            self.on_rim(floor, members[*at_rim], share.deepest()).ok_or(NoHit::TooCloseToCall)?;
+            self.on_rim(floor, members[*at_rim].0, share.deepest()).ok_or(NoHit::TooCloseToCall)?;
         for (index, share) in &shares {
-            give(members[*index], if index == at_rim { &exact } else { share }, index == at_rim);
+            give(members[*index].0, if index == at_rim { &exact } else { share }, index == at_rim);
         }
         Ok(distance)
     }

@@ -48,8 +48,7 @@ pub(super) fn is_active<W: Wide>(
         Form::Facet(facet, interior) => match front_of(piece) {
             Some(front) if is_parallel(normal, front) => {
                 return match (composite, interior) {
-                    (Composite::Mesh(_), Interior::Hollow) => true,
-                    (Composite::Compound(compound), _) if compound.is_surface() => true,
+                    _ if composite.is_surface() => true,
                     (Composite::Mesh(_), Interior::Behind) => front.dot(normal) > 0.0,
                     _ => {
                         let on_face = point - front * front.dot(point - facet.vertices()[0]);

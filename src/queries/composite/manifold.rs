@@ -4,7 +4,6 @@
 //! ghosts, such as the triangles under the higher corners of a box. Those are clipped along the patch's
 //! normal, and keep the points where the shapes are level enough to have it.
 
-use super::ball::Ball;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::floor::Floor;
 use super::footprint::{Footprint, is_level, labeller};
@@ -12,6 +11,7 @@ use super::internal_edges::{front_of, is_parallel};
 use super::leaf;
 use super::midphase::Candidate;
 use super::placed::with_placed;
+use super::round::Round;
 use crate::math::tolerance::{
     COPLANAR_COSINE, LEVEL_MANIFOLD, SAME_SURFACE, SHALLOW, TURNED_COSINE,
 };
@@ -44,7 +44,9 @@ pub(crate) fn manifolds<W: Wide>(
     visit: &mut dyn FnMut(&Found<W>),
 ) -> DistanceBounds {
     let beyond = DistanceBounds::beyond(margin);
-    if let Some(Ok(least)) = Ball::new(shapes).map(|ball| ball.manifolds(margin, grouping, visit)) {
+    if let Some(ball) = Round::new(shapes).filter(Round::is_ball)
+        && let Ok(least) = ball.ball_manifolds(margin, grouping, visit)
+    {
         return least.map_or(beyond, DistanceBounds::exactly);
     }
     let mut floor = Floor::new(shapes, margin);
@@ -68,10 +70,7 @@ fn manifolds_of_any<W: Wide>(
     visit: &mut dyn FnMut(&Found<W>),
 ) -> Option<DistanceBounds> {
     let mut contacts = Contacts::new(shapes, Goal::Planes, margin);
-    match floor.and_then(Floor::candidates) {
-        Some((facets, source)) => contacts.find_among(facets, source),
-        None => contacts.find(),
-    }
+    contacts.find_among(floor.and_then(Floor::candidates));
     let (deepest, &Separation { distance, .. }) =
         contacts.planes().next().filter(|(_, at)| margin >= 0.0 || at.distance <= margin)?;
     let mut builder = Builder {

@@ -16,9 +16,11 @@ const SLENDER: f64 = 16.0;
 pub(super) type Source<W> = (Interior, Storage<W>);
 
 /// What a search has found. Most of a mesh's facets are ruled out before they are worth making a piece of.
+///
+/// With one pointer in each variant, it is passed in registers.
 #[derive(Clone, Copy)]
 pub(super) enum Candidate<'c, 'a, W: Wide> {
-    Facet(&'c Facet<W>, &'c Source<W>),
+    Facet(&'c (&'c Facet<W>, &'c Source<W>)),
     Piece(&'c Piece<'a, W>),
 }
 
@@ -26,7 +28,7 @@ impl<'c, 'a, W: Wide> Candidate<'c, 'a, W> {
     #[inline(always)]
     pub fn facet(self) -> Option<&'c Facet<W>> {
         match self {
-            Self::Facet(facet, _) => Some(facet),
+            Self::Facet(&(facet, _)) => Some(facet),
             Self::Piece(piece) => piece.facet(),
         }
     }
@@ -34,15 +36,43 @@ impl<'c, 'a, W: Wide> Candidate<'c, 'a, W> {
     #[inline(always)]
     pub fn bounds(self) -> Aabb<W> {
         match self {
-            Self::Facet(facet, _) => facet.bounds(),
+            Self::Facet(&(facet, _)) => facet.bounds(),
             Self::Piece(piece) => *piece.bounds(),
         }
+    }
+
+    /// See [`Piece::key`].
+    #[inline(always)]
+    pub fn key(self) -> (Part, u8) {
+        match self {
+            Self::Facet((facet, _)) => (Part::new(facet.part), facet.side),
+            Self::Piece(piece) => piece.key(),
+        }
+    }
+
+    /// See [`Piece::max_abs`].
+    #[inline(always)]
+    pub fn max_abs(self) -> f64 {
+        match self {
+            Self::Facet((facet, (_, storage))) => {
+                facet.max_abs_from(W::ZERO) + storage.origin.max_abs()
+            }
+            Self::Piece(piece) => piece.max_abs(),
+        }
+    }
+
+    /// What is behind it, if it is a facet of the shape itself and not of one nested in that.
+    #[inline(always)]
+    pub fn interior(self) -> Option<Interior> {
+        if let Self::Facet((_, (interior, _))) = self { Some(*interior) } else { None }
     }
 
     #[inline(never)]
     pub fn to_piece(self) -> Piece<'a, W> {
         match self {
-            Self::Facet(facet, &(interior, storage)) => Piece::of_facet(facet, interior, storage),
+            Self::Facet(&(facet, &(interior, storage))) => {
+                Piece::of_facet(facet, interior, storage)
+            }
             Self::Piece(piece) => *piece,
         }
     }
@@ -74,7 +104,14 @@ pub(super) fn for_each_candidate<'a, W: Wide>(
         ShapeView::Composite(Composite::Mesh(mesh)) => {
             let source = (mesh.interior(), mesh.storage());
             mesh.search(search, max_distance, &mut |facet| {
-                max_distance = visit(Candidate::Facet(facet, &source));
+                max_distance = visit(Candidate::Facet(&(facet, &source)));
+                max_distance
+            });
+        }
+        ShapeView::Composite(Composite::Compound(compound)) if compound.is_surface() => {
+            let source = (Interior::Hollow, compound.storage());
+            compound.search_surface(search, max_distance, &mut |facet| {
+                max_distance = visit(Candidate::Facet(&(facet, &source)));
                 max_distance
             });
         }
@@ -95,7 +132,7 @@ pub(super) fn for_each_candidate<'a, W: Wide>(
                     }
                     _ => match Facet::of_shape(child, index as u32) {
                         Some(facet) => {
-                            visit(Candidate::Facet(&facet, &(Interior::Hollow, storage)))
+                            visit(Candidate::Facet(&(&facet, &(Interior::Hollow, storage))))
                         }
                         None => visit(Candidate::Piece(&Piece::leaf(
                             child,
@@ -225,10 +262,9 @@ pub(super) fn for_each_near_pair<'a, W: Wide>(
     visit: &mut PairVisitor<'_, 'a, W>,
 ) {
     let reach = max(max_distance, 0.0);
-    if let ShapeView::Convex(own @ ConvexProxy { core: Core::Segment(ends), radius }) = shapes[0]
-        && is_slender(own, reach)
-    {
-        return for_each_along(shapes, *ends, radius + reach, visit);
+    if let ShapeView::Convex(proxy) = shapes[0] {
+        let own = Piece::whole(shapes[0]);
+        return for_each_near(proxy, own.bounds(), shapes[1], reach, |other| visit(&own, other));
     }
     if let [ShapeView::Composite(Composite::Mesh(a)), ShapeView::Composite(Composite::Mesh(b))] =
         shapes
@@ -251,7 +287,7 @@ fn for_each_in_trees<'a, W: Wide>(
     let mut offer = |ours: &Facet<W>, theirs: &Facet<W>| {
         own.take_if(|own| own.part != Part::new(ours.part));
         let own = own.get_or_insert_with(|| Piece::of_facet(ours, a.interior(), a.storage()));
-        match visit(own, Candidate::Facet(theirs, &source)) {
+        match visit(own, Candidate::Facet(&(theirs, &source))) {
             STOP => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         }
@@ -267,23 +303,46 @@ pub(super) fn is_slender<W: Wide>(shape: &ConvexProxy<W>, reach: f64) -> bool {
     span.sum() - span.max_element() > SLENDER * (shape.radius + reach)
 }
 
+/// Offers the candidates of `b` that may be within `reach` of a convex shape with these `bounds`.
+#[inline(always)]
+pub(super) fn for_each_near<'a, W: Wide>(
+    own: &ConvexProxy<W>,
+    bounds: &Aabb<W>,
+    b: &ShapeView<'a, W>,
+    reach: f64,
+    mut visit: impl FnMut(Candidate<'_, 'a, W>) -> f64,
+) {
+    match own.core {
+        Core::Segment(ends) if is_slender(own, reach) => {
+            for_each_along(ends, own.radius + reach + CLEAR_CUT * own.max_abs(), b, &mut visit);
+        }
+        // A user's shape touches what is within its noise.
+        _ => {
+            _ = for_each_candidate(
+                b,
+                &near(&bounds.grown(own.core.noise()), reach),
+                reach,
+                &mut visit,
+            )
+        }
+    }
+}
+
 /// Offers the candidates within `radius` of a segment.
 #[inline(never)]
 fn for_each_along<'a, W: Wide>(
-    [a, b]: [&ShapeView<'a, W>; 2],
     [start, end]: [W; 2],
     radius: f64,
-    visit: &mut PairVisitor<'_, 'a, W>,
+    b: &ShapeView<'a, W>,
+    visit: &mut dyn FnMut(Candidate<'_, 'a, W>) -> f64,
 ) {
-    let own = Piece::whole(a);
-    let around = Aabb::from_center(start, W::splat(radius + CLEAR_CUT * own.max_abs()));
-    for_each_candidate(b, &PartSearch::Cast(around, end - start), 1.0, &mut |other| {
-        if visit(&own, other) == STOP { STOP } else { 1.0 }
-    });
+    let along = PartSearch::Cast(Aabb::from_center(start, W::splat(radius)), end - start);
+    for_each_candidate(b, &along, 1.0, &mut |other| if visit(other) == STOP { STOP } else { 1.0 });
 }
 
 /// The search for the parts within `max_distance` of `bounds`. Nearest-first order only pays if
 /// that distance may shrink much.
+#[inline]
 pub(super) fn near<W: Wide>(bounds: &Aabb<W>, max_distance: f64) -> PartSearch<'static, W> {
     match max_distance {
         ..=0.0 => PartSearch::Overlap(*bounds),

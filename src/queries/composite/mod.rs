@@ -27,6 +27,7 @@ mod placed;
 pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
+mod round;
 pub(super) mod solid;
 mod stuck;
 pub(super) mod sweep;

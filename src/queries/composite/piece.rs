@@ -22,11 +22,18 @@ impl<W: Wide> Piece<'_, W> {
 
     #[inline(never)]
     pub(super) fn touches(&self, other: &Self) -> bool {
-        match (&*self.view(), &*other.view()) {
-            (ShapeView::Convex(a), ShapeView::Convex(b)) => {
-                convex::touches(a, b) && self.bounds().overlaps(other.bounds())
-            }
-            (a, b) => leaf::signed_distance(a, b, 0.0).is_some(),
+        match &*self.view() {
+            ShapeView::Convex(proxy) => other.is_touched_by(proxy, self.bounds()),
+            view => leaf::signed_distance(view, &other.view(), 0.0).is_some(),
+        }
+    }
+
+    /// Whether it touches a convex shape with these `bounds`.
+    #[inline(never)]
+    pub(super) fn is_touched_by(&self, shape: &ConvexProxy<W>, bounds: &Aabb<W>) -> bool {
+        match &*self.view() {
+            ShapeView::Convex(own) => convex::touches(shape, own) && bounds.overlaps(self.bounds()),
+            view => leaf::signed_distance(&ShapeView::Convex(*shape), view, 0.0).is_some(),
         }
     }
 

@@ -39,6 +39,9 @@ impl<W: Wide> CastInput<W> {
 }
 
 /// Why a quick routine has no hit to give.
+///
+/// It is a whole word wide, so that a `Result` with it is copied in aligned pieces, which do not stall.
+#[repr(u64)]
 pub(crate) enum NoHit {
     Miss,
     /// The general solver must decide.

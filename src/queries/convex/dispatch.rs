@@ -96,6 +96,12 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
     clear.unwrap_or_else(|| solve(a, b, 0.0, Need::Overlap, None).is_some())
 }
 
+/// Whether a ball touches a sharp core of a known kind, if a closed form shows that clearly.
+#[inline(always)]
+pub(crate) fn clearly_touches_ball<W: Wide>(ball: &ConvexProxy<W>, core: Core<W>) -> Option<bool> {
+    ball_gap(ball, &ConvexProxy::sharp(core)).map(|(squared, radii)| squared < radii * radii)
+}
+
 /// Whether a shape in 2D touches a segment, if a closed form shows that clearly.
 #[inline(always)]
 pub(crate) fn clearly_touches_segment<W: Wide>(

@@ -42,8 +42,8 @@ pub(crate) use cast::{CastInput, NoHit, TimeOfImpact};
 pub(crate) use closest_point::closest_point;
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
-    ball_distance, ball_signed_distance, clearly_touches_segment, distance, distance_inline,
-    point_outside, shared_point, signed_distance, touches, touches_inline,
+    ball_distance, ball_signed_distance, clearly_touches_ball, clearly_touches_segment, distance,
+    distance_inline, point_outside, shared_point, signed_distance, touches, touches_inline,
 };
 pub(crate) use manifold::{
     ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, anchors, clip_to_polygons,

@@ -1,15 +1,17 @@
 //! Time of impact of rounded shapes in closed form: a ray against the sum of the two.
 //!
-//! In 3D that is for a ball with a ball, capsule or box. In 2D the sum of two polygons is a polygon, so
+//! In 3D that is for a ball with a ball, capsule, triangle or box. In 2D the sum of two polygons is a polygon, so
 //! the ray is clipped to their edges, pushed out by the radii, and then cast at the round corner if it
 //! comes in beside the last one.
 
 use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::polygon::{BestEdge, Polygon, is_plain_polygon};
-use super::ray_entry::{self, Entry};
+use super::ray_entry::{self, Entry, RayOutput};
 use super::separation::Separation;
-use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, THIN_SHAPE, TOUCHING};
-use crate::math::{Wide, min, with_simd_256};
+use crate::math::tolerance::{
+    CLEAR_CUT, CLEAR_CUT_SINE_SQUARED, NEAR_CONTACT, SLIDING_SINE, THIN_SHAPE, TOUCHING,
+};
+use crate::math::{Wide, max, min, with_simd_256};
 use crate::shapes::{ConvexProxy, Core, Cuboid, RayInput};
 use fearless_simd::{f64x4, prelude::*};
 use glam::DVec2;
@@ -47,6 +49,12 @@ pub(crate) fn round_cast<W: Wide>(
             if radii > NEAR_CONTACT * (size_a + size_b) =>
         {
             motion.point_at_cuboid(*point, cuboid, matches!(a.core, Core::Cuboid(_)))
+        }
+        (Core::Point(point), Core::Triangle(corners))
+        | (Core::Triangle(corners), Core::Point(point))
+            if const { W::IS_3D } && radii > NEAR_CONTACT * (size_a + size_b) =>
+        {
+            motion.point_at_triangle(*point, corners, matches!(a.core, Core::Triangle(_)))
         }
         (a, b)
             if W::IS_2D
@@ -127,14 +135,66 @@ impl<W: Wide> Approach<W> {
         if within.count_ones() as usize + 1 >= W::DIM {
             return Ok(on_face);
         }
-        let (corner, mut first) = (Cuboid::<W>::vertex_towards(local), Err(NoHit::Miss));
-        for along in (0..W::DIM).map(|axis| 1 << axis).filter(|along| within & !along == 0) {
-            let ends = [cuboid.vertex(corner), cuboid.vertex(corner ^ along)];
-            match self.point_at_segment(point, ends, is_reversed) {
+        let corner = Cuboid::<W>::vertex_towards(local);
+        let ends = |axis: usize| [cuboid.vertex(corner), cuboid.vertex(corner ^ 1 << axis)];
+        self.point_at_edges(
+            point,
+            if within == 0 { (1 << W::DIM) - 1 } else { within },
+            &ends,
+            is_reversed,
+        )
+    }
+
+    /// The ray comes within the radii of the triangle's plane either over its face, or outside of one or two
+    /// edges. It can then hit only the capsules around those.
+    #[inline(never)]
+    fn point_at_triangle(&self, point: W, corners: &[W; 3], is_reversed: bool) -> CoreImpact<W> {
+        let (motion, [a, b, c]) = (self.reversed_if(is_reversed), *corners);
+        let (edges, front) = ([b - a, c - b, a - c], (b - a).cross(c - a));
+        let longest = edges.iter().fold(0.0, |most, edge| max(edge.length_squared(), most));
+        if front.length_squared() <= CLEAR_CUT_SINE_SQUARED * longest * longest {
+            return Err(NoHit::TooCloseToCall);
+        }
+        let normal = front / front.length().copysign((point - a).dot(front)) + W::ZERO;
+        let (gap, approach) = ((point - a).dot(normal) - self.radii, -motion.direction.dot(normal));
+        let doubt = self.tolerance * (CLEAR_CUT / TOUCHING);
+        if gap.abs() <= doubt || (gap > 0.0) & (approach.abs() <= CLEAR_CUT) {
+            return Err(NoHit::TooCloseToCall);
+        } else if (gap > 0.0) & (approach < 0.0) {
+            return Err(NoHit::Miss);
+        }
+        let distance = if gap > 0.0 { gap / approach } else { 0.0 };
+        let arrival = point + motion.direction * distance;
+        let is_outside = |edge: usize| edges[edge].cross(arrival - corners[edge]).dot(front) < 0.0;
+        match (0..3).fold(0, |set, edge| set | u32::from(is_outside(edge)) << edge) {
+            0 if gap < 0.0 => Err(NoHit::TooCloseToCall),
+            0 => motion.impact(point, Entry::Hit(RayOutput { distance, normal }), is_reversed),
+            outside => self.point_at_edges(
+                point,
+                outside,
+                &|edge| [corners[edge % 3], corners[(edge + 1) % 3]],
+                is_reversed,
+            ),
+        }
+    }
+
+    /// The first impact on a `set` of edges, which has a bit for each.
+    #[inline(always)]
+    fn point_at_edges(
+        &self,
+        point: W,
+        mut set: u32,
+        ends: &impl Fn(usize) -> [W; 2],
+        is_reversed: bool,
+    ) -> CoreImpact<W> {
+        let mut first = Err(NoHit::Miss);
+        while set != 0 {
+            match self.point_at_segment(point, ends(set.trailing_zeros() as usize), is_reversed) {
                 Ok(hit) if matches!(first, Ok((sooner, _)) if sooner <= hit.0) => {}
                 Err(NoHit::Miss) => {}
                 found => first = Ok(found?),
             }
+            set &= set - 1;
         }
         first
     }

@@ -4,7 +4,7 @@ use super::placed::MAX_CHILDREN;
 use super::stamp::new_stamp;
 use super::{Children, CompoundView, Facet, PartSearch, Storage};
 use crate::Error;
-use crate::math::{Aabb, Scalar, Vector};
+use crate::math::{Aabb, Scalar, Vector, Wide};
 use crate::shapes::kernels;
 use crate::shapes::{AsShapeView, ConvexProxy, Geometry, Part, Shape, ShapeView};
 use crate::tree::Tree;
@@ -41,7 +41,7 @@ struct CompoundData<V: Vector> {
     bounds: Aabb<V::Wide>,
     depth: usize,
     has_solid_mesh: bool,
-    is_surface: bool,
+    surface: Vec<<V::Wide as Wide>::Axes>,
     /// If the children are [few leaves](Children::few_leaves), the proxy of each that borrows nothing.
     proxies: Vec<Option<ConvexProxy<'static, V::Wide>>>,
 
@@ -121,7 +121,7 @@ impl<V: Vector> CompoundData<V> {
         }
         let (mut each, mut unbounded, mut bounds) =
             (Vec::with_capacity(children.len()), Vec::new(), Aabb::empty());
-        let (mut proxies, mut has_solid_mesh, mut is_surface) = (Vec::new(), false, true);
+        let (mut proxies, mut surface, mut has_solid_mesh) = (Vec::new(), Vec::new(), false);
         let mut is_few_leaves = children.len() <= MAX_CHILDREN;
         for (index, child) in children.iter().enumerate() {
             let (view, own) = (child.view(), child.view().bounds());
@@ -133,11 +133,16 @@ impl<V: Vector> CompoundData<V> {
             if own.is_ordered() {
                 bounds = bounds.union(&own);
             }
-            let is_facet = Facet::of_shape(&view, 0).is_some();
-            is_surface &= is_facet;
+            let facet = Facet::of_shape(&view, 0);
+            match facet.filter(|_| surface.len() == index) {
+                Some(facet) => {
+                    surface.push(V::Wide::axes_from_fn(|corner| facet.vertices()[corner]))
+                }
+                None => surface = Vec::new(),
+            }
             has_solid_mesh |= matches!(view, ShapeView::Composite(it) if it.has_solid_mesh());
             match view {
-                ShapeView::Convex(proxy) if is_few_leaves && !is_facet => {
+                ShapeView::Convex(proxy) if is_few_leaves && facet.is_none() => {
                     proxies.push(proxy.unborrowed())
                 }
                 _ => (is_few_leaves, proxies) = (false, Vec::new()),
@@ -147,7 +152,7 @@ impl<V: Vector> CompoundData<V> {
         Ok(Self {
             children,
             proxies,
-            is_surface,
+            surface,
             leaves_before,
             has_solid_mesh,
             tree,
@@ -187,8 +192,8 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
         Storage { epsilon: V::Scalar::EPSILON.to_f64(), ..Storage::EXACT }
     }
 
-    fn is_surface(&self) -> bool {
-        self.is_surface
+    fn surface(&self) -> &[<V::Wide as Wide>::Axes] {
+        &self.surface
     }
 
     fn few_leaves(&self) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! A compound's children in world space, whatever its pose.
 
 use super::placement::{Placement, Storage, localise};
-use super::{Children, Composite, PartSearch, Piece, STOP};
+use super::{Children, Composite, Facet, PartSearch, Piece, STOP};
 use crate::math::{Aabb, Transform, Wide};
 use crate::shapes::{Core, Cuboid, Part, ShapeView};
 
@@ -33,7 +33,7 @@ impl<'a, W: Wide> CompoundView<'a, W> {
 
     #[inline]
     pub fn is_surface(&self) -> bool {
-        self.shape.is_surface()
+        !self.shape.surface().is_empty()
     }
 
     #[inline]
@@ -79,6 +79,25 @@ impl<'a, W: Wide> CompoundView<'a, W> {
             Some(transform) => localise(search, transform, &self.shape.bounds(), &mut run),
             None => run(search, 1.0),
         }
+    }
+
+    /// The same for a compound that [is a surface](Self::is_surface), whose children need no views.
+    pub fn search_surface(
+        &self,
+        search: &PartSearch<'_, W>,
+        max_distance: f64,
+        visit: &mut dyn FnMut(&Facet<W>) -> f64,
+    ) {
+        let surface = self.shape.surface();
+        let facet = |index: usize| Facet::simplex(surface[index], index as u32, 0);
+        let Some(transform) = &self.placement.0 else {
+            return self.shape.search(search, max_distance, &mut |index| visit(&facet(index)));
+        };
+        localise(search, transform, &self.shape.bounds(), &mut |search, unit| {
+            self.shape.search(search, max_distance / unit, &mut |index| {
+                visit(&facet(index).transformed(transform)) / unit
+            });
+        });
     }
 
     /// Whether `test` holds for some child, of those that may overlap `region`.

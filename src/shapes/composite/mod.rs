@@ -141,8 +141,10 @@ pub(crate) trait Children<W: Wide> {
 
     fn storage(&self) -> Storage<W>;
 
-    /// Whether every child is a [facet](Facet::of_shape), so that nothing is inside.
-    fn is_surface(&self) -> bool;
+    /// If every child is a [facet](Facet::of_shape), so that nothing is inside: their vertices. Else none.
+    fn surface(&self) -> &[W::Axes] {
+        &[]
+    }
 
     /// How many children there are, if they are few, all convex, and no facets.
     fn few_leaves(&self) -> Option<usize>;

@@ -26,9 +26,9 @@ pub(crate) enum Form<'a, W: Wide> {
 
 impl<'a, W: Wide> Piece<'a, W> {
     /// A shape of one part.
-    #[inline(always)]
+    #[inline(never)]
     pub fn whole(view: &ShapeView<'a, W>) -> Self {
-        Self::leaf(view, Part::default(), Storage::EXACT)
+        Self::leaf_inline(view, Part::default(), Storage::EXACT)
     }
 
     #[inline(never)]

@@ -64,10 +64,6 @@ impl<W: Wide> Children<W> for PlacedChildren<'_, W> {
         Some(self.pieces.len())
     }
 
-    fn is_surface(&self) -> bool {
-        false
-    }
-
     fn has_solid_mesh(&self) -> bool {
         false
     }

@@ -1,6 +1,6 @@
 //! Composites as the queries see them: a mesh or a compound, with a pose.
 
-use super::placement::Placement;
+use super::placement::{Placement, Storage};
 use super::{Children, CompoundView, Facets, MeshView};
 use crate::math::tolerance::BOUNDS_PADDING;
 use crate::math::{Aabb, Transform, Wide};
@@ -26,6 +26,23 @@ impl<'a, W: Wide> Composite<'a, W> {
         match self {
             Self::Mesh(mesh) => mesh.shape.stamp(),
             Self::Compound(compound) => compound.shape.stamp(),
+        }
+    }
+
+    /// Whether it is all facets, with nothing behind them.
+    #[inline(always)]
+    pub fn is_surface(&self) -> bool {
+        match self {
+            Self::Mesh(mesh) => !mesh.is_solid(),
+            Self::Compound(compound) => compound.is_surface(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn storage(&self) -> Storage<W> {
+        match self {
+            Self::Mesh(mesh) => mesh.storage(),
+            Self::Compound(compound) => compound.storage(),
         }
     }
 

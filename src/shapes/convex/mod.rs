@@ -16,6 +16,9 @@ use crate::math::tolerance::WELL_CONDITIONED_HULL;
 use crate::math::{Aabb, Transform, Wide, max, min, sqrt};
 use crate::shapes::kernels;
 
+/// Up to this many vertices, turning them all bounds a hull sooner than a search along each axis.
+const MAX_TO_TURN: usize = 16;
+
 /// A convex shape as the solvers see it: every point within `radius` of `core`.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -226,15 +229,25 @@ impl<W: Wide> Core<'_, W> {
                 Aabb::around(self.listed_vertices().iter().copied())
             }
             Self::TruncatedCone(_) | Self::Hull(..) | Self::Custom(..) => {
-                kernels::bounds_by_support(self)
+                kernels::searched_bounds(self)
             }
         }
     }
 
-    pub(super) fn bounds_by_support(&self) -> Aabb<W> {
-        Aabb {
-            min: W::from_fn(|axis| self.support(-W::AXES[axis])[axis]),
-            max: W::from_fn(|axis| self.support(W::AXES[axis])[axis]),
+    /// The bounds of the cores that take too much code to inline.
+    pub(super) fn searched_bounds(&self) -> Aabb<W> {
+        match self {
+            Self::TruncatedCone(cone) => cone.bounds(),
+            Self::Hull(hull, transform) if hull.points().len() <= MAX_TO_TURN => {
+                let turned =
+                    Aabb::around(hull.points().iter().map(|&it| transform.rotation.apply(it)));
+                let place = |corner: W| corner * transform.scale + transform.translation;
+                Aabb { min: place(turned.min), max: place(turned.max) }
+            }
+            _ => Aabb {
+                min: W::from_fn(|axis| self.support(-W::AXES[axis])[axis]),
+                max: W::from_fn(|axis| self.support(W::AXES[axis])[axis]),
+            },
         }
     }
 

@@ -1,7 +1,7 @@
 //! The core of cylinders and cones.
 
 use crate::math::tolerance::FINEST_CONE;
-use crate::math::{MapInline, Scalar, Transform, Wide, max, sqrt};
+use crate::math::{Aabb, MapInline, Scalar, Transform, Wide, max, sqrt};
 
 /// The hull of two discs on one axis. The first is at least as wide as the second.
 #[derive(Debug, Clone, Copy)]
@@ -61,6 +61,14 @@ impl<W: Wide> TruncatedCone<W> {
         let slant = self.ends[1] - self.ends[0] + outward * (self.radii[1] - self.radii[0]);
         let end = usize::from(slant.dot(direction) > 0.0);
         (self.rim(end, outward), end as u32)
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb<W> {
+        let squares = self.axis.mul_elements(self.axis).to_3d();
+        let spread = W::from_fn(|axis| sqrt(squares[(axis + 1) % 3] + squares[(axis + 2) % 3]));
+        let disc = |end: usize| Aabb::from_center(self.ends[end], spread * self.radii[end]);
+        disc(0).union(&disc(1))
     }
 
     pub fn radius_about(&self, point: W) -> f64 {
