@@ -22,7 +22,7 @@ use crate::shapes::Geometry;
 #[inline]
 #[doc(alias("penetration", "collide"))]
 pub fn contact<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> Option<Contact<V>> {
-    contact_within(a, b, V::Scalar::ZERO)
+    by_kinds(a, b, V::Scalar::ZERO)
 }
 
 /// [`contact`], but also for shapes that are at most `margin` apart, with a depth of minus the gap.
@@ -35,17 +35,33 @@ pub fn contact_within<V: Vector>(
     b: &impl Geometry<V>,
     margin: V::Scalar,
 ) -> Option<Contact<V>> {
-    let (ball, other, swap) = match (Small::new(a), Small::new(b)) {
-        (Some(Small::Ball(ball)), Some(b)) => (ball, b, false),
-        (Some(a), Some(Small::Ball(ball))) => (ball, a, true),
-        _ => {
-            return match primitive::with_ball(a.primitive(), b.primitive()) {
-                Some((ball, other, swap)) => kernels::ball_contact(ball, other, swap, margin),
-                None => kernels::contact(&a.view(), &b.view(), margin),
-            };
-        }
-    };
-    small::contact(ball, other, swap, margin)
+    by_kinds(a, b, margin)
+}
+
+#[inline(always)]
+fn by_kinds<V: Vector>(
+    a: &impl Geometry<V>,
+    b: &impl Geometry<V>,
+    margin: V::Scalar,
+) -> Option<Contact<V>> {
+    match (Small::new(a), Small::new(b)) {
+        (Some(Small::Ball(ball)), Some(b)) => small::contact(ball, b, false, margin),
+        (Some(a), Some(Small::Ball(ball))) => small::contact(ball, a, true, margin),
+        _ => any_contact(a, b, margin),
+    }
+}
+
+/// A function of its own, so that balls and boxes do not pay for the room that its views take.
+#[inline(never)]
+fn any_contact<V: Vector>(
+    a: &impl Geometry<V>,
+    b: &impl Geometry<V>,
+    margin: V::Scalar,
+) -> Option<Contact<V>> {
+    match primitive::with_ball(a.primitive(), b.primitive()) {
+        Some((ball, other, swap)) => kernels::ball_contact(ball, other, swap, margin),
+        None => kernels::contact(&a.view(), &b.view(), margin),
+    }
 }
 
 /// Visits one contact for each pair of parts that touch or are at most `margin` apart.

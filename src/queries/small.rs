@@ -3,13 +3,13 @@
 //! Their queries take so few instructions that writing views to memory and reading them back would
 //! double the time. They run the same [`convex`] code as any other shape, but inlined.
 
-use super::convex::{self, CastInput, NoHit, RayOutput};
+use super::convex::{self, CastInput, NoHit, RayOutput, Separation};
 use super::kernels;
 use super::results::{Contact, SweepHit, widen_margin};
 use super::with_parts::WithParts;
 use crate::math::{INLINE_SMALLEST, Scalar, Vector};
 use crate::shapes::{
-    Aabb, AsShapeView, Ball, ConvexProxy, Core, Obb, Primitive, RayInput, ShapeView,
+    Aabb, AsShapeView, Ball, ConvexProxy, Core, Cuboid, Obb, Primitive, RayInput, ShapeView,
 };
 
 /// A ball or a box.
@@ -77,9 +77,10 @@ pub(super) fn touches<V: Vector>(a: Small<V>, b: Small<V>) -> Option<bool> {
 #[inline(never)]
 fn boxes_touch<V: Vector>(a: &Obb<V>, b: &Obb<V>) -> bool {
     // The closed form declines numbers that are not finite, so only the sizes need a check.
-    convex::clearly_overlap(&a.cuboid(), &b.cuboid())
-        .filter(|_| has_sizes(a) & has_sizes(b))
-        .unwrap_or_else(|| any_boxes_touch(Small::Obb(a), Small::Obb(b)))
+    match convex::clearly_overlap(&a.cuboid(), &b.cuboid()) {
+        Some(overlap) if has_sizes(a) & has_sizes(b) => overlap,
+        _ => any_boxes_touch(Small::Obb(a), Small::Obb(b)),
+    }
 }
 
 #[inline(never)]
@@ -97,12 +98,54 @@ pub(super) fn contact<V: Vector>(
     swap: bool,
     margin: V::Scalar,
 ) -> Option<Contact<V>> {
-    let (ball, margin) = (&proxy(ball)?, widen_margin(margin));
-    let separation = match other {
-        Small::Ball(other) => convex::ball_signed_distance(ball, &proxy(other)?, margin),
-        _ => convex::ball_signed_distance(ball, &other.cuboid()?, margin),
-    }?;
-    Some(Contact::new(WithParts::single(separation.swapped_if(swap))))
+    match other {
+        Small::Ball(other) => ball_on_ball(ball, other, margin),
+        Small::Aabb(aabb) => ball_on_aabb(ball, aabb, swap, margin),
+        Small::Obb(obb) => ball_on_box(ball, (obb, &obb.cuboid(), has_sizes(obb)), swap, margin),
+    }
+}
+
+#[inline(never)]
+fn ball_on_ball<V: Vector>(a: &Ball<V>, b: &Ball<V>, margin: V::Scalar) -> Option<Contact<V>> {
+    let found = convex::ball_signed_distance(&proxy(a)?, &proxy(b)?, widen_margin(margin))?;
+    Some(Contact::new(WithParts::single(found)))
+}
+
+#[inline(never)]
+fn ball_on_aabb<V: Vector>(
+    ball: &Ball<V>,
+    aabb: &Aabb<V>,
+    swap: bool,
+    margin: V::Scalar,
+) -> Option<Contact<V>> {
+    let Core::Cuboid(cuboid) = &proxy(aabb)?.core else { return None };
+    ball_on_box(ball, (aabb, cuboid, true), swap, margin)
+}
+
+/// Invalid shapes touch nothing, so a miss needs no checks.
+#[inline(always)]
+fn ball_on_box<V: Vector>(
+    ball: &Ball<V>,
+    (shape, cuboid, has_sizes): (&dyn AsShapeView<V>, &Cuboid<V::Wide>, bool),
+    swap: bool,
+    margin: V::Scalar,
+) -> Option<Contact<V>> {
+    let radius = ball.radius.to_f64();
+    match convex::ball_to_cuboid((ball.center.widen(), radius), cuboid, widen_margin(margin)) {
+        Ok(found) if has_sizes & (radius >= 0.0) => {
+            Some(Contact::new(WithParts::single(found).swapped_if(swap, Separation::swapped)))
+        }
+        Err(NoHit::Miss) => None,
+        _ => any_contact(if swap { [shape, ball] } else { [ball, shape] }, margin),
+    }
+}
+
+#[cold]
+fn any_contact<V: Vector>(
+    [a, b]: [&dyn AsShapeView<V>; 2],
+    margin: V::Scalar,
+) -> Option<Contact<V>> {
+    kernels::contact(&a.view(), &b.view(), margin)
 }
 
 /// `None` if a shape is invalid.

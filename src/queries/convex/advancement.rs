@@ -5,9 +5,9 @@
 
 use super::dispatch::warm_signed_distance;
 use super::newton::{Goal, RimSolver};
-use super::segment;
 use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::Simplex;
+use super::{segment, segment_box};
 use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, clamp, min};
 use crate::shapes::{ConvexProxy, Core};
@@ -71,7 +71,7 @@ pub(super) fn conservative_advancement<W: Wide>(
         };
         // A character against a box or a triangle, which is most sweeps, goes straight to its closed form.
         let next = if let (Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) {
-            segment::to_cuboid([ends[0] + offset, ends[1] + offset], cuboid, &input)?
+            segment_box::signed_distance([ends[0] + offset, ends[1] + offset], cuboid, &input)?
                 .with_radii(a.radius, b.radius)
         } else if const { W::IS_3D }
             && let (Core::Segment(ends), Core::Triangle(triangle)) = (&a.core, &b.core)

@@ -10,6 +10,7 @@ use super::separation::{DistanceInput, Need, Separation};
 use super::simplex::Simplex;
 use super::{
     point, portal, sat_box, sat_polygon, sat_segment, sat_triangle, sat_triangles, segment,
+    segment_box,
 };
 use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
@@ -198,7 +199,7 @@ fn capsule_gap<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> Option<f64> {
     };
     let radii = a.radius + b.radius;
     let doubt = NEAR_CONTACT * (Core::Segment(*ends).max_abs() + cuboid.max_abs() + radii);
-    let gap = segment::distance_to_cuboid(ends, cuboid) - radii;
+    let gap = segment_box::distance(ends, cuboid) - radii;
     (gap.abs() > doubt).then_some(gap)
 }
 
@@ -258,11 +259,11 @@ fn core_separation<W: Wide>(
     match (a, b) {
         (Core::Point(a), _) => point::to_core(*a, b, input),
         (Core::Segment(a), Core::Segment(b)) => segment::to_segment(a, b, input),
-        (Core::Segment(a), Core::Cuboid(b)) => segment::to_cuboid(*a, b, input),
+        (Core::Segment(a), Core::Cuboid(b)) => segment_box::signed_distance(*a, b, input),
         (Core::Segment(ends), Core::Triangle(triangle)) if const { W::IS_3D } => {
             segment::to_triangle(ends, triangle, input).or_else(|| {
                 Some(
-                    sat_triangle::signed_distance(triangle, &segment::as_cuboid(*ends), input)?
+                    sat_triangle::signed_distance(triangle, &segment_box::as_cuboid(*ends), input)?
                         .swapped(),
                 )
             })

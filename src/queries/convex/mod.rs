@@ -1,7 +1,7 @@
 //! Queries on convex shapes and half-spaces, in `f64`.
 //!
 //! Nearly all of them rest on [`signed_distance`], in `dispatch`. It uses a closed form (`point`,
-//! `segment`) or separating axes (`sat_box`, `sat_triangle`, `sat_polygon`) where a pair has them,
+//! `segment`, `segment_box`) or separating axes (`sat_box`, `sat_triangle`, `sat_polygon`) where a pair has them,
 //! and GJK and EPA where it does not, with `newton` for rims. `sweep` and `ray` follow that distance
 //! to zero, and `manifold` clips the faces that its normal picks. `portal`, `round_cast`, `ray_entry`
 //! and `closest_point` are quicker ways for the cases that are clear.
@@ -33,6 +33,7 @@ mod sat_segment;
 mod sat_triangle;
 mod sat_triangles;
 mod segment;
+mod segment_box;
 mod separation;
 mod shallow_impact;
 mod simplex;
@@ -50,6 +51,7 @@ pub(crate) use manifold::{
     clipped_manifold, is_vertex_of_a, manifold, merge_points, plane_manifold, vertex_id,
 };
 pub(crate) use plane::{plane_separation, planes_separation};
+pub(crate) use point::ball_to_cuboid;
 pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline};
 pub(crate) use ray_entry::RayOutput;
 pub(crate) use sat_box::clearly_overlap;

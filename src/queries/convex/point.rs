@@ -2,10 +2,12 @@
 //!
 //! Each gives `None` as soon as it knows that the point is beyond the maximum distance.
 
+use super::cast::NoHit;
 use super::closest_point::{is_small_polygon, nearest_edge, nearest_side};
 use super::gjk_epa::gjk_epa;
 use super::separation::{DistanceInput, Separation};
 use super::simplex::triangle_normal;
+use crate::math::tolerance::NEAR_CONTACT;
 use crate::math::{MapInline, Transform, Wide, max, min, select, sqrt};
 use crate::shapes::{Core, Cuboid, Polytope, TruncatedCone};
 use core::hint::select_unpredictable;
@@ -176,6 +178,27 @@ fn to_polygon_hull<W: Wide>(
     Some(Separation { distance, normal, point: point - normal * distance })
 }
 
+/// The separation of a ball and a sharp box, if it is clearly not zero and clearly within `margin`. It declines
+/// numbers that are not finite.
+#[inline(always)]
+pub(crate) fn ball_to_cuboid<W: Wide>(
+    (center, radius): (W, f64),
+    cuboid: &Cuboid<W>,
+    margin: f64,
+) -> Result<Separation<W>, NoHit> {
+    // If the shapes nearly touch, the box's centre is no larger than these.
+    let doubt = NEAR_CONTACT * ((center.abs() + cuboid.half_extents).sum() + radius);
+    let reach = max(margin, 0.0) * (1.0 + NEAR_CONTACT) + radius + doubt;
+    let cores = to_cuboid(center, cuboid, reach).ok_or(NoHit::Miss)?;
+    let separation =
+        Separation { distance: cores.distance - radius, normal: cores.normal + W::ZERO, ..cores };
+    let spoilt = 0.0 * cuboid.rotation.nan_probe().sum();
+    let is_clear =
+        min(separation.distance.abs(), margin * (1.0 - NEAR_CONTACT) - separation.distance)
+            > doubt + spoilt;
+    if is_clear { Ok(separation) } else { Err(NoHit::TooCloseToCall) }
+}
+
 /// Clamps the point on each of the box's axes; from inside, leaves by the nearest face.
 #[inline(always)]
 fn to_cuboid<W: Wide>(point: W, cuboid: &Cuboid<W>, max_distance: f64) -> Option<Separation<W>> {
@@ -195,7 +218,8 @@ fn to_cuboid<W: Wide>(point: W, cuboid: &Cuboid<W>, max_distance: f64) -> Option
         (height, W::AXES[face])
     };
     let normal = cuboid.rotation.apply(W::from_fn(|axis| way[axis].copysign(local[axis])));
-    Some(Separation { distance, normal, point: point - normal * distance })
+    // With no negative zero in the point, a caller may skip adding a radius of zero and get the same bits.
+    Some(Separation { distance, normal, point: (point + W::ZERO) - normal * distance })
 }
 
 /// Works in the section through the axis, with x away from it and y along it.

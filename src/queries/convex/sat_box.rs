@@ -38,6 +38,14 @@ impl<W: Wide> Relative<W> {
         self.other.center.abs() - self.fixed - self.other.rotation.extents(self.other.half_extents)
     }
 
+    /// Whether the point of the fixed box that is nearest to the other's centre is at least `depth` inside the other.
+    /// Most boxes that overlap show it so.
+    #[inline(always)]
+    fn holds_nearest(&self, depth: f64) -> bool {
+        let nearest = self.other.center.max(-self.fixed).min(self.fixed);
+        (self.other.local_point(nearest).abs() - self.other.half_extents).max_element() < -depth
+    }
+
     /// The squared distance from the fixed box to the other's nearest vertex. 2D only.
     #[inline(always)]
     fn nearest_vertex_squared(&self) -> f64 {
@@ -169,18 +177,22 @@ pub(super) fn signed_distance<W: Wide>(
         .into_separation(|| (Core::Cuboid(*a), Core::Cuboid(*b)), input)
 }
 
-/// Whether two sharp boxes overlap; `None` if they touch to within rounding, or one is not finite.
+/// Whether two sharp boxes overlap; `None` if they touch to within rounding. It is never true if one is not finite.
 #[inline(always)]
 pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<bool> {
     // Twice the usual tolerance, since `signed_distance` may take the boxes in the other order and
     // round differently. As a sum, it is spoilt by any number that is not finite.
     let magnitude = |it: &Cuboid<W>| it.center.abs() + it.half_extents;
-    let spoilt = 0.0 * (a.rotation.nan_probe() + b.rotation.nan_probe()).sum();
-    let tolerance = 2.0 * TOUCHING * (magnitude(a) + magnitude(b)).sum() + spoilt;
+    let tolerance = 2.0 * TOUCHING * (magnitude(a) + magnitude(b)).sum();
     let in_b = Relative::new(a, b);
     let faces = in_b.face_separations().max(in_b.reversed().face_separations()).max_element();
-    if W::IS_2D || faces > tolerance {
-        return (faces.abs() > tolerance).then_some(faces < 0.0);
+    let spoilt = tolerance + (a.rotation.nan_probe() + b.rotation.nan_probe()).sum();
+    if W::IS_2D {
+        return (faces.abs() > tolerance + 0.0 * spoilt).then_some(faces < 0.0);
+    } else if faces > tolerance {
+        return Some(false);
+    } else if in_b.holds_nearest(tolerance + 0.0 * spoilt) {
+        return Some(true);
     }
     let edges = in_b
         .edge_separations(0)
@@ -188,8 +200,9 @@ pub(crate) fn clearly_overlap<W: Wide>(a: &Cuboid<W>, b: &Cuboid<W>) -> Option<b
         .max(in_b.edge_separations(2))
         .max_element();
     // Parallel edges give a separation of zero, which must not count as touching.
-    let (apart, overlapping) = (edges > tolerance, (edges <= 0.0) & (faces < -tolerance));
-    (apart | overlapping).then_some(overlapping)
+    let (gap, depth) = (max(faces, edges), min(-edges, -faces - tolerance));
+    // One comparison, so that the branch is nearly always taken.
+    (max(gap - tolerance, depth) >= 0.0 * spoilt).then_some(gap <= 0.0)
 }
 
 /// The distance between two sharp 2D boxes; `None` if they touch to within rounding.

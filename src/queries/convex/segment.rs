@@ -1,12 +1,12 @@
-//! Closed forms for a segment against a segment, a triangle or a box. See Ericson (2005), chapter 5.
+//! Closed forms for a segment against a segment or a triangle. See Ericson (2005), chapter 5.
 
 use super::gjk_epa::gjk_epa;
 use super::point::offset_from_segment;
-use super::sat_box;
+
 use super::separation::{DistanceInput, Separation};
-use crate::math::tolerance::{NOISY_NORMAL_RANGE, PARALLEL_SINE_SQUARED};
-use crate::math::{Best, MapInline, Rotation, Wide, clamp, max, min};
-use crate::shapes::{Core, Cuboid};
+use crate::math::tolerance::PARALLEL_SINE_SQUARED;
+use crate::math::{Best, MapInline, Wide, clamp, max, min};
+use crate::shapes::Core;
 use core::hint::select_unpredictable;
 
 /// Segments that nearly meet or are nearly parallel go on to GJK.
@@ -117,91 +117,4 @@ pub(super) fn to_triangle<W: Wide>(
     let proven = min(way.dot(offset), 0.0) - max(max(heights[0], heights[1]), heights[2]);
     (distance > input.near_contact() && proven >= (distance - input.tolerance) * distance)
         .then(|| Separation { distance, normal: offset / distance, point: ends[0] + point })
-}
-
-/// Zero if the segment is in the box.
-#[inline(never)]
-pub(super) fn distance_to_cuboid<W: Wide>(ends: &[W; 2], cuboid: &Cuboid<W>) -> f64 {
-    let (start, half) = (cuboid.local_point(ends[0]), cuboid.half_extents);
-    let way = cuboid.local_point(ends[1]) - start;
-    let point = start + way * nearest_fraction(start, way, half);
-    (point - point.max(-half).min(half)).length()
-}
-
-#[inline(never)]
-pub(super) fn to_cuboid<W: Wide>(
-    ends: [W; 2],
-    cuboid: &Cuboid<W>,
-    input: &DistanceInput,
-) -> Option<Separation<W>> {
-    let (start, end, half) =
-        (cuboid.local_point(ends[0]), cuboid.local_point(ends[1]), cuboid.half_extents);
-    let max_distance_squared = input.max_distance * input.max_distance;
-    let beyond = (start.min(end).max(-start.max(end)) - half).max(W::ZERO);
-    if beyond.length_squared() > max_distance_squared {
-        return None;
-    }
-    let way = end - start;
-    let fraction = nearest_fraction(start, way, half);
-    let point = start + way * fraction;
-    let mut offset = point - point.max(-half).min(half);
-    let squared = offset.length_squared();
-    let near = input.near_contact() * NOISY_NORMAL_RANGE;
-    if squared <= near * near {
-        if squared <= input.near_contact() * input.near_contact() {
-            return sat_box::signed_distance(&as_cuboid(ends), cuboid, input);
-        }
-        // Beside an edge or vertex, rounding has turned the offset from a right angle.
-        let passing = W::from_fn(|axis| if offset[axis] == 0.0 { 0.0 } else { way[axis] });
-        let turned = offset.dot(passing) / passing.length_squared();
-        if 0.0 < fraction && fraction < 1.0 && (passing * turned).max_abs() <= input.tolerance {
-            offset -= passing * turned;
-        }
-    }
-    if squared > max_distance_squared {
-        return None;
-    }
-    let distance = offset.length();
-    Some(Separation {
-        distance,
-        normal: cuboid.rotation.apply(offset / distance),
-        point: cuboid.point(point - offset),
-    })
-}
-
-/// The `t` in 0..=1 at which `start + t·way` is nearest to the box of these half extents.
-///
-/// The squared distance is convex, and its slope is straight between the places where the segment
-/// crosses a face's plane. So the least lies between two neighbouring such places.
-#[inline(always)]
-pub(super) fn nearest_fraction<W: Wide>(start: W, way: W, half: W) -> f64 {
-    let slope = |t: f64| {
-        let point = start + way * t;
-        (point - point.max(-half).min(half)).dot(way)
-    };
-    let (mut low, mut high) = (0.0, 1.0);
-    let (mut falling, mut rising) = (slope(0.0), slope(1.0));
-    for axis in 0..W::DIM {
-        let per_unit = 1.0 / way[axis];
-        for face in [-half[axis], half[axis]] {
-            let t = clamp((face - start[axis]) * per_unit, 0.0, 1.0);
-            let slope = slope(t);
-            let before = slope <= 0.0;
-            low = max(if before { t } else { 0.0 }, low);
-            falling = max(if before { slope } else { falling }, falling);
-            high = min(if before { 1.0 } else { t }, high);
-            rising = min(if before { rising } else { slope }, rising);
-        }
-    }
-    let fraction = if rising <= 0.0 { 1.0 } else { clamp(falling / (falling - rising), 0.0, 1.0) };
-    low + (high - low) * fraction
-}
-
-/// The segment as a box of no width.
-pub(super) fn as_cuboid<W: Wide>([start, end]: [W; 2]) -> Cuboid<W> {
-    let along = (end - start).normalized().unwrap_or(W::AXES[0]);
-    let side = along.any_perpendicular().scaled_rejection(along);
-    let axes = [along, side, along.cross(side)];
-    let rotation = Rotation { axes: W::axes_from_fn(|axis| axes[axis]) };
-    Cuboid::new((start + end) * 0.5, W::AXES[0] * (start.distance(end) * 0.5), rotation)
 }

@@ -8,49 +8,13 @@ use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::dispatch::warm_signed_distance;
 use super::portal;
 use super::round_cast::round_cast;
+use super::segment_box::{self, Approach};
 use super::separation::Separation;
 use super::shallow_impact::ShallowImpact;
 use super::simplex::{Simplex, Vertex};
 use crate::math::tolerance::{CURVED_ERROR, REFINE_SINE, THIN_SHAPE, TOUCHING};
-use crate::math::{MapInline, Wide, max, min};
+use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core};
-use core::hint::select_unpredictable;
-
-/// Casts a capsule's bounds against a box's slabs, in the box's own space, which saves a step or
-/// all of them.
-///
-/// It may give a face that the capsule must cross, to advance from.
-fn slab_lower_bound<W: Wide>(
-    a: &ConvexProxy<W>,
-    cast: &CastInput<W>,
-    b: &ConvexProxy<W>,
-    position_error: f64,
-) -> Result<Separation<W>, NoHit> {
-    let (&Core::Segment(ends), Core::Cuboid(cuboid)) = (&a.core, &b.core) else {
-        return Err(NoHit::TooCloseToCall);
-    };
-    let ([from, to], way) = (
-        ends.map_inline(|end| cuboid.local_point(end)),
-        cuboid.rotation.inverse_apply(cast.direction),
-    );
-    let half = cuboid.half_extents + (to - from).abs() * 0.5 + W::splat(a.radius + b.radius);
-    let (mut enter, mut leave, mut face) = (0.0, cast.length, (0.0, 0));
-    for axis in 0..W::DIM {
-        let (behind, per_unit) =
-            ((from[axis] + to[axis]) * -0.5f64.copysign(way[axis]), 1.0 / way[axis].abs());
-        let near = (behind - half[axis] - position_error) * per_unit;
-        face = select_unpredictable(near > enter, (behind - half[axis], axis), face);
-        enter = max(near, enter);
-        leave = min((behind + half[axis] + position_error) * per_unit, leave);
-    }
-    let normal = cuboid.rotation.axes[face.1] * -1f64.copysign(way.dot(W::AXES[face.1])) + W::ZERO;
-    // As in `plane_between`, the step to the face must be long enough for an exact solve to follow.
-    match (enter <= leave, face.0 > THIN_SHAPE * position_error) {
-        (true, true) => Ok(Separation { distance: face.0, normal, point: cuboid.center }),
-        (true, false) => Err(NoHit::TooCloseToCall),
-        (false, _) => Err(NoHit::Miss),
-    }
-}
 
 /// For cores that take long to solve, the plane at right angles to the line between their centres, if
 /// it clearly separates the shapes. That is as good a start as their separation.
@@ -120,8 +84,15 @@ pub(crate) fn sweep<W: Wide>(
         Err(NoHit::TooCloseToCall) => {}
     }
     let mut simplex = Simplex::EMPTY;
-    let start = match slab_lower_bound(a, cast, b, start_error) {
-        Ok(face) => face,
+    let approach = match (&a.core, &b.core) {
+        (Core::Segment(ends), Core::Cuboid(cuboid)) => {
+            segment_box::cast(ends, cast, cuboid, [a.radius, b.radius], start_error)
+        }
+        _ => Err(NoHit::TooCloseToCall),
+    };
+    let start = match approach {
+        Ok(Approach::Hit(impact)) => return Some(impact),
+        Ok(Approach::Plane(plane)) => plane,
         Err(NoHit::Miss) => return None,
         Err(NoHit::TooCloseToCall) => plane_between(a, b, start_error)
             .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?,
