@@ -65,7 +65,7 @@ pub trait Broadphase<V: Vector, T>: Structure<V, T> {
     where
         T: 'a,
     {
-        self.query(region, |value| {
+        self.query(region, move |value| {
             visit(value);
             ControlFlow::Continue(())
         });
@@ -82,12 +82,13 @@ pub trait Broadphase<V: Vector, T>: Structure<V, T> {
     {
         let (region, store) = (Region::new(region), self.store());
         let bounds = region.bounds();
-        let mut visit_slot = |slot| store.value(slot).map_or(ControlFlow::Continue(()), &mut visit);
+        let mut visit_slot =
+            move |slot| store.value(slot).map_or(ControlFlow::Continue(()), &mut visit);
         if region.is_box() {
             let _ = self.search(&bounds, visit_slot);
         } else if bounds.is_ordered() {
             let meets = |other: &Aabb<V>| region.meets(other);
-            let _ = self.search_where(&bounds, meets, |slot| {
+            let _ = self.search_where(&bounds, meets, move |slot| {
                 let other = &store.boxes()[slot as usize];
                 if other.is_ordered() && meets(other) {
                     visit_slot(slot)

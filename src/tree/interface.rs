@@ -43,7 +43,7 @@ impl<W: Wide> Tree<W> {
         region: &Aabb<V>,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut batch = OverlapBatch::EMPTY;
+        let mut batch = OverlapBatch::new();
         kernels::start_overlapping(self, region, &mut batch);
         for &item in batch.items() {
             visit(Child(item).index() as usize)?;
@@ -51,7 +51,8 @@ impl<W: Wide> Tree<W> {
         if batch.is_last() {
             return ControlFlow::Continue(());
         }
-        kernels::finish_overlapping(self, &batch, &mut |item| visit(item))
+        // Moving the visitor here lets its captures stay in registers above.
+        kernels::finish_overlapping(self, &batch, &mut { visit })
     }
 
     /// Like [`overlapping`](Self::overlapping), but skips each node whose box fails `may_enter`.

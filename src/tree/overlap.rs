@@ -23,12 +23,11 @@ pub(crate) struct OverlapBatch {
 }
 
 impl OverlapBatch {
-    pub const EMPTY: Self = Self {
-        region: Bounds { min: [0.0; 4], negated_max: [0.0; 4] },
-        nodes: [0; _],
-        items: [0; _],
-        progress: Progress::START,
-    };
+    /// The lists are filled with different numbers, or clearing them would become a call, which takes longer.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { region: Bounds::EMPTY, nodes: [0; _], items: [-1; _], progress: Progress::START }
+    }
 
     /// Each is the number in a [`Child`].
     #[inline(always)]
@@ -68,7 +67,7 @@ impl Progress {
 }
 
 /// Fills an empty batch, starting from the root. For most queries that is the only one.
-#[inline]
+#[inline(always)]
 pub(super) fn start<V: Vector>(tree: &Tree<V::Wide>, region: &Aabb<V>, batch: &mut OverlapBatch) {
     if region.is_ordered() {
         batch.region = Bounds::enclosing(region, &tree.mapping);
@@ -82,7 +81,7 @@ pub(super) fn finish<W: Wide>(
     batch: &OverlapBatch,
     visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut next = OverlapBatch { region: batch.region, ..OverlapBatch::EMPTY };
+    let mut next = OverlapBatch { region: batch.region, ..OverlapBatch::new() };
     for &node in &batch.nodes[batch.progress.searched..batch.progress.nodes] {
         fill_batch(tree, node as u32, &mut next);
         next.items().iter().try_for_each(|&item| visit(Child(item).index() as usize))?;

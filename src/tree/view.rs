@@ -26,8 +26,9 @@ impl<'a, V: Vector> TreeView<'a, V> {
         region: &Aabb<V>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.tree.overlapping(region, |item| {
-            if self.confirms(item, region) { visit(item as u32) } else { ControlFlow::Continue(()) }
+        let view = *self;
+        self.tree.overlapping(region, move |item| {
+            if view.confirms(item, region) { visit(item as u32) } else { ControlFlow::Continue(()) }
         })
     }
 
