@@ -54,7 +54,7 @@ impl<W: Wide> DynamicTree<W> {
     }
 
     /// Takes up the new box of an item that is in the tree.
-    #[inline]
+    #[inline(always)]
     pub fn update<V: Vector<Wide = W>>(&mut self, boxes: &[Aabb<V>], item: u32) {
         let bounds = Bounds::enclosing(&boxes[item as usize], &self.tree.mapping);
         if !self.update_in_place(item, &bounds) {
@@ -137,7 +137,7 @@ impl<W: Wide> DynamicTree<W> {
     }
 
     /// Moves an item within its node, unless that would waste too much area.
-    #[inline]
+    #[inline(always)]
     fn update_in_place(&mut self, item: u32, bounds: &Bounds) -> bool {
         let (node, lane) = self.item_meta[item as usize].location.node_and_lane();
         let (nodes, (parent, node_lane)) = (&self.tree.nodes, self.parent_of(node));

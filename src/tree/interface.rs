@@ -5,7 +5,7 @@ use super::dynamic::DynamicTree;
 use super::hierarchy::{Tree, for_each_node, refit_below};
 use super::kernels;
 use super::nodes::{Child, ROOT};
-use super::overlap::{OverlapBatch, matching};
+use super::overlap::matching;
 use crate::math::{Aabb, Vector, Wide};
 use core::ops::ControlFlow;
 
@@ -43,8 +43,9 @@ impl<W: Wide> Tree<W> {
         region: &Aabb<V>,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut batch = OverlapBatch::new();
+        let mut batch = None;
         kernels::start_overlapping(self, region, &mut batch);
+        let Some(batch) = &batch else { return ControlFlow::Continue(()) };
         for &item in batch.items() {
             visit(Child(item).index() as usize)?;
         }
@@ -52,7 +53,7 @@ impl<W: Wide> Tree<W> {
             return ControlFlow::Continue(());
         }
         // Moving the visitor here lets its captures stay in registers above.
-        kernels::finish_overlapping(self, &batch, &mut { visit })
+        kernels::finish_overlapping(self, batch, &mut { visit })
     }
 
     /// Like [`overlapping`](Self::overlapping), but skips each node whose box fails `may_enter`.

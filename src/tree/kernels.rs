@@ -51,7 +51,7 @@ kernels! {
 kernels! {
     trait TreeKernels for V: Vector;
     fn build_dynamic(boxes: &[Aabb<V>]) -> DynamicTree<WideOf<V>> = dynamic::build_dynamic;
-    fn start_overlapping(tree: &Tree<WideOf<V>>, region: &Aabb<V>, batch: &mut OverlapBatch)
+    fn start_overlapping(tree: &Tree<WideOf<V>>, region: &Aabb<V>, batch: &mut Option<OverlapBatch>)
         = overlap::start;
     fn next_nearest(
         queue: &mut NearestQueue<WideOf<V>>,

@@ -23,11 +23,12 @@ pub(crate) struct OverlapBatch {
 }
 
 impl OverlapBatch {
-    /// The lists are filled with different numbers, or clearing them would become a call, which takes longer.
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { region: Bounds::EMPTY, nodes: [0; _], items: [-1; _], progress: Progress::START }
-    }
+    const EMPTY: Self = Self {
+        region: Bounds { min: [0.0; 4], negated_max: [0.0; 4] },
+        nodes: [0; _],
+        items: [0; _],
+        progress: Progress::START,
+    };
 
     /// Each is the number in a [`Child`].
     #[inline(always)]
@@ -66,12 +67,15 @@ impl Progress {
     }
 }
 
-/// Fills an empty batch, starting from the root. For most queries that is the only one.
+/// Makes the first batch, unless the region is empty. For most queries that is the only one.
 #[inline(always)]
-pub(super) fn start<V: Vector>(tree: &Tree<V::Wide>, region: &Aabb<V>, batch: &mut OverlapBatch) {
+pub(super) fn start<V: Vector>(
+    tree: &Tree<V::Wide>,
+    region: &Aabb<V>,
+    batch: &mut Option<OverlapBatch>,
+) {
     if region.is_ordered() {
-        batch.region = Bounds::enclosing(region, &tree.mapping);
-        fill_batch(tree, ROOT, batch);
+        fill_batch(tree, ROOT, &Bounds::enclosing(region, &tree.mapping), batch);
     }
 }
 
@@ -81,37 +85,51 @@ pub(super) fn finish<W: Wide>(
     batch: &OverlapBatch,
     visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut next = OverlapBatch { region: batch.region, ..OverlapBatch::new() };
+    let mut next = None;
     for &node in &batch.nodes[batch.progress.searched..batch.progress.nodes] {
-        fill_batch(tree, node as u32, &mut next);
+        fill_batch(tree, node as u32, &batch.region, &mut next);
+        let Some(next) = &next else { continue };
         next.items().iter().try_for_each(|&item| visit(Child(item).index() as usize))?;
         if !next.is_last() {
-            finish(tree, &next, visit)?;
+            finish(tree, next, visit)?;
         }
     }
     ControlFlow::Continue(())
 }
 
-#[inline(never)]
-fn fill_batch<W: Wide>(tree: &Tree<W>, top: u32, batch: &mut OverlapBatch) {
-    with_simd_256!(simd => fill_batch_with(simd, tree, top, batch));
+#[inline(always)]
+fn fill_batch<W: Wide>(
+    tree: &Tree<W>,
+    top: u32,
+    region: &Bounds,
+    batch: &mut Option<OverlapBatch>,
+) {
+    with_simd_256!(simd => fill_batch_with(simd, tree, top, region, batch));
 }
 
 /// Goes straight down while only one node is hit, and from there level by level, until it is done
 /// or the batch is full.
 #[inline(always)]
-fn fill_batch_with<S: Simd, W: Wide>(simd: S, tree: &Tree<W>, top: u32, batch: &mut OverlapBatch) {
-    let (query, mut done) = (QueryBox::new(simd, &batch.region), Progress::START);
+fn fill_batch_with<S: Simd, W: Wide>(
+    simd: S,
+    tree: &Tree<W>,
+    top: u32,
+    region: &Bounds,
+    batch: &mut Option<OverlapBatch>,
+) {
+    let (query, mut done) = (QueryBox::new(simd, region), Progress::START);
     let mut node = tree.nodes.get(top);
-    loop {
+    let hits = loop {
         let hits = node.overlaps(simd, &query);
         let (lanes, items) = (LaneSet::of(hits).0, LaneSet::of(node.children(simd).simd_lt(0)).0);
         if (lanes & (lanes.wrapping_sub(1) | items) != 0) | (lanes == 0) {
-            done.list(batch, node.children(simd), hits);
-            break;
+            break hits;
         }
         node = tree.nodes.get(node.child(lanes.trailing_zeros() as usize % LANES).0 as u32);
-    }
+    };
+    // Made only now, while the descent is still waiting for memory.
+    let batch = batch.insert(OverlapBatch::EMPTY);
+    done.list(batch, node.children(simd), hits);
     while done.can_search(done.nodes) {
         let level_end = done.nodes;
         while done.can_search(level_end) {
@@ -120,7 +138,7 @@ fn fill_batch_with<S: Simd, W: Wide>(simd: S, tree: &Tree<W>, top: u32, batch: &
             done.list(batch, node.children(simd), node.overlaps(simd, &query));
         }
     }
-    batch.progress = done;
+    (batch.region, batch.progress) = (*region, done);
 }
 
 pub(super) fn overlapping_where<W: Wide>(

@@ -9,13 +9,15 @@ use super::entry::BuildEntry;
 use super::nodes::LANES;
 use crate::math::tolerance::SAH_THICKNESS;
 use crate::math::{Wide, max, with_simd_256};
-use fearless_simd::{f32x4, f32x8, i32x4, prelude::*, u32x8};
+use fearless_simd::{f32x4, f32x8, i32x4, i32x8, prelude::*};
 
 const BINS: usize = 8;
 /// A long list is split by looking at a few times this many of its entries.
 const SAMPLES: usize = 128;
 /// The key that is a box's size, after the three that are its centroid.
 const SIZE: usize = 3;
+/// The number in a bin that is minus its count of entries.
+const COUNT: usize = 7;
 /// Keys are scaled by this, so that neither they nor their differences overflow.
 const KEY_SCALE: f32 = 0.125;
 
@@ -150,16 +152,18 @@ impl<S: Simd> KeyRange<S> {
         // Just short of the bin count, so that the largest key is in the last bin.
         let scale = f32x4::splat(simd, BINS as f32 - 0.001) / (self.max_keys - self.min_keys);
         let scale = scale.simd_lt(f32::INFINITY).select(scale.abs(), f32x4::splat(simd, 0.0));
-        let mut bins = [[f32x8::splat(simd, f32::INFINITY); BINS]; 4];
-        let mut counts = [[0; BINS]; 4];
+        // The last number of an entry is zero, so a bin can count down in it.
+        let one = f32x8::from_fn(simd, |lane| if lane == COUNT { 1.0 } else { 0.0 });
+        let mut bins =
+            [[f32x8::from_fn(simd, |lane| if lane == COUNT { 0.0 } else { f32::INFINITY }); BINS];
+                4];
         for entry in entries.iter().step_by(step) {
             let entry = entry.load(simd);
             let indices: i32x4<S> = ((keys(entry) - self.min_keys) * scale).to_int();
             for key in 0..4 {
                 if key < W::DIM || key == SIZE {
                     let bin = indices[key] as usize % BINS;
-                    bins[key][bin] = bins[key][bin].min(entry);
-                    counts[key][bin] += 1;
+                    bins[key][bin] = bins[key][bin].min(entry) - one;
                 }
             }
         }
@@ -170,7 +174,7 @@ impl<S: Simd> KeyRange<S> {
         let (mut best, mut min_cost) = (None, f32::INFINITY);
         for key in 0..4 {
             if (key < W::DIM || key == SIZE) && scale[key] > 0.0 {
-                let costs = sah_costs::<S, W>(simd, &bins[key], &counts[key], unit);
+                let costs = sah_costs::<S, W>(simd, &bins[key], unit);
                 let cost = costs.reduce_min();
                 if cost < min_cost {
                     let last_bin = costs.simd_eq(cost).to_bitmask().trailing_zeros();
@@ -186,21 +190,16 @@ impl<S: Simd> KeyRange<S> {
 
 /// The cost of a split after each bin: infinite if it leaves a side empty, and never NaN.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn sah_costs<S: Simd, W: Wide>(
-    simd: S,
-    bins: &[f32x8<S>; BINS],
-    counts: &[u32; BINS],
-    unit: f32,
-) -> f32x8<S> {
+fn sah_costs<S: Simd, W: Wide>(simd: S, bins: &[f32x8<S>; BINS], unit: f32) -> f32x8<S> {
     let empty = f32x8::splat(simd, f32::INFINITY);
-    let (mut before, mut after, mut counted) = (*bins, [empty; BINS], *counts);
+    let (mut before, mut after, mut counted) = (*bins, [empty; BINS], [bins[0][COUNT]; BINS]);
     for bin in 1..BINS {
         before[bin] = before[bin].min(before[bin - 1]);
         after[BINS - 1 - bin] = after[BINS - bin].min(bins[BINS - bin]);
-        counted[bin] += counted[bin - 1];
+        counted[bin] = counted[bin - 1] + bins[bin][COUNT];
     }
-    let first = u32x8::load_array(simd, counted);
-    let second = u32x8::splat(simd, counted[BINS - 1]) - first;
+    let first: i32x8<S> = (-f32x8::load_array(simd, counted)).to_int();
+    let second = i32x8::splat(simd, first[BINS - 1]) - first;
     let cost = half_areas::<S, W>(&before, unit) * leaf_count(first)
         + half_areas::<S, W>(&after, unit) * leaf_count(second);
     (first.simd_gt(0) & second.simd_gt(0) & cost.simd_lt(empty)).select(cost, empty)
@@ -209,8 +208,8 @@ fn sah_costs<S: Simd, W: Wide>(
 /// How many nodes it takes to hold `count` entries. A full node costs no more to test than any
 /// other.
 #[inline(always)]
-fn leaf_count<S: Simd>(count: u32x8<S>) -> f32x8<S> {
-    ((count + (LANES as u32 - 1)) >> LANES.ilog2()).cast_signed().to_float()
+fn leaf_count<S: Simd>(count: i32x8<S>) -> f32x8<S> {
+    ((count + (LANES as i32 - 1)) >> LANES.ilog2()).to_float()
 }
 
 /// [`Bounds::half_area`] of each of eight boxes, with lengths scaled by `unit`.

@@ -7,11 +7,12 @@ use super::contact_cache::PairContact;
 use super::pair::Pair;
 use super::scene::{CachedProxy, Scene};
 use crate::math::{MapInline, Vector, Wide};
-use crate::queries::convex::{self, Separation};
+use crate::queries::convex;
 use crate::queries::with_parts::WithParts;
 use crate::queries::{Contact, dispatch};
-use crate::shapes::Core;
+use crate::shapes::{ConvexProxy, Core};
 use alloc::vec::Vec;
+use core::hint::black_box;
 use glam::DVec3;
 
 /// The pairs in a batch: few enough for their shapes to stay in the cache.
@@ -29,46 +30,72 @@ pub(super) fn collide_pairs<V: Vector>(
     if pairs.is_empty() {
         return;
     }
-    let mut batch = Batch { groups: [UNCACHED; BATCH], results: [None; BATCH] };
+    let mut found = [None; BATCH];
     for pairs in pairs.chunks(BATCH) {
-        batch.collide(&scene.proxies, pairs);
-        for ((&pair, &group), result) in pairs.iter().zip(&batch.groups).zip(&batch.results) {
-            let found = if group == UNCACHED {
-                let [a, b] = pair.slots().map_inline(|slot| &scene.entries[slot as usize]);
-                dispatch::signed_distance(&a.view(), &b.view(), 0.0)
-            } else {
-                result.map(WithParts::single)
+        // A bit for each pair that touches, which spares a branch for each on the way out.
+        let mut touching = [0u64; BATCH / 64];
+        for &index in &fetch_in_order(&scene.proxies, pairs)[..pairs.len()] {
+            let (index, pair) = (usize::from(index), pairs[usize::from(index)]);
+            let mut keep = |value| {
+                found[index] = Some(PairContact { pair, value });
+                touching[index / 64] |= 1 << (index % 64);
             };
-            if let Some(found) = found {
-                contacts.push(PairContact { pair, value: Contact::new(found) });
+            match proxies_of(&scene.proxies, pair) {
+                Some((a, b)) => {
+                    if let Some(separation) = convex::signed_distance_inline(a, b, 0.0) {
+                        keep(Contact::new(WithParts::single(separation)));
+                    }
+                }
+                None => uncached_contact(scene, pair).into_iter().for_each(keep),
+            }
+        }
+        for (found, mut bits) in found.chunks(64).zip(touching) {
+            while bits != 0 {
+                contacts.extend(found[bits.trailing_zeros() as usize]);
+                bits &= bits - 1;
             }
         }
     }
 }
 
-struct Batch<W> {
-    /// For each pair, a number for its two kinds of core.
-    groups: [u8; BATCH],
-    results: [Option<Separation<W>>; BATCH],
+#[inline(never)]
+fn uncached_contact<V: Vector>(scene: &Scene<V>, pair: Pair) -> Option<Contact<V>> {
+    let [a, b] = pair.slots().map_inline(|slot| &scene.entries[slot as usize]);
+    dispatch::signed_distance(&a.view(), &b.view(), 0.0).map(Contact::new)
 }
 
-impl<W: Wide> Batch<W> {
-    /// Solves the pairs that are not [`UNCACHED`].
-    #[inline(never)]
-    fn collide(&mut self, proxies: &[CachedProxy<W>], pairs: &[Pair]) {
-        let proxies_of = |pair: Pair| {
-            let [a, b] = pair.slots();
-            proxies[a as usize].0.as_ref().zip(proxies[b as usize].0.as_ref())
-        };
-        // A loop of its own, so that the cache misses overlap.
-        for (group, &pair) in self.groups.iter_mut().zip(pairs) {
-            *group = proxies_of(pair)
-                .map_or(UNCACHED, |(a, b)| (a.core.kind() * KINDS + b.core.kind()) as u8);
-        }
-        for &index in &counting_sort(&self.groups[..pairs.len()])[..pairs.len()] {
-            let Some((a, b)) = proxies_of(pairs[usize::from(index)]) else { break };
-            self.results[usize::from(index)] = convex::signed_distance(a, b, 0.0);
-        }
+#[inline(always)]
+fn proxies_of<W: Wide>(
+    proxies: &[CachedProxy<W>],
+    pair: Pair,
+) -> Option<(&ConvexProxy<'static, W>, &ConvexProxy<'static, W>)> {
+    let [a, b] = pair.slots();
+    proxies[a as usize].0.as_ref().zip(proxies[b as usize].0.as_ref())
+}
+
+/// The indices of `pairs` in order of their kinds. It reads their proxies in short loops, so that the cache misses
+/// overlap.
+#[inline(never)]
+fn fetch_in_order<W: Wide>(proxies: &[CachedProxy<W>], pairs: &[Pair]) -> [u8; BATCH] {
+    let mut groups = [UNCACHED; BATCH];
+    for (group, &pair) in groups.iter_mut().zip(pairs) {
+        *group = proxies_of(proxies, pair)
+            .map_or(UNCACHED, |(a, b)| (a.core.kind() * KINDS + b.core.kind()) as u8);
+    }
+    let order = counting_sort(&groups[..pairs.len()]);
+    for &index in &order[..pairs.len()] {
+        let Some((a, b)) = proxies_of(proxies, pairs[usize::from(index)]) else { break };
+        black_box(fetch(&a.core) + fetch(&b.core));
+    }
+    order
+}
+
+/// Reads a number from each cache line of a core but its first.
+#[inline(always)]
+fn fetch<W: Wide>(core: &Core<W>) -> f64 {
+    match core {
+        Core::Cuboid(cuboid) => cuboid.center[0] + cuboid.rotation.axes[W::DIM - 1][0],
+        _ => 0.0,
     }
 }
 

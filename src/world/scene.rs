@@ -300,7 +300,10 @@ impl<V: Vector> Scene<V> {
 /// Stores the proxy of a shape in world space, and returns its bounds.
 #[inline(always)]
 fn cache<W: Wide>(shape: &ShapeView<W>, cached: &mut Option<ConvexProxy<'static, W>>) -> Aabb<W> {
-    *cached = if let ShapeView::Convex(proxy) = shape { proxy.unborrowed() } else { None };
+    match shape {
+        ShapeView::Convex(proxy) => proxy.copy_unborrowed(cached),
+        _ => *cached = None,
+    }
     shape.bounds_inline()
 }
 

@@ -28,6 +28,34 @@ pub(crate) fn signed_distance<W: Wide>(
     solve(a, b, margin, Need::Separation, None)
 }
 
+/// [`signed_distance`], for a loop over many pairs that are sorted by kind. The commonest balls take no call.
+#[inline(always)]
+pub(crate) fn signed_distance_inline<W: Wide>(
+    a: &ConvexProxy<W>,
+    b: &ConvexProxy<W>,
+    margin: f64,
+) -> Option<Separation<W>> {
+    let swap = !matches!(a.core, Core::Point(_));
+    let (ball, other) = if swap { (b, a) } else { (a, b) };
+    let Core::Point(center) = ball.core else { return signed_distance(a, b, margin) };
+    let ball = &ConvexProxy { core: Core::Point(center), radius: ball.radius };
+    let found = match other.core {
+        Core::Point(it) => ball_signed_distance(
+            ball,
+            &ConvexProxy { core: Core::Point(it), radius: other.radius },
+            margin,
+        ),
+        Core::Segment(it) => ball_signed_distance(
+            ball,
+            &ConvexProxy { core: Core::Segment(it), radius: other.radius },
+            margin,
+        ),
+        Core::Cuboid(_) => ball_signed_distance(ball, other, margin),
+        _ => return signed_distance(a, b, margin),
+    };
+    Some(found?.swapped_if(swap))
+}
+
 /// [`signed_distance`], for shapes that have moved little since the call that left `simplex`.
 #[inline(always)]
 pub(super) fn warm_signed_distance<W: Wide>(

@@ -44,7 +44,8 @@ pub(crate) use closest_point::closest_point;
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
     ball_distance, ball_signed_distance, clearly_touches_ball, clearly_touches_segment, distance,
-    distance_inline, point_outside, shared_point, signed_distance, touches, touches_inline,
+    distance_inline, point_outside, shared_point, signed_distance, signed_distance_inline, touches,
+    touches_inline,
 };
 pub(crate) use manifold::{
     ContactPoint, ContactPoints, PersistentManifold, PolygonClipper, anchors, clip_to_polygons,

@@ -143,7 +143,8 @@ impl<V: Vector> CompoundData<V> {
             has_solid_mesh |= matches!(view, ShapeView::Composite(it) if it.has_solid_mesh());
             match view {
                 ShapeView::Convex(proxy) if is_few_leaves && facet.is_none() => {
-                    proxies.push(proxy.unborrowed())
+                    proxies.push(None);
+                    proxy.copy_unborrowed(&mut proxies[index]);
                 }
                 _ => (is_few_leaves, proxies) = (false, Vec::new()),
             }

@@ -7,7 +7,7 @@ use super::ray_cast::RayCast;
 use super::stamp::new_stamp;
 use super::{Facet, FacetHit, FacetTree, Facets, Interior, PartSearch, RayGoal};
 use crate::Error;
-use crate::math::{Aabb, MapInline, Scalar, Vector, Wide, check_point, check_points};
+use crate::math::{Aabb, Scalar, Vector, Wide, check_point, check_points};
 use crate::shapes::RayInput;
 use crate::shapes::ShapeView;
 use crate::shapes::kernels;
@@ -71,9 +71,11 @@ impl<V: Vector> Mesh<V> {
         self.bounds = bounds_of_used(&self.vertices, &self.indices).widen();
         if const { V::DIM == 3 } {
             let bounds = Aabb { min: self.bounds.min.to_3d(), max: self.bounds.max.to_3d() };
-            self.ray_tree = Some(RayTree::new(&self.tree, &bounds, &|facet| {
+            self.ray_tree = Some(RayTree::new(&self.tree, &bounds, &|facet, lane, rows| {
                 let vertices = self.facet_vertices(facet);
-                [0, 1, 2].map_inline(|corner| vertices[corner].to_3d())
+                for (axis, row) in rows.iter_mut().enumerate() {
+                    (0..3).for_each(|corner| row[corner][lane] = vertices[corner][axis]);
+                }
             }));
         }
     }

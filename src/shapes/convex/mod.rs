@@ -78,18 +78,23 @@ impl<'a, W: Wide> ConvexProxy<'a, W> {
         Self { core: self.core.transformed(transform), radius: self.radius * transform.scale }
     }
 
-    /// A copy, unless the core borrows from its shape.
-    pub fn unborrowed(&self) -> Option<ConvexProxy<'static, W>> {
-        let core = match self.core {
-            Core::Point(it) => Core::Point(it),
-            Core::Segment(it) => Core::Segment(it),
-            Core::Triangle(it) => Core::Triangle(it),
-            Core::Parallelogram(it) => Core::Parallelogram(it),
-            Core::Cuboid(it) => Core::Cuboid(it),
-            Core::TruncatedCone(it) => Core::TruncatedCone(it),
-            Core::Hull(..) | Core::Custom(..) => return None,
-        };
-        Some(ConvexProxy { core, radius: self.radius })
+    /// Makes a `copy`, unless the core borrows from its shape. In place, it writes only the bytes that the core uses.
+    #[inline(always)]
+    pub fn copy_unborrowed(&self, copy: &mut Option<ConvexProxy<'static, W>>) {
+        let radius = self.radius;
+        match self.core {
+            Core::Point(it) => *copy = Some(ConvexProxy { core: Core::Point(it), radius }),
+            Core::Segment(it) => *copy = Some(ConvexProxy { core: Core::Segment(it), radius }),
+            Core::Triangle(it) => *copy = Some(ConvexProxy { core: Core::Triangle(it), radius }),
+            Core::Parallelogram(it) => {
+                *copy = Some(ConvexProxy { core: Core::Parallelogram(it), radius })
+            }
+            Core::Cuboid(it) => *copy = Some(ConvexProxy { core: Core::Cuboid(it), radius }),
+            Core::TruncatedCone(it) => {
+                *copy = Some(ConvexProxy { core: Core::TruncatedCone(it), radius })
+            }
+            Core::Hull(..) | Core::Custom(..) => *copy = None,
+        }
     }
 
     #[inline(never)]

@@ -9,16 +9,19 @@ mod traversal;
 use super::hierarchy::Tree;
 use super::nodes::{Child, LANES, ROOT};
 use crate::math::tolerance::SLAB_PADDING;
-use crate::math::{Aabb, MapInline, Wide, clamp, power_of_two_below};
+use crate::math::{Aabb, Wide, clamp, power_of_two_below};
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
-use packet::Packet;
+use packet::{Packet, Rows};
 
 pub(crate) use packet::longest_axis;
 pub(crate) use traversal::ThickRay;
 
 /// A mesh that is more than this many times its size from the origin is moved there.
 const MAX_OFFSET: f64 = 8.0;
+
+/// Writes the vertices of an item into a lane.
+type ReadTriangle<'a> = dyn Fn(usize, usize, &mut Rows<f64>) + 'a;
 
 #[derive(Clone)]
 pub(crate) struct RayTree {
@@ -62,20 +65,19 @@ impl RayNode {
 impl RayTree {
     /// For a 3D tree whose items are triangles within `bounds`.
     #[inline(never)]
-    pub fn new<W: Wide>(
-        tree: &Tree<W>,
-        bounds: &Aabb<DVec3>,
-        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
-    ) -> Self {
+    pub fn new<W: Wide>(tree: &Tree<W>, bounds: &Aabb<DVec3>, read: &ReadTriangle) -> Self {
         let is_far = bounds.max_abs() > MAX_OFFSET * bounds.size().max_element();
         let origin = if is_far { bounds.center() } else { DVec3::ZERO };
         let reach = (bounds.max - origin).max(origin - bounds.min).max_element();
         let unit = power_of_two_below(clamp(2.0 * reach, f64::MIN_POSITIVE, f64::MAX));
-        let (nodes, packets) = (Vec::new(), Vec::with_capacity(tree.nodes.len() as usize));
+        let with_any = |is_wanted: fn(&i32) -> bool| {
+            tree.nodes.all().filter(|node| node.child_row().iter().any(is_wanted)).count()
+        };
+        let nodes = Vec::with_capacity(with_any(|&child| child > 0).max(1));
+        let packets = Vec::with_capacity(with_any(|&child| child < 0));
         let mut copy = Self { nodes, packets, origin, scale: 1.0 / unit, unit, is_exact: true };
-        copy.add_node(tree, ROOT, vertices_of);
-        copy.nodes.shrink_to_fit();
-        copy.packets.shrink_to_fit();
+        copy.add_node(tree, ROOT, read);
+
         copy
     }
 
@@ -85,11 +87,11 @@ impl RayTree {
         &mut self,
         tree: &Tree<W>,
         node: u32,
-        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
+        read: &ReadTriangle,
     ) -> (Child, Aabb<Vec3>) {
         let children = tree.nodes.get(node).child_row();
         let has_nodes = children.iter().any(|&child| child > 0);
-        let mut packet = self.add_packet(children, vertices_of);
+        let mut packet = self.add_packet(children, read);
         if let Some(leaf) = packet.filter(|_| !has_nodes && node != ROOT) {
             return leaf;
         }
@@ -97,8 +99,7 @@ impl RayTree {
         self.nodes.push(RayNode::EMPTY);
         let mut nodes = children.iter().filter(|&&child| child > 0);
         for lane in 0..LANES {
-            let below =
-                || nodes.next().map(|&child| self.add_node(tree, child as u32, vertices_of));
+            let below = || nodes.next().map(|&child| self.add_node(tree, child as u32, read));
             let Some((child, bounds)) = packet.take().or_else(below) else { break };
             self.nodes[index].set(lane, child, &bounds);
             all = all.union(&bounds);
@@ -110,23 +111,30 @@ impl RayTree {
     fn add_packet(
         &mut self,
         children: &[i32; LANES],
-        vertices_of: &dyn Fn(usize) -> [DVec3; 3],
+        read: &ReadTriangle,
     ) -> Option<(Child, Aabb<Vec3>)> {
-        let (mut packet, mut bounds) = (Packet::EMPTY, Aabb::empty());
-        for (lane, &child) in children.iter().enumerate().filter(|&(_, &child)| child < 0) {
-            let item = Child(child).index();
-            let vertices = vertices_of(item as usize).map_inline(|vertex| {
-                let stored = ((vertex - self.origin) * self.scale).as_vec3();
-                self.is_exact &= self.restore(stored) == vertex;
-                stored
-            });
-            packet.set(lane, item, vertices);
-            bounds = bounds.union(&Aabb::around(vertices));
+        if children.iter().all(|&child| child >= 0) {
+            return None;
         }
-        bounds.is_ordered().then(|| {
-            self.packets.push(packet);
-            (Child::item(self.packets.len() as u32 - 1), bounds)
-        })
+        let mut exact: Rows<f64> = [[[f64::NAN; LANES]; 3]; 3];
+        for (lane, &child) in children.iter().enumerate().filter(|&(_, &child)| child < 0) {
+            read(Child(child).index() as usize, lane, &mut exact);
+        }
+        let Self { origin, scale, unit, .. } = *self;
+        let (mut coordinates, mut is_exact): (Rows<f32>, _) = ([[[0.0; LANES]; 3]; 3], true);
+        for axis in 0..3 {
+            for (stored, &exact) in
+                coordinates[axis].as_flattened_mut().iter_mut().zip(exact[axis].as_flattened())
+            {
+                *stored = ((exact - origin[axis]) * scale) as f32;
+                is_exact &= (f64::from(*stored) * unit + origin[axis] == exact) | exact.is_nan();
+            }
+        }
+        self.is_exact &= is_exact;
+        let packet = Packet { coordinates, items: children.map(|child| Child(child).index()) };
+        let bounds = packet.bounds();
+        self.packets.push(packet);
+        Some((Child::item(self.packets.len() as u32 - 1), bounds))
     }
 
     #[inline(always)]

@@ -3,26 +3,32 @@
 
 use super::super::nodes::{LANES, LaneSet};
 use crate::math::tolerance::PACKET_EDGE_ERROR;
-use crate::math::{MapInline, Wide, max};
+use crate::math::{Aabb, MapInline, Wide, max, min};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DVec3, Vec3};
+
+/// The coordinates of eight triangles, by axis and then by vertex; NaN where there is no triangle.
+pub(crate) type Rows<T> = [[[T; LANES]; 3]; 3];
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct Packet {
-    /// By axis and then by vertex; NaN where there is no triangle.
-    coordinates: [[[f32; LANES]; 3]; 3],
+    pub coordinates: Rows<f32>,
     pub items: [u32; LANES],
 }
 
 impl Packet {
-    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], items: [0; LANES] };
-
-    pub fn set(&mut self, lane: usize, item: u32, vertices: [Vec3; 3]) {
-        for (axis, rows) in self.coordinates.iter_mut().enumerate() {
-            (0..3).for_each(|vertex| rows[vertex][lane] = vertices[vertex][axis]);
-        }
-        self.items[lane] = item;
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb<Vec3> {
+        // `min` and `max` give their second number if the first is NaN.
+        let extreme = |pick: fn(f32, f32) -> f32, start: f32| {
+            Vec3::from(self.coordinates.map_inline(|[a, b, c]| {
+                let lanes: [f32; LANES] =
+                    core::array::from_fn(|lane| pick(a[lane], pick(b[lane], pick(c[lane], start))));
+                lanes.into_iter().fold(start, pick)
+            }))
+        };
+        Aabb { min: extreme(min, f32::INFINITY), max: extreme(max, f32::NEG_INFINITY) }
     }
 
     #[inline(always)]
