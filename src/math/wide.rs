@@ -74,7 +74,7 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
     }
 
     /// The unit vector, for any finite vector but zero, however short or long.
-    #[inline]
+    #[inline(always)]
     fn normalized(self) -> Option<Self> {
         /// Squares between these have lost no digits to underflow or overflow.
         const SAFE: core::ops::Range<f64> = 1e-280..1e280;

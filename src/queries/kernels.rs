@@ -19,8 +19,9 @@ kernels! {
         dispatch::signed_distance(a, b, widen_margin(margin)).map(Contact::new)
     }
 
-    fn closest_point(shape: &View<V>, point: V) -> V {
-        dispatch::closest_point(shape, point.widen()).map_or(point, V::narrow)
+    // In place, since a vector that is returned comes apart, and then so do the inlined paths beside the call.
+    fn move_to_closest(shape: &View<V>, point: &mut V) {
+        *point = dispatch::closest_point(shape, point.widen()).map_or(*point, V::narrow);
     }
 
     fn manifold(a: &View<V>, b: &View<V>, margin: ScalarOf<V>) -> Option<Manifold<V>> {

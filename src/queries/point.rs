@@ -33,16 +33,22 @@ pub fn contains_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> bool {
 #[inline]
 #[doc(alias = "project_point")]
 pub fn closest_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> V {
+    let by_view = || {
+        let mut closest = point;
+        kernels::move_to_closest(&shape.view(), &mut closest);
+        closest
+    };
     match shape.primitive() {
         Primitive::Aabb(aabb) if aabb.is_ordered() & point.is_finite() => {
             point.max(aabb.min).min(aabb.max)
         }
         Primitive::Parallelogram(parallelogram) if parallelogram.holds(point) => point,
-        kind if primitive::applies(kind) => kernels::primitive_closest_point(kind, point)
-            .unwrap_or_else(|| kernels::closest_point(&shape.view(), point)),
+        kind if primitive::applies(kind) => {
+            kernels::primitive_closest_point(kind, point).unwrap_or_else(by_view)
+        }
         _ => match Small::new(shape).and_then(|shape| small::closest_point(shape, point.widen())) {
             Some(closest) => V::narrow(closest),
-            None => kernels::closest_point(&shape.view(), point),
+            None => by_view(),
         },
     }
 }

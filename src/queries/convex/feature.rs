@@ -221,9 +221,12 @@ impl Feature {
         let face = select_unpredictable(is_left, left, right);
         let merged = hull.merged_face(face);
         self.is_merged = merged.is_some();
-        for &vertex in merged.unwrap_or_else(|| hull.face_vertices(face)) {
-            self.push(transform.point(hull.vertex(vertex as usize)), vertex);
-        }
+        let (ids, points, transform) =
+            (merged.unwrap_or_else(|| hull.face_vertices(face)), hull.points(), *transform);
+        self.vertices.extend(
+            ids.iter()
+                .map(|&id| FeatureVertex { at: transform.point(points[id as usize]).to_3d(), id }),
+        );
         self.normal = transform.rotation.apply(hull.normals()[face]).to_3d();
     }
 }

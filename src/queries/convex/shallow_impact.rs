@@ -44,7 +44,10 @@ impl<W: Wide> ShallowImpact<'_, W> {
             (a.core.translated(cast.direction * impact.travelled), min(start.distance, 0.0));
         let gap_along =
             |axis: W| separation_along_axis(&moved, &b.core, axis) - (a.radius + b.radius);
-        let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= THIN_SHAPE * position_error;
+        // A user's shape is seldom as far off as it may be, and its noise does not add up as rounding does.
+        let thin = THIN_SHAPE
+            * (position_error - (a.core.noise() + b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS));
+        let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= thin;
 
         if !is_thin(impact.normal) {
             // A round shape grazes along its tangent. For any other, look a little further on.

@@ -13,6 +13,8 @@ pub(super) struct Outline {
     /// A circle around the vertices.
     pub center: DVec2,
     pub radius: f64,
+    /// The radius of a circle within the edges, about the same centre.
+    pub inradius: f64,
 }
 
 impl Outline {
@@ -22,13 +24,26 @@ impl Outline {
         let (mut left, mut right, count) = (Best::NONE, Best::NONE, vertices.len());
         let (center, mut squared) =
             ((vertices[0].at + vertices[count / 2].at).truncate() * 0.5, 0.0);
+        let (mut from, mut inner) = (vertices[count - 1].at.truncate() - center, f64::INFINITY);
         for (index, vertex) in vertices.iter().enumerate() {
+            let to = vertex.at.truncate() - center;
+            // No point of an edge is nearer than it would be if the edge were a chord through its nearer end.
+            inner = min(
+                min(from.length_squared(), to.length_squared()) - 0.25 * from.distance_squared(to),
+                inner,
+            );
+            from = to;
             left.consider(-vertex.at.x, index);
             right.consider(vertex.at.x, index);
-            squared = max(vertex.at.truncate().distance_squared(center), squared);
+            squared = max(to.length_squared(), squared);
         }
         vertices.rotate_left(left.1 + 1);
-        Self { rightmost: (right.1 + count - left.1 - 1) % count, center, radius: sqrt(squared) }
+        Self {
+            rightmost: (right.1 + count - left.1 - 1) % count,
+            center,
+            radius: sqrt(squared),
+            inradius: sqrt(max(inner, 0.0)),
+        }
     }
 
     /// Of the edges that run to the right and of those that run back, the ones that span some `xs`.

@@ -32,8 +32,29 @@ impl<S: Simd> Points<S> {
     /// Which are in a circle, as seen along the normal.
     #[inline(always)]
     fn are_within(&self, center: DVec2, radius: f64) -> mask64x4<S> {
+        self.squared_from(center).simd_le(radius * radius)
+    }
+
+    /// Which of the edges from these points are surely within an `inner` circle, and which are clear of an `outer` one.
+    #[inline(always)]
+    fn sort_edges(
+        &self,
+        to: &Self,
+        center: DVec2,
+        [inner, outer]: [f64; 2],
+    ) -> (mask64x4<S>, mask64x4<S>) {
+        let (x, y) = (to.x - self.x, to.y - self.y);
+        let (start, end) = (self.squared_from(center), to.squared_from(center));
+        (
+            start.max(end).simd_lt(inner * inner),
+            (start.min(end) - (x * x + y * y) * 0.25).simd_gt(outer * outer),
+        )
+    }
+
+    #[inline(always)]
+    fn squared_from(&self, center: DVec2) -> f64x4<S> {
         let (x, y) = (self.x - center.x, self.y - center.y);
-        (x * x + y * y).simd_le(radius * radius)
+        x * x + y * y
     }
 
     /// How far each is outside a side, times that side's length.
@@ -240,7 +261,8 @@ impl<'a> Projected<'a> {
         let mut is_inside = mask64x4::splat(simd, true);
         if let Some(outline) = &self.outline {
             is_inside = points.are_within(outline.center, outline.radius + 4.0 * tolerance);
-            if is_inside.all_false() {
+            let is_clear = !is_inside | points.are_within(outline.center, outline.inradius);
+            if is_clear.all_true() {
                 return is_inside;
             }
         }
@@ -270,6 +292,13 @@ impl<'a> Projected<'a> {
         }
         let (zero, missed) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, -1.0));
         let (mut enter, mut leave) = (zero, f64x4::splat(simd, 1.0));
+        if let Some(Outline { center, radius, inradius, .. }) = self.outline {
+            // Most edges of one round outline are well inside or outside of another.
+            let (is_in, is_out) = from.sort_edges(to, center, [inradius, radius + 4.0 * tolerance]);
+            if (is_in | is_out).all_true() {
+                return (enter, is_in.select(leave, missed));
+            }
+        }
         for run in self.sides_near(from, to) {
             for side in self.sides(run) {
                 let (start, end, slack) =

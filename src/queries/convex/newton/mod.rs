@@ -15,8 +15,8 @@ mod model;
 use super::closest_point::offset_from_cone;
 use super::separation::Separation;
 use super::simplex::Vertex;
-use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE};
-use crate::math::{Wide, max, min};
+use crate::math::tolerance::{CAP_SINE, MIN_RIM_SINE, TOUCHING};
+use crate::math::{Wide, max, min, sqrt};
 use crate::shapes::{Core, TruncatedCone};
 use active_set::{ActiveSet, Site};
 use glam::DVec2;
@@ -45,6 +45,8 @@ struct Support<W> {
     outward: W,
     tangent: W,
     sine: f64,
+    /// One over that sine, which is held at [`MIN_RIM_SINE`].
+    cosecant: f64,
 }
 
 /// Two cores that Newton's method applies to.
@@ -222,7 +224,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
     fn follow(
         &self,
         side: usize,
-        &Support { id, at, outward, sine, .. }: &Support<W>,
+        &Support { id, at, outward, cosecant, .. }: &Support<W>,
         normal: W,
         active: &mut ActiveSet<W>,
         is_settled: &mut bool,
@@ -236,8 +238,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
                     site.at = lowest(site.id);
                 }
             }
-            bend = active.mean(side, |site| cone.radii[site.id as usize & 1])
-                / max(sine, MIN_RIM_SINE);
+            bend = active.mean(side, |site| cone.radii[site.id as usize & 1]) * cosecant;
         }
         if !active.has(side, id) & ((active.sites[side].at - at).dot(normal) > self.tolerance) {
             active.add(Site { side, id, at, weight: 0.0 });
@@ -252,10 +253,25 @@ impl<'a, W: Wide> RimSolver<'a, W> {
         let sign = [1.0, -1.0][side];
         let Core::TruncatedCone(cone) = self.cores[side] else {
             let (at, id) = self.cores[side].support_site(direction * -sign);
-            return Support { id, at: at * sign, outward: W::ZERO, tangent: W::ZERO, sine: 1.0 };
+            return Support {
+                id,
+                at: at * sign,
+                outward: W::ZERO,
+                tangent: W::ZERO,
+                sine: 1.0,
+                cosecant: 1.0,
+            };
         };
-        let outward = cone.outward(direction * -sign);
-        let sine = -sign * outward.dot(normal);
+        // Each step waits for this, so its one root and one division run side by side.
+        let across = direction.scaled_rejection(cone.axis);
+        let squared = across.length_squared();
+        let per_length = sqrt(squared) * (1.0 / squared);
+        let outward = if squared > TOUCHING * direction.length_squared() {
+            across * (per_length * -sign)
+        } else {
+            cone.outward(direction * -sign)
+        };
+        let sine = across.dot(normal) * min(per_length, f64::MAX);
         let rise = sign * (cone.ends[1] - cone.ends[0]).dot(normal);
         let end = usize::from(rise < (cone.radii[1] - cone.radii[0]) * sine);
         Support {
@@ -264,6 +280,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
             outward,
             tangent: cone.axis.cross(outward),
             sine,
+            cosecant: min(direction.dot(normal) * per_length, 1.0 / MIN_RIM_SINE),
         }
     }
 
