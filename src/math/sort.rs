@@ -31,7 +31,7 @@ pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) 
 /// The index to swap each item with, in turn, to sort them.
 fn sorting_swaps(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<usize> = (0..len).collect();
-    order.sort_by(|&a, &b| compare(a, b));
+    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     let mut destination = alloc::vec![0; len];
     order.iter().enumerate().for_each(|(to, &from)| destination[from] = to);
     for at in 0..len {

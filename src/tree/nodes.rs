@@ -315,7 +315,11 @@ pub(super) fn compress<S: Simd>(values: i32x8<S>, chosen: mask32x8<S>, out: &mut
     let (out, lanes) = (&mut out[..LANES], LaneSet::of(chosen));
     // Narrow instruction sets have no quick way to do it all at once.
     if S::f32s::LEN < LANES {
-        lanes.zip(out).map(|(lane, out)| *out = values[lane]).count()
+        let values = values.to_array();
+        lanes.fold(0, |count, lane| {
+            out[count % LANES] = values[lane];
+            count + 1
+        })
     } else {
         values.compress(chosen).store_slice(out);
         lanes.0.count_ones() as usize

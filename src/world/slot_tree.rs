@@ -60,7 +60,7 @@ impl<V: Vector> SlotTree<V> {
                 if let Some(tree) = self.tree.live()
                     && old != bounds
                 {
-                    tree.update(&self.boxes, slot);
+                    update(tree, &self.boxes, slot);
                 }
             }
             _ => self.insert(slot, bounds),
@@ -102,4 +102,10 @@ impl<V: Vector> SlotTree<V> {
 #[inline(always)]
 fn is_occupied<V: Vector>(stored: &Aabb<V>) -> bool {
     stored.min[0] <= stored.max[0]
+}
+
+/// A function of its own, since a world that is not searched has no tree to update.
+#[inline(never)]
+fn update<V: Vector>(tree: &mut DynamicTree<V::Wide>, boxes: &[Aabb<V>], slot: u32) {
+    tree.update(boxes, slot);
 }

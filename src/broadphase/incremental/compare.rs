@@ -19,6 +19,11 @@ pub(super) fn keep_overlapping<V: Vector>(
     for (overlaps, &[a, b]) in overlaps.iter_mut().zip(candidates) {
         let (a, b) = (&boxes[a as usize], &boxes[b as usize]);
         *overlaps = match (corners(a), corners(b)) {
+            // In 2D one comparison holds all four sides.
+            (Some([a_min, a_max]), Some([b_min, b_max])) if V::DIM == 2 => {
+                let side_by_side = |a: Vec4, b: Vec4| Vec4::new(a.x, a.y, b.x, b.y);
+                side_by_side(a_min, b_min).cmple(side_by_side(b_max, a_max)).all()
+            }
             (Some([a_min, a_max]), Some([b_min, b_max])) => {
                 (a_min.cmple(b_max) & b_min.cmple(a_max)).all()
             }

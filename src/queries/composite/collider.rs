@@ -82,7 +82,9 @@ pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
 pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
     let mut least = f64::INFINITY;
     for_each_near_pair(shapes, least, &mut |own, other| {
-        if !OverFace::of(own, other).is_some_and(|over| over.is_beyond(least)) {
+        if !own.convex().zip(other.facet()).is_some_and(|(own, facet)| {
+            OverFace::outlined(own, facet).is_some_and(|over| over.is_beyond(least))
+        }) {
             least = other
                 .with_piece(|it| own.separation(it, least))
                 .map_or(least, |at| min(at.distance, least));
@@ -117,11 +119,11 @@ fn deepest_on_surface<W: Wide>(
     source: &Source<W>,
     margin: f64,
 ) -> Option<WithParts<Separation<W>>> {
-    let (reach, bounds) = (max(margin, 0.0), shapes[0].bounds_inline());
+    let (reach, bounds) = (max(margin, 0.0), shapes[0].bounds());
     let (mut near, mut on_face) = (SmallVec::<[Facet<W>; MAX_GATHERED]>::new(), None);
     for_each_near(own, &bounds, shapes[1], reach, |found| {
         if let Some(facet) = found.facet().filter(|facet| !is_beside(own, facet, reach)) {
-            match near.is_empty().then(|| OverFace::new(own, facet)).flatten() {
+            match near.is_empty().then(|| OverFace::outlined(own, facet)).flatten() {
                 Some(over) if over.is_beyond(reach) => return reach,
                 Some(over) if over.is_contact(reach) => on_face = Some(over.separation()),
                 _ => {}

@@ -94,7 +94,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn pair(&self, index: usize) -> Pair<'_, 'a, W> {
         let PairContact { own, other, .. } = &self.pairs[index];
         Pair { shapes: self.shapes, own: &self.owns[*own], other }

@@ -9,7 +9,7 @@ use crate::shapes::{ConvexProxy, Core, Facet, Piece};
 
 /// Whether a facet that is within a shape's bounds is clearly more than `reach` to the side of it, going by a box
 /// that turns with the shape.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach: f64) -> bool {
     let gaps = match &shape.core {
         Core::Cuboid(cuboid) => {
@@ -67,6 +67,12 @@ impl<'s, W: Wide> OverFace<'s, W> {
             NEAR_CONTACT * (center.abs().max(lowest.abs()).max(corner.abs()).sum() + shape.radius);
         let height = (lowest - corner).dot(normal);
         Some(Self { shape, facet, normal, center, lowest, height, doubt })
+    }
+
+    /// The same through a call, where that is a small share of the work.
+    #[inline(never)]
+    pub fn outlined(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
+        Self::new(shape, facet)
     }
 
     /// The same for a piece and a candidate, if they are a convex shape and a facet.

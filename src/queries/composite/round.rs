@@ -55,7 +55,7 @@ impl<'s, 'a, W: Wide> Round<'s, 'a, W> {
         mut visit: impl FnMut(Candidate<'_, 'a, W>, &Separation<W>) -> Option<f64>,
     ) -> Result<(), NoHit> {
         let Self { shapes: [shape, composite], own } = *self;
-        let (reach, bounds) = (max(margin, 0.0), shape.bounds_inline());
+        let (reach, bounds) = (max(margin, 0.0), shape.bounds());
         let (mut margin, mut lowest, mut is_clear, mut is_outside) =
             (reach, f64::INFINITY, true, false);
         let doubt = NEAR_CONTACT * (own.core.max_abs() + own.radius);
@@ -132,7 +132,7 @@ fn facet_separation<W: Wide>(
     if is_beside(shape, facet, margin) {
         return None;
     }
-    match OverFace::new(shape, facet) {
+    match OverFace::outlined(shape, facet) {
         Some(over) if over.is_beyond(margin) => None,
         Some(over) if over.is_contact(margin) => Some(over.separation()),
         _ => convex::signed_distance(shape, &facet.proxy(), margin),
