@@ -1,11 +1,11 @@
-//! The shapes' [kernels](crate::math::kernels): building, editing and viewing them.
+//! The shapes' [kernels](crate::math::kernels): building and viewing them.
 //!
-//! Mass, outlines and fitting are not here. Few programs use them, so they are compiled in those that do.
+//! Editing, the checks of solids and polygons, mass, outlines and fitting are not here. Few programs use them, so they are compiled in those that do.
 
 use super::composite::{Field, Mesh};
 use super::convex_hull::{hull_of, widen_points};
 use super::{Aabb, Ball, Composite, Compound, ConvexHull, Core, HeightField};
-use super::{Polygon, Shape, ShapeView, Tiles, geometry};
+use super::{Shape, ShapeView, Tiles, geometry};
 use crate::Error;
 use crate::math::{ScalarOf, Transform, Vector, WideOf, kernels};
 use alloc::{sync::Arc, vec::Vec};
@@ -40,20 +40,12 @@ kernels! {
     fn new_mesh(vertices: Vec<V>, indices: Vec<u32>) -> Arc<Mesh<V>> {
         Arc::new(Mesh::new(vertices, indices))
     }
-    fn make_solid(mesh: &mut Arc<Mesh<V>>) -> Result<(), Error> = Mesh::make_solid;
-    fn set_vertices(mesh: &mut Arc<Mesh<V>>, vertices: &[V]) -> Result<(), Error>
-        = Mesh::set_vertices;
-    fn new_polygon(rings: &[&[V]]) -> Result<Polygon<V>, Error> = Polygon::from_rings;
+
 
     fn new_height_field(
         origin: V, spacing: [ScalarOf<V>; 2], columns: usize, heights: &[ScalarOf<V>],
     ) -> Result<HeightField<V>, Error> = HeightField::build;
-    fn set_height(field: &mut Arc<Field<V>>, point: [usize; 2], height: ScalarOf<V>) {
-        Arc::make_mut(field).set_height(point, height);
-    }
-    fn toggle_hole(field: &mut Arc<Field<V>>, cell: [usize; 2]) {
-        Arc::make_mut(field).toggle_hole(cell);
-    }
+
 }
 
 kernels! {

@@ -29,7 +29,22 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// The planes that the first shape must move out of.
     pub fn ways_out(&self) -> impl Iterator<Item = &Separation<W>> {
-        self.planes().map(|(_, at)| at).chain(&self.creases).filter(|at| at.distance <= 0.0)
+        let mut next = 0;
+        core::iter::from_fn(move || self.next_way_out(&mut next))
+    }
+
+    #[inline(never)]
+    fn next_way_out(&self, next: &mut usize) -> Option<&Separation<W>> {
+        loop {
+            let at = match self.planes.get(*next) {
+                Some(&index) => &self.pairs[index].at,
+                None => self.creases.get(*next - self.planes.len())?,
+            };
+            *next += 1;
+            if at.distance <= 0.0 {
+                return Some(at);
+            }
+        }
     }
 
     /// About the least move that takes the first shape out of every real contact, and `spare` farther. A tilted

@@ -122,7 +122,7 @@ pub(super) fn expand<W: Wide>(
 
 impl<W: Wide> Epa<'_, W> {
     /// The support vertex along a unit direction, and its height. It keeps the lowest height seen.
-    #[inline]
+    #[inline(never)]
     fn probe(&mut self, direction: W) -> (Vertex<W>, f64) {
         let vertex = Vertex::farthest(self.a, self.b, direction);
         let height = vertex.at.dot(direction);

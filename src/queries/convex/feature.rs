@@ -221,12 +221,9 @@ impl Feature {
         let face = select_unpredictable(is_left, left, right);
         let merged = hull.merged_face(face);
         self.is_merged = merged.is_some();
-        let (ids, points, transform) =
-            (merged.unwrap_or_else(|| hull.face_vertices(face)), hull.points(), *transform);
-        self.vertices.extend(
-            ids.iter()
-                .map(|&id| FeatureVertex { at: transform.point(points[id as usize]).to_3d(), id }),
-        );
+        for &vertex in merged.unwrap_or_else(|| hull.face_vertices(face)) {
+            self.push(transform.point(hull.points()[vertex as usize]), vertex);
+        }
         self.normal = transform.rotation.apply(hull.normals()[face]).to_3d();
     }
 }

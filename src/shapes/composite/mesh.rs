@@ -10,7 +10,6 @@ use crate::Error;
 use crate::math::{Aabb, Scalar, Vector, Wide, check_point, check_points};
 use crate::shapes::RayInput;
 use crate::shapes::ShapeView;
-use crate::shapes::kernels;
 use crate::tree::{MAX_ITEMS, RayTree, Tree};
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
@@ -66,6 +65,7 @@ impl<V: Vector> Mesh<V> {
     }
 
     /// Works out what follows from the vertices and the tree.
+    #[inline(never)]
     fn update_derived(&mut self) {
         self.stamp = new_stamp();
         self.bounds = bounds_of_used(&self.vertices, &self.indices).widen();
@@ -136,7 +136,7 @@ impl<V: Vector> Mesh<V> {
         let mut vertices = self.vertices.clone();
         let missing = Error::Malformed { reason: "there is no such vertex", index: Some(index) };
         *vertices.get_mut(index).ok_or(missing)? = position;
-        kernels::set_vertices(self, &vertices)
+        self.set_vertices(&vertices)
     }
 
     /// Visits each facet that the ray from `point` along +x passes through.

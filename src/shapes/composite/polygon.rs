@@ -6,7 +6,6 @@ use super::rings::check_rings;
 use crate::Error;
 use crate::math::{Vector, Vector2, Wide, check_points};
 use crate::shapes::Segment;
-use crate::shapes::kernels;
 use alloc::{sync::Arc, vec, vec::Vec};
 
 /// A filled 2D polygon, which may be concave and have holes. Cloning shares its data.
@@ -54,7 +53,7 @@ impl<V: Vector> Polygon<V> {
     /// `V` must be 2D.
     pub(crate) fn build(outline: &[V], holes: &[impl AsRef<[V]>]) -> Result<Self, Error> {
         let holes = holes.iter().map(AsRef::as_ref);
-        kernels::new_polygon(&[outline].into_iter().chain(holes).collect::<Vec<_>>())
+        Self::from_rings(&[outline].into_iter().chain(holes).collect::<Vec<_>>())
     }
 
     /// The first ring is the outline.

@@ -63,7 +63,7 @@ impl<V: Vector> Polyline<V> {
     /// # Errors
     /// If the chain is open. The error names an edge at one of its ends.
     pub fn into_solid(mut self) -> Result<Self, Error> {
-        kernels::make_solid(&mut self.mesh).map(|()| self)
+        self.mesh.make_solid().map(|()| self)
     }
 
     /// Whether the polyline has an inside.
@@ -92,7 +92,7 @@ impl<V: Vector> Polyline<V> {
     /// # Errors
     /// If the number of points differs, one is not finite, or a solid would be torn open.
     pub fn set_points(&mut self, points: &[V]) -> Result<(), Error> {
-        kernels::set_vertices(&mut self.mesh, points)
+        self.mesh.set_vertices(points)
     }
 }
 

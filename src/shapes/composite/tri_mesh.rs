@@ -63,7 +63,7 @@ impl<V: Vector> TriMesh<V> {
     /// If an odd number of triangles meet at some edge, which the error names. Vertices in the same
     /// place count as one.
     pub fn into_solid(mut self) -> Result<Self, Error> {
-        kernels::make_solid(&mut self.mesh).map(|()| self)
+        self.mesh.make_solid().map(|()| self)
     }
 
     /// Whether the mesh has an inside.
@@ -108,7 +108,7 @@ impl<V: Vector> TriMesh<V> {
     /// # Errors
     /// If the number of vertices differs, one is not finite, or a solid would be torn open.
     pub fn set_vertices(&mut self, vertices: &[V]) -> Result<(), Error> {
-        kernels::set_vertices(&mut self.mesh, vertices)
+        self.mesh.set_vertices(vertices)
     }
 
     /// Moves one vertex. It takes as long as [`set_vertices`](Self::set_vertices).

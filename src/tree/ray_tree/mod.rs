@@ -9,8 +9,9 @@ mod traversal;
 use super::hierarchy::Tree;
 use super::nodes::{Child, LANES, ROOT};
 use crate::math::tolerance::SLAB_PADDING;
-use crate::math::{Aabb, Wide, clamp, power_of_two_below};
+use crate::math::{Aabb, Wide, clamp, power_of_two_below, with_simd_256};
 use alloc::vec::Vec;
+use fearless_simd::{f32x8, f64x4, prelude::*};
 use glam::{DVec3, Vec3};
 use packet::{Packet, Rows};
 
@@ -120,21 +121,38 @@ impl RayTree {
         for (lane, &child) in children.iter().enumerate().filter(|&(_, &child)| child < 0) {
             read(Child(child).index() as usize, lane, &mut exact);
         }
-        let Self { origin, scale, unit, .. } = *self;
-        let (mut coordinates, mut is_exact): (Rows<f32>, _) = ([[[0.0; LANES]; 3]; 3], true);
-        for axis in 0..3 {
-            for (stored, &exact) in
-                coordinates[axis].as_flattened_mut().iter_mut().zip(exact[axis].as_flattened())
-            {
-                *stored = ((exact - origin[axis]) * scale) as f32;
-                is_exact &= (f64::from(*stored) * unit + origin[axis] == exact) | exact.is_nan();
-            }
-        }
-        self.is_exact &= is_exact;
-        let packet = Packet { coordinates, items: children.map(|child| Child(child).index()) };
-        let bounds = packet.bounds();
-        self.packets.push(packet);
+        let items = children.map(|child| Child(child).index());
+        let bounds = with_simd_256!(simd => self.store(simd, &exact, items));
         Some((Child::item(self.packets.len() as u32 - 1), bounds))
+    }
+
+    /// Adds the packet of some triangles, and returns its bounds.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, exact: &Rows<f64>, items: [u32; LANES]) -> Aabb<Vec3> {
+        let (mut coordinates, mut bounds) = ([[[0.0; LANES]; 3]; 3], Aabb::<Vec3>::empty());
+        for axis in 0..3 {
+            let (mut low, mut high) =
+                (f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, f32::NEG_INFINITY));
+            let origin = self.origin[axis];
+            for (row, exact) in coordinates[axis].iter_mut().zip(&exact[axis]) {
+                let (first, second) =
+                    (f64x4::from_slice(simd, &exact[..4]), f64x4::from_slice(simd, &exact[4..]));
+                let stored = ((first - origin) * self.scale).narrow((second - origin) * self.scale);
+                let restored = stored.widen();
+                // Comparisons with the NaN of an empty lane are false.
+                let is_rounded = (restored.0 * self.unit + origin - first).abs().simd_gt(0.0)
+                    | (restored.1 * self.unit + origin - second).abs().simd_gt(0.0);
+                self.is_exact &= is_rounded.all_false();
+                (low, high) = (
+                    stored.simd_lt(low).select(stored, low),
+                    stored.simd_gt(high).select(stored, high),
+                );
+                *row = stored.to_array();
+            }
+            (bounds.min[axis], bounds.max[axis]) = (low.reduce_min(), high.reduce_max());
+        }
+        self.packets.push(Packet { coordinates, items });
+        bounds
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::super::nodes::{LANES, LaneSet};
 use crate::math::tolerance::PACKET_EDGE_ERROR;
-use crate::math::{Aabb, MapInline, Wide, max, min};
+use crate::math::{MapInline, Wide, max};
 use fearless_simd::{f32x8, prelude::*};
 use glam::{DVec3, Vec3};
 
@@ -18,19 +18,6 @@ pub(super) struct Packet {
 }
 
 impl Packet {
-    #[inline(always)]
-    pub fn bounds(&self) -> Aabb<Vec3> {
-        // `min` and `max` give their second number if the first is NaN.
-        let extreme = |pick: fn(f32, f32) -> f32, start: f32| {
-            Vec3::from(self.coordinates.map_inline(|[a, b, c]| {
-                let lanes: [f32; LANES] =
-                    core::array::from_fn(|lane| pick(a[lane], pick(b[lane], pick(c[lane], start))));
-                lanes.into_iter().fold(start, pick)
-            }))
-        };
-        Aabb { min: extreme(min, f32::INFINITY), max: extreme(max, f32::NEG_INFINITY) }
-    }
-
     #[inline(always)]
     pub fn vertices(&self, lane: usize) -> [Vec3; 3] {
         let [xs, ys, zs] = &self.coordinates;

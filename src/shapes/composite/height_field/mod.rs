@@ -95,7 +95,7 @@ impl<V: Vector> HeightField<V> {
         if column >= self.columns() || row >= self.rows() {
             return Err(Error::Malformed { reason: "the field has no such point", index: None });
         }
-        kernels::set_height(&mut self.field, [column, row], height);
+        Arc::make_mut(&mut self.field).set_height([column, row], height);
         Ok(())
     }
 
@@ -122,7 +122,7 @@ impl<V: Vector> HeightField<V> {
             return Err(Error::Malformed { reason: "the field has no such cell", index: None });
         }
         if self.is_hole(column, row) != hole {
-            kernels::toggle_hole(&mut self.field, [column, row]);
+            Arc::make_mut(&mut self.field).toggle_hole([column, row]);
         }
         Ok(())
     }
