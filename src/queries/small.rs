@@ -1,7 +1,8 @@
 //! Balls and boxes, solved straight from the user's structs.
 //!
 //! Their queries take so few instructions that writing views to memory and reading them back would
-//! double the time. They run the same [`convex`] code as any other shape, but inlined.
+//! double the time. They inline the closed forms of [`convex`], and must give the same bits as the kernels, which
+//! a debug build takes instead.
 
 use super::convex::{self, CastInput, NoHit, RayOutput, Separation};
 use super::kernels;
@@ -76,7 +77,7 @@ pub(super) fn touches<V: Vector>(a: Small<V>, b: Small<V>) -> Option<bool> {
 /// A function of its own, so that it does not pay for the stack frame of the other pairs.
 #[inline(never)]
 fn boxes_touch<V: Vector>(a: &Obb<V>, b: &Obb<V>) -> bool {
-    // The closed form declines numbers that are not finite, so only the sizes need a check.
+    // The closed form finds no overlap with numbers that are not finite, so only the sizes need a check.
     match convex::clearly_overlap(&a.cuboid(), &b.cuboid()) {
         Some(overlap) if has_sizes(a) & has_sizes(b) => overlap,
         _ => any_boxes_touch(Small::Obb(a), Small::Obb(b)),

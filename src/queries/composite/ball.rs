@@ -31,7 +31,7 @@ impl<'a, W: Wide> Round<'_, 'a, W> {
         visit: &mut dyn FnMut(&Found<W>),
     ) -> Result<Option<f64>, NoHit> {
         let (mut all, mut order) = (SmallVec::<[Near<W>; MAX_NEAR]>::new(), [0; MAX_NEAR]);
-        self.for_each_near(margin, |found, at| {
+        self.for_each_separation(margin, |found, at| {
             let mut place = Some(all.len()).filter(|&count| count < MAX_NEAR)?;
             let follows = |other: &Near<W>| {
                 (other.at.distance, other.piece.key()) > (at.distance, found.key())

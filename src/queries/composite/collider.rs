@@ -83,7 +83,7 @@ pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
     let mut least = f64::INFINITY;
     for_each_near_pair(shapes, least, &mut |own, other| {
         if !own.convex().zip(other.facet()).is_some_and(|(own, facet)| {
-            OverFace::outlined(own, facet).is_some_and(|over| over.is_beyond(least))
+            OverFace::new_out_of_line(own, facet).is_some_and(|over| over.is_beyond(least))
         }) {
             least = other
                 .with_piece(|it| own.separation(it, least))
@@ -123,7 +123,7 @@ fn deepest_on_surface<W: Wide>(
     let (mut near, mut on_face) = (SmallVec::<[Facet<W>; MAX_GATHERED]>::new(), None);
     for_each_near(own, &bounds, shapes[1], reach, |found| {
         if let Some(facet) = found.facet().filter(|facet| !is_beside(own, facet, reach)) {
-            match near.is_empty().then(|| OverFace::outlined(own, facet)).flatten() {
+            match near.is_empty().then(|| OverFace::new_out_of_line(own, facet)).flatten() {
                 Some(over) if over.is_beyond(reach) => return reach,
                 Some(over) if over.is_contact(reach) => on_face = Some(over.separation()),
                 _ => {}

@@ -71,7 +71,7 @@ impl<'s, W: Wide> OverFace<'s, W> {
 
     /// The same through a call, where that is a small share of the work.
     #[inline(never)]
-    pub fn outlined(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
+    pub fn new_out_of_line(shape: &'s ConvexProxy<'s, W>, facet: &'s Facet<W>) -> Option<Self> {
         Self::new(shape, facet)
     }
 

@@ -216,7 +216,9 @@ pub(super) fn for_each_pair<'a, W: Wide>(
     }
     let mut limit = max_distance;
     let mut with_each = |own: &Piece<'a, W>| {
-        limit = for_each_pair_with(own, b, search, limit, visit);
+        // A user's shape touches what is within its noise.
+        let search = search(&own.bounds().grown(own.noise()), limit);
+        limit = for_each_candidate(b, &search, limit, &mut |it| visit(own, it));
         limit
     };
     // A node of `a` ranks as the first piece of `b` that its bounds would meet.
@@ -238,20 +240,6 @@ pub(super) fn for_each_pair<'a, W: Wide>(
         }
         _ => for_each_piece(a, &PartSearch::BestFirst(&first_rank), max_distance, &mut with_each),
     };
-}
-
-/// [`for_each_pair`] for one piece. It returns the new maximum distance.
-#[inline(always)]
-pub(super) fn for_each_pair_with<'a, W: Wide>(
-    own: &Piece<'a, W>,
-    b: &ShapeView<'a, W>,
-    search: &SearchFrom<W>,
-    max_distance: f64,
-    visit: &mut PairVisitor<'_, 'a, W>,
-) -> f64 {
-    // A user's shape touches what is within its noise.
-    let search = search(&own.bounds().grown(own.noise()), max_distance);
-    for_each_candidate(b, &search, max_distance, &mut |it| visit(own, it))
 }
 
 /// [`for_each_pair`] of the pieces that may be at most `max_distance` apart.

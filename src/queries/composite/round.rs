@@ -1,4 +1,4 @@
-//! A ball, a capsule or any rounded shape, against a composite that its core is outside of.
+//! A ball, a capsule or a rounded polytope, against a composite that its core is outside of.
 //!
 //! Each separation is then between closest points, and the least of them is on no internal edge. That
 //! needs no lists and no second search. A shape that is sunk to its core takes the general path.
@@ -20,7 +20,7 @@ pub(super) struct Round<'s, 'a, W: Wide> {
 }
 
 impl<'s, 'a, W: Wide> Round<'s, 'a, W> {
-    /// `None` unless the first shape is a point or has a radius.
+    /// `None` unless the first shape is a point, or has a radius around a core that is not curved.
     #[inline(always)]
     pub fn new(shapes: [&'s ShapeView<'a, W>; 2]) -> Option<Self> {
         let ShapeView::Convex(own) = shapes[0] else { return None };
@@ -36,7 +36,7 @@ impl<'s, 'a, W: Wide> Round<'s, 'a, W> {
     #[inline(never)]
     pub fn deepest(&self, margin: f64) -> Result<WithParts<Separation<W>>, NoHit> {
         let mut nearest = None::<(Separation<W>, (Part, u8))>;
-        self.for_each_near(margin, |found, at| {
+        self.for_each_separation(margin, |found, at| {
             if nearest.is_none_or(|(best, key)| (at.distance, found.key()) < (best.distance, key)) {
                 nearest = Some((*at, found.key()));
             }
@@ -49,7 +49,7 @@ impl<'s, 'a, W: Wide> Round<'s, 'a, W> {
 
     /// Offers each candidate within `margin`, with its separation. `visit` returns the new margin, or gives up.
     #[inline(always)]
-    pub fn for_each_near(
+    pub fn for_each_separation(
         &self,
         margin: f64,
         mut visit: impl FnMut(Candidate<'_, 'a, W>, &Separation<W>) -> Option<f64>,
@@ -132,7 +132,7 @@ fn facet_separation<W: Wide>(
     if is_beside(shape, facet, margin) {
         return None;
     }
-    match OverFace::outlined(shape, facet) {
+    match OverFace::new_out_of_line(shape, facet) {
         Some(over) if over.is_beyond(margin) => None,
         Some(over) if over.is_contact(margin) => Some(over.separation()),
         _ => convex::signed_distance(shape, &facet.proxy(), margin),

@@ -90,7 +90,7 @@ impl<W: Wide> Local<W> {
 }
 
 /// What [`cast`] learns about a capsule that may hit.
-pub(super) enum Approach<W> {
+pub(super) enum SlabCast<W> {
     Hit(TimeOfImpact<W>),
     /// A plane that it must cross first, to advance from.
     Plane(Separation<W>),
@@ -105,7 +105,7 @@ pub(super) fn cast<W: Wide>(
     cuboid: &Cuboid<W>,
     radii: [f64; 2],
     start_error: f64,
-) -> Result<Approach<W>, NoHit> {
+) -> Result<SlabCast<W>, NoHit> {
     let local =
         Local::new([cuboid.local_point(ends[0]), cuboid.local_point(ends[1])], cuboid.half_extents);
     let (way, radius) = (cuboid.rotation.inverse_apply(cast.direction), radii[0] + radii[1]);
@@ -142,12 +142,12 @@ pub(super) fn cast<W: Wide>(
         {
             Some(point) => {
                 let point = cuboid.point(point) + world * radii[1];
-                Approach::Hit(TimeOfImpact::at(
+                SlabCast::Hit(TimeOfImpact::at(
                     travelled,
                     Separation { distance: 0.0, normal: world, point },
                 ))
             }
-            None => Approach::Plane(Separation { distance, normal: world, point: cuboid.center }),
+            None => SlabCast::Plane(Separation { distance, normal: world, point: cuboid.center }),
         },
     )
 }
@@ -213,7 +213,7 @@ pub(super) fn signed_distance<W: Wide>(
 /// The squared distance is convex, and its slope is straight between the places where the segment
 /// crosses a face's plane. So the least lies between two neighbouring such places.
 #[inline(always)]
-pub(super) fn nearest_fraction<W: Wide>(start: W, way: W, half: W) -> f64 {
+fn nearest_fraction<W: Wide>(start: W, way: W, half: W) -> f64 {
     let slope = |t: f64| {
         let point = start + way * t;
         (point - point.max(-half).min(half)).dot(way)

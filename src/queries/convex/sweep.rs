@@ -8,7 +8,7 @@ use super::cast::{CastInput, NoHit, TimeOfImpact};
 use super::dispatch::warm_signed_distance;
 use super::portal;
 use super::round_cast::round_cast;
-use super::segment_box::{self, Approach};
+use super::segment_box::{self, SlabCast};
 use super::separation::Separation;
 use super::shallow_impact::ShallowImpact;
 use super::simplex::{Simplex, Vertex};
@@ -91,8 +91,8 @@ pub(crate) fn sweep<W: Wide>(
         _ => Err(NoHit::TooCloseToCall),
     };
     let start = match approach {
-        Ok(Approach::Hit(impact)) => return Some(impact),
-        Ok(Approach::Plane(plane)) => plane,
+        Ok(SlabCast::Hit(impact)) => return Some(impact),
+        Ok(SlabCast::Plane(plane)) => plane,
         Err(NoHit::Miss) => return None,
         Err(NoHit::TooCloseToCall) => plane_between(a, b, start_error)
             .or_else(|| warm_signed_distance(a, b, length + start_error, &mut simplex))?,

@@ -66,7 +66,11 @@ impl<W: Wide> TruncatedCone<W> {
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<W> {
         let squares = self.axis.mul_elements(self.axis).to_3d();
-        let spread = W::from_fn(|axis| sqrt(squares[(axis + 1) % 3] + squares[(axis + 2) % 3]));
+        // As a share of the whole, it is exactly 1 across the axis, however that was rounded.
+        let spread = W::from_fn(|axis| {
+            let across = squares[(axis + 1) % 3] + squares[(axis + 2) % 3];
+            sqrt(across / (across + squares[axis]))
+        });
         let disc = |end: usize| Aabb::from_center(self.ends[end], spread * self.radii[end]);
         disc(0).union(&disc(1))
     }

@@ -27,6 +27,21 @@ fn a_flat_parallelogram_is_its_segment_and_not_a_line() {
 }
 
 #[test]
+fn a_wheel_touches_the_floor_whichever_way_it_heads() {
+    let floor = Aabb::new(Vec3::new(-50.0, -1.0, -50.0), Vec3::new(50.0, 0.0, 50.0));
+    for heading in 0..400u16 {
+        let way = Vec3::new(f32::from(heading % 20), 0.0, f32::from(heading / 20 + 1)) / 8.0;
+        let hub = Vec3::Y * 0.5;
+        let wheels: [Shape<Vec3>; 2] =
+            [Cylinder::new(hub, hub + way, 0.5).into(), Cone::new(hub, hub + way, 0.5).into()];
+        for wheel in wheels {
+            assert_eq!(wheel.aabb().min.y, 0.0, "{wheel:?}");
+            assert!(intersects(&wheel, &floor), "{wheel:?}");
+        }
+    }
+}
+
+#[test]
 fn boxes_meet() {
     let cube = |low: f32, high: f32| Aabb::new(Vec3::splat(low), Vec3::splat(high));
     assert!(intersects(&cube(0.0, 1.0), &cube(0.5, 1.5)));

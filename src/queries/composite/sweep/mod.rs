@@ -1,7 +1,8 @@
 //! The time of impact on a composite: the earliest on any piece, without ghost collisions.
 //!
-//! From a free start, the first pieces to meet give the time, and only their normal needs a check. Most
-//! sweeps start so, and one search both shows that and finds the hit. The others go to `start`.
+//! From a free start, the first pieces to meet give the time, and only their normal needs a check. For a
+//! convex shape, one search both shows that it starts free and finds the hit. One that does not, and any composite
+//! that moves, goes to `start` first.
 
 mod impact;
 mod start;
