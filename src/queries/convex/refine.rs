@@ -38,6 +38,8 @@ pub(super) fn refine_normal<W: Wide>(
         }
         // EPA may have spent all its steps on a round side, and never tried a face.
         core.for_each_face_normal(&mut offer);
+        // Nor has it time for all the ways out of a ball, of which the best is straight from its centre.
+        ((a.center() - b.center()) * sign).normalized().into_iter().for_each(offer);
     }
     if let Some(exact) = by_newton(a, b, &separation, input) {
         return exact;

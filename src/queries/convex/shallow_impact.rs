@@ -102,6 +102,15 @@ impl<W: Wide> ShallowImpact<'_, W> {
         let Self { a, b, cast, start, impact, position_error, .. } = *self;
         if impact.travelled == 0.0 {
             // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
+            let approach = -impact.normal.dot(cast.direction);
+            let through = (max(start.distance, 0.0) + position_error) / approach;
+            if approach <= SLIDING_SINE
+                && self
+                    .separation_at(through)
+                    .is_some_and(|there| there.distance > THIN_SHAPE * position_error)
+            {
+                return None;
+            }
             return conservative_advancement(
                 a,
                 cast.direction,

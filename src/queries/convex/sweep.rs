@@ -12,7 +12,7 @@ use super::segment_box::{self, SlabCast};
 use super::separation::Separation;
 use super::shallow_impact::ShallowImpact;
 use super::simplex::{Simplex, Vertex};
-use crate::math::tolerance::{CURVED_ERROR, REFINE_SINE, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{CURVED_ERROR, REFINE_SINE, SLIDING_SINE, THIN_SHAPE, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core};
 
@@ -123,7 +123,25 @@ pub(crate) fn sweep<W: Wide>(
     if (a.radius + b.radius + overlap) * approach * approach > THIN_SHAPE * position_error {
         return Some(impact);
     }
+    let spare = error_spared(&a.core, -at.normal) + error_spared(&b.core, at.normal);
+    let (position_error, noise) = (position_error - spare, noise - spare);
     ShallowImpact { a, b, cast, start, impact, position_error, noise }.resolve()
+}
+
+/// The share of [`solver_error`] that a user's shape does not have where it turns a vertex `outward`, as a flat-sided
+/// one does everywhere.
+#[inline(never)]
+fn error_spared<W: Wide>(core: &Core<W>, outward: W) -> f64 {
+    let is_vertex_at = |tilt: f64| {
+        let tilted = |way: W| core.support(outward + way * tilt);
+        tilted(W::GENERIC_DIRECTION) == tilted(W::GENERIC_DIRECTION + W::splat(1.0 / 16.0))
+    };
+    let is_vertex = || is_vertex_at(SLIDING_SINE) && is_vertex_at(-SLIDING_SINE);
+    if matches!(core, Core::Custom(..)) && is_vertex() {
+        solver_error(core) - core.noise()
+    } else {
+        0.0
+    }
 }
 
 /// Whether a motion heads into a user's shape by no more than the noise in that shape's points and normals.

@@ -2,6 +2,7 @@
 
 use carom::glam::{Vec2, Vec3, vec2};
 use carom::prelude::*;
+use carom::shapes::{Cone, Cylinder};
 
 #[test]
 fn the_l_test_of_a_parallelogram() {
