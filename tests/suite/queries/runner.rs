@@ -28,6 +28,11 @@ const HARD_SEEDS: &[u64] = &[
     8_410_905, // A point or a noisy shape that is within rounding of a cone.
     431_309,
     8_311_409,
+    // Needles that slide on each other, and users' shapes that are slivers, graze by a vertex or are concentric.
+    2_100_031_404,
+    1_302_801_212,
+    2_107_821_216,
+    2_103_211_115,
     // A thin cone that touches a tiny capsule, and a 2D hull with vertices in line.
     930_905,
     5_021_315,
