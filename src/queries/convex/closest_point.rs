@@ -62,9 +62,11 @@ fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
 pub(super) fn squared_distance<W: Wide>(point: W, core: &Core<W>) -> Option<f64> {
     match core {
         Core::Cuboid(cuboid) => Some(local_offset(point, cuboid).length_squared()),
-        Core::Triangle(vertices) => {
+        Core::Triangle(vertices @ [a, b, c]) => {
             let (is_over, offset) = from_face(point, vertices)?;
-            Some([nearest_edge(point, vertices).1, offset.length_squared()][usize::from(is_over)])
+            let [ab, bc, ca] = [(*a, *b), (*b, *c), (*c, *a)]
+                .map_inline(|(from, to)| from_edge(point - from, to - from).length_squared());
+            Some([min(min(ab, bc), ca), offset.length_squared()][usize::from(is_over)])
         }
         Core::TruncatedCone(cone) if W::IS_3D => {
             let (offsets, is_outside) = Section::new(point, cone)?.offsets();

@@ -378,11 +378,10 @@ impl<W: Wide> Core<'_, W> {
             }
             Self::Hull(hull, transform) => transformed(hull.max_abs(), transform),
             Self::Custom(shape, transform) => transformed(shape.bounds().max_abs(), transform),
-            Self::Triangle(_) | Self::Parallelogram(_) => self
-                .listed_vertices()
-                .iter()
-                .fold(W::ZERO, |most, p| most.max(p.abs()))
-                .max_element(),
+            Self::Triangle([a, b, c]) => a.abs().max(b.abs()).max(c.abs()).max_element(),
+            Self::Parallelogram([a, b, c, d]) => {
+                a.abs().max(b.abs()).max(c.abs().max(d.abs())).max_element()
+            }
         }
     }
 
