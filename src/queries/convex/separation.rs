@@ -76,7 +76,8 @@ impl DistanceInput {
     #[inline(always)]
     pub fn new<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>, margin: f64, need: Need) -> Self {
         let tolerance = TOUCHING * ((a.core.max_abs() + a.radius) + (b.core.max_abs() + b.radius));
-        let max_distance = max(margin, 0.0) + (a.radius + b.radius) + tolerance;
+        // A little over the tolerance, so that an early exit never rounds away what the full distance would keep.
+        let max_distance = max(margin, 0.0) + (a.radius + b.radius) + 1.25 * tolerance;
         Self { max_distance, radii: a.radius + b.radius, need, tolerance }
     }
 

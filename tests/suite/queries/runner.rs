@@ -33,6 +33,8 @@ const HARD_SEEDS: &[u64] = &[
     1_302_801_212,
     2_107_821_216,
     2_103_211_115,
+    // A point that is just the tolerance away from a ball.
+    2_415_620_113,
     // A thin cone that touches a tiny capsule, and a 2D hull with vertices in line.
     930_905,
     5_021_315,
