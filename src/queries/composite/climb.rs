@@ -91,6 +91,13 @@ impl<'a, W: Wide> Climb<'a, W> {
             let is_contact = pair.is_behind(&self.exit, pair.slack()) && pair.is_active(&self.exit);
             return if is_contact { Step::Out } else { self.turn(shapes) };
         }
+        // A shape that only touches leaves along any normal of its own, though the other may not have that.
+        if self.face == Some(0) && matches!(shapes[0], ShapeView::Convex(_)) {
+            let pair = self.pair(shapes);
+            if self.exit.distance >= -pair.slack() && !pair.is_active(&self.exit) {
+                return Step::Lost;
+            }
+        }
         // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
         let is_off_face = |face: usize| {
             self.pieces[face].facet().is_none()

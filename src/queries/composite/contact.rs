@@ -138,8 +138,15 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             return self.drop_hidden();
         }
         let is_sunk = self.nearest.is_some_and(|nearest| self.pairs[nearest].touches());
+        let is_unexplained = |this: &Self| {
+            this.ways_out().next().is_none() && this.pairs.iter().any(PairContact::touches)
+        };
         if self.goal == Goal::Deepest
-            && (!is_outside || is_sunk || self.is_submerged || self.mark_stuck())
+            && (!is_outside
+                || is_sunk
+                || self.is_submerged
+                || is_unexplained(self)
+                || self.mark_stuck())
         {
             // The way out depends on the shallower contacts too.
             *self = Self::new(self.shapes, Goal::Planes, self.reach);

@@ -20,16 +20,28 @@ struct Corner<'a, W: Wide> {
     bounds: Aabb<W>,
 }
 
-/// The separation of the corners around a pair's own separation, `at`.
+/// The separation of the corners around a pair's own separation, `at`, and the pieces that it is on.
 #[inline(never)]
-pub(super) fn corner_separation<W: Wide>(
-    pair: &Pair<W>,
+pub(super) fn corner_separation<'a, W: Wide>(
+    pair: &Pair<'_, 'a, W>,
     at: &Separation<W>,
-) -> Option<Separation<W>> {
+) -> Option<([Piece<'a, W>; 2], Separation<W>)> {
     let radius = CORNER_RADIUS * min(pair.own.size(), pair.other.size());
     let of_a = Corner::new(pair.shapes[0], pair.own, (at.point_on_a(), radius))?;
     let of_b = Corner::new(pair.shapes[1], pair.other, (at.point, radius))?;
-    convex::signed_distance(&of_a.proxy(), &of_b.proxy(), 0.0)
+    let found = convex::signed_distance(&of_a.proxy(), &of_b.proxy(), 0.0)?;
+    let piece_at = |side: usize, point: W| {
+        let mut piece = *pair.pieces()[side];
+        if !piece.is_near(point, pair.slack()) {
+            any_around(pair.shapes[side], (point, pair.slack()), &mut |other| {
+                let is_there = other.is_near(point, pair.slack());
+                piece = if is_there { *other } else { piece };
+                is_there
+            });
+        }
+        piece
+    };
+    Some(([piece_at(0, found.point_on_a()), piece_at(1, found.point)], found))
 }
 
 impl<'a, W: Wide> Corner<'a, W> {

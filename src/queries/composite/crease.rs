@@ -33,7 +33,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         }
         // The least deep go first, since they may free the pairs of the others.
         sort_by(&mut faces, |a, b| b.distance.total_cmp(&a.distance));
-        faces.iter().for_each(|face| _ = self.add_face(face));
+        let was_free = self.ways_out().next().is_none();
+        let first = faces
+            .iter()
+            .position(|face| self.add_face(face).is_some() && self.ways_out().next().is_some());
+        let Some(first) = first else { return };
+        // Those before it may count now, as second faces.
+        let again = if was_free { first } else { 0 };
+        faces[..again].iter().chain(&faces[first + 1..]).for_each(|face| _ = self.add_face(face));
     }
 
     /// A ghost needs no face if it is deep, or its second piece is behind a contact. Nor does one that meets its facet
@@ -106,6 +113,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         let is_contact = at.distance <= self.reach
             && -distance < SHALLOW * (self.shapes[0].center() - at.point).dot(at.normal)
+            && -distance < SHALLOW * self.shapes[1].bounds().size().max_element()
             && shows_depth
             && !self.has_contact_like(&at, pair.slack())
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))

@@ -63,8 +63,8 @@ impl<'s, W: Wide> OverFace<'s, W> {
             Core::Segment(ends) => ends[usize::from((ends[1] - ends[0]).dot(normal) < 0.0)],
             core => core.support(-normal),
         };
-        let doubt =
-            NEAR_CONTACT * (center.abs().max(lowest.abs()).max(corner.abs()).sum() + shape.radius);
+        let magnitudes = center.abs().max(lowest.abs()).max(facet.magnitudes());
+        let doubt = NEAR_CONTACT * (magnitudes.sum() + shape.radius);
         let height = (lowest - corner).dot(normal);
         Some(Self { shape, facet, normal, center, lowest, height, doubt })
     }

@@ -4,9 +4,9 @@ use super::internal_edges::{front_of, is_active, is_out_of_face, is_parallel, ou
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
-    FACING_COSINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHOWN_DEPTH,
+    FACING_COSINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHALLOW, SHOWN_DEPTH,
 };
-use crate::math::{Wide, max};
+use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, Form, Interior, Piece, ShapeView};
@@ -249,8 +249,12 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             };
             let vertices =
                 if let ShapeView::Convex(it) = view { it.core.listed_vertices() } else { &[] };
-            vertices.iter().chain([&inner]).any(|&towards| leads_in(towards, PROBE_REACH))
-                || !holds_deeply(view, inner, depth) && W::SIGNED_AXES.iter().any(leads_in_far)
+            // A long piece may go right through a small solid.
+            let short = PROBE_REACH * min(against.size() / piece.size(), 1.0);
+            vertices.iter().chain([&inner]).any(|&towards| {
+                leads_in(towards, PROBE_REACH)
+                    || short < SHALLOW * PROBE_REACH && leads_in(towards, short)
+            }) || !holds_deeply(view, inner, depth) && W::SIGNED_AXES.iter().any(leads_in_far)
         })
     }
 }

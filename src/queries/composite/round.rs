@@ -8,7 +8,7 @@ use super::internal_edges::is_out_of_face;
 use super::leaf;
 use super::midphase::{Candidate, for_each_near};
 use super::solid::encloses_by_mesh;
-use crate::math::tolerance::NEAR_CONTACT;
+use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
@@ -106,7 +106,9 @@ fn ball_separation<W: Wide>(
     margin: f64,
 ) -> Option<Separation<W>> {
     let ball = ConvexProxy { core: Core::Point(center), radius };
-    let (bounds, reach) = (facet.bounds(), radius + margin);
+    // What is within the rounding of a huge facet touches it.
+    let (bounds, reach) =
+        (facet.bounds(), radius + margin + TOUCHING * 4.0 * facet.magnitudes().sum());
     let point = center.max(bounds.min).min(bounds.max);
     let squared = (center - point).length_squared();
     if squared > reach * reach {

@@ -5,6 +5,7 @@ use super::climbs::Climbs;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::corner::corner_separation;
 use super::exit::exit_along;
+use super::pair::Pair;
 use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
 use crate::math::tolerance::{LEVEL_SINE, PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
 use crate::math::{MapInline, Wide, max, min, sort_by};
@@ -91,7 +92,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             let (pair, PairContact { at, status, .. }) = (self.pair(index), &self.pairs[index]);
             let is_freed = || {
                 self.freed_by(index).is_some_and(|by| !self.stays_crossed(index, by))
-                    || self.is_freed_jointly(index)
+                    || self.goal != Goal::Deepest && self.is_freed_jointly(index)
             };
             if *status == Status::Ghost && at.distance <= 0.0 && !is_freed() {
                 let slack = pair.slack();
@@ -172,9 +173,11 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 }
             }
             if let Some(&index) = stuck.first()
-                && let Some(at) = corner_separation(&self.pair(index), &self.pairs[index].at)
+                && let Some((pieces, at)) =
+                    corner_separation(&self.pair(index), &self.pairs[index].at)
             {
-                climbs.add_guess(index, &self.pair(index), &at);
+                let [own, other] = &pieces;
+                climbs.add_guess(index, &Pair { own, other, shapes: self.shapes }, &at);
             }
             let buried = self.still_buried();
             buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
@@ -253,7 +256,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     fn buried_tip(&self, index: usize) -> Option<(usize, Piece<'a, W>, W)> {
         let (pair, PairContact { at: exit, status, .. }) = (self.pair(index), &self.pairs[index]);
         let may_hide = match status {
-            Status::Stuck => exit.distance >= -pair.slack(),
+            Status::Stuck => exit.distance >= -pair.slack() || pair.is_submerged(exit),
             _ => {
                 self.planes.contains(&index)
                     && (!pair.is_behind(exit, pair.slack()) || pair.is_submerged(exit))

@@ -1,5 +1,6 @@
 //! Whether any shape lies within any other.
 
+use super::pair_queries::intersects;
 use crate::math::tolerance::{INSIDE_PROBE, TOUCHING};
 use crate::math::{Aabb, Wide};
 use crate::queries::composite::containment::{contains_convex, has_gap_within};
@@ -15,8 +16,15 @@ use smallvec::SmallVec;
 /// After this many boxes, a solid counts as holding a gap between a compound's children.
 const MAX_BOXES: usize = 4096;
 
-#[inline(never)]
 pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
+    // A flat shape may be within the tolerance of a part, and yet not touch it.
+    let has_parts = |shape: &ShapeView<W>| matches!(shape, ShapeView::Composite(_));
+    stays_within(outer, inner)
+        && (!has_parts(outer) && !has_parts(inner) || intersects(outer, inner))
+}
+
+#[inline(never)]
+fn stays_within<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> bool {
     use Composite::{Compound, Mesh};
     use ShapeView::{Convex, Empty, HalfSpace};
     match (outer, inner) {
@@ -27,7 +35,7 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
         (HalfSpace(outer), Convex(inner)) => convex::plane_contains(outer, inner),
         (HalfSpace(plane), HalfSpace(inner)) => {
             (plane.normal - inner.normal).max_abs() <= TOUCHING
-                && contains(outer, &ShapeView::point(inner.point))
+                && stays_within(outer, &ShapeView::point(inner.point))
         }
         (Convex(_) | HalfSpace(_) | ShapeView::Composite(Mesh(_)), ShapeView::Composite(_))
             if contains_box(outer, &inner.bounds()) =>
@@ -35,10 +43,10 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
             true
         }
         (_, ShapeView::Composite(Compound(children))) => {
-            !children.any_in(&Aabb::everywhere(), |child| !contains(outer, child))
+            !children.any_in(&Aabb::everywhere(), |child| !stays_within(outer, child))
         }
         (ShapeView::Composite(Compound(children)), _) => {
-            children.any_in(&inner.bounds(), |child| contains(child, inner))
+            children.any_in(&inner.bounds(), |child| stays_within(child, inner))
                 || children_contain(outer, children, inner)
         }
         (ShapeView::Composite(Mesh(outer)), Convex(inner)) => contains_convex(outer, inner),
@@ -53,12 +61,12 @@ pub(crate) fn contains<W: Wide>(outer: &ShapeView<W>, inner: &ShapeView<W>) -> b
 
 fn contains_box<W: Wide>(outer: &ShapeView<W>, inner: &Aabb<W>) -> bool {
     let proxy = ConvexProxy::sharp(Core::Cuboid(Cuboid::aligned(inner)));
-    inner.size().is_finite() && contains(outer, &ShapeView::Convex(proxy))
+    inner.size().is_finite() && stays_within(outer, &ShapeView::Convex(proxy))
 }
 
 #[inline(never)]
 fn contains_facets<W: Wide>(outer: &ShapeView<W>, inner: &MeshView<W>) -> bool {
-    inner.all(|facet| contains(outer, &ShapeView::Convex(facet.proxy())))
+    inner.all(|facet| stays_within(outer, &ShapeView::Convex(facet.proxy())))
 }
 
 /// Passes over each branch of the mesh's tree whose bounds are inside.
@@ -67,7 +75,7 @@ fn convex_contains_mesh<W: Wide>(outer: &ShapeView<W>, inner: &MeshView<W>) -> b
     let rank = |bounds: &Aabb<W>, _| if contains_box(outer, bounds) { f64::INFINITY } else { 0.0 };
     let mut is_inside = true;
     inner.search(&PartSearch::BestFirst(&rank), 0.0, &mut |facet| {
-        is_inside &= contains(outer, &ShapeView::Convex(facet.proxy()));
+        is_inside &= stays_within(outer, &ShapeView::Convex(facet.proxy()));
         if is_inside { 0.0 } else { STOP }
     });
     is_inside
@@ -92,7 +100,7 @@ fn children_contain<W: Wide>(
                 && union().contains(proxy)
         }
         ShapeView::Composite(Composite::Mesh(mesh)) => {
-            mesh.all_boxes(|cell| contains(outer, cell)).unwrap_or_else(|| {
+            mesh.all_boxes(|cell| stays_within(outer, cell)).unwrap_or_else(|| {
                 contains_facets(outer, mesh)
                     && (!mesh.is_solid()
                         || few_children_cover(outer, mesh)
@@ -111,9 +119,9 @@ fn few_children_cover<'a, W: Wide>(outer: &ShapeView<'a, W>, inner: &MeshView<W>
     inner.all(|facet| {
         let (search, facet) =
             (PartSearch::Overlap(facet.bounds()), ShapeView::Convex(facet.proxy()));
-        let is_covered = chosen.iter().any(|child| contains(&child.view(), &facet))
+        let is_covered = chosen.iter().any(|child| stays_within(&child.view(), &facet))
             || for_each_piece(outer, &search, 0.0, &mut |child| {
-                if child.facet().is_some() || !contains(&child.view(), &facet) {
+                if child.facet().is_some() || !stays_within(&child.view(), &facet) {
                     return 0.0;
                 }
                 chosen.push(*child);

@@ -1,5 +1,6 @@
 //! The time of impact of a shape that turns as it moves, against a still one.
 
+mod entry;
 mod pair;
 mod path;
 mod pieces;

@@ -19,13 +19,13 @@ pub(super) struct ConvexPair<'a, W: Wide> {
     b: ShapeView<'a, W>,
     path: &'a RigidMotion<W>,
     /// A bound on how fast the separation changes near contact.
-    speed: f64,
+    pub speed: f64,
     /// For each piece, a bound on the fourth derivative of its height above a plane of the other.
     derivative_bounds: [f64; 2],
     /// The error of a separation.
-    noise: f64,
+    pub noise: f64,
     /// How much deeper a graze may go.
-    slack: f64,
+    pub slack: f64,
 }
 
 #[derive(Clone, Copy)]

@@ -1,22 +1,19 @@
 //! Composites, as the pairs of convex pieces that may meet.
 
-use super::pair::{ConvexPair, HALVINGS};
+use super::entry::WholeShapes;
+use super::pair::ConvexPair;
 use super::path::RigidMotion;
-use crate::math::tolerance::{ROTATION_GRAZE, SLIDING_SINE, THIN_SHAPE, TOUCHING};
-use crate::math::{Aabb, MapInline, Wide, max, min};
+use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
+use crate::math::{Aabb, MapInline, Wide, max};
 use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::midphase::for_each_piece;
-use crate::queries::composite::solid::{buried_piece, holds_deeply};
 use crate::queries::convex::TimeOfImpact;
-use crate::queries::dispatch;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Part, PartSearch, Piece, STOP, ShapeView};
 use core::cell::Cell;
 
 /// The path is searched in stretches that turn by at most this, so that each is nearly straight.
 const STRETCH_ANGLE: f64 = 0.125;
-/// The fraction of an overlap by which a shape moves to find out whether it is going deeper.
-const TRIAL_MOVE: f64 = 1.0 / 256.0;
 
 /// Whether `normal` points into the solid that a piece of `shape` is a face of.
 fn is_inward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, normal: W) -> bool {
@@ -50,8 +47,9 @@ pub(super) fn first_hit<W: Wide>(
     b: &ShapeView<'_, W>,
     rounding: f64,
 ) -> Option<WithParts<TimeOfImpact<W>>> {
-    let start = dispatch::signed_distance(&a.transformed(&path.from), b, 0.0);
-    if let Some(start) = start.filter(|start| sinks(a, path, b, -start.value.distance, rounding)) {
+    let whole = WholeShapes { a, path, b, rounding };
+    let start = whole.separation(0.0, 0.0);
+    if let Some(start) = start.filter(|start| whole.sinks(-start.value.distance)) {
         return Some(WithParts { value: TimeOfImpact::at(0.0, start.value), parts: start.parts });
     }
     let overlap = start.map_or(0.0, |start| start.value.distance);
@@ -67,67 +65,12 @@ pub(super) fn first_hit<W: Wide>(
             (!is_leaving).then_some(hit)
         })
     });
-    if start.is_some() { hit } else { entry_before(hit, a, path, b, rounding).or(hit) }
-}
-
-/// A thin shape that enters a solid right at a vertex only grazes each facet there. It then ends inside, or hits
-/// the far side from within, and bisection finds where it went in.
-fn entry_before<W: Wide>(
-    hit: Option<WithParts<TimeOfImpact<W>>>,
-    a: &ShapeView<W>,
-    path: &RigidMotion<W>,
-    b: &ShapeView<W>,
-    rounding: f64,
-) -> Option<WithParts<TimeOfImpact<W>>> {
-    let is_buried = |time: f64| {
-        let moved = a.transformed(&path.at(time));
-        let depth = THIN_SHAPE * rounding * moved.bounds().max_abs();
-        is_inside(&moved, b, depth) || is_inside(b, &moved, depth)
-    };
     let end = hit.map_or(1.0, |hit| hit.value.travelled);
-    let (mut early, mut late) =
-        (0.0, [end, end * (1.0 - SLIDING_SINE)].into_iter().find(|&time| is_buried(time))?);
-    for _ in 0..HALVINGS {
-        let middle = f64::midpoint(early, late);
-        if dispatch::intersects(&a.transformed(&path.at(middle)), b) {
-            late = middle;
-        } else {
-            early = middle;
-        }
-    }
-    let at =
-        |time: f64| dispatch::signed_distance(&a.transformed(&path.at(time)), b, f64::INFINITY);
-    // Right at a vertex, any normal fits.
-    let (found, normal) = (at(early)?, at(max(early - ROTATION_GRAZE, 0.0))?.value.normal);
-    Some(WithParts {
-        value: TimeOfImpact { normal, ..TimeOfImpact::at(early, found.value) },
-        parts: found.parts,
-    })
-}
-
-/// Whether the middle of a piece of `shape` is `depth` inside a solid.
-fn is_inside<W: Wide>(shape: &ShapeView<W>, solid: &ShapeView<W>, depth: f64) -> bool {
-    buried_piece(shape, solid, &|point| holds_deeply(solid, point, depth)).is_some()
-}
-
-/// Whether shapes that overlap by `depth` go deeper at once. It is tried out, since deep inside a
-/// solid no facet would be hit.
-fn sinks<W: Wide>(
-    a: &ShapeView<W>,
-    path: &RigidMotion<W>,
-    b: &ShapeView<W>,
-    depth: f64,
-    rounding: f64,
-) -> bool {
-    let (max_radius, trial) = (a.radius_about(W::ZERO), depth * TRIAL_MOVE);
-    let scaled_radius = max_radius * path.largest_scale();
-    let speed =
-        path.motion().length() + scaled_radius * path.angle + max_radius * path.growth().abs();
-    let least =
-        max(trial * SLIDING_SINE, (path.from.translation.max_abs() + scaled_radius) * rounding);
-    let later =
-        || dispatch::signed_distance(&a.transformed(&path.at(min(trial / speed, 1.0))), b, 0.0);
-    trial > least && later().is_some_and(|later| later.value.distance < -depth - least)
+    let entry = match start {
+        Some(_) => whole.entry_from_contact(overlap, end),
+        None => whole.entry_at_vertex(end),
+    };
+    entry.or(hit)
 }
 
 type PairTest<'a, W> = &'a dyn Fn(&Piece<'_, W>, &Piece<'_, W>) -> Option<TimeOfImpact<W>>;

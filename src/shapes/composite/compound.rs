@@ -2,9 +2,9 @@
 
 use super::placed::MAX_CHILDREN;
 use super::stamp::new_stamp;
-use super::{Children, CompoundView, Facet, PartSearch, Storage};
+use super::{Children, Composite, CompoundView, Facet, PartSearch, Storage};
 use crate::Error;
-use crate::math::{Aabb, Scalar, Vector, Wide};
+use crate::math::{Aabb, Scalar, Vector, Wide, max};
 use crate::shapes::kernels;
 use crate::shapes::{AsShapeView, ConvexProxy, Geometry, Part, Shape, ShapeView};
 use crate::tree::Tree;
@@ -41,6 +41,7 @@ struct CompoundData<V: Vector> {
     bounds: Aabb<V::Wide>,
     depth: usize,
     has_solid_mesh: bool,
+    noise: f64,
     surface: Vec<<V::Wide as Wide>::Axes>,
     /// If the children are [few leaves](Children::few_leaves), the proxy of each that borrows nothing.
     proxies: Vec<Option<ConvexProxy<'static, V::Wide>>>,
@@ -122,11 +123,18 @@ impl<V: Vector> CompoundData<V> {
         let (mut each, mut unbounded, mut bounds) =
             (Vec::with_capacity(children.len()), Vec::new(), Aabb::empty());
         let (mut proxies, mut surface, mut has_solid_mesh) = (Vec::new(), Vec::new(), false);
-        let mut is_few_leaves = children.len() <= MAX_CHILDREN;
+        let (mut is_few_leaves, mut noise) = (children.len() <= MAX_CHILDREN, 0.0);
         for (index, child) in children.iter().enumerate() {
             let (view, own) = (child.view(), child.view().bounds());
             let is_unbounded = own.is_ordered() && own.check().is_err();
-            each.push(if is_unbounded { Aabb::empty() } else { own });
+            // A user's shape touches what is within its noise, so a search must find it from there.
+            let own_noise = match &view {
+                ShapeView::Convex(proxy) => proxy.core.noise(),
+                ShapeView::Composite(Composite::Compound(nested)) => nested.noise(),
+                _ => 0.0,
+            };
+            noise = max(own_noise, noise);
+            each.push(if is_unbounded { Aabb::empty() } else { own.grown(2.0 * own_noise) });
             if is_unbounded {
                 unbounded.push(index);
             }
@@ -156,6 +164,7 @@ impl<V: Vector> CompoundData<V> {
             surface,
             leaves_before,
             has_solid_mesh,
+            noise,
             tree,
             unbounded,
             bounds,
@@ -191,6 +200,10 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
 
     fn storage(&self) -> Storage<V::Wide> {
         Storage { epsilon: V::Scalar::EPSILON.to_f64(), ..Storage::EXACT }
+    }
+
+    fn noise(&self) -> f64 {
+        self.noise
     }
 
     fn surface(&self) -> &[<V::Wide as Wide>::Axes] {

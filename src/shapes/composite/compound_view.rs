@@ -31,6 +31,10 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         if self.placement.0.is_some() { self.placement.storage(own.epsilon) } else { own }
     }
 
+    pub(super) fn noise(&self) -> f64 {
+        self.shape.noise() * self.placement.scale()
+    }
+
     #[inline]
     pub fn is_surface(&self) -> bool {
         !self.shape.surface().is_empty()

@@ -215,6 +215,13 @@ impl<W: Wide> Facet<W> {
         Self { vertices: vertices.map_inline(|spoke| center + spoke), is_aligned: false, ..*self }
     }
 
+    /// On each axis, about the largest coordinate of any vertex.
+    #[inline(always)]
+    pub fn magnitudes(&self) -> W {
+        let [a, b, c, _] = self.vertices.map_inline(W::abs);
+        if W::IS_2D { a.max(b) } else { a.max(b).max(c) }
+    }
+
     /// The largest coordinate of any vertex, as seen from `origin`.
     #[inline(always)]
     pub fn max_abs_from(&self, origin: W) -> f64 {

@@ -141,6 +141,11 @@ pub(crate) trait Children<W: Wide> {
 
     fn storage(&self) -> Storage<W>;
 
+    /// The most [noise](crate::shapes::Core::noise) of any leaf.
+    fn noise(&self) -> f64 {
+        0.0
+    }
+
     /// If every child is a [facet](Facet::of_shape), so that nothing is inside: their vertices. Else none.
     fn surface(&self) -> &[W::Axes] {
         &[]

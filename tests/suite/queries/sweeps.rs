@@ -179,7 +179,11 @@ fn turning_sweeps_stop_at_the_first_touch() {
     for_every_pair(1, |case, random| {
         let back = random.direction() * (case.size() * random.pick(&[0.0, 3.0, 3.0, 6.0]));
         let case @ Case { a, b, space, .. } = &case.with_a(&case.a.moved(back).recipe);
-        if !a.recipe.is_bounded() || !a.model.is_shallower(&b.model, 0.0, case.slack(0.0)) {
+        let depth = a.contact(b).map_or(0.0, |contact| contact.depth);
+        if !a.recipe.is_bounded()
+            || depth > case.slack(0.0)
+            || a.model.is_deeper(&b.model, 0.0, case.slack(0.0))
+        {
             return Ok(());
         }
         let from = space.round_vector(a.any_point(random));
@@ -201,7 +205,8 @@ fn turning_sweeps_stop_at_the_first_touch() {
         );
         let slack = case.slack(0.0)
             + space.rounding() * (aimed.length() + reach.length())
-            + TURNING_GRAZE * reach.length();
+            + TURNING_GRAZE * reach.length()
+            + depth;
         let end = hit.map_or(1.0, |hit| hit.at);
         for step in 1..=TURNING_SAMPLES {
             let time = end * f64::from(step) / f64::from(TURNING_SAMPLES);

@@ -10,6 +10,9 @@ use crate::queries::composite::solid::holds_deeply;
 use crate::queries::convex::{self, CastInput, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Piece, ShapeView};
 
+/// How far ahead crossed facets are followed.
+const MAX_DOUBLINGS: usize = 8;
+
 impl<W: Wide> Sweep<'_, '_, W> {
     /// Where the pieces start to overlap by more than a graze.
     #[inline(never)]
@@ -48,14 +51,29 @@ impl<W: Wide> Sweep<'_, '_, W> {
         }
         let impact = convex::sweep(&ConvexProxy { radius, ..proxy }, self.cast, &facet.proxy())?;
         let normal = outward(self.shapes[1], other, impact.point)?;
-        let at = Separation {
-            distance: 0.0,
-            normal: impact.graze.unwrap_or(impact.normal),
-            point: impact.point,
+        let approach = -normal.dot(direction);
+        let is_open = |normal: W, point: W| {
+            pair.is_active_after(
+                &Separation { distance: 0.0, normal, point },
+                direction * impact.travelled,
+            )
         };
-        let enters = normal.dot(direction) < -SLIDING_SINE
+        // Thickened, it may meet the face though it passes the edge itself.
+        let passes_seam = || {
+            let beside = own
+                .translated(direction * (impact.travelled + radius / approach))
+                .separation(other, f64::INFINITY);
+            beside.is_some_and(|at| {
+                at.normal
+                    .scaled_rejection(direction)
+                    .normalized()
+                    .is_some_and(|aside| !is_open(aside, at.point))
+            })
+        };
+        let enters = approach > SLIDING_SINE
             && impact.travelled > 0.0
-            && !pair.is_active_after(&at, direction * impact.travelled);
+            && (!is_open(impact.graze.unwrap_or(impact.normal), impact.point)
+                || impact.graze.is_none() && passes_seam());
         enters.then_some(TimeOfImpact { normal, graze: None, ..impact })
     }
 
@@ -104,15 +122,23 @@ impl<W: Wide> Sweep<'_, '_, W> {
         let (direction, on_own) =
             (self.cast.direction, impact.point - self.cast.direction * impact.travelled);
         let step = 2.0 * depth / -impact.normal.dot(direction);
-        let do_cross = || {
+        let is_on_the_way =
+            |step: &f64| *step > 0.0 && impact.travelled + 0.5 * step <= self.cast.length;
+        // A corner's normal may be much steeper than the way in is, so this follows the facets while they stay crossed.
+        let steps = core::iter::successors(Some(step), |step| Some(2.0 * step))
+            .take(MAX_DOUBLINGS)
+            .take_while(is_on_the_way);
+        let crossing = |step: f64| {
             let moved = pair.own.translated(direction * (impact.travelled + step));
-            moved.separation(pair.other, 0.0).is_some_and(|at| at.distance < -0.5 * depth)
+            moved
+                .separation(pair.other, 0.0)
+                .map(|at| -at.distance)
+                .filter(|&it| it > pair.own.tolerance(pair.other))
         };
-        step > 0.0
-            && impact.travelled + 0.5 * step <= self.cast.length
+        is_on_the_way(&step)
             && (holds_deeply(self.shapes[1], impact.point + direction * step, 0.5 * depth)
                 || holds_deeply(self.shapes[0], on_own - direction * step, 0.5 * depth)
-                || do_cross())
+                || steps.map_while(crossing).any(|crossed| crossed > 0.5 * depth))
     }
 
     /// Whether a piece that only grazes the other goes past the whole shape. A thin one may instead be slipping

@@ -9,9 +9,13 @@ use crate::math::{Wide, clamp, min};
 use crate::queries::composite::contact::{Contacts, Goal, Status};
 use crate::queries::composite::internal_edges::{front_of, outward};
 use crate::queries::composite::pair::Pair;
-use crate::queries::composite::solid::{holds, holds_deeply};
+use crate::queries::composite::solid::{encloses_by_mesh, holds, holds_deeply};
 use crate::queries::convex::{self, Separation, TimeOfImpact};
+use crate::shapes::ShapeView;
 use smallvec::SmallVec;
+
+/// Enough to take any length down to its own rounding.
+const MAX_HALVINGS: usize = 52;
 
 impl<'a, W: Wide> Sweep<'_, 'a, W> {
     /// The first hit of shapes that may start within `reach` of each other.
@@ -23,7 +27,9 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let hit = self.first_hit(None).ok();
             let entry = || match self.lift {
                 Some(lift) => self.entry_past_corner(&contacts, lift.length()),
-                None => self.entry_at_seam(&contacts),
+                None => {
+                    self.entry_at_seam(&contacts, hit.map_or(self.length, |it| it.value.travelled))
+                }
             };
             let may_slip_in =
                 self.starts_touching && hit.is_none_or(|hit| hit.value.travelled > 0.0);
@@ -91,10 +97,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     }
 
     /// Whether a pair is behind a plane that the motion does not cross. A sunk shape that is tilted is a little
-    /// deeper beyond a crease than its supports show.
+    /// deeper beyond a crease than its supports show, and a piece that is wholly beyond one may be much deeper.
     pub(super) fn is_behind_support(&self, pair: &Pair<W>) -> bool {
-        let slack =
-            pair.slack() + self.position_error + LEVEL_SINE * self.lift.map_or(0.0, W::max_abs);
+        let is_buried = || self.supports.iter().any(|it| pair.own.rise(it.point, it.normal) < 0.0);
+        let unseen = self
+            .lift
+            .map_or(0.0, |lift| lift.max_abs() * if is_buried() { 1.0 } else { LEVEL_SINE });
+        let slack = pair.slack() + self.position_error + unseen;
         self.supports.iter().any(|support| {
             pair.is_behind(support, slack)
                 && !(pair.own.solid_facet().is_some()
@@ -103,9 +112,9 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     }
 
     /// A thin piece that starts on a facet or a seam counts as leaving it, even for the inside of a solid. This
-    /// looks there, and gives the face that it enters by.
+    /// looks there, along the `free` stretch on which it meets no facet, and gives the face that it enters by.
     #[inline(never)]
-    fn entry_at_seam(&self, contacts: &Contacts<'_, 'a, W>) -> Option<Found<W>> {
+    fn entry_at_seam(&self, contacts: &Contacts<'_, 'a, W>, free: f64) -> Option<Found<W>> {
         (0..contacts.pairs.len()).find_map(|index| {
             let (pair, direction) = (contacts.pair(index), self.cast.direction);
             let (slack, contact) = (pair.slack() + self.position_error, &contacts.pairs[index]);
@@ -128,11 +137,21 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let step = direction * (4.0 * depth / approach);
             let enters = approach > 0.0
                 && (holds_deeply(self.shapes[side], point + step * sign, depth)
-                    || pair.overlaps(point, step, slack));
+                    || pair.overlaps(point, step, slack)
+                    || thin.convex().is_some_and(|it| !it.core.is_plainly_thick())
+                        && self.runs_inside(self.shapes[side], point, direction * sign, free));
             enters.then(|| {
                 pair.found(TimeOfImpact::at(0.0, Separation { distance: 0.0, normal, point }))
             })
         })
+    }
+
+    /// Whether a stretch from `start` that crosses no facet is inside a solid, and somewhere by more than a graze.
+    fn runs_inside(&self, solid: &ShapeView<W>, start: W, way: W, length: f64) -> bool {
+        let halves = core::iter::successors(Some(length), |far| Some(0.5 * far));
+        let mut stops = halves.take(MAX_HALVINGS).take_while(|&far| far > self.position_error);
+        encloses_by_mesh(solid, start + way * (0.5 * length))
+            && stops.any(|far| holds_deeply(solid, start + way * far, 1.25 * self.error_at(far)))
     }
 
     /// A thin shape that is buried at this `depth` near a corner may move towards the nearest face, miss it, and go

@@ -31,7 +31,8 @@ impl<W: Wide> TileGrid<W> {
 
     pub fn new(origin: W, size: W) -> Self {
         let (solid, bounds) = (Occupancy::new(W::DIM), Aabb::empty());
-        let cells_per_unit = W::from_fn(|axis| 1.0 / size[axis]);
+        // Dividing by a negative zero would put the cells in reverse order.
+        let cells_per_unit = W::from_fn(|axis| 1.0 / size[axis].abs());
         let mut grid =
             Self { origin, size, cells_per_unit, solid, bounds, is_there: false, stamp: 0 };
         grid.update_derived();
