@@ -3,8 +3,9 @@
 //! A shape that is in both is deepest in each where that ends, at the crease. The other face rises there, so the
 //! contact is a ghost. But the face is open to the shape just beside the crease, and so has a contact of its own.
 
-use super::climb::{Climb, outlasts};
+use super::climb::{Climb, Step, outlasts};
 use super::contact::{Contacts, Planes, Status};
+use super::corner::corner_separation;
 use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
 use super::midphase::any_around;
@@ -118,7 +119,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && !self.has_contact_like(&at, pair.slack())
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
             && (is_second_face || is_in_crease())
-            && is_open_beside(&pair, &at);
+            && is_open_beside(&pair, &at)
+            && !(self.is_submerged && has_shorter_way(&pair, &at));
         is_contact.then(|| {
             self.creases.push(Separation { distance, ..at });
             self.accept_exit(&climb, Status::Crease);
@@ -186,4 +188,18 @@ fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>) -> bool {
                 && is_active(pair.shapes[1], other, (point, at.normal), other)
         })
     })
+}
+
+/// Whether the shapes part sooner than at a face by going round the corner that they meet at, as at a surface's rim.
+fn has_shorter_way<W: Wide>(pair: &Pair<W>, face: &Separation<W>) -> bool {
+    let Some((pieces, exit)) = corner_separation(pair, face) else { return false };
+    let mut climb = Climb { is_guess: true, ..Climb::new(None, pieces, exit) };
+    while climb.exit.distance > face.distance + pair.slack() {
+        match climb.step(pair.shapes) {
+            Step::Deeper => {}
+            Step::Out => return true,
+            Step::Lost => break,
+        }
+    }
+    false
 }

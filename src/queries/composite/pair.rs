@@ -6,7 +6,7 @@ use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
     FACING_COSINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHALLOW, SHOWN_DEPTH,
 };
-use crate::math::{Wide, max, min};
+use crate::math::{Wide, max};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, Form, Interior, Piece, ShapeView};
@@ -250,10 +250,11 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             let vertices =
                 if let ShapeView::Convex(it) = view { it.core.listed_vertices() } else { &[] };
             // A long piece may go right through a small solid.
-            let short = PROBE_REACH * min(against.size() / piece.size(), 1.0);
+            let ratio = against.size() / piece.size();
             vertices.iter().chain([&inner]).any(|&towards| {
                 leads_in(towards, PROBE_REACH)
-                    || short < SHALLOW * PROBE_REACH && leads_in(towards, short)
+                    || ratio < SHALLOW
+                        && [PROBE_REACH, 0.25].iter().any(|share| leads_in(towards, share * ratio))
             }) || !holds_deeply(view, inner, depth) && W::SIGNED_AXES.iter().any(leads_in_far)
         })
     }

@@ -134,7 +134,11 @@ pub(crate) fn sweep<W: Wide>(
 fn error_spared<W: Wide>(core: &Core<W>, outward: W) -> f64 {
     let is_vertex_at = |tilt: f64| {
         let tilted = |way: W| core.support(outward + way * tilt);
-        tilted(W::GENERIC_DIRECTION) == tilted(W::GENERIC_DIRECTION + W::splat(1.0 / 16.0))
+        let vertex = tilted(W::GENERIC_DIRECTION);
+        // An edge may come between it and one neighbouring direction.
+        [1.0 / 16.0, -1.0 / 16.0]
+            .into_iter()
+            .any(|aside| vertex == tilted(W::GENERIC_DIRECTION + W::splat(aside)))
     };
     let is_vertex = || is_vertex_at(SLIDING_SINE) && is_vertex_at(-SLIDING_SINE);
     if matches!(core, Core::Custom(..)) && is_vertex() {

@@ -259,6 +259,11 @@ const HARD_SEEDS: &[u64] = &[
     2_603_010_426,
     2_603_032_804,
     2_613_132_613,
+    // A surface's crumpled rim, a long line through a cell, a point that sinks at a seam, and a huge user's shape.
+    2_802_711_918,
+    2_811_302_023,
+    2_806_912_813,
+    2_809_632_316,
     // Turning sweeps that start on a solid's facet.
     2_700_201_321,
     2_700_200_422,

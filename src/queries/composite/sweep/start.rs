@@ -124,9 +124,11 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 _ => return None,
             };
             let (facet, thin) = (pair.pieces()[side], pair.pieces()[1 - side]);
+            let is_steep = front_of(facet)?.dot(direction).abs() > SLIDING_SINE;
+            let is_flat = thin.convex().is_some_and(|it| !it.core.is_plainly_thick());
             if contact.status == Status::Apart
                 || thin.convex().is_some_and(|it| it.radius > THIN_SHAPE * slack)
-                || front_of(facet)?.dot(direction).abs() <= SLIDING_SINE
+                || !(is_steep || is_flat)
             {
                 return None;
             }
@@ -136,9 +138,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 (pair.probe_depth() + self.position_error, -normal.dot(direction));
             let step = direction * (4.0 * depth / approach);
             let enters = approach > 0.0
-                && (holds_deeply(self.shapes[side], point + step * sign, depth)
-                    || pair.overlaps(point, step, slack)
-                    || thin.convex().is_some_and(|it| !it.core.is_plainly_thick())
+                && (is_steep
+                    && (holds_deeply(self.shapes[side], point + step * sign, depth)
+                        || pair.overlaps(point, step, slack))
+                    || is_flat
                         && self.runs_inside(self.shapes[side], point, direction * sign, free));
             enters.then(|| {
                 pair.found(TimeOfImpact::at(0.0, Separation { distance: 0.0, normal, point }))
