@@ -3,7 +3,7 @@
 //! A *climb* goes from pair to pair of pieces through their last point of contact, for as long as they hold on
 //! for longer, until it ends at a point that is exposed on both shapes.
 
-use super::exit::exit_along;
+use super::exit::{exit_along, exit_below};
 use super::internal_edges::{inside_face, outward};
 use super::leaf;
 use super::midphase::{any_around, for_each_piece, near};
@@ -151,9 +151,8 @@ impl<'a, W: Wide> Climb<'a, W> {
             |next: &Self| !next.pair(shapes).is_behind(&best.get().exit, next.pair(shapes).slack());
         let try_pair = |next: &Self| {
             let pair = next.pair(shapes);
-            if let Some(exit) = exit_along(&pair, self.exit.normal, self.exit.point)
-                && exit.distance < best.get().exit.distance - pair.own.tolerance(pair.other)
-            {
+            let ceiling = best.get().exit.distance - pair.own.tolerance(pair.other);
+            if let Some(exit) = exit_below(&pair, self.exit.normal, self.exit.point, ceiling) {
                 best.set(Self { exit, ..*next });
             }
         };
@@ -224,9 +223,12 @@ impl<'a, W: Wide> Climb<'a, W> {
             if facet.solid_facet().is_some()
                 && moved.touches(facet)
                 && !piece.touches(facet)
-                && let Some(exit) =
-                    exit_along(&next.pair(shapes), self.exit.normal, self.exit.point)
-                && exit.distance < best.exit.distance - slack
+                && let Some(exit) = exit_below(
+                    &next.pair(shapes),
+                    self.exit.normal,
+                    self.exit.point,
+                    best.exit.distance - slack,
+                )
             {
                 best = Self { exit, ..next };
             }

@@ -181,6 +181,16 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     #[inline(never)]
     fn offer(&mut self, own: &Piece<'a, W>, other: Candidate<'_, 'a, W>) {
+        let solved = match (self.shapes[0], other, self.goal) {
+            (ShapeView::Composite(_), Candidate::Piece(other), Goal::Planes | Goal::Pairs)
+                if own.facet().or(other.facet()).is_none() =>
+            {
+                // Many of two compounds' near children are apart, and are not worth keeping.
+                let Some(at) = own.separation(other, self.reach) else { return };
+                Some(at)
+            }
+            _ => None,
+        };
         let view = own.view();
         let over = match (&*view, other.facet()) {
             (ShapeView::Convex(proxy), Some(facet)) => OverFace::new(proxy, facet),
@@ -194,7 +204,10 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             self.owns.push(*own);
         }
         let unknown = Separation { distance: f64::NEG_INFINITY, normal: W::ZERO, point: W::ZERO };
-        let (index, at) = (self.pairs.len(), over.as_ref().map_or(unknown, OverFace::separation));
+        let (index, at) = (
+            self.pairs.len(),
+            over.as_ref().map_or(solved.unwrap_or(unknown), OverFace::separation),
+        );
         let status = Status::Skipped;
         self.pairs.push(PairContact {
             own: self.owns.len() - 1,
@@ -202,7 +215,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             at,
             status,
         });
-        if over.is_some_and(|over| over.is_contact(self.reach)) {
+        if solved.is_some() || over.is_some_and(|over| over.is_contact(self.reach)) {
             self.judge(index);
         } else if self.goal == Goal::Deepest && self.reach > 0.0 && self.reach > own.size() {
             // A wide search must narrow as it goes.
@@ -349,8 +362,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
 
     /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
+        let (pair, own) = (self.pair(index), &self.pairs[index].at);
         self.planes().any(|(real, at)| {
-            let (pair, own) = (self.pair(index), &self.pairs[index].at);
             // A shape that rests on a surface's top also touches the side below it, but only at their shared edge.
             let drops_away = || {
                 let slack = pair.slack();
@@ -361,7 +374,10 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                     && pair.is_behind(at, slack)
                     && !self.pair(real).is_behind(&Separation { normal, ..*own }, slack)
             };
-            self.precedes(real, index) && pair.is_hidden_by(at, normal) || drops_away()
+            at.distance <= own.distance
+                && self.precedes(real, index)
+                && pair.is_hidden_by(at, normal)
+                || drops_away()
         })
     }
 

@@ -10,8 +10,19 @@ use crate::shapes::Piece;
 
 /// Where the pieces part if the first moves only along `normal`: its distance is minus that move. `None` if
 /// they do not meet on that line, or only graze.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<Separation<W>> {
+    exit_below(pair, normal, near, f64::INFINITY)
+}
+
+/// [`exit_along`], if its distance is less than `ceiling`.
+#[inline(never)]
+pub(super) fn exit_below<W: Wide>(
+    pair: &Pair<W>,
+    normal: W,
+    near: W,
+    ceiling: f64,
+) -> Option<Separation<W>> {
     let Pair { own, other, .. } = *pair;
     let (level, tolerance) = (own.gap_along(other, normal, near), own.tolerance(other));
     // Lift the piece clear of the other, and cast it back.
@@ -23,6 +34,11 @@ pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<
         leaf::sweep(&own.translated(normal * (height - level)).view(), &cast, &other.view())
     };
     let impact = fall(own, other)?;
+    let beyond = impact.travelled - height;
+    let distance = if beyond.abs() <= 4.0 * tolerance { level } else { level + beyond };
+    if distance >= ceiling {
+        return None;
+    }
     let is_graze = if own.solid_facet().and(other.solid_facet()).is_some() {
         let inset = |side: usize| pair.inset(side, PROBE_WELDS * pair.slack(), near);
         inset(0).and_then(|own| fall(&own, other)).or_else(|| fall(own, &inset(1)?)).is_none()
@@ -32,7 +48,6 @@ pub(super) fn exit_along<W: Wide>(pair: &Pair<W>, normal: W, near: W) -> Option<
         let runs_along = |front: W| front.dot(normal).abs() <= ACTIVE_EDGE_SINE && !is_thick(front);
         impact.graze.is_some_and(is_thick) || front_of(other).is_some_and(runs_along)
     };
-    let beyond = impact.travelled - height;
-    let distance = if beyond.abs() <= 4.0 * tolerance { level } else { level + beyond };
+
     (!is_graze).then_some(Separation { distance, normal, point: impact.point })
 }

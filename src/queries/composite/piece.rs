@@ -22,6 +22,12 @@ impl<W: Wide> Piece<'_, W> {
 
     #[inline(never)]
     pub(super) fn touches(&self, other: &Self) -> bool {
+        if let (Some(own), Some(facet)) = (self.facet(), other.facet()) {
+            let tolerance = self.tolerance(other);
+            if own.has_beyond(facet, tolerance) || facet.has_beyond(own, tolerance) {
+                return false;
+            }
+        }
         match &*self.view() {
             ShapeView::Convex(proxy) => other.is_touched_by(proxy, self.bounds()),
             view => leaf::signed_distance(view, &other.view(), 0.0).is_some(),
@@ -32,7 +38,7 @@ impl<W: Wide> Piece<'_, W> {
     #[inline(never)]
     pub(super) fn is_touched_by(&self, shape: &ConvexProxy<W>, bounds: &Aabb<W>) -> bool {
         match &*self.view() {
-            ShapeView::Convex(own) => convex::touches(shape, own) && bounds.overlaps(self.bounds()),
+            ShapeView::Convex(own) => bounds.overlaps(self.bounds()) && convex::touches(shape, own),
             view => leaf::signed_distance(&ShapeView::Convex(*shape), view, 0.0).is_some(),
         }
     }

@@ -24,8 +24,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// The first real contact that frees a pair.
     #[inline(never)]
     pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
-        let (pair, near) = (self.pair(index), self.pairs[index].at.point);
-        self.ways_out().find(|at| pair.is_cleared_by(at, near))
+        let (pair, contact) = (self.pair(index), &self.pairs[index]);
+        // No move parts them that is shorter than their own depth.
+        let most = if contact.is_ghost() {
+            contact.at.distance + 8.0 * pair.slack()
+        } else {
+            f64::INFINITY
+        };
+        self.ways_out().find(|at| at.distance <= most && pair.is_cleared_by(at, contact.at.point))
     }
 
     /// The planes that the first shape must move out of.

@@ -3,6 +3,7 @@
 //! The solvers see only the cores. The radii are taken off afterwards, so a ball is solved as a
 //! point and a capsule as a segment.
 
+use super::cast::NoHit;
 use super::closest_point::squared_distance;
 use super::gjk_epa::{gjk_epa, warm_started};
 use super::polygon::is_plain_polygon;
@@ -280,9 +281,12 @@ fn core_separation<W: Wide>(
     if const { W::IS_3D }
         && let (Core::Triangle(first), Core::Triangle(second), Need::Separation) =
             (a, b, input.need)
-        && let Some(axis) = sat_triangles::penetration(first, second, input)
     {
-        return axis.into_separation(|| (*a, *b), input);
+        match sat_triangles::penetration(first, second, input) {
+            Ok(axis) => return axis.into_separation(|| (*a, *b), input),
+            Err(NoHit::Miss) => return None,
+            Err(NoHit::TooCloseToCall) => {}
+        }
     }
     match (a, b) {
         (Core::Point(a), _) => point::to_core(*a, b, input),

@@ -1,6 +1,7 @@
 //! Two triangles that cross in 3D, by the separating axis test: their normals, and the nine cross products
 //! of their edges.
 
+use super::cast::NoHit;
 use super::sat::{SeparatingAxis, Witness};
 use super::separation::DistanceInput;
 use super::simplex::triangle_normal;
@@ -8,13 +9,13 @@ use crate::math::tolerance::CLEAR_CUT_SINE_SQUARED;
 use crate::math::{Best, MapInline, Wide, max, min};
 use crate::shapes::farthest;
 
-/// The axis of least penetration; `None` unless they clearly cross.
+/// The axis of least penetration, if they clearly cross.
 #[inline(never)]
 pub(super) fn penetration<W: Wide>(
     a: &[W; 3],
     b: &[W; 3],
     input: &DistanceInput,
-) -> Option<SeparatingAxis<W>> {
+) -> Result<SeparatingAxis<W>, NoHit> {
     let points = [a, b].map_inline(|triangle| triangle.map_inline(|point| point - b[0]));
     let edges = points.map_inline(|[p, q, r]| [q - p, r - q, p - r]);
     let faces = points.map_inline(|[p, q, r]| triangle_normal(p, q, r));
@@ -39,7 +40,7 @@ pub(super) fn penetration<W: Wide>(
                 * edges[side][1].length_squared()
     };
     if !(is_plain(0) && is_plain(1)) {
-        return None;
+        return Err(NoHit::TooCloseToCall);
     }
     let (mut best, near) = (Best::NONE, input.near_contact());
     for index in 0..11 {
@@ -47,10 +48,12 @@ pub(super) fn penetration<W: Wide>(
         let [ahead, behind] = gaps(axis);
         best.consider(max(ahead, behind) * max(ahead, behind).abs() / axis.length_squared(), index);
         if best.0 >= -near * near {
-            return None;
+            // Rounding may choose the axis of parallel edges, but the gap along any axis is a true one.
+            let beyond = input.max_distance + near;
+            return Err(if best.0 > beyond * beyond { NoHit::Miss } else { NoHit::TooCloseToCall });
         }
     }
-    let unit = axis(best.1).normalized()?;
+    let unit = axis(best.1).normalized().ok_or(NoHit::TooCloseToCall)?;
     let [ahead, behind] = gaps(unit);
     let (distance, normal) =
         (max(ahead, behind), if ahead >= behind { unit } else { W::ZERO - unit });
@@ -77,5 +80,5 @@ pub(super) fn penetration<W: Wide>(
         }
     };
     let witness = on_b.map_or(Witness::Beside(1, b[0]), |point| Witness::OnB(b[0] + point));
-    Some(SeparatingAxis { distance, normal, witness })
+    Ok(SeparatingAxis { distance, normal, witness })
 }

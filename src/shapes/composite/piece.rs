@@ -5,6 +5,7 @@ use crate::math::tolerance::{BOUNDS_PADDING, TOUCHING};
 use crate::math::{Aabb, Wide};
 use crate::shapes::{ConvexProxy, Core, Part, ShapeView};
 use alloc::borrow::Cow;
+use glam::DVec3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a, W: Wide> {
@@ -189,8 +190,16 @@ impl<'a, W: Wide> Piece<'a, W> {
     }
 
     /// How far it reaches beyond `point` along a unit `direction`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn rise(&self, point: W, direction: W) -> f64 {
+        let DVec3 { x, y, z } = direction.to_3d();
+        self.rise_along(point, x, y, z)
+    }
+
+    /// Numbers are passed in registers. Reading a fresh vector back from memory stalls the processor.
+    #[inline(never)]
+    fn rise_along(&self, point: W, x: f64, y: f64, z: f64) -> f64 {
+        let direction = W::from_3d(DVec3::new(x, y, z));
         match &self.form {
             Form::Facet(facet, _) => facet.rise(point, direction),
             Form::Leaf(ShapeView::Convex(ConvexProxy { core: Core::Cuboid(cuboid), radius })) => {

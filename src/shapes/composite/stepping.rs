@@ -35,8 +35,6 @@ pub(super) struct Slice<W> {
 pub(super) trait Steppable<W: Wide>: Facets<W> {
     /// The thinnest slices are two to this power cells thick.
     const STEP_LEVEL: u32;
-    /// Whether one axis is not divided into cells.
-    const IS_LAYER: bool = false;
 
     fn lattice(&self) -> Lattice<W>;
 
@@ -80,16 +78,7 @@ pub(super) fn step_through<W: Wide, G: Steppable<W>>(grid: &G, cast: &mut RayCas
         let within = |axis: usize| clamp(position[axis] - 0.5, lowest[axis], highest[axis]);
         [0, 1, 2].map_inline(|axis| if axis < W::DIM { round(within(axis)) } else { 0 })
     };
-    if G::IS_LAYER && speed == DVec3::ZERO {
-        // A ray straight up or down a height field, as to find the ground, never leaves its cell.
-        let cells = [cell_at(start - doubt), cell_at(start + doubt)];
-        let beyond = cast.ray.origin.max_abs() + grid.bounds().max_abs();
-        grid.offer_facets(
-            &Slice { cells, distances: [0.0, min(beyond, cast.reach)], inv_direction },
-            cast,
-        );
-        return;
-    }
+
     let [entries, exits] = slab_distances(&grid.bounds(), inv_direction, cast);
     let (entry, exit) = (max(entries.max_element(), 0.0), exits.min_element());
     let is_entered = entry <= min(exit, cast.reach);

@@ -59,6 +59,44 @@ impl<V: Vector> Field<V> {
         ControlFlow::Continue(())
     }
 
+    /// Offers the one triangle under a ray that goes straight down, as to find the ground. Returns whether it can
+    /// hit no other first.
+    #[inline(always)]
+    fn cast_down(&self, cast: &mut RayCast<V::Wide>) -> bool {
+        let RayInput { origin, direction, .. } = cast.ray;
+        if (direction[0] != 0.0) | (direction[2] != 0.0) | (direction[1] > 0.0) {
+            return false;
+        }
+        let steps =
+            [0, 1].map_inline(|i| (origin[2 * i] - self.origin[2 * i]) * self.cells_per_unit[i]);
+        let cell = steps.map_inline(|steps| steps as u32);
+        let [x, z] = [0, 1].map_inline(|i| steps[i] - f64::from(cell[i]));
+        let inset = min(min(min(x, z), 1.0 - max(x, z)), (x - z).abs());
+        let is_clear = inset > 2.0 * cast.doubt * (self.cells_per_unit[0] + self.cells_per_unit[1]);
+        let cell = cell.map_inline(|steps| steps as usize);
+        if !is_clear
+            || cell[0] >= self.cells[0]
+            || cell[1] >= self.cells[1]
+            || self.holes.contains(cell)
+        {
+            return false;
+        }
+        self.offer_half(cell, &self.tops(cell), usize::from(x > z), cast);
+        cast.ray.at(cast.reach)[1] - cast.doubt > self.bounds.min[1]
+    }
+
+    #[inline(always)]
+    fn offer_half(
+        &self,
+        cell: [usize; 2],
+        &[first, left, last, right]: &[V::Wide; 4],
+        half: usize,
+        cast: &mut RayCast<V::Wide>,
+    ) {
+        let [b, c] = [select(half == 0, left, last), select(half == 0, last, right)];
+        cast.offer([first, b, c], self.part(cell, half));
+    }
+
     /// Whether a block has ground as high as `y`.
     #[inline]
     fn rises_to(&self, level: u32, block: [usize; 2], y: f64) -> bool {
@@ -153,7 +191,6 @@ impl<V: Vector> ImplicitTree<V::Wide> for Field<V> {
 
 impl<V: Vector> Steppable<V::Wide> for Field<V> {
     const STEP_LEVEL: u32 = 0;
-    const IS_LAYER: bool = true;
 
     #[inline]
     fn lattice(&self) -> Lattice<V::Wide> {
@@ -176,7 +213,7 @@ impl<V: Vector> Steppable<V::Wide> for Field<V> {
     fn offer_facets(&self, slice: &Slice<V::Wide>, cast: &mut RayCast<V::Wide>) -> bool {
         let (lowest, mut is_near) = (lowest_in(slice, cast), false);
         for cell in blocks_of(&slice.cells, 0).filter(|&cell| self.rises_to(0, cell, lowest)) {
-            let [first, left, last, right] = self.tops(cell);
+            let tops @ [first, _, last, _] = self.tops(cell);
             // Most slices keep to one side of the diagonal.
             let (diagonal, ray) = (last - first, cast.ray);
             let [from, to] = slice.distances.map_inline(|distance| {
@@ -187,8 +224,7 @@ impl<V: Vector> Steppable<V::Wide> for Field<V> {
             let [low, high] =
                 [min(from, to) > margin, max(from, to) >= -margin].map_inline(usize::from);
             for half in low..high + 1 {
-                let [b, c] = [select(half == 0, left, last), select(half == 0, last, right)];
-                cast.offer([first, b, c], self.part(cell, half));
+                self.offer_half(cell, &tops, half, cast);
             }
             // A hit may have cut the ray short of the base.
             let end = cast.ray.at(min(slice.distances[1], cast.reach))[1] - cast.doubt;
@@ -243,6 +279,9 @@ impl<V: Vector> Facets<V::Wide> for Field<V> {
         goal: RayGoal,
         hit: &mut Option<FacetHit<V::Wide>>,
     ) {
-        step_through(self, &mut RayCast::new(ray, goal, self.magnitude, hit));
+        let cast = &mut RayCast::new(ray, goal, self.magnitude, hit);
+        if !self.cast_down(cast) {
+            step_through(self, cast);
+        }
     }
 }
