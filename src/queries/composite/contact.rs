@@ -346,13 +346,22 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
             }
         };
+        // The very nearest may be a pair that was skipped, for being in a real contact's plane.
+        let is_tie = |this: &Self, ghost: usize| {
+            let near = this.pairs[ghost].at.distance + 2.0 * this.pair(ghost).slack();
+            this.goal == Goal::Planes
+                && this.planes().any(|(_, real)| real.distance <= near)
+                && this.pairs.iter().any(|pair| pair.status == Status::Skipped)
+        };
         match self.nearest.filter(|_| !self.cores_meet) {
             Some(_) if is_buried => {
                 self.planes.clear();
                 let reals = self.pairs.iter_mut().filter(|pair| pair.status == Status::Real);
                 reals.for_each(|pair| pair.status = Status::Ghost);
             }
-            Some(nearest) if self.pairs[nearest].status == Status::Ghost => {
+            Some(nearest)
+                if self.pairs[nearest].status == Status::Ghost && !is_tie(self, nearest) =>
+            {
                 self.accept(nearest, Status::Real)
             }
             _ => {}
@@ -374,9 +383,15 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                     && pair.is_behind(at, slack)
                     && !self.pair(real).is_behind(&Separation { normal, ..*own }, slack)
             };
+            // A climb may end at a seam, before a later one finds the way out of the whole.
+            let is_outdone = || {
+                self.pairs[index].status == Status::Exit
+                    && pair.is_behind(at, pair.slack())
+                    && !pair.is_active(own)
+            };
             at.distance <= own.distance
                 && self.precedes(real, index)
-                && pair.is_hidden_by(at, normal)
+                && (pair.is_hidden_by(at, normal) || is_outdone())
                 || drops_away()
         })
     }

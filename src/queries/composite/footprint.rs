@@ -33,7 +33,9 @@ impl<W: Wide> Footprint<W> {
         let reach = Aabb::around(points.iter().map(|point| point.point)).grown(4.0 * slack);
         let mut clip_all = |mut clipper: Option<&mut PolygonClipper<W>>| {
             for (index, other) in (0..count).map(|index| (index, other(index))) {
-                if points.len() <= 2 && !reach.overlaps(&other.bounds()) {
+                // A child may only touch the plane with an edge, and bear the points well below it.
+                if points.len() <= 2 && other.facet().is_some() && !reach.overlaps(&other.bounds())
+                {
                     continue;
                 }
                 let clip_to =

@@ -251,17 +251,24 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             // It is inside another child, whose contact stands for it.
             return;
         }
-        let mut reals = contacts.planes().map(|(_, real)| real);
+        let reals = || contacts.planes().map(|(_, real)| real);
+
         // A ghost at a seam on the shape's far side may have that normal too.
         let is_beside = |real: &&Separation<W>| {
             let offset = at.point - real.point;
             real.normal.dot(at.normal) >= COPLANAR_COSINE
                 && offset.dot(real.normal) <= SHALLOW * offset.max_abs() + pair.slack()
         };
-        if let Some(real) = reals.find(is_beside) {
+        if let Some(real) = reals().find(is_beside) {
             let points =
                 leaf::manifold(&pair.own.outline(), &pair.other.outline(), at, self.margin);
             self.push(index, &points, Some(real));
+        } else if let Some(real) = reals().find(|real| pair.has_face_level_with(real))
+            && let (ShapeView::Convex(own), ShapeView::Convex(other)) =
+                (&*pair.own.outline(), &*pair.other.outline())
+        {
+            // The shape lies across a ledge, and this piece bears its inner end.
+            self.push(index, &convex::clipped_manifold(own, other, real, self.margin), Some(real));
         } else if let Some(front) = front_of(pair.other)
             && front.dot(at.normal).abs() >= TURNED_COSINE
         {
@@ -270,6 +277,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             if !contacts.is_hidden(index, normal)
                 && let Some(footprint) = self.footprint(*own, &face)
                 && pair.is_active(&face)
+                && !(pair.own.solid_facet().is_some() && pair.faces_away(normal, at.point))
             {
                 self.add_clipped(&[index], &footprint, &footprint.lowest);
             }

@@ -4,9 +4,10 @@ use super::internal_edges::{front_of, is_active, is_out_of_face, is_parallel, ou
 use super::midphase::any_around;
 use super::solid::{holds, holds_deeply};
 use crate::math::tolerance::{
-    FACING_COSINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHALLOW, SHOWN_DEPTH,
+    FACING_COSINE, LEVEL_SINE, NEAR_CONTACT, PROBE_INSET, PROBE_REACH, PROBE_WELDS, SHALLOW,
+    SHOWN_DEPTH, WITNESS_ERROR,
 };
-use crate::math::{Wide, max};
+use crate::math::{Wide, max, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
 use crate::shapes::{Composite, ConvexProxy, Core, Form, Interior, Piece, ShapeView};
@@ -74,6 +75,23 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         };
         facet.vertices().iter().all(|&vertex| (vertex - point).dot(normal).abs() <= weld)
             && !is_out_of_face(self.other, -normal)
+    }
+
+    /// Whether a contact is in the plane of a face of the second piece, nearly has that face's normal, and parts the pieces.
+    #[inline(never)]
+    pub fn has_face_level_with(&self, contact: &Separation<W>) -> bool {
+        let doubt = self.slack() + WITNESS_ERROR * min(self.own.size(), self.other.size());
+        let mut is_level = false;
+        let mut try_face = |normal: W| {
+            is_level |= (normal - contact.normal).max_abs() <= LEVEL_SINE
+                && self.other.rise(contact.point, normal).abs() <= doubt;
+        };
+        match (self.other.convex(), front_of(self.other)) {
+            (Some(leaf), _) => leaf.core.for_each_face_normal(&mut try_face),
+            (_, Some(front)) => try_face(front * 1f64.copysign(front.dot(contact.normal))),
+            _ => {}
+        }
+        is_level && self.is_behind(contact, doubt)
     }
 
     /// Whether the second piece is a facet, and a point in its plane is on it and clear of its edges.

@@ -13,6 +13,7 @@ mod floors;
 mod flush;
 mod grids;
 mod lattice;
+mod ledges;
 mod polygons;
 mod rays;
 mod scenes;

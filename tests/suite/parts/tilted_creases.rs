@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 in_every_space!(each_plane_has_its_manifold_and_the_crease_is_smooth);
 
-const MARGIN: f64 = 0.02;
+pub const MARGIN: f64 = 0.02;
 /// The room is this many cells long. Its floor and walls are the first cells along each axis.
 const LENGTH: i32 = 5;
 
@@ -43,7 +43,7 @@ fn skin_of<V: Space>(solid: &[[i32; 3]]) -> Shape<V> {
 }
 
 /// A room with a floor or wall at 1 on each of the first `planes` axes.
-fn rooms<V: Space>(planes: usize) -> Vec<(&'static str, Shape<V>)> {
+pub fn rooms<V: Space>(planes: usize) -> Vec<(&'static str, Shape<V>)> {
     let filled = Vec::from_iter(cells::<V>([LENGTH; 3]).filter(|cell| cell[..planes].contains(&0)));
     let cube = |cell: &[i32; 3]| {
         Aabb::new(vector(|i| f64::from(cell[i])), vector(|i| f64::from(cell[i] + 1))).into()
@@ -66,7 +66,7 @@ fn rooms<V: Space>(planes: usize) -> Vec<(&'static str, Shape<V>)> {
 }
 
 /// Bodies about the origin.
-fn bodies<V: Space>(random: &mut Random) -> Vec<(&'static str, Shape<V>)> {
+pub fn bodies<V: Space>(random: &mut Random) -> Vec<(&'static str, Shape<V>)> {
     let half = random.pick(&[0.4, 0.5]);
     let (corner, along) = (vector::<V>(|_| half), up::<V>() * scalar::<V>(half));
     let halves = [-1.0, 1.0].map(|side| {

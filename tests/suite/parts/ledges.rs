@@ -1,0 +1,60 @@
+//! A body that lies nearly level across a ledge, as a solver leaves it. It must be borne from the ledge to its inner end.
+
+use crate::in_every_space;
+use crate::parts::scenes::*;
+use crate::parts::tilted_creases::{MARGIN, bodies, rooms};
+use crate::support::random::Random;
+use carom::prelude::*;
+use std::collections::BTreeMap;
+
+in_every_space!(one_manifold_spans_the_part_that_is_borne);
+
+/// Where the floor of a room ends along x. Its top is at 1.
+const LEDGE: f64 = 5.0;
+
+/// What is wrong, for a body that must be borne somewhere before x = `inner`.
+fn fault<V: Space>(body: &Shape<V>, room: &Shape<V>, inner: f64) -> Option<&'static str> {
+    let mut cache = ManifoldCache::new();
+    let [found] = cache.update(body, room, scalar::<V>(MARGIN)) else {
+        return Some("not one manifold");
+    };
+    let places = || found.points().iter().map(|point| point.point_b[0].to_f64());
+    if found.normal.distance(up()).to_f64() > 0.05 {
+        Some("ghost")
+    } else if places().all(|x| x > inner) {
+        Some("no inner point")
+    } else {
+        places().all(|x| x < LEDGE - 0.1).then_some("no point on the ledge")
+    }
+}
+
+fn one_manifold_spans_the_part_that_is_borne<V: Space>() {
+    let (random, mut faults) = (&mut Random(10), BTreeMap::<_, Vec<_>>::new());
+    let rooms = rooms::<V>(2);
+    for _ in 0..rounds(20) {
+        for (kind, mut body) in bodies::<V>(random) {
+            let is_octagon = kind == "special" && V::DIM == 2;
+            let half = body.aabb().max[0].to_f64() * if is_octagon { 0.5 } else { 1.0 };
+            if kind == "capsule" {
+                let end = vector::<V>(|i| if i == 0 { half } else { 0.0 });
+                body = Capsule::new(-end, end, scalar::<V>(0.25)).into();
+            }
+            let (tilt, depth) =
+                (random.pick(&[0.0, 1e-4, 1e-3, 5e-3]), random.between::<f64>(-5e-3, 5e-3));
+            let (x, z) =
+                (LEDGE - half * random.between::<f64>(-0.4, 0.7), random.pick(&[2.0, 2.401, 2.5]));
+            let y = 1.0 - body.aabb().min[1].to_f64() - depth;
+            let body = moved(&posed(&body, V::tilted(random, tilt)), vector(|i| [x, y, z][i]));
+            // Four points on a rim need not include its innermost.
+            let inner = x - half * if kind == "special" && !is_octagon { 0.25 } else { 0.9 };
+            for (name, room) in &rooms {
+                if let Some(rule) = fault(&body, room, inner) {
+                    faults.entry((rule, kind, *name)).or_default().push((tilt, depth, x, z));
+                }
+            }
+        }
+    }
+    let summary =
+        faults.iter().map(|(key, all)| format!("{key:?}: {}, as {:.4?}\n", all.len(), all[0]));
+    assert!(faults.is_empty(), "{}", String::from_iter(summary));
+}
