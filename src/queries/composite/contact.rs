@@ -58,7 +58,7 @@ pub(super) struct PairContact<'a, W: Wide> {
 
 pub(super) struct Contacts<'s, 'a, W: Wide> {
     pub shapes: [&'s ShapeView<'a, W>; 2],
-    pub owns: SmallVec<[Piece<'a, W>; 16]>,
+    pub owns: SmallVec<[Piece<'a, W>; 64]>,
     pub pairs: SmallVec<[PairContact<'a, W>; 96]>,
     /// The deepest real contacts, in order, and only one in each plane.
     pub planes: SmallVec<[usize; MAX_PLANES + 1]>,
@@ -200,27 +200,38 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         if over.as_ref().is_some_and(|over| over.is_beyond(self.reach)) {
             return;
         }
-        if self.owns.last().is_none_or(|last| last.key() != own.key()) {
-            self.owns.push(*own);
-        }
-        let unknown = Separation { distance: f64::NEG_INFINITY, normal: W::ZERO, point: W::ZERO };
-        let (index, at) = (
-            self.pairs.len(),
-            over.as_ref().map_or(solved.unwrap_or(unknown), OverFace::separation),
-        );
-        let status = Status::Skipped;
-        self.pairs.push(PairContact {
-            own: self.owns.len() - 1,
-            other: other.to_piece(),
-            at,
-            status,
-        });
+        let index = self.push(own, other, over.as_ref().map(OverFace::separation).or(solved));
         if solved.is_some() || over.is_some_and(|over| over.is_contact(self.reach)) {
             self.judge(index);
         } else if self.goal == Goal::Deepest && self.reach > 0.0 && self.reach > own.size() {
             // A wide search must narrow as it goes.
             self.solve(index);
         }
+    }
+
+    /// Adds a pair that is yet to be judged, with what is known of its separation, and returns its index.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        own: &Piece<'a, W>,
+        other: Candidate<'_, 'a, W>,
+        at: Option<Separation<W>>,
+    ) -> usize {
+        if self.owns.last().is_none_or(|last| last.key() != own.key()) {
+            self.owns.push(*own);
+        }
+        let at = at.unwrap_or(Separation {
+            distance: f64::NEG_INFINITY,
+            normal: W::ZERO,
+            point: W::ZERO,
+        });
+        self.pairs.push(PairContact {
+            own: self.owns.len() - 1,
+            other: other.to_piece(),
+            at,
+            status: Status::Skipped,
+        });
+        self.pairs.len() - 1
     }
 
     /// Whether a real contact makes it needless to solve a pair.

@@ -8,15 +8,20 @@ use super::contact::{Contacts, Planes, Status};
 use super::corner::corner_separation;
 use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
-use super::midphase::any_around;
+use super::midphase::{any_around, for_each_near_pair};
 use super::pair::Pair;
-use crate::math::tolerance::{COPLANAR_COSINE, SHALLOW, SHOWN_DEPTH, TURNED_COSINE};
+use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SHALLOW, SHOWN_DEPTH, TURNED_COSINE};
 use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Form, Piece, ShapeView};
 
+/// A face gives a contact while the shape is at most this many times as deep in it as its middle is in front.
+const MAX_DEPTH_PER_HEIGHT: f64 = 4.0;
+/// So many planes at most are measured against all of the first shape, which keeps the work linear.
+const MAX_SCANS: usize = 64;
+
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
-    /// Adds a contact for each face that the first shape is a little into or near, and that has only ghosts. If the
+    /// Adds a contact for each face that the first shape is partly in or near, and that has only ghosts. If the
     /// shape `has_buried` pieces, those may be deeper in any face than the pairs show.
     #[inline(never)]
     pub fn add_creases(&mut self, has_buried: bool) {
@@ -24,12 +29,15 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             // A thin shape may have a shorter way out than any face.
             return;
         }
-        let mut faces = Planes::new();
+        if has_buried {
+            self.add_sunk_pairs();
+        }
+        let (mut faces, mut scans) = (Planes::new(), 0);
         for index in 0..self.pairs.len() {
             if self.pairs[index].is_ghost() && self.may_need_face(index)
                 || has_buried && self.planes.contains(&index)
             {
-                self.list_faces(index, &mut faces);
+                self.list_faces(index, &mut faces, &mut scans);
             }
         }
         // The least deep go first, since they may free the pairs of the others.
@@ -44,11 +52,32 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         faces[..again].iter().chain(&faces[first + 1..]).for_each(|face| _ = self.add_face(face));
     }
 
-    /// A ghost needs no face if it is deep, or its second piece is behind a contact. Nor does one that meets its facet
-    /// face on, if that is nearly level with a contact, nor one that does not, if they are apart.
+    /// Adds the facets of a mesh that are just behind the second shape's faces. They touch nothing, but may be deepest.
+    #[inline(never)]
+    fn add_sunk_pairs(&mut self) {
+        let touching = self.pairs.iter().filter(|pair| pair.touches());
+        let reach = touching.fold(0.0, |most, pair| max(-pair.at.distance / SHOWN_DEPTH, most));
+        let is_slight = reach < LEVEL_SINE * self.shapes[0].bounds().size().max_element();
+        if is_slight && reach > self.reach && matches!(self.shapes[0], ShapeView::Composite(_)) {
+            for_each_near_pair(self.shapes, reach, &mut |own, other| {
+                if other.with_piece(|other| own.separation(other, self.reach).is_none()) {
+                    self.push(own, other, None);
+                }
+                reach
+            });
+        }
+    }
+
+    /// A ghost needs no face if:
+    /// - it is deep, for the size of the second shape;
+    /// - it is apart from a facet that it does not meet face on;
+    /// - its second piece is behind a contact;
+    /// - or it meets its facet face on, and a contact has nearly that normal.
     fn may_need_face(&self, index: usize) -> bool {
         let (pair, ghost) = (self.pair(index), &self.pairs[index].at);
-        if pair.own.facet().is_none() && -ghost.distance > 0.5 * SHALLOW * pair.own.size() {
+        if pair.own.facet().is_none()
+            && -ghost.distance > SHALLOW * self.shapes[1].bounds().size().max_element()
+        {
             return false;
         }
         let (slack, front) = (pair.slack(), front_of(pair.other));
@@ -63,9 +92,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && !self.planes().map(|(_, at)| at).any(stands_for_it)
     }
 
-    /// Adds the planes of a pair's second piece that the first shape is only a little way into, unless they are listed.
-    /// The list never outgrows the stack, which keeps the work linear.
-    fn list_faces(&self, index: usize, faces: &mut Planes<W>) {
+    /// Adds the planes of a pair's second piece that the first shape is not too deep in, unless they are listed.
+    fn list_faces(&self, index: usize, faces: &mut Planes<W>, scans: &mut usize) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
         let center = self.shapes[0].center();
         let mut add = |normal: W| {
@@ -75,17 +103,23 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     && is_parallel(normal, old.normal)
                     && pair.is_in_plane_of(old)
             };
-            let floor = -SHALLOW * (center - point).dot(normal);
+            let floor = -MAX_DEPTH_PER_HEIGHT * max((center - point).dot(normal), 0.0);
             let lower = |least: f64, own: &Piece<W>| {
                 Some(min(-own.rise(point, -normal), least)).filter(|&it| it > floor)
             };
-            if faces.len() < faces.inline_size()
+            if *scans < MAX_SCANS
+                && faces.len() < faces.inline_size()
                 && let Some(distance) =
                     lower(f64::INFINITY, pair.own).filter(|&it| it <= self.reach)
                 && !faces.iter().any(is_listed)
-                && let Some(distance) = self.owns.iter().try_fold(distance, lower)
             {
-                faces.push(Separation { distance, normal: normal + W::ZERO, point });
+                *scans += 1;
+                let least = self.owns.iter().try_fold(distance, lower);
+                faces.extend(least.map(|distance| Separation {
+                    distance,
+                    normal: normal + W::ZERO,
+                    point,
+                }));
             }
         };
         match &pair.other.form {
@@ -113,13 +147,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             any_rises(self.shapes[1], pair.other, (at.point, at.normal), climb.radius(self.shapes))
         };
         let is_contact = at.distance <= self.reach
-            && -distance < SHALLOW * (self.shapes[0].center() - at.point).dot(at.normal)
+            && -distance
+                < MAX_DEPTH_PER_HEIGHT * (self.shapes[0].center() - at.point).dot(at.normal)
             && -distance < SHALLOW * self.shapes[1].bounds().size().max_element()
             && shows_depth
             && !self.has_contact_like(&at, pair.slack())
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
             && (is_second_face || is_in_crease())
-            && is_open_beside(&pair, &at)
+            && is_open_beside(&pair, &at, -distance)
             && !(self.is_submerged && has_shorter_way(&pair, &at));
         is_contact.then(|| {
             self.creases.push(Separation { distance, ..at });
@@ -177,11 +212,15 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 }
 
-/// Whether the second shape has a contact's normal a little way from it: towards the middle of the first shape, or of
-/// the face.
-fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>) -> bool {
-    [pair.shapes[0].center(), pair.other.center()].into_iter().any(|middle| {
-        let point = at.point + (middle - at.point).scaled_rejection(at.normal) * SHALLOW;
+/// Whether the second shape has a contact's normal under the middle of the first. At a small `depth`, it is enough
+/// that it does a little way from the contact.
+fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>, depth: f64) -> bool {
+    let (own, other) = (pair.shapes[0].center(), pair.other.center());
+    // A child's face may go on under the next child, as far as the shape is in that.
+    let places = [(own, 1.0), (own, SHALLOW), (other, SHALLOW)];
+    let is_shallow = depth < SHALLOW * (own - at.point).dot(at.normal);
+    places[..if is_shallow { 3 } else { 1 }].iter().any(|&(middle, share)| {
+        let point = at.point + (middle - at.point).scaled_rejection(at.normal) * share;
         any_around(pair.shapes[1], (point, pair.slack()), &mut |other| {
             Pair { other, ..*pair }.is_in_plane_of(at)
                 && other.is_under(point)

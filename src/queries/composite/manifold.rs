@@ -79,7 +79,10 @@ fn manifolds_of_any<W: Wide>(
         grouping,
         found: SmallVec::new(),
         sides: None,
-        has_many_sides: false,
+        may_repeat_parts: contacts
+            .pairs
+            .iter()
+            .any(|it| matches!(it.status, Status::Exit | Status::Crease)),
     };
     builder.build();
     builder.merge(visit);
@@ -93,9 +96,10 @@ struct Builder<'c, 's, 'a, W: Wide> {
     margin: f64,
     grouping: Grouping,
     found: SmallVec<[Found<W>; 64]>,
-    /// The sides of the last pair, and whether any differed. Only then may a part have several manifolds.
+    /// The sides of the last pair.
     sides: Option<[u8; 2]>,
-    has_many_sides: bool,
+    /// Whether two parts may have several manifolds: for different sides, or for a ghost and its way out.
+    may_repeat_parts: bool,
 }
 
 impl<W: Wide> Builder<'_, '_, '_, W> {
@@ -311,7 +315,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         });
         if !kept.is_empty() {
             let sides = pair.pieces().map_inline(|piece| piece.key().1);
-            self.has_many_sides |= self.sides.replace(sides).is_some_and(|last| last != sides);
+            self.may_repeat_parts |= self.sides.replace(sides).is_some_and(|last| last != sides);
             self.found.push(pair.found(kept));
         }
     }
@@ -325,7 +329,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             && !deepest.other.is_half_space();
         let leaf_size = if is_child { deepest.other.size() } else { f64::INFINITY };
         if self.grouping == Grouping::ByParts {
-            if !self.has_many_sides {
+            if !self.may_repeat_parts {
                 return found.iter().for_each(visit);
             }
             let depth = |it: &Found<W>| it.value.deepest().distance;

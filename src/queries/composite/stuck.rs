@@ -105,8 +105,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 // A ghost inside another child is left to that child, if a real contact shows the depth.
                 let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
                 let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
-                let may_be_crease =
-                    self.goal == Goal::Deepest && (shallow..deepest).contains(&at.distance);
+                let may_be_crease = self.goal == Goal::Deepest
+                    && at.distance < deepest
+                    && -at.distance < SHALLOW * self.shapes[1].bounds().size().max_element();
                 if deepest <= shown && !may_be_crease && pair.is_within_sibling(at, slack) {
                     continue;
                 }
@@ -197,7 +198,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 // The next round may find a shorter way for what is left.
                 let slack = climb.pair(self.shapes).slack();
                 let is_long = |last: &PairContact<W>| {
-                    (SHALLOW * climb.exit.distance..-slack).contains(&last.at.distance)
+                    (SHOWN_DEPTH * climb.exit.distance..-slack).contains(&last.at.distance)
                 };
                 if round < MAX_ROUNDS && self.pairs[known..].last().is_some_and(is_long) {
                     break;
@@ -205,7 +206,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 let unburies = is_buried && climb.origin.is_none();
                 if self.free(&climb) || unburies {
                     self.accept_exit(&climb, Status::Exit);
-                    is_buried &= !unburies
+                    // A way out of one facet may leave the point in the solid. If it has once, the climbs go on.
+                    is_buried &= !(unburies && round == 1)
                         && buried.is_some_and(|(side, _, point)| self.stays_buried(side, point));
                     for index in 0..self.pairs.len() {
                         if self.pairs[index].status == Status::Stuck && self.is_freed_jointly(index)
@@ -296,10 +298,12 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
         let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
         let depth = touching.map_or(0.0, |index| self.pair(index).probe_depth());
+        // A tilted shape's tip is a little deeper in a corner than any face there shows.
+        let spare = if self.ways_out().nth(1).is_some() { 1.0 + SHALLOW } else { 1.0 };
         let stays = |offset: W| holds_deeply(solid, point + offset, depth);
         stays(W::ZERO)
             && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
-            && stays(self.joint_move(0.0) * -sign)
+            && stays(self.joint_move(0.0) * (-sign * spare))
     }
 
     #[inline(never)]

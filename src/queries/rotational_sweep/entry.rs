@@ -4,6 +4,7 @@ use super::pair::{ConvexPair, HALVINGS};
 use super::path::RigidMotion;
 use crate::math::tolerance::{GRAZE_ERRORS, ROTATION_GRAZE, SLIDING_SINE, THIN_SHAPE};
 use crate::math::{Wide, max, min};
+use crate::queries::composite::manifold::Grouping;
 use crate::queries::composite::solid::{buried_piece, holds_deeply};
 use crate::queries::convex::{Separation, TimeOfImpact};
 use crate::queries::dispatch;
@@ -26,6 +27,18 @@ pub(super) struct WholeShapes<'a, W: Wide> {
 impl<W: Wide> WholeShapes<'_, W> {
     pub fn separation(&self, time: f64, max_distance: f64) -> Option<WithParts<Separation<W>>> {
         dispatch::signed_distance(&self.a.transformed(&self.path.at(time)), self.b, max_distance)
+    }
+
+    /// About the least move that takes the moving shape out of all its contacts at the start.
+    pub fn lift(&self) -> W {
+        let (start, mut lift) = (self.a.transformed(&self.path.from), W::ZERO);
+        dispatch::manifolds(&start, self.b, 0.0, Grouping::ByPatch, &mut |found| {
+            let missing = -found.value.deepest().distance - lift.dot(found.value.normal);
+            if missing > 0.0 && missing.is_finite() {
+                lift += found.value.normal * missing;
+            }
+        });
+        lift
     }
 
     /// Whether shapes that overlap by `depth` go deeper at once. Deep inside a solid, no facet would be hit.

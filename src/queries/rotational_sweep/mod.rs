@@ -44,6 +44,6 @@ fn first_hit<W: Wide>(
         (ShapeView::Composite(_), _) | (_, ShapeView::Composite(_)) => {
             pieces::first_hit(a, path, b, rounding)
         }
-        _ => ConvexPair::new(*a, path, *b, rounding).first_hit(0.0, 1.0).map(WithParts::single),
+        _ => ConvexPair::new(*a, path, *b, rounding).first_hit(1.0).map(WithParts::single),
     }
 }

@@ -73,9 +73,8 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
         Self { a, b, path, speed, derivative_bounds, noise, slack }
     }
 
-    /// The time of impact, up to `until`, in the result's `travelled`. A piece may sink to the
-    /// distance `overlap`, as far as the whole shape has sunk already.
-    pub fn first_hit(&self, overlap: f64, until: f64) -> Option<TimeOfImpact<W>> {
+    /// The time of impact, up to `until`, in the result's `travelled`.
+    pub fn first_hit(&self, until: f64) -> Option<TimeOfImpact<W>> {
         let start = self.sample(0.0)?;
         if let (ShapeView::HalfSpace(plane), ShapeView::HalfSpace(_)) = (self.a, self.b) {
             let tilts = self.path.spin(start.separation.normal).max_abs() > TOUCHING;
@@ -84,15 +83,11 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
             return match start.separation.distance.is_finite() {
                 false => None,
                 true if tilts => Some(start.impact()),
-                true => Self::new(a, self.path, self.b, 0.0).first_hit(overlap, until),
+                true => Self::new(a, self.path, self.b, 0.0).first_hit(until),
             };
         }
         let starts_clear = start.separation.distance > self.slack;
-        let level = match start.separation.distance {
-            own if overlap < 0.0 => min(own, overlap),
-            _ if starts_clear => 0.0,
-            own => own,
-        };
+        let level = if starts_clear { 0.0 } else { start.separation.distance };
         let floor = level - self.noise * if starts_clear { 1.0 / SUPPORT_ULPS } else { 1.0 };
         let is_no_deeper = |at: Sample<W>| at.separation.distance >= floor;
         let (mut now, mut step, mut no_deeper, mut sided) = (start, until, start, start);
@@ -133,6 +128,12 @@ impl<'a, W: Wide> ConvexPair<'a, W> {
         }
         // Stopping early is safe, and going on unchecked is not.
         Some(now.impact())
+    }
+
+    /// The first time, up to `until`, at which the pieces touch.
+    pub fn first_touch(&self, until: f64) -> Option<TimeOfImpact<W>> {
+        let start = self.sample(0.0).filter(|start| start.separation.distance <= self.slack);
+        start.map(Sample::impact).or_else(|| self.first_hit(until))
     }
 
     fn sample(&self, time: f64) -> Option<Sample<W>> {

@@ -35,6 +35,13 @@ impl<W: Wide> RigidMotion<W> {
         Self { from, to, axis, angle: 2.0 * libm::atan2(sine.length(), w) }
     }
 
+    /// The same motion, `offset` to one side.
+    pub fn translated(&self, offset: W) -> Self {
+        let [from, to] = [self.from, self.to]
+            .map_inline(|it| Transform { translation: it.translation + offset, ..it });
+        Self { from, to, ..*self }
+    }
+
     pub fn motion(&self) -> W {
         self.to.translation - self.from.translation
     }

@@ -53,15 +53,19 @@ pub(super) fn first_hit<W: Wide>(
         return Some(WithParts { value: TimeOfImpact::at(0.0, start.value), parts: start.parts });
     }
     let overlap = start.map_or(0.0, |start| start.value.distance);
+    // A sunk shape meets edges that it would pass over, so it goes by what it would meet if lifted.
+    let lifted = (overlap < 0.0).then(|| path.translated(whole.lift()));
     let count = max(libm::ceil(path.angle / STRETCH_ANGLE), 1.0) as u8;
     let hit = (0..count).find_map(|stretch| {
         let times = [stretch, stretch + 1].map_inline(|step| f64::from(step) / f64::from(count));
         first_hit_between(a, path, b, times, &|ours, theirs| {
-            let hit = ConvexPair::new(*ours.view(), path, *theirs.view(), rounding)
-                .first_hit(overlap, times[1])?;
+            let on = |path| ConvexPair::new(*ours.view(), path, *theirs.view(), rounding);
+            let Some(lifted) = &lifted else { return on(path).first_hit(times[1]) };
+            let touch = on(path).first_touch(times[1])?;
+            let hit = on(lifted).first_hit(times[1])?;
+            let hit = if touch.travelled > hit.travelled { touch } else { hit };
             let own_normal = || path.at(hit.travelled).rotation.inverse_apply(-hit.normal);
-            let is_leaving = overlap < 0.0
-                && (is_inward(b, theirs, hit.normal) || is_inward(a, ours, own_normal()));
+            let is_leaving = is_inward(b, theirs, hit.normal) || is_inward(a, ours, own_normal());
             (!is_leaving).then_some(hit)
         })
     });

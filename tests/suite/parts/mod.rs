@@ -18,4 +18,5 @@ mod polygons;
 mod rays;
 mod scenes;
 mod seam_rays;
+mod sunk;
 mod tilted_creases;

@@ -8,7 +8,10 @@ use carom::prelude::*;
 use carom::shapes::HalfSpace;
 use std::collections::BTreeMap;
 
-in_every_space!(each_plane_has_its_manifold_and_the_crease_is_smooth);
+in_every_space!(
+    each_plane_has_its_manifold_and_the_crease_is_smooth,
+    so_it_is_for_a_body_that_is_deep_in_it
+);
 
 pub const MARGIN: f64 = 0.02;
 /// The room is this many cells long. Its floor and walls are the first cells along each axis.
@@ -86,12 +89,22 @@ pub fn bodies<V: Space>(random: &mut Random) -> Vec<(&'static str, Shape<V>)> {
     ]
 }
 
-/// What is wrong, given the body's depth in each plane.
-fn fault<V: Space>(body: &Shape<V>, room: &Shape<V>, depths: &[f64]) -> Option<&'static str> {
+/// What is wrong, given the body's depth in each plane and its `tilt`.
+fn fault<V: Space>(
+    body: &Shape<V>,
+    room: &Shape<V>,
+    depths: &[f64],
+    tilt: f64,
+) -> Option<&'static str> {
     let axis = |index: usize| vector::<V>(|i| f64::from(i == index));
-    let is_along = |normal: V, index: usize| normal.distance(axis(index)).to_f64() < 0.05;
-    // A manifold's deepest point may be off by 1/2048 of its width.
-    let is_near = |found: V::Scalar, wanted: f64| (found.to_f64() - wanted).abs() < 6e-4;
+    let is_along = |normal: V, index: usize| {
+        normal.distance(axis(index)).to_f64() < f64::max(0.05, 2.0 * tilt)
+    };
+    let deepest = depths.iter().copied().fold(f64::MIN, f64::max);
+    // A manifold's deepest point may be off by 1/2048 of its width, and a face ends at the crease.
+    let is_near = |found: V::Scalar, wanted: f64| {
+        (found.to_f64() - wanted).abs() < f64::max(6e-4, 4.0 * tilt * deepest)
+    };
     let mut cache = ManifoldCache::new();
     let found = cache.update(body, room, scalar::<V>(MARGIN));
     let has_plane = |index: usize| {
@@ -99,7 +112,9 @@ fn fault<V: Space>(body: &Shape<V>, room: &Shape<V>, depths: &[f64]) -> Option<&
             found.iter().filter(|it| is_along(it.normal, index)).flat_map(Manifold::points);
         points.into_iter().any(|point| is_near(point.depth, depths[index]))
     };
-    let deepest = depths.iter().copied().fold(f64::MIN, f64::max);
+    let mut parts = Vec::new();
+    manifolds(body, room, scalar::<V>(MARGIN), |it| parts.push((it.part_a, it.part_b)));
+    parts.sort();
     let slide = if depths.len() < V::DIM { axis(2) } else { up() };
     if !contact_within(body, room, scalar::<V>(MARGIN)).is_some_and(|it| is_near(it.depth, deepest))
     {
@@ -108,24 +123,34 @@ fn fault<V: Space>(body: &Shape<V>, room: &Shape<V>, depths: &[f64]) -> Option<&
         Some("ghost")
     } else if !(0..depths.len()).all(has_plane) {
         Some("lost plane")
+    } else if parts.windows(2).any(|two| two[0] == two[1]) {
+        Some("repeated parts")
     } else {
         sweep(body, slide * scalar::<V>(1.25), room).map(|_| "caught")
     }
 }
 
 fn each_plane_has_its_manifold_and_the_crease_is_smooth<V: Space>() {
+    check_creases::<V>(&[0.0, 1e-4, 1e-3, 1e-2], &|random| match random.below(6) {
+        0 => -0.01,
+        1 => 0.002,
+        _ => random.between(1e-4, 5e-3),
+    });
+}
+
+fn so_it_is_for_a_body_that_is_deep_in_it<V: Space>() {
+    check_creases::<V>(&[0.0, 1e-3, 1e-2, 0.05], &|random| random.between(0.02, 0.3));
+}
+
+fn check_creases<V: Space>(tilts: &[f64], depth: &dyn Fn(&mut Random) -> f64) {
     let (random, mut faults) = (&mut Random(9), BTreeMap::<_, Vec<_>>::new());
     for planes in 2..=V::DIM {
         let rooms = rooms::<V>(planes);
         for _ in 0..rounds(20) {
             for (kind, body) in bodies::<V>(random) {
-                let tilt = random.pick(&[0.0, 1e-4, 1e-3, 1e-2]);
+                let tilt = random.pick(tilts);
                 let body = posed(&body, V::tilted(random, tilt));
-                let depths = Vec::from_iter((0..planes).map(|_| match random.below(6) {
-                    0 => -0.01,
-                    1 => 0.002,
-                    _ => random.between(1e-4, 5e-3),
-                }));
+                let depths = Vec::from_iter((0..planes).map(|_| depth(random)));
                 let along = random.pick(&[2.0, 2.401, 2.5, 2.7]);
                 let place = |i: usize| {
                     let plane = HalfSpace::new(V::ZERO, vector(|axis| f64::from(axis == i)));
@@ -134,7 +159,7 @@ fn each_plane_has_its_manifold_and_the_crease_is_smooth<V: Space>() {
                 };
                 let body = moved(&body, vector(place));
                 for (name, room) in &rooms {
-                    if let Some(rule) = fault(&body, room, &depths) {
+                    if let Some(rule) = fault(&body, room, &depths, tilt) {
                         faults.entry((rule, kind, *name)).or_default().push((
                             tilt,
                             depths.clone(),

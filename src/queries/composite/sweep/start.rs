@@ -99,13 +99,15 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     /// Whether a pair is behind a plane that the motion does not cross. A sunk shape that is tilted is a little
     /// deeper beyond a crease than its supports show, and a piece that is wholly beyond one may be much deeper.
     pub(super) fn is_behind_support(&self, pair: &Pair<W>) -> bool {
-        let is_buried = || self.supports.iter().any(|it| pair.own.rise(it.point, it.normal) < 0.0);
-        let unseen = self
-            .lift
-            .map_or(0.0, |lift| lift.max_abs() * if is_buried() { 1.0 } else { LEVEL_SINE });
-        let slack = pair.slack() + self.position_error + unseen;
+        let lift = self.lift.map_or(0.0, W::max_abs);
+        let slack = pair.slack() + self.position_error + lift * LEVEL_SINE;
+        let is_under = |at: &Separation<W>| {
+            pair.own.rise(at.point, at.normal) < 0.0
+                && pair.other.rise(at.point, at.normal) <= slack
+                && pair.is_behind(at, slack + lift)
+        };
         self.supports.iter().any(|support| {
-            pair.is_behind(support, slack)
+            (pair.is_behind(support, slack) || is_under(support))
                 && !(pair.own.solid_facet().is_some()
                     && pair.faces_away(support.normal, support.point))
         })

@@ -59,8 +59,8 @@ impl<V: Vector> Field<V> {
         ControlFlow::Continue(())
     }
 
-    /// Offers the one triangle under a ray that goes straight down, as to find the ground. Returns whether it can
-    /// hit no other first.
+    /// Offers the one triangle under a ray that goes straight down, as to find the ground. Returns whether that
+    /// settles the cast.
     #[inline(always)]
     fn cast_down(&self, cast: &mut RayCast<V::Wide>) -> bool {
         let RayInput { origin, direction, .. } = cast.ray;
