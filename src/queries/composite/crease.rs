@@ -10,7 +10,9 @@ use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
 use super::midphase::{any_around, for_each_near_pair};
 use super::pair::Pair;
-use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SHALLOW, SHOWN_DEPTH, TURNED_COSINE};
+use crate::math::tolerance::{
+    COPLANAR_COSINE, LEVEL_SINE, PROBE_WELDS, SHALLOW, SHOWN_DEPTH, TURNED_COSINE,
+};
 use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Form, Piece, ShapeView};
@@ -25,7 +27,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// shape `has_buried` pieces, those may be deeper in any face than the pairs show.
     #[inline(never)]
     pub fn add_creases(&mut self, has_buried: bool) {
-        if self.is_submerged && matches!(self.shapes[0], ShapeView::Convex(_)) {
+        if self.is_submerged
+            && matches!(self.shapes[0], ShapeView::Convex(it) if !it.core.is_plainly_thick())
+        {
             // A thin shape may have a shorter way out than any face.
             return;
         }
@@ -146,15 +150,23 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let is_in_crease = || {
             any_rises(self.shapes[1], pair.other, (at.point, at.normal), climb.radius(self.shapes))
         };
+        let height = (self.shapes[0].center() - at.point).dot(at.normal);
+        let is_shallow = -distance < SHALLOW * height;
+        // A concave shape may reach far behind a face by going round it.
+        let crosses = |index: usize| {
+            self.pairs[index].touches()
+                && self.pairs[index].at.distance < -PROBE_WELDS * pair.slack()
+                && self.pair(index).is_in_plane_of(face)
+        };
         let is_contact = at.distance <= self.reach
-            && -distance
-                < MAX_DEPTH_PER_HEIGHT * (self.shapes[0].center() - at.point).dot(at.normal)
+            && (is_shallow
+                || -distance < MAX_DEPTH_PER_HEIGHT * height && (0..self.pairs.len()).any(crosses))
             && -distance < SHALLOW * self.shapes[1].bounds().size().max_element()
             && shows_depth
             && !self.has_contact_like(&at, pair.slack())
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
             && (is_second_face || is_in_crease())
-            && is_open_beside(&pair, &at, -distance)
+            && is_open_beside(&pair, &at, is_shallow)
             && !(self.is_submerged && has_shorter_way(&pair, &at));
         is_contact.then(|| {
             self.creases.push(Separation { distance, ..at });
@@ -212,13 +224,13 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 }
 
-/// Whether the second shape has a contact's normal under the middle of the first. At a small `depth`, it is enough
+/// Whether the second shape has a contact's normal under the middle of the first. If the contact `is_shallow`, it is enough
 /// that it does a little way from the contact.
-fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>, depth: f64) -> bool {
+fn is_open_beside<W: Wide>(pair: &Pair<W>, at: &Separation<W>, is_shallow: bool) -> bool {
     let (own, other) = (pair.shapes[0].center(), pair.other.center());
     // A child's face may go on under the next child, as far as the shape is in that.
     let places = [(own, 1.0), (own, SHALLOW), (other, SHALLOW)];
-    let is_shallow = depth < SHALLOW * (own - at.point).dot(at.normal);
+
     places[..if is_shallow { 3 } else { 1 }].iter().any(|&(middle, share)| {
         let point = at.point + (middle - at.point).scaled_rejection(at.normal) * share;
         any_around(pair.shapes[1], (point, pair.slack()), &mut |other| {
