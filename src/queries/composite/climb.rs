@@ -146,25 +146,25 @@ impl<'a, W: Wide> Climb<'a, W> {
     /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
     #[inline(never)]
     fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
-        let best = Cell::new(*self);
-        let is_later =
-            |next: &Self| !next.pair(shapes).is_behind(&best.get().exit, next.pair(shapes).slack());
+        let (best, exit) = (Cell::new(*self), Cell::new(self.exit));
+        let is_later = |pair: &Pair<W>| !pair.is_behind(&exit.get(), pair.slack());
         let try_pair = |next: &Self| {
             let pair = next.pair(shapes);
-            let ceiling = best.get().exit.distance - pair.own.tolerance(pair.other);
-            if let Some(exit) = exit_below(&pair, self.exit.normal, self.exit.point, ceiling) {
-                best.set(Self { exit, ..*next });
+            let ceiling = exit.get().distance - pair.own.tolerance(pair.other);
+            if let Some(later) = exit_below(&pair, self.exit.normal, self.exit.point, ceiling) {
+                best.set(Self { exit: later, ..*next });
+                exit.set(later);
             }
         };
         let have_others =
             [0, 1].map_inline(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
-        if have_others == [true; 2] && best.get().exit.distance == self.exit.distance {
+        if have_others == [true; 2] && exit.get().distance == self.exit.distance {
             // Where a vertex meets a vertex, the way on may be between two new pieces.
             let try_each =
                 |next: &Self| _ = next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
             self.for_each_neighbour(shapes, 0, &is_later, &try_each);
         }
-        let has_moved = best.get().exit.distance < self.exit.distance;
+        let has_moved = exit.get().distance < self.exit.distance;
         *self = best.get();
         has_moved
     }
@@ -176,22 +176,24 @@ impl<'a, W: Wide> Climb<'a, W> {
         &self,
         shapes: [&ShapeView<'a, W>; 2],
         side: usize,
-        is_wanted: &dyn Fn(&Self) -> bool,
+        is_wanted: &dyn Fn(&Pair<W>) -> bool,
         visit: &dyn Fn(&Self),
     ) -> bool {
         let mut is_any = false;
         let (slack, (way, point)) = (self.pair(shapes).slack(), self.on(side));
         let radius = self.radius(shapes);
         any_around(shapes[side], (point, radius), &mut |piece| {
-            let mut next = *self;
-            next.pieces[side] = *piece;
+            let [own, other] =
+                if side == 0 { [piece, &self.pieces[1]] } else { [&self.pieces[0], piece] };
             if piece.key() == self.pieces[side].key()
-                || !is_wanted(&next)
+                || !is_wanted(&Pair { shapes, own, other })
                 || !piece.is_near(point, radius)
             {
                 return false;
             }
             is_any = true;
+            let mut next = *self;
+            next.pieces[side] = *piece;
             let leaves_face = || {
                 piece.rise(point, way) > 2.0 * slack + SAME_SURFACE * piece.size()
                     || outward(shapes[side], piece, point)

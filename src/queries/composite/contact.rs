@@ -58,7 +58,7 @@ pub(super) struct PairContact<'a, W: Wide> {
 
 pub(super) struct Contacts<'s, 'a, W: Wide> {
     pub shapes: [&'s ShapeView<'a, W>; 2],
-    pub owns: SmallVec<[Piece<'a, W>; 64]>,
+    pub owns: SmallVec<[Piece<'a, W>; 36]>,
     pub pairs: SmallVec<[PairContact<'a, W>; 96]>,
     /// The deepest real contacts, in order, and only one in each plane.
     pub planes: SmallVec<[usize; MAX_PLANES + 1]>,

@@ -13,14 +13,34 @@ use super::pair::Pair;
 use crate::math::tolerance::{
     COPLANAR_COSINE, LEVEL_SINE, PROBE_WELDS, SHALLOW, SHOWN_DEPTH, TURNED_COSINE,
 };
-use crate::math::{Wide, max, min, sort_by};
+use crate::math::{MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Form, Piece, ShapeView};
+use core::cell::LazyCell;
 
-/// A face gives a contact while the shape is at most this many times as deep in it as its middle is in front.
+/// A level's face gives a contact while the shape is at most this many times as deep in it as its middle is in front.
 const MAX_DEPTH_PER_HEIGHT: f64 = 4.0;
+/// A level is at least this many times as large as the shape.
+const MIN_LEVEL_RATIO: f64 = 2.0;
 /// So many planes at most are measured against all of the first shape, which keeps the work linear.
 const MAX_SCANS: usize = 64;
+
+/// How deep the first shape may be in a face. Deeper in a shape of its own size, it more likely leaves another way.
+#[derive(Clone, Copy)]
+struct DepthLimit {
+    length: f64,
+    /// For each unit that the shape's middle is in front of the face.
+    per_height: f64,
+}
+
+impl DepthLimit {
+    #[inline(never)]
+    fn of<W: Wide>(shapes: [&ShapeView<W>; 2]) -> Self {
+        let [own, other] = shapes.map_inline(|shape| shape.bounds().size().max_element());
+        let per_height = if other > MIN_LEVEL_RATIO * own { MAX_DEPTH_PER_HEIGHT } else { SHALLOW };
+        Self { length: SHALLOW * other, per_height }
+    }
+}
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// Adds a contact for each face that the first shape is partly in or near, and that has only ghosts. If the
@@ -37,23 +57,31 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             self.add_sunk_pairs();
         }
         let (mut faces, mut scans) = (Planes::new(), 0);
+        let limit = LazyCell::new(|| DepthLimit::of(self.shapes));
         for index in 0..self.pairs.len() {
-            if self.pairs[index].is_ghost() && self.may_need_face(index)
+            if self.pairs[index].is_ghost() && self.may_need_face(index, &limit)
                 || has_buried && self.planes.contains(&index)
             {
-                self.list_faces(index, &mut faces, &mut scans);
+                self.list_faces(index, &limit, &mut faces, &mut scans);
             }
         }
+        if faces.is_empty() {
+            return;
+        }
+        let limit = *limit;
         // The least deep go first, since they may free the pairs of the others.
         sort_by(&mut faces, |a, b| b.distance.total_cmp(&a.distance));
         let was_free = self.ways_out().next().is_none();
-        let first = faces
-            .iter()
-            .position(|face| self.add_face(face).is_some() && self.ways_out().next().is_some());
+        let first = faces.iter().position(|face| {
+            self.add_face(face, &limit).is_some() && self.ways_out().next().is_some()
+        });
         let Some(first) = first else { return };
         // Those before it may count now, as second faces.
         let again = if was_free { first } else { 0 };
-        faces[..again].iter().chain(&faces[first + 1..]).for_each(|face| _ = self.add_face(face));
+        faces[..again]
+            .iter()
+            .chain(&faces[first + 1..])
+            .for_each(|face| _ = self.add_face(face, &limit));
     }
 
     /// Adds the facets of a mesh that are just behind the second shape's faces. They touch nothing, but may be deepest.
@@ -73,14 +101,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// A ghost needs no face if:
-    /// - it is deep, for the size of the second shape;
+    /// - it is too deep;
     /// - it is apart from a facet that it does not meet face on;
     /// - its second piece is behind a contact;
     /// - or it meets its facet face on, and a contact has nearly that normal.
-    fn may_need_face(&self, index: usize) -> bool {
+    fn may_need_face(&self, index: usize, limit: &DepthLimit) -> bool {
         let (pair, ghost) = (self.pair(index), &self.pairs[index].at);
         if pair.own.facet().is_none()
-            && -ghost.distance > SHALLOW * self.shapes[1].bounds().size().max_element()
+            && -ghost.distance > min(0.5 * limit.per_height * pair.own.size(), limit.length)
         {
             return false;
         }
@@ -97,7 +125,13 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// Adds the planes of a pair's second piece that the first shape is not too deep in, unless they are listed.
-    fn list_faces(&self, index: usize, faces: &mut Planes<W>, scans: &mut usize) {
+    fn list_faces(
+        &self,
+        index: usize,
+        limit: &DepthLimit,
+        faces: &mut Planes<W>,
+        scans: &mut usize,
+    ) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
         let center = self.shapes[0].center();
         let mut add = |normal: W| {
@@ -107,7 +141,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     && is_parallel(normal, old.normal)
                     && pair.is_in_plane_of(old)
             };
-            let floor = -MAX_DEPTH_PER_HEIGHT * max((center - point).dot(normal), 0.0);
+            let floor = -limit.per_height * max((center - point).dot(normal), 0.0);
             let lower = |least: f64, own: &Piece<W>| {
                 Some(min(-own.rise(point, -normal), least)).filter(|&it| it > floor)
             };
@@ -136,7 +170,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// Adds the deepest contact with the pieces in a plane, if that is in a crease.
     #[inline(never)]
-    fn add_face(&mut self, face: &Separation<W>) -> Option<()> {
+    fn add_face(&mut self, face: &Separation<W>, limit: &DepthLimit) -> Option<()> {
         let climb = self.deepest_on(face)?;
         let (pair, at) = (climb.pair(self.shapes), climb.exit);
         let distance = min(face.distance, -pair.own.rise(face.point, -face.normal));
@@ -160,8 +194,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         let is_contact = at.distance <= self.reach
             && (is_shallow
-                || -distance < MAX_DEPTH_PER_HEIGHT * height && (0..self.pairs.len()).any(crosses))
-            && -distance < SHALLOW * self.shapes[1].bounds().size().max_element()
+                || -distance < limit.per_height * height && (0..self.pairs.len()).any(crosses))
+            && -distance < limit.length
             && shows_depth
             && !self.has_contact_like(&at, pair.slack())
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))

@@ -4,7 +4,7 @@ use super::internal_edges::front_of;
 use super::leaf;
 use super::pair::Pair;
 use crate::math::tolerance::{ACTIVE_EDGE_SINE, PROBE_WELDS, THIN_SHAPE};
-use crate::math::{Wide, max, min};
+use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::{CastInput, Separation};
 use crate::shapes::Piece;
 
@@ -24,6 +24,13 @@ pub(super) fn exit_below<W: Wide>(
     ceiling: f64,
 ) -> Option<Separation<W>> {
     let Pair { own, other, .. } = *pair;
+    let triangle = |piece: &Piece<W>| <[W; 3]>::try_from(piece.facet()?.vertices()).ok();
+    if ceiling.is_finite()
+        && let (Some(own), Some(other)) = (triangle(own), triangle(other))
+        && have_parted(&own, &other, normal, -ceiling)
+    {
+        return None;
+    }
     let (level, tolerance) = (own.gap_along(other, normal, near), own.tolerance(other));
     // Lift the piece clear of the other, and cast it back.
     let span = own.width(normal) + other.width(normal);
@@ -50,4 +57,24 @@ pub(super) fn exit_below<W: Wide>(
     };
 
     (!is_graze).then_some(Separation { distance, normal, point: impact.point })
+}
+
+/// Whether a separating axis shows that two triangles are apart for good, once `a` has moved `length` along `way`.
+#[inline(never)]
+fn have_parted<W: Wide>(a: &[W; 3], b: &[W; 3], way: W, length: f64) -> bool {
+    let [ours, theirs] = [a, b].map_inline(|&[p, q, r]| [q - p, r - q, p - r]);
+    let between = a[0] + way * length - b[0];
+    let parts = |axis: W| {
+        let axis = axis * 1f64.copysign(axis.dot(way));
+        let low = min(min(ours[0].dot(axis), -ours[2].dot(axis)), 0.0);
+        let high = max(max(theirs[0].dot(axis), -theirs[2].dot(axis)), 0.0);
+        between.dot(axis) + low > high
+    };
+    let mut has_parted = parts(ours[0].cross(ours[1])) | parts(theirs[0].cross(theirs[1]));
+    for edge in ours {
+        has_parted |= parts(edge.cross(theirs[0]))
+            | parts(edge.cross(theirs[1]))
+            | parts(edge.cross(theirs[2]));
+    }
+    has_parted
 }

@@ -187,10 +187,14 @@ pub(super) fn any_around<'a, W: Wide>(
     (point, radius): (W, f64),
     test: &mut dyn FnMut(&Piece<'a, W>) -> bool,
 ) -> bool {
-    let around = PartSearch::Overlap(Aabb::from_center(point, W::splat(radius)));
-    let visit =
-        &mut |found: Candidate<'_, 'a, W>| if found.with_piece(&mut *test) { STOP } else { 0.0 };
-    for_each_candidate(shape, &around, 0.0, visit) == STOP
+    let region = Aabb::from_center(point, W::splat(radius));
+    // A posed mesh offers many facets that are not worth making pieces of.
+    let doubtful = region.grown(CLEAR_CUT * point.max_abs() + radius);
+    let visit = &mut |found: Candidate<'_, 'a, W>| {
+        let is_near = found.facet().is_none_or(|facet| facet.bounds().overlaps(&doubtful));
+        if is_near && found.with_piece(&mut *test) { STOP } else { 0.0 }
+    };
+    for_each_candidate(shape, &PartSearch::Overlap(region), 0.0, visit) == STOP
 }
 
 /// Gives the search for what some bounds may meet within a maximum distance.

@@ -81,6 +81,9 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     #[inline(never)]
     pub fn has_face_level_with(&self, contact: &Separation<W>) -> bool {
         let doubt = self.slack() + WITNESS_ERROR * min(self.own.size(), self.other.size());
+        if self.other.rise(contact.point, contact.normal) > doubt {
+            return false;
+        }
         let mut is_level = false;
         let mut try_face = |normal: W| {
             is_level |= (normal - contact.normal).max_abs() <= LEVEL_SINE
