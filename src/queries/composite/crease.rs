@@ -201,7 +201,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
             && (is_second_face || is_in_crease())
             && is_open_beside(&pair, &at, is_shallow)
-            && !(self.is_submerged && has_shorter_way(&pair, &at));
+            && !((self.is_submerged || pair.is_submerged(&at)) && has_shorter_way(&pair, &at));
         is_contact.then(|| {
             self.creases.push(Separation { distance, ..at });
             self.accept_exit(&climb, Status::Crease);

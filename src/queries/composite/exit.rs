@@ -42,7 +42,11 @@ pub(super) fn exit_below<W: Wide>(
     };
     let impact = fall(own, other)?;
     let beyond = impact.travelled - height;
-    let distance = if beyond.abs() <= 4.0 * tolerance { level } else { level + beyond };
+    let distance = if beyond.abs() <= 4.0 * tolerance - 3.0 * (own.noise() + other.noise()) {
+        level
+    } else {
+        level + beyond
+    };
     if distance >= ceiling {
         return None;
     }

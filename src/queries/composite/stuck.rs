@@ -153,8 +153,22 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         for pair in self.pairs.iter_mut().filter(|pair| pair.status == Status::Stuck) {
             pair.status = Status::Ghost;
         }
-        for exit in touching.pairs.iter().filter(|pair| pair.status == Status::Exit) {
-            self.add_exit([touching.owns[exit.own], exit.other], exit.at, Status::Exit);
+        // With a margin, a face may have been measured against pieces that touch nothing.
+        let least = touching.planes().next().map_or(0.0, |(_, at)| min(at.distance, 0.0));
+        for index in 0..self.pairs.len() {
+            if self.pairs[index].status == Status::Crease
+                && self.pairs[index].at.distance < least - self.pair(index).slack()
+            {
+                self.pairs[index].status = Status::Apart;
+                self.planes.retain(|real| *real != index);
+            }
+        }
+        let known = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
+        let is_missing = |pair: &&PairContact<W>| {
+            pair.status == Status::Exit || pair.status == Status::Crease && pair.at.distance < known
+        };
+        for exit in touching.pairs.iter().filter(is_missing) {
+            self.add_exit([touching.owns[exit.own], exit.other], exit.at, exit.status);
         }
     }
 

@@ -264,6 +264,15 @@ const HARD_SEEDS: &[u64] = &[
     2_811_302_023,
     2_806_912_813,
     2_809_632_316,
+    // Creases at a rim or with a margin, touches within rounding of a height field, and a cut-off vertex.
+    3_231_824,
+    1_702_325,
+    512_500,
+    21_401_225,
+    5_611_804,
+    29_831_726,
+    17_431_728,
+    10_611_826,
     // Turning sweeps that start on a solid's facet.
     2_700_201_321,
     2_700_200_422,

@@ -11,7 +11,7 @@ use crate::queries::convex::{self, CastInput, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Piece, ShapeView};
 
 /// How far ahead crossed facets are followed.
-const MAX_DOUBLINGS: usize = 8;
+const MAX_DOUBLINGS: usize = 9;
 
 impl<W: Wide> Sweep<'_, '_, W> {
     /// Where the pieces start to overlap by more than a graze.
@@ -125,7 +125,7 @@ impl<W: Wide> Sweep<'_, '_, W> {
         let is_on_the_way =
             |step: &f64| *step > 0.0 && impact.travelled + 0.5 * step <= self.cast.length;
         // A corner's normal may be much steeper than the way in is, so this follows the facets while they stay crossed.
-        let steps = core::iter::successors(Some(step), |step| Some(2.0 * step))
+        let steps = core::iter::successors(Some(0.5 * step), |step| Some(2.0 * step))
             .take(MAX_DOUBLINGS)
             .take_while(is_on_the_way);
         let crossing = |step: f64| {
