@@ -22,7 +22,7 @@ pub use crate::shapes::{
     Triangle,
 };
 pub use crate::world::{
-    Bounced, CollisionWorld, ContactEvent, Filter, FoundKeys, Frustum, KeyFilter, Layers, MoveHit,
-    Moved, Slide,
+    Bounced, CollisionWorld, ContactEvent, Filter, FoundHits, FoundKeys, Frustum, KeyFilter,
+    Layers, MoveHit, Moved, Slide,
 };
 pub use crate::{Scalar, Vector, Vector2, Vector3};

@@ -4,6 +4,7 @@ use crate::Error;
 use crate::math::{Aabb, Scalar, Vector};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
+use core::sync::atomic::{AtomicU32, Ordering};
 
 pub(super) type VisitSlot<'a> = dyn FnMut(u32) -> ControlFlow<()> + 'a;
 pub(super) type VisitPair<'a> = dyn FnMut(u32, u32) + 'a;
@@ -53,7 +54,8 @@ fn check_box_fully<V: Vector>(bounds: &Aabb<V>) -> Result<(), Error> {
 
 /// Names one box in the broadphase that gave it out, and in that broadphase's later clones.
 ///
-/// Once the box is removed the handle is stale for good, even when another box takes its place.
+/// Once the box is removed the handle is stale for good, even when another box takes its place. Another broadphase
+/// takes it for stale too. So its bits, and with them its hash, depend on how many broadphases were filled before.
 #[doc(alias("proxy", "ProxyId", "NodeId"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle {
@@ -61,8 +63,14 @@ pub struct Handle {
     generation: u32,
 }
 
-/// A slot whose generation reaches this is never used again, so no old handle comes back to life.
-const RETIRED: u32 = u32::MAX;
+/// 2³¹ divided by the golden ratio. Its multiples keep as far from each other as any can.
+const SPREAD: u32 = 0x4f1b_bcdd;
+
+/// An even generation for a new broadphase to start from, far from those of the others.
+fn new_first_generation() -> u32 {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed).wrapping_mul(SPREAD) << 1
+}
 
 /// Slots are numbered from 0, stay below [`MAX_BOXES`], and are reused before new ones are made.
 #[derive(Debug, Clone)]
@@ -72,11 +80,19 @@ pub(crate) struct Slots<V> {
     generations: Vec<u32>,
     vacant: Vec<u32>,
     len: usize,
+    /// The generation of a new slot. One that has gone all the way round to it is never used again.
+    first_generation: u32,
 }
 
 impl<V: Vector> Slots<V> {
     pub const fn new() -> Self {
-        Self { boxes: Vec::new(), generations: Vec::new(), vacant: Vec::new(), len: 0 }
+        Self {
+            boxes: Vec::new(),
+            generations: Vec::new(),
+            vacant: Vec::new(),
+            len: 0,
+            first_generation: 0,
+        }
     }
 
     /// Makes room for `additional` more slots.
@@ -92,7 +108,7 @@ impl<V: Vector> Slots<V> {
         check_box(bounds)?;
         let handle = if let Some(slot) = self.vacant.pop() {
             self.boxes[slot as usize] = *bounds;
-            self.generations[slot as usize] += 1;
+            self.generations[slot as usize] = self.generations[slot as usize].wrapping_add(1);
             self.handle(slot)
         } else {
             let slot = self.boxes.len();
@@ -100,9 +116,12 @@ impl<V: Vector> Slots<V> {
             if slot == self.boxes.capacity() {
                 self.reserve(spare_room(slot));
             }
+            if slot == 0 {
+                self.first_generation = new_first_generation();
+            }
             self.boxes.push(*bounds);
-            self.generations.push(0);
-            Handle { slot: slot as u32, generation: 0 }
+            self.generations.push(self.first_generation);
+            Handle { slot: slot as u32, generation: self.first_generation }
         };
         debug_assert!(handle.generation % 2 == 0);
         self.len += 1;
@@ -122,7 +141,7 @@ impl<V: Vector> Slots<V> {
         let slot = self.find(handle)?;
         self.len -= 1;
         self.generations[slot] += 1;
-        if self.generations[slot] != RETIRED {
+        if self.generations[slot].wrapping_add(1) != self.first_generation {
             self.vacant.push(handle.slot);
         }
         Some(core::mem::replace(&mut self.boxes[slot], Aabb::empty()))
@@ -177,7 +196,7 @@ mod tests {
         let unit = Aabb::new(Vec2::ZERO, Vec2::ONE);
         let mut slots = Slots::new();
         let first = slots.insert(&unit).unwrap();
-        slots.generations[0] = RETIRED - 1;
+        slots.generations[0] = slots.first_generation.wrapping_sub(2);
         assert_eq!(slots.remove(slots.handle(0)), Some(unit));
         assert_eq!(slots.insert(&unit).unwrap().slot(), 1);
         assert_eq!((slots.find(first), slots.len()), (None, 1));

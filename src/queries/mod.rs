@@ -3,7 +3,7 @@
 //! A normal is the unit outward normal of the last shape argument. A shape that fails
 //! [`validate`](crate::shapes::Geometry::validate) touches nothing.
 
-mod composite;
+pub(crate) mod composite;
 mod contact;
 mod contains;
 pub(crate) mod convex;
@@ -20,7 +20,7 @@ mod ray;
 mod region;
 mod response;
 mod results;
-mod rotational_sweep;
+pub(crate) mod rotational_sweep;
 mod small;
 mod sweep;
 pub(crate) mod with_parts;

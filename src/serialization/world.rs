@@ -37,6 +37,7 @@ struct World<V: Vector, K> {
 #[serde(bound(serialize = "K: Serialize", deserialize = "K: Deserialize<'de>"))]
 enum Setting<V: Vector, K> {
     Margin { key: K, margin: Number<V::Scalar> },
+    OneWay { key: K, direction: Point<V> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -153,7 +154,7 @@ impl<V: Vector, K> Touch<V, K> {
 
 impl<V: Vector, K: Copy + Eq + Hash + Serialize> Serialize for CollisionWorld<V, K> {
     fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
-        let Snapshot { members, contacts, events, margins } = self.snapshot();
+        let Snapshot { members, contacts, events, margins, one_ways } = self.snapshot();
         let member = |snapshot::Member { key, shape, pose, layers, is_static }| Member {
             key,
             shape,
@@ -166,7 +167,9 @@ impl<V: Vector, K: Copy + Eq + Hash + Serialize> Serialize for CollisionWorld<V,
             ContactEvent::Stopped(a, b) => Event::Stopped(a, b),
         };
         let margin = |(key, margin)| Setting::Margin { key, margin: Number(margin) };
-        let settings: Vec<_> = margins.into_iter().map(margin).collect();
+        let one_way = |(key, direction)| Setting::OneWay { key, direction: Point(direction) };
+        let settings: Vec<_> =
+            margins.into_iter().map(margin).chain(one_ways.into_iter().map(one_way)).collect();
         let world = World {
             version: Version(if settings.is_empty() { FIRST_VERSION } else { LATEST_VERSION }),
             members: members.into_iter().map(|place| place.map(member)).collect(),
@@ -190,7 +193,15 @@ impl<'de, V: Vector, K: Copy + Eq + Hash + Deserialize<'de>> Deserialize<'de>
         if version.0 == FIRST_VERSION && !settings.is_empty() {
             return Err(de::Error::custom("a world in version 1 cannot have settings"));
         }
-        let margin = |Setting::Margin { key, margin: Number(margin) }| (key, margin);
+        let (mut margins, mut one_ways) = (Vec::new(), Vec::new());
+        for setting in settings {
+            match setting {
+                Setting::Margin { key, margin: Number(margin) } => margins.push((key, margin)),
+                Setting::OneWay { key, direction: Point(direction) } => {
+                    one_ways.push((key, direction))
+                }
+            }
+        }
         let member = |Member { key, shape, pose, layers, is_static }| snapshot::Member {
             key,
             shape,
@@ -207,7 +218,8 @@ impl<'de, V: Vector, K: Copy + Eq + Hash + Deserialize<'de>> Deserialize<'de>
             members: members.into_iter().map(|place| place.map(member)).collect(),
             contacts: contacts.map_err(de::Error::custom)?,
             events: events.into_iter().map(event).collect(),
-            margins: settings.into_iter().map(margin).collect(),
+            margins,
+            one_ways,
         };
         Self::restore(snapshot).map_err(de::Error::custom)
     }

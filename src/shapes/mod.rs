@@ -2,6 +2,7 @@
 
 mod aabb;
 mod aliases;
+mod backup;
 mod ball;
 
 mod capsule;
@@ -67,3 +68,5 @@ pub(crate) use half_space::Plane;
 pub(crate) use index_lists::IndexLists;
 pub(crate) use ray::RayInput;
 pub(crate) use view::{Primitive, ShapeView};
+
+pub(crate) use backup::Backup;

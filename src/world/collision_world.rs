@@ -1,6 +1,6 @@
 //! The world itself: keys, changes and updates.
 
-use super::capacity::reserve_spare;
+use super::capacity::fit;
 use super::contact_cache::Cursor;
 use super::kernels;
 use super::key_table::{KeyTable, hash_of};
@@ -8,7 +8,7 @@ use super::pairing::PairUpdater;
 use super::scene::{Entry, Scene};
 use super::{ContactEvent, Layers};
 use crate::Error;
-use crate::math::{Pose, Scalar, Vector};
+use crate::math::{Pose, Scalar, Vector, check_point};
 use crate::queries::{Contact, Manifold};
 use crate::shapes::{Geometry, Posed, Shape};
 use alloc::sync::Arc;
@@ -74,8 +74,8 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         }
     }
 
-    /// Adds a shape. If the key has one, it is replaced: the layers and margin stay, and the pose is
-    /// reset.
+    /// Adds a shape. If the key has one, it is replaced: its layers, margin and one-way direction stay, and
+    /// the pose is reset.
     ///
     /// # Errors
     /// If the shape is invalid, or there are already [`MAX_BOXES`](crate::broadphase::MAX_BOXES).
@@ -125,35 +125,6 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         kernels::set_pose(&mut self.scene, slot, &pose)
     }
 
-    /// Changes a shape, keeping its pose, layers and margin, and returns what `change` does.
-    ///
-    /// ```
-    /// use carom::{glam::Vec2, prelude::*};
-    ///
-    /// let mut world = CollisionWorld::new();
-    /// world.insert(1, Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.edit(1, |shape| {
-    ///     if let Shape::Ball(ball) = shape {
-    ///         ball.radius = 2.0;
-    ///     }
-    /// })?;
-    /// assert_eq!(world.nearest(Vec2::X * 5.0, Filter::all()).next(), Some((1, 3.0)));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the key is unknown, or the shape is left invalid. The world then keeps the old one.
-    pub fn edit<R>(&mut self, key: K, change: impl FnOnce(&mut Shape<V>) -> R) -> Result<R, Error> {
-        let (Some(slot), Some(shape)) = (self.slot(key), self.get(key)) else {
-            return Err(Error::UnknownKey);
-        };
-        let mut shape = shape.clone();
-        let result = change(&mut shape);
-        shape.validate()?;
-        kernels::set_shape(&mut self.scene, slot, shape);
-        Ok(result)
-    }
-
     /// Sets the layers that a shape is on and collides with.
     ///
     /// # Errors
@@ -161,6 +132,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     pub fn set_layers(&mut self, key: K, layers: Layers) -> Result<(), Error> {
         let slot = self.slot(key).ok_or(Error::UnknownKey)?;
         if core::mem::replace(&mut self.scene.tags[slot as usize].layers, layers) != layers {
+            self.scene.uses_layers = true;
             self.scene.mark(slot);
         }
         Ok(())
@@ -177,6 +149,46 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     pub fn set_margin(&mut self, key: K, margin: Option<V::Scalar>) -> Result<(), Error> {
         let slot = self.slot(key).ok_or(Error::UnknownKey)?;
         kernels::set_margin(&mut self.scene, slot, margin)
+    }
+
+    /// Makes a shape a one-way platform that faces in `direction`, in its own frame. With `None`, the default, it is solid.
+    ///
+    /// [Sliding](Self::move_and_slide) and [bouncing](Self::move_and_bounce) meet it only where its normal is within
+    /// 80° of that direction, and they did not start in it. That holds part by part, so one tile map or polyline can be
+    /// all of a level's platforms. Every other query sees it as usual.
+    ///
+    /// ```
+    /// use carom::{glam::{Vec2, vec2}, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("shelf", Segment::new(vec2(-4.0, 2.0), vec2(4.0, 2.0)))?;
+    /// world.set_one_way("shelf", Some(Vec2::Y))?;
+    ///
+    /// let go = |y: f32, rise: f32| {
+    ///     let (player, slide) = (Ball::new(Vec2::Y * y, 0.5), Slide::up(Vec2::Y));
+    ///     y + world.move_and_slide(&player, Vec2::Y * rise, &slide, Filter::all()).translation.y
+    /// };
+    /// assert_eq!(go(0.0, 5.0), 5.0, "it jumps through");
+    /// assert!((go(5.0, -5.0) - 2.5).abs() < 0.01, "and lands on it");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the key is unknown, or the direction is zero or not finite.
+    #[doc(alias("jump-through", "one_way_collision", "semisolid"))]
+    pub fn set_one_way(&mut self, key: K, direction: Option<V>) -> Result<(), Error> {
+        let slot = self.slot(key).ok_or(Error::UnknownKey)?;
+        if let Some(direction) = direction {
+            check_point("one-way direction", direction)?;
+            if direction == V::ZERO {
+                return Err(Error::Malformed {
+                    reason: "the one-way direction is zero",
+                    index: None,
+                });
+            }
+        }
+        self.scene.notes[slot as usize].one_way = direction;
+        Ok(())
     }
 
     /// Takes a shape out, and returns it without its pose. The next update stops its pairs.
@@ -204,7 +216,10 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Finds the contacts, events and manifolds. Call it once a frame, after moving things.
     ///
     /// It takes time in proportion to what has changed since the last call, and allocates only
-    /// when there is markedly more to hold than ever before.
+    /// when there is markedly more or less to hold than before.
+    ///
+    /// If a [`Convex`](crate::shapes::Convex) of yours panics, the world stays usable. There are then no events, and
+    /// the contacts of the shapes that changed are missing, until the next update does this one's work.
     pub fn update(&mut self) {
         if self.scene.margins.are_used() {
             self.updated_keys.extend_from_slice(&self.keys[self.updated_keys.len()..]);
@@ -212,20 +227,19 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
                 self.updated_keys[slot as usize] = self.keys[slot as usize];
             }
         }
-        let key = |slot: u32| self.keys[slot as usize];
-        kernels::update(&mut self.pairing, &mut self.scene, &mut |slot| {
-            self.slots.remove(hash_of(key(slot)), slot)
-        });
-
         if Arc::get_mut(&mut self.events).is_none() {
             self.events = Arc::default();
         }
         let events = Arc::make_mut(&mut self.events);
         events.clear();
-        reserve_spare(events, self.pairing.max_pairs);
-        for shard in self.pairing.shards() {
+        let key = |slot: u32| self.keys[slot as usize];
+        kernels::update(&mut self.pairing, &mut self.scene, &mut |slot| {
+            self.slots.remove(hash_of(key(slot)), slot)
+        });
+        for shard in &self.pairing.shards {
             events.extend(shard.events.iter().map(|event| event.map(key)));
         }
+        fit(events, self.pairing.room);
     }
 
     /// Each pair that touched at the last update, as `(a, b, contact(a, b))`.
@@ -311,6 +325,11 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// A shape's margin, if the key has a shape and that has one.
     pub fn margin(&self, key: K) -> Option<V::Scalar> {
         self.scene.margins.get(self.slot(key)?).map(V::Scalar::from_f64)
+    }
+
+    /// A shape's one-way direction as it was given, if the key has a shape and that has one.
+    pub fn one_way(&self, key: K) -> Option<V> {
+        self.scene.notes[self.slot(key)? as usize].one_way
     }
 
     /// Whether the key has a shape that was inserted as static.

@@ -40,13 +40,41 @@ impl<K> Filter<K> {
 
     /// The same filter, blind to `key`.
     ///
-    /// A filter remembers the last four keys that it was given. To exclude more, use a closure.
+    /// A filter remembers the last four keys that it was given. To exclude more, use [`and`](Self::and).
     #[must_use]
     pub fn excluding(mut self, key: K) -> Self {
         self.excluded.rotate_right(1);
         self.excluded[0] = Some(key);
         self
     }
+
+    /// Sees what this filter does, if `test` is true for its key too.
+    ///
+    /// ```
+    /// use carom::{glam::Vec2, prelude::*};
+    ///
+    /// const ENEMY: u32 = 2;
+    /// let mut world = CollisionWorld::new();
+    /// for key in 0..9 {
+    ///     world.insert(key, Ball::new(Vec2::X * key as f32, 0.4))?;
+    /// }
+    /// let struck = [0, 1, 2, 3, 4, 5];
+    /// let fresh_enemies = Filter::layers(ENEMY).and(|key| !struck.contains(&key));
+    /// assert_eq!(world.nearest(Vec2::ZERO, fresh_enemies).next().unwrap().0, 6);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    #[must_use]
+    pub fn and<F: Fn(K) -> bool>(self, test: F) -> impl KeyFilter<K> + use<K, F>
+    where
+        K: Copy + Eq,
+    {
+        And { filter: self, test }
+    }
+}
+
+struct And<K, F> {
+    filter: Filter<K>,
+    test: F,
 }
 
 impl<K> Default for Filter<K> {
@@ -55,9 +83,9 @@ impl<K> Default for Filter<K> {
     }
 }
 
-/// A [`Filter`], or any `Fn(K) -> bool` that is true for the keys to see. Sealed.
+/// A [`Filter`] or a reference to one, or any `Fn(K) -> bool` that is true for the keys to see. Sealed.
 ///
-/// A closure that calls a method on its key must name the type: `|key: Entity| key.index() > 0`.
+/// A closure that calls a method on its key must name the type: `|key: u32| key.is_power_of_two()`.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait KeyFilter<K>: Sees<K> {}
 
@@ -82,5 +110,23 @@ impl<K, F: Fn(K) -> bool> Sees<K> for F {
     #[inline]
     fn sees(&self, key: K, _: Layers) -> bool {
         self(key)
+    }
+}
+
+impl<K: Eq> KeyFilter<K> for &Filter<K> {}
+
+impl<K: Eq> Sees<K> for &Filter<K> {
+    #[inline]
+    fn sees(&self, key: K, layers: Layers) -> bool {
+        Filter::sees(self, key, layers)
+    }
+}
+
+impl<K: Copy + Eq, F: Fn(K) -> bool> KeyFilter<K> for And<K, F> {}
+
+impl<K: Copy + Eq, F: Fn(K) -> bool> Sees<K> for And<K, F> {
+    #[inline]
+    fn sees(&self, key: K, layers: Layers) -> bool {
+        self.filter.sees(key, layers) && (self.test)(key)
     }
 }

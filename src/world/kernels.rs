@@ -2,15 +2,15 @@
 
 use super::contact_cache::{ContactCache, Cursor, PairContact};
 use super::manifolds::ManifoldUpdater;
-use super::motion::{self, Bounced, Moved, Slide};
+use super::motion::{self, Bounced, Moved, Respond, Slide};
 use super::pair::Pair;
 use super::pairing::PairUpdater;
 use super::scene::Scene;
-use super::search::{FilteredScene, Obstacles, Relation};
+use super::search::{Course, FilteredScene, Relation};
 use crate::Error;
 use crate::math::{Pose, ScalarOf, WideOf, Widen, kernels};
 use crate::queries::convex::CastInput;
-use crate::queries::{Contact, Manifold, RayHit, SweepHit};
+use crate::queries::{Contact, Manifold, RayHit, SweepHit, dispatch};
 use crate::shapes::{Ray, Shape, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
@@ -45,7 +45,10 @@ kernels! {
 
     fn sweep(scene: &FilteredScene<V>, shape: &View<V>, motion: V) -> Option<(u32, SweepHit<V>)> {
         let cast = CastInput::new::<ScalarOf<V>>(motion.widen())?;
-        scene.sweep(shape, &cast).map(|(slot, hit)| (slot, SweepHit::new(cast.length, hit)))
+        let (slot, hit) = Course::of_sweep(shape, &cast).first(scene, |_, other, _| {
+            dispatch::sweep(shape, &cast, other).map(|hit| (hit.value.travelled, hit))
+        })?;
+        Some((slot, SweepHit::new(cast.length, hit)))
     }
 
     fn related(scene: &FilteredScene<V>, shape: &View<V>, relation: Relation<WideOf<V>>, found: &mut dyn FnMut(u32)) {
@@ -58,6 +61,6 @@ kernels! {
 
     fn move_and_bounce(
         scene: &FilteredScene<V>, shape: &View<V>, velocity: V, dt: ScalarOf<V>,
-        restitution: ScalarOf<V>,
+        respond: Respond<V>,
     ) -> Bounced<V> = motion::move_and_bounce;
 }

@@ -3,8 +3,8 @@
 //! The events need to know only whether such a pair touches, and its manifold mostly tells. So its
 //! contact is *deferred*: it is solved when it is read, from the shapes as they were at the update.
 
-use super::capacity::reserve_spare;
-use super::contact_cache::{Cursor, PairContact};
+use super::capacity::fit;
+use super::contact_cache::{ContactCache, Cursor, PairContact};
 use super::near_pairs::NearPairs;
 use super::pair::Pair;
 use super::scene::{Entry, Scene};
@@ -56,6 +56,18 @@ impl<V: Vector> ManifoldUpdater<V> {
         }
     }
 
+    /// Drops the copy of a slot's shape, after solving the deferred `contacts` that need it.
+    pub fn release_shape(&mut self, slot: u32, contacts: &mut ContactCache<Contact<V>>) {
+        if self.entries.get(slot as usize).is_some_and(|entry| entry.shape.is_some()) {
+            for cached in
+                contacts.iter_mut().filter(|it| it.pair.slots().contains(&slot) && it.is_deferred())
+            {
+                cached.value = self.deferred_contact(cached).unwrap_or(cached.value);
+            }
+            self.entries[slot as usize].shape = None;
+        }
+    }
+
     /// Starts an update, by copying what has changed in the scene.
     #[inline(never)]
     pub fn record(&mut self, scene: &mut Scene<V>) {
@@ -76,11 +88,11 @@ impl<V: Vector> ManifoldUpdater<V> {
     #[inline(never)]
     pub fn update(&mut self, scene: &Scene<V>, shards: &mut [Shard<V>], shift: u32) {
         let Self { near, pool, .. } = self;
+        near.recover(&mut |cache| pool[cache] = PooledCache::new());
         for shard in shards.iter_mut() {
             near.claim(&mut shard.candidates, &scene.margins, &scene.tags);
         }
         near.assign_caches(&scene.changed, &scene.tags);
-        reserve_spare(pool, near.cache_count);
         pool.resize_with(near.cache_count, PooledCache::new);
 
         let is_shared = cfg!(feature = "parallel") && shards.len() > 1;
@@ -94,8 +106,6 @@ impl<V: Vector> ManifoldUpdater<V> {
             });
         }
 
-        let share = near.cache_count / shards.len();
-        shards.iter_mut().for_each(|shard| reserve_spare(&mut shard.deferred, share));
         for due in &near.due {
             let pooled = &mut pool[due.value];
             if !is_shared {
@@ -103,10 +113,12 @@ impl<V: Vector> ManifoldUpdater<V> {
             }
             if pooled.is_touching {
                 let shard = &mut shards[(due.pair.slots()[0] >> shift) as usize];
-                shard.deferred.push(PairContact::deferred(due.pair));
+                shard.deferred.push(due.pair);
             }
         }
-        near.end_update(scene.tags.len());
+        let room = near.end_update(scene.tags.len(), &mut |a, b| pool.swap(a, b));
+        pool.truncate(near.cache_count);
+        fit(pool, room);
     }
 }
 

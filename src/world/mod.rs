@@ -1,13 +1,17 @@
 //! Shapes under your own keys: contacts, events, queries, sliding and bouncing.
 
+mod candidates;
 mod capacity;
 mod collision_world;
 mod contact_cache;
+mod edit;
 mod event;
 mod filter;
+mod found;
 mod frustum;
 pub(crate) mod kernels;
 mod key_table;
+mod layer_groups;
 mod layers;
 mod manifolds;
 mod margins;
@@ -31,7 +35,7 @@ mod touching;
 pub use collision_world::CollisionWorld;
 pub use event::ContactEvent;
 pub use filter::{Filter, KeyFilter};
+pub use found::{FoundHits, FoundKeys};
 pub use frustum::Frustum;
 pub use layers::Layers;
 pub use motion::{Bounced, MoveHit, Moved, Slide};
-pub use queries::FoundKeys;

@@ -2,7 +2,7 @@
 //!
 //! A cache is large, so it stays where it is in a pool, and only its number is kept in order.
 
-use super::capacity::reserve_spare;
+use super::capacity::{Room, fit};
 use super::contact_cache::{ContactCache, Cursor, PairEntry};
 use super::margins::Margins;
 use super::pair::{Pair, PairSorter};
@@ -10,6 +10,8 @@ use super::scene::SlotState;
 use alloc::vec::Vec;
 
 const NO_CACHE: usize = usize::MAX;
+/// The pool may have this many vacant caches, and as many again as are in use.
+const MAX_SPARE_CACHES: usize = 256;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct NearPairs {
@@ -23,6 +25,7 @@ pub(super) struct NearPairs {
     /// The caches that no pair has.
     vacant: Vec<usize>,
     sorter: PairSorter,
+    room: Room,
 }
 
 impl NearPairs {
@@ -30,6 +33,14 @@ impl NearPairs {
     #[inline]
     pub fn next(&self, cursor: &mut Cursor) -> Option<&PairEntry<usize>> {
         self.kept.next(cursor)
+    }
+
+    /// Drops what an update that panicked has left, and tells `freed` of each cache that it may have spoilt.
+    pub fn recover(&mut self, freed: &mut dyn FnMut(usize)) {
+        for PairEntry { value, .. } in self.due.drain(..) {
+            self.vacant.push(value);
+            freed(value);
+        }
     }
 
     /// Takes over those of `candidates` that have a margin.
@@ -46,7 +57,7 @@ impl NearPairs {
     /// Makes the claimed pairs due, each with the cache that it had or else a vacant one. The other
     /// pairs of the `changed` slots are dropped.
     pub fn assign_caches(&mut self, changed: &[u32], tags: &[SlotState]) {
-        let Self { due, cache_count, kept, candidates, vacant, sorter } = self;
+        let Self { due, cache_count, kept, candidates, vacant, sorter, .. } = self;
         sorter.sort(candidates);
         due.extend(candidates.iter().map(|&pair| PairEntry { pair, value: NO_CACHE }));
 
@@ -67,12 +78,24 @@ impl NearPairs {
         candidates.clear();
     }
 
-    /// Keeps the due pairs, in a scene of `slot_count` slots.
-    pub fn end_update(&mut self, slot_count: usize) {
-        self.kept.add([&mut self.due].into_iter(), slot_count);
-        reserve_spare(&mut self.due, self.cache_count);
-        reserve_spare(&mut self.candidates, self.cache_count);
-        reserve_spare(&mut self.vacant, self.cache_count);
-        self.sorter.reserve_spare(self.cache_count);
+    /// Keeps the due pairs, in a scene of `slot_count` slots. If most caches are vacant, it closes the gaps with `swap`.
+    /// Returns how many caches to make room for.
+    pub fn end_update(&mut self, slot_count: usize, swap: &mut dyn FnMut(usize, usize)) -> usize {
+        self.kept.fresh().append(&mut self.due);
+        self.kept.keep_fresh(slot_count);
+        let used = self.kept.len();
+        if self.vacant.len() > used + MAX_SPARE_CACHES {
+            let gaps = self.vacant.drain(..).filter(|&cache| cache < used);
+            for (entry, gap) in self.kept.iter_mut().filter(|entry| entry.value >= used).zip(gaps) {
+                swap(core::mem::replace(&mut entry.value, gap), gap);
+            }
+            self.cache_count = used;
+        }
+        let room = self.room.follow(self.cache_count);
+        fit(&mut self.due, room);
+        fit(&mut self.candidates, room);
+        fit(&mut self.vacant, room);
+        self.sorter.fit(room);
+        room
     }
 }

@@ -1,6 +1,6 @@
 //! Pairs of slots, and putting them in order.
 
-use super::capacity::reserve_spare;
+use super::capacity::fit;
 use alloc::vec::Vec;
 
 /// The values of one digit in the radix sort: two digits cover a slot of most worlds.
@@ -29,7 +29,7 @@ impl Pair {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct PairSorter {
+pub(crate) struct PairSorter {
     spare: Vec<Pair>,
 }
 
@@ -62,8 +62,9 @@ impl PairSorter {
         sort_runs(pairs);
     }
 
-    pub fn reserve_spare(&mut self, count: usize) {
-        reserve_spare(&mut self.spare, count);
+    pub fn fit(&mut self, capacity: usize) {
+        self.spare.truncate(capacity);
+        fit(&mut self.spare, capacity);
     }
 }
 

@@ -3,6 +3,7 @@
 
 use crate::math::tolerance::{MIN_PLANE_SINE, PLANE_VIOLATION};
 use crate::math::{Wide, max};
+use smallvec::SmallVec;
 
 /// The points `x` with `normal · x ≥ offset`, for a unit normal.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,6 +13,11 @@ pub(super) struct PlaneConstraint<W> {
 }
 
 impl<W: Wide> PlaneConstraint<W> {
+    #[inline]
+    pub fn through_origin(normal: W) -> Self {
+        Self { normal, offset: 0.0 }
+    }
+
     /// The signed distance of `point` from the plane: positive where it is allowed.
     #[inline]
     pub fn separation(&self, point: W) -> f64 {
@@ -54,6 +60,7 @@ fn choose<W: Wide>(planes: &[PlaneConstraint<W>], mut visit: impl FnMut(&[&Plane
 }
 
 /// The point nearest to `target` that all the planes allow, if they allow any.
+#[inline(never)]
 pub(super) fn solve_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
     if planes.iter().all(|plane| plane.separation(target) >= 0.0) {
         return Some(target);
@@ -68,6 +75,19 @@ pub(super) fn solve_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) ->
         }
     });
     best
+}
+
+/// [`solve_planes`] for any number of them. It takes in the one that is most violated, until none is.
+pub(super) fn solve_many_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
+    const MAX_ACTIVE: usize = 12;
+    let (mut active, mut point) = (SmallVec::<[_; MAX_ACTIVE]>::new(), target);
+    while !all_allow(planes, point, target.max_abs()) {
+        let worst =
+            planes.iter().min_by(|a, b| a.separation(point).total_cmp(&b.separation(point)));
+        active.push(*worst.filter(|_| active.len() < MAX_ACTIVE)?);
+        point = solve_planes(target, &active)?;
+    }
+    Some(point)
 }
 
 /// Visits the corners of the region that the planes allow, some of them more than once.

@@ -77,17 +77,33 @@ impl SlotState {
     }
 }
 
+/// The facts about a slot that are seldom read.
+#[derive(Debug, Clone)]
+pub(crate) struct SlotNotes<V> {
+    /// The direction that a one-way shape faces in, in its own frame and as it was given.
+    pub one_way: Option<V>,
+    /// Counts the shapes that were inserted in the slot.
+    pub insertions: u32,
+    /// Where it is in its list, if it is [unbounded](Indexing::Unbounded).
+    place: u32,
+}
+
 #[derive(Clone)]
 pub(crate) struct Scene<V: Vector> {
     pub entries: Vec<Entry<V>>,
-
     pub proxies: Vec<CachedProxy<V::Wide>>,
     pub tags: Vec<SlotState>,
+    pub notes: Vec<SlotNotes<V>>,
+    /// Whether any shape has ever been given layers.
+    pub uses_layers: bool,
     pub margins: Margins,
     /// A shape's box in these trees is grown by its margin.
     pub movers: SlotTree<V>,
     pub statics: SlotTree<V>,
-    pub unbounded: Vec<u32>,
+    /// The movers with infinite bounds, and the static ones.
+    unbounded: [Vec<u32>; 2],
+    /// The slot that is being refreshed. It stays if a user's shape panics meanwhile.
+    unrefreshed: Option<u32>,
     /// The slots whose pairs may differ from the last update's, each once.
     pub changed: Vec<u32>,
     /// The lowest is filled first, so that a loaded world goes on as the saved one would.
@@ -103,7 +119,10 @@ impl<V: Vector> Scene<V> {
             margins: Margins::default(),
             movers: SlotTree::new(),
             statics: SlotTree::new(),
-            unbounded: Vec::new(),
+            unbounded: Default::default(),
+            unrefreshed: None,
+            notes: Vec::new(),
+            uses_layers: false,
             changed: Vec::new(),
             vacant: BinaryHeap::new(),
         }
@@ -112,6 +131,15 @@ impl<V: Vector> Scene<V> {
     #[inline]
     pub fn trees(&self) -> [TreeView<'_, V>; 2] {
         [self.statics.searchable(), self.movers.searchable()]
+    }
+
+    #[inline]
+    pub fn unbounded(&self) -> impl Iterator<Item = u32> {
+        self.unbounded[0].iter().chain(&self.unbounded[1]).copied()
+    }
+
+    pub fn unbounded_movers(&self) -> &[u32] {
+        &self.unbounded[0]
     }
 
     /// The shape in `slot`, which must not be vacant, in world space.
@@ -146,6 +174,7 @@ impl<V: Vector> Scene<V> {
         }
         self.entries.push(Entry { shape: None, pose: Pose::IDENTITY });
         self.proxies.push(CachedProxy(None));
+        self.notes.push(SlotNotes { one_way: None, insertions: 0, place: 0 });
         self.tags.push(SlotState {
             layers: Layers::ALL,
             indexing: Indexing::Nowhere,
@@ -166,6 +195,8 @@ impl<V: Vector> Scene<V> {
         let tag = &mut self.tags[slot as usize];
         (tag.is_static, tag.is_leaving) = (is_static, false);
         self.entries[slot as usize].pose = Pose::IDENTITY;
+        let insertions = &mut self.notes[slot as usize].insertions;
+        *insertions = insertions.wrapping_add(1);
         self.set_shape(slot, shape);
     }
 
@@ -201,6 +232,7 @@ impl<V: Vector> Scene<V> {
         self.unindex(slot);
         self.mark(slot);
         self.margins.set(slot, None);
+        self.notes[slot as usize].one_way = None;
         self.margins.note_new_shape(slot);
         let tag = &mut self.tags[slot as usize];
         (tag.layers, tag.is_leaving) = (Layers::ALL, tag.contacts > 0);
@@ -237,7 +269,7 @@ impl<V: Vector> Scene<V> {
             }
             Primitive::Aabb(aabb) => cache(&aabb.view().transformed_inline(transform), proxy),
             Primitive::Obb(obb) => cache(&obb.view().transformed_inline(transform), proxy),
-            _ => cache_any(&entry.view(), proxy),
+            _ => self.cache_any(slot),
         };
         if let Some(margin) = self.margins.get(slot) {
             // The queries take in a gap that only rounds to the margin, so the box must too.
@@ -254,18 +286,44 @@ impl<V: Vector> Scene<V> {
         if self.tags[slot as usize].indexing != indexing {
             self.unindex(slot);
             self.tags[slot as usize].indexing = indexing;
-            self.unbounded.extend((indexing == Indexing::Unbounded).then_some(slot));
+            if indexing == Indexing::Unbounded {
+                let list = &mut self.unbounded[usize::from(self.tags[slot as usize].is_static)];
+                self.notes[slot as usize].place = list.len() as u32;
+                list.push(slot);
+            }
         }
         if indexing == Indexing::Tree {
             self.tree_of(slot).set(slot, bounds);
         }
     }
 
+    /// [`cache`] for any kind of shape.
+    #[inline(never)]
+    fn cache_any(&mut self, slot: u32) -> Aabb<V::Wide> {
+        self.finish_refresh();
+        self.unrefreshed = Some(slot);
+        let bounds =
+            cache_view(&self.entries[slot as usize].view(), &mut self.proxies[slot as usize].0);
+        self.unrefreshed = None;
+        bounds
+    }
+
+    /// Makes up for a refresh that a user's shape has cut short.
+    pub fn finish_refresh(&mut self) {
+        self.unrefreshed.take().into_iter().for_each(|slot| self.refresh(slot));
+    }
+
     fn unindex(&mut self, slot: u32) {
         match core::mem::replace(&mut self.tags[slot as usize].indexing, Indexing::Nowhere) {
             Indexing::Nowhere => {}
             Indexing::Tree => self.tree_of(slot).remove(slot),
-            Indexing::Unbounded => self.unbounded.retain(|&other| other != slot),
+            Indexing::Unbounded => {
+                let list = &mut self.unbounded[usize::from(self.tags[slot as usize].is_static)];
+                let place = self.notes[slot as usize].place;
+                list.swap_remove(place as usize);
+                list.get(place as usize)
+                    .inspect(|&&moved| self.notes[moved as usize].place = place);
+            }
         }
     }
 
@@ -308,7 +366,7 @@ fn cache<W: Wide>(shape: &ShapeView<W>, cached: &mut Option<ConvexProxy<'static,
 }
 
 #[inline(never)]
-fn cache_any<W: Wide>(
+fn cache_view<W: Wide>(
     shape: &ShapeView<W>,
     cached: &mut Option<ConvexProxy<'static, W>>,
 ) -> Aabb<W> {

@@ -2,7 +2,7 @@
 //! does.
 
 use super::ContactEvent;
-use super::capacity::reserve_spare;
+use super::capacity::{Room, fit};
 use super::contact_cache::{PairContact, merge};
 use super::narrow_phase::collide_pairs;
 use super::pair::{Pair, PairSorter};
@@ -14,35 +14,69 @@ use alloc::vec::Vec;
 pub(crate) struct Shard<V: Vector> {
     /// The pairs whose bounds meet, in any order.
     pub candidates: Vec<Pair>,
-    /// The contacts among them, in order.
-    pub contacts: Vec<PairContact<V>>,
     /// The pairs with a margin that touch, in order. They are no longer candidates.
-    pub deferred: Vec<PairContact<V>>,
+    pub deferred: Vec<Pair>,
+    /// Its contacts in order, while it shares an update with other shards.
+    pub contacts: Vec<PairContact<V>>,
     pub events: Vec<ContactEvent<u32>>,
-    sorter: PairSorter,
+    pub sorter: PairSorter,
+    /// How many candidates it had.
+    pub count: usize,
+    room: Room,
+    spare: Vec<PairContact<V>>,
+    deferred_room: Room,
 }
 
 impl<V: Vector> Shard<V> {
     pub fn new() -> Self {
-        let (candidates, contacts, deferred, events, sorter) = Default::default();
-        Self { candidates, contacts, deferred, events, sorter }
+        let (candidates, deferred, contacts, events, sorter, room, spare, deferred_room) =
+            Default::default();
+        Self {
+            candidates,
+            deferred,
+            contacts,
+            events,
+            sorter,
+            count: 0,
+            room,
+            spare,
+            deferred_room,
+        }
     }
 
-    /// Runs the narrow phase on the candidates, and makes events by comparing with the changed
+    /// Drops the pairs that were gathered so far.
+    pub fn clear(&mut self) {
+        self.candidates.clear();
+        self.deferred.clear();
+        self.contacts.clear();
+    }
+
+    /// Runs the narrow phase on the candidates, appends their `contacts`, and makes events by comparing with the changed
     /// pairs that touched `before`.
-    pub fn resolve(&mut self, scene: &Scene<V>, before: &[Pair]) {
+    pub fn resolve(
+        &mut self,
+        scene: &Scene<V>,
+        before: &[Pair],
+        contacts: &mut Vec<PairContact<V>>,
+    ) {
+        let start = contacts.len();
+
         self.sorter.sort(&mut self.candidates);
         debug_assert!(self.candidates.is_sorted_by(|a, b| a < b), "a pair was offered twice");
         debug_assert!(before.is_sorted());
         self.candidates.retain(|&pair| scene.needs_test(pair));
-        collide_pairs(scene, &self.candidates, &mut self.contacts);
+        collide_pairs(scene, &self.candidates, contacts);
         self.candidates.clear();
-        if !self.deferred.is_empty() {
-            merge(&mut self.contacts, &mut self.deferred);
+        if scene.margins.are_used() {
+            let (solved, room) = (contacts.len() - start, self.deferred_room.follow(self.count));
+            contacts.extend(self.deferred.drain(..).map(PairContact::deferred));
+            merge(&mut contacts[start..], solved, &mut self.spare);
+            fit(&mut self.spare, room / 2);
+            fit(&mut self.deferred, room);
         }
 
         // A merge of the two sorted lists. Each step writes an event, and keeps it only if it is one.
-        let (now, mut old, mut new) = (&self.contacts, 0, 0);
+        let (now, mut old, mut new) = (&contacts[start..], 0, 0);
         self.events.clear();
         while let (Some(&was), Some(is)) = (before.get(old), now.get(new)) {
             let (order, [a, b]) = (was.cmp(&is.pair), was.min(is.pair).slots());
@@ -58,10 +92,12 @@ impl<V: Vector> Shard<V> {
         self.events.extend(started.map(|[a, b]| ContactEvent::Started(a, b)));
     }
 
-    pub fn reserve_spare(&mut self, pairs: usize, contacts: usize) {
-        reserve_spare(&mut self.candidates, pairs);
-        reserve_spare(&mut self.contacts, contacts);
-        reserve_spare(&mut self.events, pairs);
-        self.sorter.reserve_spare(pairs);
+    /// Makes room for as many pairs as it had, and at least `pairs`. Returns that room.
+    pub fn make_room(&mut self, pairs: usize) -> usize {
+        let room = self.room.follow(self.count.max(pairs));
+        fit(&mut self.candidates, room);
+        fit(&mut self.events, room);
+        self.sorter.fit(room);
+        room
     }
 }

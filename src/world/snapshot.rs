@@ -17,6 +17,7 @@ pub(crate) struct Snapshot<V: Vector, K> {
     pub contacts: Vec<(K, K, Contact<V>)>,
     pub events: Vec<ContactEvent<K>>,
     pub margins: Vec<(K, V::Scalar)>,
+    pub one_ways: Vec<(K, V)>,
 }
 
 pub(crate) struct Member<V: Vector, K> {
@@ -47,6 +48,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             contacts: self.contacts().collect(),
             events: self.events().collect(),
             margins: self.keys().filter_map(|key| Some((key, self.margin(key)?))).collect(),
+            one_ways: self.keys().filter_map(|key| Some((key, self.one_way(key)?))).collect(),
         }
     }
 
@@ -82,7 +84,8 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
             contacts.push(PairContact { pair, value: contact });
             world.scene.count(ContactEvent::Started(a, b));
         }
-        world.pairing.contacts.add([&mut contacts].into_iter(), world.keys.len());
+        *world.pairing.contacts.fresh() = contacts;
+        world.pairing.contacts.keep_fresh(world.keys.len());
         world.events = Arc::new(snapshot.events);
         gaps.into_iter().for_each(|slot| world.scene.vacate(slot));
         removed.into_iter().for_each(|key| _ = world.remove(key));
@@ -94,6 +97,14 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
                 return Err(malformed("a shape has two margins", index));
             }
             world.set_margin(key, Some(margin)).map_err(|error| error.at(index))?;
+        }
+        for (index, (key, direction)) in snapshot.one_ways.into_iter().enumerate() {
+            if !world.contains_key(key) {
+                return Err(malformed("a one-way direction names a key that has no shape", index));
+            } else if world.one_way(key).is_some() {
+                return Err(malformed("a shape has two one-way directions", index));
+            }
+            world.set_one_way(key, Some(direction)).map_err(|error| error.at(index))?;
         }
         if world.scene.margins.are_used() {
             // Manifolds are not stored. An update finds them, but would also replace the events.

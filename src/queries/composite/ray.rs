@@ -1,11 +1,12 @@
 //! Rays against meshes.
 
+use super::collider;
 use super::point::{Boundary, boundary_at, facet_at, holds};
-use crate::math::tolerance::{CLEAR_CUT, NEAR_CONTACT, TOUCHING};
+use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
 use crate::math::{Aabb, MapInline, Wide, max, power_of_two_below};
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{ConvexProxy, Core, STOP};
+use crate::shapes::{Composite, ConvexProxy, Core, ShapeView};
 use crate::shapes::{
     Facet, FacetHit, MeshView, Part, PartSearch, RayGoal, RayInput, WatertightRay,
 };
@@ -86,15 +87,8 @@ pub(crate) fn segment_touches<W: Wide>(ends: &[W; 2], shape: &MeshView<W>) -> bo
 
 #[cold]
 fn segment_touches_by_facets<W: Wide>(ends: &[W; 2], shape: &MeshView<W>) -> bool {
-    let (segment, bounds) = (ConvexProxy::sharp(Core::Segment(*ends)), Aabb::new(ends[0], ends[1]));
-    let doubt = CLEAR_CUT * (bounds.max_abs() + shape.bounds().max_abs());
-    let along = PartSearch::Cast(Aabb::from_center(ends[0], W::splat(doubt)), ends[1] - ends[0]);
-    let mut touches = false;
-    shape.search(&along, 1.0, &mut |facet| {
-        touches = bounds.overlaps(&facet.bounds()) && convex::touches(&segment, &facet.proxy());
-        if touches { STOP } else { 1.0 }
-    });
-    touches || shape.encloses(ends[0])
+    let segment = ShapeView::Convex(ConvexProxy::sharp(Core::Segment(*ends)));
+    collider::intersects([&segment, &ShapeView::Composite(Composite::Mesh(*shape))])
 }
 
 /// The hit on an edge or a vertex of a solid, where the facet that was met may face the wrong way.

@@ -10,13 +10,13 @@ use super::convex::{CastInput, TimeOfImpact};
 use super::dispatch;
 use super::results::SweepHit;
 use super::with_parts::WithParts;
-use crate::math::{Pose, Vector, Wide};
+use crate::math::{Aabb, Pose, Vector, Wide};
 use crate::shapes::ShapeView;
 use pair::ConvexPair;
 use path::RigidMotion;
 
 /// The first hit as `a`, given in its own space, goes from one pose to another.
-pub(super) fn sweep_posed<V: Vector>(
+pub(crate) fn sweep_posed<V: Vector>(
     a: &ShapeView<V::Wide>,
     from: &Pose<V>,
     to: &Pose<V>,
@@ -31,6 +31,20 @@ pub(super) fn sweep_posed<V: Vector>(
     }
     let rounding = CastInput::new::<V::Scalar>(V::Wide::AXES[0])?.rounding;
     first_hit(a, &path, b, rounding).map(|found| SweepHit::new(1.0, found))
+}
+
+/// A box, and a steady motion of it, that hold `a` all the way from one pose to another; `None` if one is invalid.
+pub(crate) fn swept_bounds<V: Vector>(
+    a: &ShapeView<V::Wide>,
+    from: &Pose<V>,
+    to: &Pose<V>,
+) -> Option<(Aabb<V::Wide>, V::Wide)> {
+    let bounds =
+        from.validate().and(to.validate()).ok().map(|()| a.bounds()).filter(Aabb::is_ordered)?;
+    let (start, motion) =
+        RigidMotion::new(from.transform, to.transform).swept_bounds(&bounds, [0.0, 1.0]);
+    let rounding = CastInput::new::<V::Scalar>(V::Wide::AXES[0])?.rounding;
+    Some((start.grown(2.0 * rounding * (start.max_abs() + motion.max_abs())), motion))
 }
 
 fn first_hit<W: Wide>(

@@ -1,6 +1,7 @@
 //! Steady motion from one pose to another.
 
-use crate::math::{MapInline, Pose, Rotation, Scalar, Transform, Vector, Wide, max};
+use crate::math::tolerance::TOUCHING;
+use crate::math::{Aabb, MapInline, Pose, Rotation, Scalar, Transform, Vector, Wide, max};
 use glam::DVec3;
 
 impl<V: Vector> Pose<V> {
@@ -40,6 +41,22 @@ impl<W: Wide> RigidMotion<W> {
         let [from, to] = [self.from, self.to]
             .map_inline(|it| Transform { translation: it.translation + offset, ..it });
         Self { from, to, ..*self }
+    }
+
+    /// A box, and a steady motion of it, that hold all within the moving shape's own `bounds` between two times.
+    #[inline(never)]
+    pub fn swept_bounds(&self, bounds: &Aabb<W>, [start, end]: [f64; 2]) -> (Aabb<W>, W) {
+        let (center, scale, turn) =
+            (bounds.center(), self.largest_scale(), self.angle * (end - start));
+        let (from, to) = (self.at(start).point(center), self.at(end).point(center));
+        // A curve strays from its chord by at most an eighth of its second derivative.
+        let bend = center.length() * turn * (turn * scale + 2.0 * self.growth().abs()) / 8.0;
+        let radius = bounds.half_extents().length() * scale + bend;
+        let radius = radius + (radius + from.max_abs() + to.max_abs()) * TOUCHING;
+        match radius.is_finite() {
+            true => (Aabb::from_center(from, W::splat(radius)), to - from),
+            false => (Aabb::everywhere(), W::ZERO),
+        }
     }
 
     pub fn motion(&self) -> W {

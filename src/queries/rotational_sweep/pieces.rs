@@ -3,7 +3,7 @@
 use super::entry::WholeShapes;
 use super::pair::ConvexPair;
 use super::path::RigidMotion;
-use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
+use crate::math::tolerance::SLIDING_SINE;
 use crate::math::{Aabb, MapInline, Wide, max};
 use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::midphase::for_each_piece;
@@ -25,18 +25,11 @@ fn is_inward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, normal: W) -> bool
 fn ahead<W: Wide>(
     bounds: &Aabb<W>,
     path: &RigidMotion<W>,
-    [start, end]: [f64; 2],
+    times: [f64; 2],
 ) -> PartSearch<'static, W> {
-    let (center, scale, turn) = (bounds.center(), path.largest_scale(), path.angle * (end - start));
-    let (from, to) = (path.at(start).point(center), path.at(end).point(center));
-    // A curve strays from its chord by at most an eighth of its second derivative.
-    let bend = center.length() * turn * (turn * scale + 2.0 * path.growth().abs()) / 8.0;
-    let radius = bounds.half_extents().length() * scale + bend;
-    let radius = radius + (radius + from.max_abs() + to.max_abs()) * TOUCHING;
-    if radius.is_finite() {
-        PartSearch::Cast(Aabb::from_center(from, W::splat(radius)), to - from)
-    } else {
-        PartSearch::Overlap(Aabb::everywhere())
+    match path.swept_bounds(bounds, times) {
+        (start, motion) if start.min.is_finite() => PartSearch::Cast(start, motion),
+        (everywhere, _) => PartSearch::Overlap(everywhere),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::MeshView;
 use super::closure::check_closed;
+use super::editable::{Editable, Reversible};
 use super::exact::lies_ahead;
 use super::ray_cast::RayCast;
 use super::stamp::new_stamp;
@@ -170,6 +171,22 @@ fn bounds_of<V: Vector>(vertices: &[V], indices: &[u32], facet: usize) -> Aabb<V
 #[inline(always)]
 fn bounds_of_used<V: Vector>(vertices: &[V], indices: &[u32]) -> Aabb<V> {
     Aabb::around(indices.iter().map(|&vertex| vertices[vertex as usize]))
+}
+
+/// An edit only moves vertices, so those from before the first undo them all.
+impl<V: Vector> Reversible for Mesh<V> {
+    type Undo = Vec<V>;
+
+    fn undo(mesh: &mut Arc<Self>, vertices: Vec<V>) {
+        let restored = mesh.set_vertices(&vertices);
+        debug_assert!(restored.is_ok());
+    }
+}
+
+impl<V: Vector> Editable<Mesh<V>> {
+    pub fn move_vertices<R>(&mut self, change: impl FnOnce(&mut Arc<Mesh<V>>) -> R) -> R {
+        self.change(|mesh, is_first| is_first.then(|| mesh.vertices.clone()), change)
+    }
 }
 
 impl<V: Vector> Facets<V::Wide> for Mesh<V> {

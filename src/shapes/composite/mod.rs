@@ -7,6 +7,7 @@
 mod closure;
 mod compound;
 mod compound_view;
+mod editable;
 mod exact;
 mod facet;
 mod flat;

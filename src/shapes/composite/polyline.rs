@@ -1,11 +1,11 @@
 //! Chains of segments.
 
+use super::editable::Editable;
 use super::mesh::{Mesh, check_count, geometry_by_mesh, push_ring_edges};
 use crate::Error;
 use crate::math::{MapInline, Vector, Vector2, check_points};
 use crate::shapes::Segment;
 use crate::shapes::kernels;
-use alloc::sync::Arc;
 
 /// A 2D chain of segments, with two sides until [`into_solid`](Self::into_solid). Cloning shares
 /// its data.
@@ -24,7 +24,7 @@ use alloc::sync::Arc;
 #[derive(Debug, Clone)]
 #[doc(alias = "Chain")]
 pub struct Polyline<V: Vector> {
-    mesh: Arc<Mesh<V>>,
+    mesh: Editable<Mesh<V>>,
 }
 
 impl<V: Vector2> Polyline<V> {
@@ -53,7 +53,7 @@ impl<V: Vector> Polyline<V> {
         let mut indices = alloc::vec::Vec::with_capacity(2 * points.len());
         push_ring_edges(&mut indices, 0..points.len());
         indices.truncate(2 * edges);
-        Ok(Self { mesh: kernels::new_mesh(points.to_vec(), indices) })
+        Ok(Self { mesh: Editable::new(kernels::new_mesh(points.to_vec(), indices)) })
     }
 
     /// The solid within a chain that ends where it starts, in either winding.
@@ -92,7 +92,14 @@ impl<V: Vector> Polyline<V> {
     /// # Errors
     /// If the number of points differs, one is not finite, or a solid would be torn open.
     pub fn set_points(&mut self, points: &[V]) -> Result<(), Error> {
-        self.mesh.set_vertices(points)
+        self.mesh.move_vertices(|mesh| mesh.set_vertices(points))
+    }
+
+    /// Starts a [loan](Editable::lend) of its data.
+    #[cfg(feature = "std")]
+    pub(crate) fn lend(&mut self) -> impl FnOnce() -> Option<Self> + use<V> {
+        let restore = self.mesh.lend();
+        || Some(Self { mesh: restore()? })
     }
 }
 

@@ -1,11 +1,12 @@
 //! Triangle meshes.
 
+use super::editable::Editable;
 use super::mesh::{Mesh, check_count, geometry_by_mesh};
 use crate::Error;
 use crate::math::{MapInline, Scalar, Vector, Vector3, Wide, check_points, clamp};
 use crate::shapes::kernels;
 use crate::shapes::{Part, Triangle};
-use alloc::sync::Arc;
+
 use glam::DVec3;
 
 /// A 3D surface of triangles, with two sides until [`into_solid`](Self::into_solid). Cloning shares
@@ -27,7 +28,7 @@ use glam::DVec3;
 #[derive(Debug, Clone)]
 #[doc(alias("TriangleMesh", "MeshShape"))]
 pub struct TriMesh<V: Vector> {
-    mesh: Arc<Mesh<V>>,
+    mesh: Editable<Mesh<V>>,
 }
 
 impl<V: Vector3> TriMesh<V> {
@@ -51,7 +52,7 @@ impl<V: Vector> TriMesh<V> {
         if let Some(at) = indices.iter().position(|&vertex| vertex as usize >= count) {
             return Err(Error::NoSuchVertex { triangle: at / 3, vertex: indices[at], count });
         }
-        Ok(Self { mesh: kernels::new_mesh(vertices.to_vec(), indices.to_vec()) })
+        Ok(Self { mesh: Editable::new(kernels::new_mesh(vertices.to_vec(), indices.to_vec())) })
     }
 
     /// The solid that a closed mesh bounds.
@@ -108,7 +109,7 @@ impl<V: Vector> TriMesh<V> {
     /// # Errors
     /// If the number of vertices differs, one is not finite, or a solid would be torn open.
     pub fn set_vertices(&mut self, vertices: &[V]) -> Result<(), Error> {
-        self.mesh.set_vertices(vertices)
+        self.mesh.move_vertices(|mesh| mesh.set_vertices(vertices))
     }
 
     /// Moves one vertex. It takes as long as [`set_vertices`](Self::set_vertices).
@@ -116,7 +117,14 @@ impl<V: Vector> TriMesh<V> {
     /// # Errors
     /// If there is no such vertex, `position` is not finite, or a solid would be torn open.
     pub fn set_vertex(&mut self, index: usize, position: V) -> Result<(), Error> {
-        self.mesh.set_vertex(index, position)
+        self.mesh.move_vertices(|mesh| mesh.set_vertex(index, position))
+    }
+
+    /// Starts a [loan](Editable::lend) of its data.
+    #[cfg(feature = "std")]
+    pub(crate) fn lend(&mut self) -> impl FnOnce() -> Option<Self> + use<V> {
+        let restore = self.mesh.lend();
+        || Some(Self { mesh: restore()? })
     }
 }
 

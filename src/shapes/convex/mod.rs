@@ -277,7 +277,7 @@ impl<W: Wide> Core<'_, W> {
         match self {
             Self::Point(point) => *point,
             Self::Segment([a, b]) | Self::Parallelogram([a, _, b, _]) => (*a + *b) * 0.5,
-            Self::Triangle([a, b, c]) => (*a + *b + *c) * (1.0 / 3.0),
+            Self::Triangle([a, b, c]) => *a + ((*b - *a) + (*c - *a)) * (1.0 / 3.0),
             Self::Cuboid(cuboid) => cuboid.center,
             Self::TruncatedCone(cone) => (cone.ends[0] + cone.ends[1]) * 0.5,
             Self::Hull(hull, transform) => transform.point(hull.center()),

@@ -3,8 +3,8 @@
 use super::MoveHit;
 use super::collide_and_slide::{Path, Response};
 use super::hit::Hits;
-use super::mover::Mover;
-use crate::math::tolerance::REST_SPEED;
+use super::mover::{CastHit, Mover};
+use crate::math::tolerance::{REST_SPEED, SLIDING_SINE};
 use crate::math::{Scalar, Vector, Wide, max};
 use crate::queries::bounce;
 use crate::shapes::Geometry;
@@ -16,7 +16,7 @@ use crate::world::{CollisionWorld, KeyFilter};
 use core::hash::Hash;
 
 /// The most bounces in one call. The rest of the time is then spent sliding.
-const MAX_BOUNCES: u32 = 4096;
+const MAX_BOUNCES: usize = 4096;
 
 /// So many bounces in a row without moving mean that the shape is pinched. Leaving a wedge takes
 /// 180° divided by its angle.
@@ -35,6 +35,8 @@ pub struct Bounced<V: Vector> {
     pub velocity: V,
     /// How many times it bounced.
     pub bounces: u32,
+    /// Whether it started in something, with no short way out.
+    pub crushed: bool,
     hits: Hits<MoveHit<V>>,
 }
 
@@ -49,7 +51,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Where a shape gets to in the time `dt`, bouncing off all that it meets, at any speed.
     ///
     /// `restitution` is the share of the approach speed that a bounce keeps: 1 mirrors, 0 slides.
-    /// If the shape starts in something, it is freed first. The world does not change, and its
+    /// If the shape starts in something, it is pushed out first. The world does not change, and its
     /// shapes are taken to be still. If the shape is in the world too, exclude it with the filter.
     ///
     /// A shape that is pinched, or has bounced 4,096 times, slides for the rest of the time. A
@@ -76,10 +78,63 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         restitution: V::Scalar,
         filter: impl KeyFilter<K>,
     ) -> Bounced<V> {
+        let respond = Respond::Restitution(restitution);
         self.filtered(&filter, |scene| {
-            kernels::move_and_bounce(scene, &shape.view(), velocity, dt, restitution)
+            kernels::move_and_bounce(scene, &shape.view(), velocity, dt, respond)
         })
     }
+
+    /// Like [`move_and_bounce`](Self::move_and_bounce), but you decide what each hit does.
+    ///
+    /// `respond` gets the key, the hit and the velocity before it, and returns the velocity after. Any of that which
+    /// still points into the surface is slid off. With `None`, the mover passes all of that shape for the rest of the
+    /// call, and it is no bounce.
+    ///
+    /// It is also called first for each shape that the mover starts in, such as a paddle that has run into a ball. That
+    /// is no bounce either.
+    ///
+    /// ```
+    /// use carom::{glam::{Vec2, vec2}, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("glass", Aabb::new(vec2(2.0, -9.0), vec2(2.1, 9.0)))?;
+    /// world.insert_static("bumper", Aabb::new(vec2(5.0, -9.0), vec2(6.0, 9.0)))?;
+    ///
+    /// let mut broken = Vec::new();
+    /// let respond = |key, hit: &MoveHit<Vec2>, velocity| match key {
+    ///     "bumper" => Some(bounce(velocity, hit.normal, 2.0)),
+    ///     _ => {
+    ///         broken.push(key);
+    ///         None
+    ///     }
+    /// };
+    /// let ball = Ball::new(Vec2::ZERO, 1.0);
+    /// let after = world.move_and_bounce_with(&ball, Vec2::X * 4.0, 2.0, Filter::all(), respond);
+    /// assert_eq!((after.velocity, after.bounces, broken), (Vec2::X * -8.0, 1, vec!["glass"]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    #[must_use = "nothing moves until the translation is applied"]
+    pub fn move_and_bounce_with(
+        &self,
+        shape: &impl Geometry<V>,
+        velocity: V,
+        dt: V::Scalar,
+        filter: impl KeyFilter<K>,
+        mut respond: impl FnMut(K, &MoveHit<V>, V) -> Option<V>,
+    ) -> Bounced<V> {
+        let by_key = &mut |hit: &MoveHit<V>, velocity| {
+            respond(self.keys[hit.slot() as usize], hit, velocity)
+        };
+        self.filtered(&filter, |scene| {
+            kernels::move_and_bounce(scene, &shape.view(), velocity, dt, Respond::With(by_key))
+        })
+    }
+}
+
+/// What a hit does to the velocity.
+pub(crate) enum Respond<'a, V: Vector> {
+    Restitution(V::Scalar),
+    With(&'a mut dyn FnMut(&MoveHit<V>, V) -> Option<V>),
 }
 
 pub(crate) fn move_and_bounce<V: Vector>(
@@ -87,73 +142,113 @@ pub(crate) fn move_and_bounce<V: Vector>(
     shape: &ShapeView<V::Wide>,
     velocity: V,
     dt: V::Scalar,
-    restitution: V::Scalar,
+    mut respond: Respond<V>,
 ) -> Bounced<V> {
     let amount = |given: V::Scalar| if given.is_finite() { max(given.to_f64(), 0.0) } else { 0.0 };
-    let launch = if velocity.is_finite() { velocity } else { V::ZERO }.widen();
-    let (dt, restitution) = (amount(dt), amount(restitution));
-    let mut mover = Mover::new::<V::Scalar>(scene, *shape);
-    mover.skin = mover.rounding_skin(0.0);
-    let (mut path, mut velocity) = integrate_bounces(&mut mover, launch, dt, restitution);
-    // A long flight ends where positions round more coarsely, so it is redone with a thicker skin.
-    let needed = mover.rounding_skin(path.offset.max_abs());
-    if needed > 2.0 * mover.skin && needed.is_finite() {
-        mover.skin = needed;
-        (path, velocity) = integrate_bounces(&mut mover, launch, dt, restitution);
-    }
+    let finite = |given: V| if given.is_finite() { given } else { V::ZERO }.widen();
+    let mut flight = Flight {
+        mover: Mover::new(scene, shape, V::Scalar::EPSILON.to_f64()),
+        path: Path::starting_at(V::Wide::ZERO),
+        velocity: finite(velocity),
+        asks_at_start: matches!(respond, Respond::With(_)),
+        respond: &mut |hit, velocity| match &mut respond {
+            Respond::With(respond) => {
+                respond(&MoveHit::new(scene.scene, hit), V::narrow(velocity)).map(finite)
+            }
+            &mut Respond::Restitution(given) => {
+                Some(match bounce(velocity, hit.normal, amount(given)) {
+                    after if amount(given) <= 1.0 || after.max_abs() < MAX_SPEED => after,
+                    _ => bounce(velocity, hit.normal, 1.0),
+                })
+            }
+        },
+    };
+    let crushed = flight.fly(amount(dt));
+    let Flight { path, velocity, .. } = &flight;
     Bounced {
         translation: V::narrow(path.offset),
-        velocity: V::narrow(velocity),
+        velocity: V::narrow(*velocity),
         bounces: path.hits.len() as u32,
+        crushed,
         hits: path.hits.iter().map(|hit| MoveHit::new(scene.scene, hit)).collect(),
     }
 }
 
-/// The path, with a hit for each bounce, and the velocity at its end.
-fn integrate_bounces<W: Wide>(
-    mover: &mut Mover<'_, W>,
-    launch: W,
-    dt: f64,
-    restitution: f64,
-) -> (Path<W>, W) {
-    let mut path = Path::starting_at(mover.depenetrate(W::ZERO));
-    let (mut velocity, mut left, mut in_place) = (launch, dt, 0);
-    for _ in 0..MAX_BOUNCES {
-        let motion = velocity * left;
-        if !motion.is_finite() {
-            return (path, velocity);
+/// A bouncing shape. Its path has a hit for each bounce.
+struct Flight<'a, W: Wide> {
+    mover: Mover<'a, W>,
+    path: Path<W>,
+    velocity: W,
+    respond: &'a mut dyn FnMut(&CastHit<W>, W) -> Option<W>,
+    /// Whether to `respond` to the shapes that it starts in.
+    asks_at_start: bool,
+}
+
+impl<W: Wide> Flight<'_, W> {
+    /// Returns whether the shape is crushed.
+    #[inline(never)]
+    fn fly(&mut self, dt: f64) -> bool {
+        let skin = self.mover.rounding_skin(0.0);
+        self.mover.set_skin(skin, skin, skin);
+        if self.asks_at_start {
+            let overlaps = self.mover.overlaps(W::ZERO);
+            overlaps.chunk_by(|a, b| a.slot == b.slot).for_each(|shape| _ = self.meet(&shape[0]));
         }
-        let Some(hit) = mover.cast(path.offset, motion) else {
-            path.offset += motion;
-            return (path, velocity);
-        };
-        path.offset += motion * hit.fraction;
-        path.hits.push(hit);
-        left *= 1.0 - hit.fraction;
-        velocity = match bounce(velocity, hit.normal, restitution) {
-            after if restitution <= 1.0 || after.max_abs() < MAX_SPEED => after,
-            _ => bounce(velocity, hit.normal, 1.0),
-        };
-        if velocity.max_abs() < launch.max_abs() * REST_SPEED {
-            return (path, W::ZERO);
+        let mut start = Path::starting_at(W::ZERO);
+        let is_crushed = !self.mover.depenetrate(&mut start, W::ZERO);
+        self.path.offset = start.offset;
+        self.spend(dt);
+
+        // A long flight ends where positions round more coarsely, and needs a thicker skin there.
+        let needed = self.mover.rounding_skin(self.path.offset.max_abs());
+        if needed > 2.0 * skin && needed.is_finite() && !is_crushed {
+            self.mover.set_skin(needed, needed, needed);
+            self.path.offset = self.mover.restore_skin(self.path.offset, W::ZERO);
         }
-        in_place = if hit.fraction > 0.0 { 0 } else { in_place + 1 };
-        if in_place == MAX_IN_PLACE {
-            break;
-        }
+        is_crushed
     }
 
-    let mut rest = Path::starting_at(path.offset);
-    mover.collide_and_slide(&mut rest, velocity * left, 0.0, &|_, _| Response::Deflect);
-    path.offset = rest.offset;
-    if restitution < 1.0 {
-        // Endless bounces that each lose speed end with none left towards any of the surfaces.
-        let walls: Hits<_> = rest
-            .hits
-            .iter()
-            .map(|hit| PlaneConstraint { normal: hit.normal, offset: 0.0 })
-            .collect();
-        velocity = solve_planes(velocity, &walls).unwrap_or(W::ZERO);
+    /// Responds to a hit. Returns whether that stops the shape from passing.
+    fn meet(&mut self, hit: &CastHit<W>) -> bool {
+        match (self.respond)(hit, self.velocity) {
+            Some(after) => self.velocity = bounce(after, hit.normal, 0.0),
+            None => self.mover.pass(hit.slot),
+        }
+        !self.mover.passes(hit.slot)
     }
-    (path, velocity)
+
+    fn spend(&mut self, mut time: f64) {
+        let (launch, mut in_place) = (self.velocity, 0);
+        while self.path.hits.len() < MAX_BOUNCES && in_place < MAX_IN_PLACE {
+            let motion = self.velocity * time;
+            if !motion.is_finite() {
+                return;
+            }
+            self.mover.origin = self.path.offset;
+            let Some(hit) = self.mover.cast(self.path.offset, motion) else {
+                self.path.offset += motion;
+                return;
+            };
+            self.path.offset += motion * hit.fraction;
+            time *= 1.0 - hit.fraction;
+            if self.meet(&hit) {
+                self.path.hits.push(hit);
+                in_place = if hit.fraction > 0.0 { 0 } else { in_place + 1 };
+            }
+            if self.velocity.max_abs() < launch.max_abs() * REST_SPEED {
+                self.velocity = W::ZERO;
+            }
+        }
+
+        let mut rest = Path::starting_at(self.path.offset);
+        self.mover
+            .collide_and_slide(&mut rest, self.velocity * time, 0.0, &|_, _| Response::Deflect);
+        self.path.offset = rest.offset;
+        if self.velocity.length() < launch.length() * (1.0 - SLIDING_SINE) {
+            // Endless bounces that each lose speed end with none left towards any of the surfaces.
+            let walls: Hits<_> =
+                rest.hits.iter().map(|hit| PlaneConstraint::through_origin(hit.normal)).collect();
+            self.velocity = solve_planes(self.velocity, &walls).unwrap_or(W::ZERO);
+        }
+    }
 }

@@ -1,6 +1,8 @@
 //! Depenetration: gets a shape out of whatever it starts in or against, with the plane solver.
 
+use super::collide_and_slide::Path;
 use super::mover::Mover;
+use super::way_out::WayOut;
 use crate::math::tolerance::SKIN_ROUNDING;
 use crate::math::{Wide, max, min};
 use crate::shapes::RayInput;
@@ -10,7 +12,7 @@ use smallvec::SmallVec;
 /// The gaps to try for in turn, in skins: a tight place gets as much as it has room for.
 const GAPS: [f64; 4] = [1.0, 1.0 / 3.0, 1.0 / 16.0, 0.0];
 
-/// A gap of this many skins is left alone. It is below what any move leaves, or rest would jitter.
+/// A gap with this much of the play is left alone. It is below what any move leaves, or rest would jitter.
 const ENOUGH: f64 = 0.25;
 
 /// The most surfaces that one push takes into account.
@@ -19,37 +21,60 @@ const MAX_PLANES: usize = 12;
 /// A push may be this many times the overlap. More means that the surfaces are all but opposed.
 const MAX_LEVERAGE: f64 = 16.0;
 
-/// The search for a free place tries distances that grow by this factor, up to so many times.
-const ESCAPE_GROWTH: f64 = 1.5;
-const ESCAPE_STEPS: usize = 32;
-const ESCAPE_HALVINGS: usize = 10;
+/// A push of up to this many times the depth is about the shortest, and spares a search.
+const SHORT_PUSH: f64 = 1.5;
 
-/// A shape leaves a surface that faces up by more than this (60°) straight upward.
-const LIFTABLE: f64 = 0.5;
+/// A shape leaves a surface that faces up by more than this (about 45°) straight upward.
+const LIFTABLE: f64 = 0.7;
 
 type Planes<W> = SmallVec<[PlaneConstraint<W>; MAX_PLANES]>;
 
 impl<W: Wide> Mover<'_, W> {
-    /// The offset at which the shape is clear of everything, as far as there is room, and the
-    /// padding is set to suit. `up` is a unit vector or zero.
-    pub(super) fn depenetrate(&mut self, up: W) -> W {
-        let (mut offset, mut clearance) = self.push_out(W::ZERO, self.clearance(W::ZERO), up);
-        if clearance < -self.skin
-            && let Some(escape) = self.escape(-clearance, up)
-        {
-            (offset, clearance) = self.push_out(escape, self.clearance(escape), up);
+    /// Gets the shape out of what it is in, and gives it as much of its skin as there is room for. `up` is a unit
+    /// vector or zero. Returns whether there was a way out.
+    #[inline(never)]
+    pub(super) fn depenetrate(&mut self, path: &mut Path<W>, up: W) -> bool {
+        let from = path.offset;
+        self.origin = from;
+        let nearest = self.deepest(from);
+        let Some(deepest) = nearest.filter(|at| at.distance < -self.slop) else {
+            let clearance;
+            (path.offset, clearance) =
+                self.push_out(from, nearest.map_or(self.skin, |at| at.distance), up);
+            self.fit_padding(clearance);
+            return true;
+        };
+        let (overlaps, depth) = (self.overlaps(from), -deepest.distance);
+        path.note_all(&overlaps);
+        let search = WayOut::new(self, from, depth, &overlaps);
+        let (pushed, clearance) = self.push_out(from, -depth, up);
+        let push =
+            Some(pushed - from).filter(|&push| clearance >= -self.slop && search.allows(push));
+        let way = match push.map_or(f64::INFINITY, W::length) {
+            _ if depth.is_infinite() => None,
+            length if length <= SHORT_PUSH * depth + 2.0 * self.skin => push,
+            length => search.shortest(deepest.normal, up, length - 2.0 * self.skin).or(push),
+        };
+        if let Some(way) = way {
+            path.offset = self.restore_skin(from + way, up);
+        } else {
+            // It gives way as far as that takes it no deeper in anything else.
+            self.fit_padding_to_pinch();
+            let push = if depth.is_finite() { deepest.normal * depth } else { W::ZERO };
+            path.offset += push * self.cast(from, push).map_or(0.0, |hit| hit.fraction);
         }
+        way.is_some()
+    }
+
+    /// The offset at which a shape that is free has as much of its skin as there is room for. The padding is set to suit.
+    pub(super) fn restore_skin(&mut self, from: W, up: W) -> W {
+        let (offset, clearance) = self.push_out(from, self.clearance(from), up);
         self.fit_padding(clearance);
         offset
     }
 
-    /// The gap to the nearest obstacle, up to the skin; below zero in an overlap.
-    fn clearance(&self, offset: W) -> f64 {
-        let deepest = self.obstacles.deepest(&self.at(offset, 0.0), self.skin);
-        deepest.map_or(self.skin, |gap| gap.distance)
-    }
-
     /// The offset and the clearance after the best push that there is room for.
+    #[inline(never)]
     fn push_out(&self, from: W, clearance: f64, up: W) -> (W, f64) {
         let gaps = GAPS.iter().map(|gap| gap * self.skin);
         gaps.take_while(|&gap| clearance < self.enough(gap))
@@ -58,7 +83,8 @@ impl<W: Wide> Mover<'_, W> {
     }
 
     fn enough(&self, gap: f64) -> f64 {
-        min(gap * 0.75, self.skin * ENOUGH) - self.skin * SKIN_ROUNDING
+        let play = self.play();
+        min(gap - 0.25 * min(gap, play), self.skin - play * (1.0 - ENOUGH)) - play * SKIN_ROUNDING
     }
 
     /// The shortest push to `gap` from everything, found by adding the deepest surface each time.
@@ -69,7 +95,7 @@ impl<W: Wide> Mover<'_, W> {
             let plane = if let Some(plane) = self.crossing(from, push, gap) {
                 plane
             } else {
-                let deepest = self.obstacles.deepest(&self.at(from + push, 0.0), self.skin);
+                let deepest = self.deepest(from + push);
                 let Some(contact) = deepest.filter(|near| near.distance < self.enough(gap)) else {
                     let push = self.shortened(from, push, gap, planes);
                     return Some((from + push, self.clearance(from + push)));
@@ -112,48 +138,11 @@ impl<W: Wide> Mover<'_, W> {
     /// If `push` takes the shape's middle through a surface, the plane that keeps it on this side.
     fn crossing(&self, from: W, push: W, gap: f64) -> Option<PlaneConstraint<W>> {
         let ray = RayInput::new(self.center + from, push, push.length());
-        let hit = self.obstacles.entry(&ray)?;
+        let hit = self.cast_ray(&ray, f64::MIN_POSITIVE)?.1;
         let to_surface = hit.distance * ray.direction.dot(hit.normal);
         Some(PlaneConstraint {
             normal: hit.normal,
             offset: to_surface + self.extent(-hit.normal) + gap,
         })
-    }
-
-    /// The nearest free place along `up` or an axis, for when each obstacle pushes into another.
-    fn escape(&self, depth: f64, up: W) -> Option<W> {
-        // Only a shape that is buried may pass through surfaces, or go far.
-        let is_enclosed = self.is_enclosed();
-        let up = up.normalized();
-        let is_free = |offset: W| self.clearance(offset) >= 0.0;
-        let (mut near, mut far) = (0.0, max(depth, self.width / 4.0));
-        for _ in 0..ESCAPE_STEPS {
-            if !far.is_finite() || (!is_enclosed && near > self.length + depth) {
-                break;
-            }
-            let leads_out = |&way: &W| {
-                (is_enclosed || self.crossing(W::ZERO, way * far, 0.0).is_none())
-                    && is_free(way * far)
-            };
-            if let Some(way) =
-                up.filter(leads_out).or_else(|| W::SIGNED_AXES.iter().copied().find(leads_out))
-            {
-                for _ in 0..ESCAPE_HALVINGS {
-                    let middle = (near + far) / 2.0;
-                    *(if is_free(way * middle) { &mut far } else { &mut near }) = middle;
-                }
-                return Some(way * far);
-            }
-            (near, far) = (far, far * ESCAPE_GROWTH);
-        }
-        None
-    }
-
-    /// Whether the shape's middle and the middle of each side of its bounds are all in solids.
-    fn is_enclosed(&self) -> bool {
-        let is_inside = |offset: W| {
-            self.obstacles.cast_ray(&RayInput::new(self.center + offset, W::AXES[0], 0.0)).is_some()
-        };
-        W::SIGNED_AXES.iter().all(|&side| is_inside(side * self.extent(side))) && is_inside(W::ZERO)
     }
 }

@@ -1,19 +1,22 @@
 //! What a moving shape ran into.
 
 use super::mover::CastHit;
-use crate::math::{Vector, approx_by_fields};
+use crate::math::{MapInline, Pose, Rotation, Transform, Vector, Wide, approx_by_fields};
 use crate::shapes::Part;
 use crate::world::CollisionWorld;
 use crate::world::scene::Scene;
+use crate::world::search::FilteredScene;
+use core::fmt;
+use glam::DVec3;
 use smallvec::SmallVec;
 
 /// The hits of one move. Few have more than fit in place.
-pub(super) type Hits<H> = SmallVec<[H; 8]>;
+pub(super) type Hits<H> = SmallVec<[H; 16]>;
 
 /// A surface that a sliding or bouncing shape ran into.
 ///
 /// [`CollisionWorld::key_of`] says whose it is.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct MoveHit<V: Vector> {
     /// Where the surface was hit.
@@ -24,16 +27,80 @@ pub struct MoveHit<V: Vector> {
     pub part: Part,
     slot: u32,
     generation: u32,
+    /// What [riding](super::Slide::riding) needs: the shape's count of insertions, its pose, and the point that carries.
+    insertions: u32,
+    pose: Pose<V>,
+    anchor: V::Wide,
 }
 
 approx_by_fields!(MoveHit { point, normal; ; part, slot, generation });
 
+impl<V: Vector> fmt::Debug for MoveHit<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MoveHit")
+            .field("point", &self.point)
+            .field("normal", &self.normal)
+            .field("part", &self.part)
+            .field("slot", &self.slot)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<V: Vector> MoveHit<V> {
+    #[inline(never)]
     pub(super) fn new(scene: &Scene<V>, hit: &CastHit<V::Wide>) -> Self {
         let CastHit { point, normal, part, slot, .. } = *hit;
-        let generation = scene.tags[slot as usize].generation;
-        Self { point: V::narrow(point), normal: V::narrow(normal), part, slot, generation }
+        Self {
+            point: V::narrow(point),
+            normal: V::narrow(normal),
+            part,
+            slot,
+            generation: scene.tags[slot as usize].generation,
+            insertions: scene.notes[slot as usize].insertions,
+            pose: scene.entries[slot as usize].pose,
+            anchor: point,
+        }
     }
+
+    pub(super) fn anchored_at(self, anchor: V::Wide) -> Self {
+        Self { anchor, ..self }
+    }
+
+    pub(in crate::world) fn slot(&self) -> u32 {
+        self.slot
+    }
+
+    /// How far its anchor has moved since, and by what angle its shape has turned about `up`; `None` if it carries nothing.
+    pub(super) fn carry(&self, scene: &FilteredScene<V>, up: V::Wide) -> Option<(V::Wide, f64)> {
+        let (slot, all) = (self.slot as usize, scene.scene);
+        let now = all
+            .entries
+            .get(slot)
+            .filter(|entry| entry.shape.is_some() && entry.pose != self.pose)?;
+        let is_same = all.notes[slot].insertions == self.insertions && (scene.sees)(self.slot);
+        is_same
+            .then(|| motion_between(&self.pose.transform, &now.pose.transform, self.anchor, up))?
+    }
+}
+
+#[inline(never)]
+fn motion_between<W: Wide>(
+    then: &Transform<W>,
+    now: &Transform<W>,
+    point: W,
+    up: W,
+) -> Option<(W, f64)> {
+    let carry = now.point(then.local_point(point)) - point;
+    let turn = now.rotation.compose(&then.rotation.inverse());
+    let radians = if W::IS_2D || now.rotation == then.rotation {
+        0.0
+    } else {
+        // The twist of a swing and twist decomposition.
+        let [x, y, z, w] =
+            Rotation::<DVec3> { axes: [0, 1, 2].map_inline(|i| turn.axes[i].to_3d()) }.quat();
+        2.0 * libm::atan2(DVec3::new(x, y, z).dot(up.to_3d()), w)
+    };
+    carry.is_finite().then_some((carry, radians))
 }
 
 impl<V: Vector, K: Copy> CollisionWorld<V, K> {

@@ -1,16 +1,13 @@
-//! `move_and_slide`, its settings and its result.
+//! `move_and_slide`: the way from a user's types to the character, and back.
 
-use super::MoveHit;
-use super::character::{SlideConfig, slide};
-use super::hit::Hits;
+use super::character::Character;
+use super::collide_and_slide::{Path, Response};
 use super::mover::Mover;
-use crate::math::{Scalar, Vector, max, min};
-use crate::shapes::Geometry;
-use crate::shapes::ShapeView;
-use crate::world::kernels;
+use super::{MoveHit, Moved, Slide};
+use crate::math::{Scalar, Vector, Wide, clamp, max, min};
+use crate::shapes::{Geometry, ShapeView};
 use crate::world::search::FilteredScene;
-use crate::world::{CollisionWorld, KeyFilter};
-use core::f64::consts::FRAC_PI_4;
+use crate::world::{CollisionWorld, KeyFilter, kernels};
 use core::hash::Hash;
 
 /// The skin as a fraction of the width: too thin to see, and far thicker than rounding.
@@ -20,107 +17,25 @@ const SKIN_FRACTION: f64 = 1.0 / 256.0;
 /// it would be under a quarter of what rounding calls for.
 const MAX_SKIN_FRACTION: f64 = 0.04;
 
-/// How a character moves in [`CollisionWorld::move_and_slide`].
-///
-/// The defaults go by the size of the shape, so they suit any unit of length.
-///
-/// ```
-/// use carom::{glam::Vec3, prelude::*};
-///
-/// let slide = Slide::up(Vec3::Y).with_max_slope(50_f32.to_radians()).with_step_height(0.5);
-/// assert_eq!(slide.step_height(), Some(0.5));
-/// ```
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias = "CharacterController")]
-pub struct Slide<V: Vector> {
-    up: V,
-    max_slope: V::Scalar,
-    step_height: Option<V::Scalar>,
-    snap_distance: Option<V::Scalar>,
-}
+/// The least skin that the solvers for curved shapes can keep, as a fraction of the width.
+const MIN_SKIN_FRACTION: f64 = 1.0 / (1u32 << 18) as f64;
 
-impl<V: Vector> Slide<V> {
-    /// The default settings for a character whose head points along `up`, of any length.
-    ///
-    /// With an `up` of zero every surface is a wall, as a top-down game or a spaceship wants.
-    pub fn up(up: V) -> Self {
-        let max_slope = V::Scalar::from_f64(FRAC_PI_4);
-        Self { up, max_slope, step_height: None, snap_distance: None }
-    }
-
-    /// Sets the steepest slope that can be stood on and climbed. The default is 45°.
-    #[must_use]
-    pub fn with_max_slope(self, radians: V::Scalar) -> Self {
-        Self { max_slope: radians, ..self }
-    }
-
-    /// Sets the highest step that is walked up; 0 for none. The default is a quarter of the height.
-    #[must_use]
-    pub fn with_step_height(self, height: V::Scalar) -> Self {
-        Self { step_height: Some(height), ..self }
-    }
-
-    /// Sets how far a character on the ground is pulled down to stay on it; 0 for not at all.
-    ///
-    /// The default is enough for a step down, and for a run down the steepest slope.
-    #[must_use]
-    pub fn with_snap_distance(self, distance: V::Scalar) -> Self {
-        Self { snap_distance: Some(distance), ..self }
-    }
-
-    /// The way up, as it was given.
-    pub fn up_direction(&self) -> V {
-        self.up
-    }
-
-    /// The steepest slope that can be stood on, in radians.
-    pub fn max_slope(&self) -> V::Scalar {
-        self.max_slope
-    }
-
-    /// The step height, if it was set.
-    pub fn step_height(&self) -> Option<V::Scalar> {
-        self.step_height
-    }
-
-    /// The snap distance, if it was set.
-    pub fn snap_distance(&self) -> Option<V::Scalar> {
-        self.snap_distance
-    }
-}
-
-/// The result of [`CollisionWorld::move_and_slide`].
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Moved<V: Vector> {
-    /// What to add to the character's position.
-    pub translation: V,
-    /// Whether it ends on something that it can stand on.
-    pub grounded: bool,
-    /// Whether it hit a surface that faces down, within the slope limit.
-    pub hit_ceiling: bool,
-    ground: Option<MoveHit<V>>,
-    hits: Hits<MoveHit<V>>,
-}
-
-impl<V: Vector> Moved<V> {
-    /// The surfaces that were hit, each once and in order. The ground is among them.
-    pub fn hits(&self) -> &[MoveHit<V>] {
-        &self.hits
-    }
-
-    /// What the character ends up standing on.
-    pub fn ground(&self) -> Option<&MoveHit<V>> {
-        self.ground.as_ref()
-    }
+/// A [`Slide`] in `f64`, with lengths that are finite and not negative.
+pub(super) struct SlideConfig<W> {
+    /// A unit vector; or zero, which makes every surface a wall.
+    pub up: W,
+    pub max_slope: f64,
+    pub step_height: Option<f64>,
+    pub snap_distance: Option<f64>,
+    pub one_way_depth: f64,
 }
 
 impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// How far a character gets when it tries to move by `motion`, gravity included.
     ///
     /// It slides along walls, ceilings and steep slopes, walks up gentle slopes and steps at full
-    /// speed, and keeps to the ground unless `motion` points upward. If it starts in something, it
-    /// is freed first. The world does not change: add the translation to the character's position.
+    /// speed, and keeps to the ground unless `motion` points upward. Before that, it is carried by what
+    /// it is [riding](Slide::riding), and pushed out of what it starts in. The world does not change: add the translation to the character's position.
     /// If the character is in the world too, exclude it with the filter.
     ///
     /// A motion that is not finite counts as zero.
@@ -160,25 +75,58 @@ pub(crate) fn move_and_slide<V: Vector>(
     settings: &Slide<V>,
 ) -> Moved<V> {
     let motion = if motion.is_finite() { motion } else { V::ZERO }.widen();
+    let length = |given: V::Scalar| clamp(given.to_f64(), 0.0, f64::from(f32::MAX));
+    let up = settings.up_direction().widen().normalized().unwrap_or(V::Wide::ZERO);
     let config = SlideConfig {
-        up: settings.up.widen(),
-        max_slope: settings.max_slope.to_f64(),
-        step_height: settings.step_height.map(Scalar::to_f64),
-        snap_distance: settings.snap_distance.map(Scalar::to_f64),
+        up,
+        max_slope: settings.max_slope().to_f64(),
+        step_height: settings.step_height().map(length),
+        snap_distance: settings.snap_distance().map(length),
+        one_way_depth: length(settings.one_way_depth()),
     };
+    let mut mover = Mover::new(scene, shape, V::Scalar::EPSILON.to_f64());
+    mover.fit_skin(settings.skin().map(length), motion.length());
 
-    let mut mover = Mover::new::<V::Scalar>(scene, *shape);
-    // A point has no size to go by, so its skin must last to wherever it may end up.
-    let distance = if mover.width > 0.0 { 0.0 } else { motion.length() };
-    let rounding = mover.rounding_skin(distance);
-    let most = max(mover.width * MAX_SKIN_FRACTION, rounding / 4.0);
-    mover.skin = max(mover.width * SKIN_FRACTION, min(rounding, most));
-    let outcome = slide(mover, motion, &config);
-    Moved {
-        translation: V::narrow(outcome.path.offset),
-        grounded: outcome.ground.is_some(),
-        hit_ceiling: outcome.hit_ceiling,
-        ground: outcome.ground.map(|ground| MoveHit::new(scene.scene, &ground)),
-        hits: outcome.path.hits.iter().map(|hit| MoveHit::new(scene.scene, hit)).collect(),
+    let (mut path, mut turn) = (Path::starting_at(V::Wide::ZERO), 0.0);
+    if let Some(ground) = &settings.ground
+        && let Some((carry, radians)) = ground.carry(scene, up)
+    {
+        mover.ride(&mut path, ground.slot(), carry);
+        turn = radians;
+    }
+    let carried = path.offset;
+    let outcome = Character::slide(&mut mover, &mut path, motion, &config);
+
+    let hit = |hit| MoveHit::new(scene.scene, hit);
+    let ground = outcome.ground.as_ref().map(|ground| hit(ground).anchored_at(outcome.feet));
+    let is_ground = |hit| outcome.ground.is_some_and(|ground| ground.is_same_surface(hit));
+    let mut moved = Moved::new(up, outcome.slope_cos, ground);
+    for each in &path.hits {
+        moved.add_hit(ground.filter(|_| is_ground(each)).unwrap_or_else(|| hit(each)));
+    }
+    (moved.translation, moved.carried) = (V::narrow(path.offset), V::narrow(carried));
+    (moved.crushed, moved.turn) = (outcome.is_crushed, V::Scalar::from_f64(turn));
+    moved
+}
+
+impl<W: Wide> Mover<'_, W> {
+    /// Takes the skin that was `asked` for, or else the default, for a move of this `length`.
+    #[inline(never)]
+    fn fit_skin(&mut self, asked: Option<f64>, length: f64) {
+        // A point has no size to go by, so its skin must last to wherever it may end up.
+        let rounding = self.rounding_skin(if self.width > 0.0 { 0.0 } else { length });
+        let least = min(rounding, max(self.width * MAX_SKIN_FRACTION, rounding / 4.0));
+        let default = max(self.width * SKIN_FRACTION, least);
+        let gap = asked.unwrap_or(default);
+        self.set_skin(max(gap, max(least, self.width * MIN_SKIN_FRACTION)), gap, default);
+    }
+
+    /// Moves with the shape in the slot `ground`, which has gone ahead by `carry`.
+    #[inline(never)]
+    fn ride(&mut self, path: &mut Path<W>, ground: u32, carry: W) {
+        self.passed.push(ground);
+        self.fit_padding(self.clearance(W::ZERO));
+        self.collide_and_slide(path, carry, 0.0, &|_, _| Response::Deflect);
+        self.passed.clear();
     }
 }

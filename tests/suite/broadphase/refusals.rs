@@ -81,6 +81,48 @@ fn a_handle_stays_stale_when_its_place_is_reused() {
 }
 
 #[test]
+fn a_handle_from_another_broadphase_is_stale_but_a_clone_takes_it() {
+    let unit = Aabb::new(Vec2::ZERO, Vec2::ONE);
+    let (mut first, mut second, mut third) = (Bvh::new(), Bvh::new(), SweepAndPrune::new());
+    let handle = first.insert(unit, 1).unwrap();
+    let others = [second.insert(unit, 2).unwrap(), third.insert(unit, 3).unwrap()];
+    assert_eq!((second.get(handle), third.remove(handle)), (None, None));
+    assert!(others.iter().all(|&other| first.update(other, unit) == Err(Error::StaleHandle)));
+    assert_eq!(first.clone().get(handle), Some(&1));
+}
+
+#[test]
+fn a_callback_that_panics_leaves_no_pair_behind() {
+    fn check(mut boxes: impl Broadphase<Vec2, u32>) {
+        let at = |index: u32, frame: u32| {
+            Aabb::from_center(Vec2::X * (index as f32 + frame as f32 * 0.01), Vec2::splat(0.6))
+        };
+        let handles =
+            Vec::from_iter((0..9000).map(|index| boxes.insert(at(index, 0), index).unwrap()));
+        for (frame, every) in (1..).zip([1, 1, 1, 100, 1]) {
+            (0..9000)
+                .step_by(every)
+                .for_each(|index| boxes.update(handles[index as usize], at(index, frame)).unwrap());
+            let give_up = || {
+                boxes.for_each_pair(|&a, _| {
+                    if a == 4000 || a == 4001 {
+                        std::panic::resume_unwind(Box::new(()))
+                    }
+                })
+            };
+            assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(give_up)).is_err());
+            let mut count = 0;
+            boxes.for_each_pair(|_, _| count += 1);
+            assert_eq!(count, 8999);
+        }
+    }
+    check(SweepAndPrune::new());
+    check(Bvh::new());
+    check(Grid::new());
+    check(Quadtree::new());
+}
+
+#[test]
 fn clearing_makes_every_handle_stale() {
     let boxes = Layout::Uniform.boxes::<Vec2>(200, &mut Random(3));
     for (mut kept, handles) in filled(&boxes) {

@@ -16,7 +16,7 @@ mod lattice;
 mod ledges;
 mod polygons;
 mod rays;
-mod scenes;
+pub mod scenes;
 mod seam_rays;
 mod sunk;
 mod tilted_creases;

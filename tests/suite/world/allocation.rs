@@ -16,7 +16,7 @@ fn check<V: Space<Scalar = f32>>(stride: usize, margin: Option<f32>) {
         .map(|(_, shape)| (shape.pose(), random.point(2.0), random.between(0.02, 0.1)))
         .collect();
     let (walker, up) = (Ball::new(V::ZERO, 0.4), V::at(0.0, 1.0, 0.0));
-    let mut events = 0;
+    let (mut events, mut walks) = (0, 0);
     let mut play = |frame: usize| {
         for (key, (pose, swing, rate)) in (0..).zip(&orbits).skip(frame % stride).step_by(stride) {
             let place = pose.translation() + *swing * (frame as f32 * rate).sin();
@@ -27,12 +27,17 @@ fn check<V: Space<Scalar = f32>>(stride: usize, margin: Option<f32>) {
         black_box(world.contacts().count() + world.manifolds().count());
         black_box(world.cast_ray(&Ray::new(V::ZERO, up), Filter::all()));
         black_box(world.overlapping(&walker, Filter::all()).count());
-        let _ = black_box(world.move_and_slide(&walker, -up, &Slide::up(up), Filter::all()));
+        // The walker may start in many shapes, and a move holds only 16 hits in place.
+        let walk =
+            || world.move_and_slide(&walker, -up, &Slide::up(up), Filter::all()).hits().len();
+        let mut hits = 0;
+        allocation_counter::opt_out(|| hits = walk());
+        walks += usize::from(hits <= 16 && black_box(walk()) > 0);
     };
     (0..150).for_each(&mut play);
     let counted = allocation_counter::measure(|| (150..400).for_each(&mut play));
     assert_eq!(counted.count_total, 0, "{}D, one in {stride} moving, {margin:?}", V::DIM);
-    assert!(events > 1000);
+    assert!(events > 1000 && walks > 100, "{events}, {walks}");
 }
 
 #[test]

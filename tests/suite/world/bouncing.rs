@@ -124,3 +124,26 @@ fn a_ball_in_a_channel_of_its_own_width_goes_along_it() {
     assert!(after.translation.abs_diff_eq(Vec2::X * 3.0, 1e-4), "{}", after.translation);
     assert_eq!(after.velocity.abs(), vec2(3.0, 4.0));
 }
+
+#[test]
+fn a_response_is_asked_once_for_each_shape_that_is_passed_and_first_for_those_at_the_start() {
+    let mut world = room(Vec2::ZERO, 9.0);
+    let bricks =
+        Compound::new([2.0, 4.0].map(|x| Aabb::new(vec2(x, -1.0), vec2(x + 1.0, 1.0)).into()));
+    world.insert(7, bricks.unwrap()).unwrap();
+    world.insert(8, Aabb::new(vec2(-1.0, -1.0), vec2(-0.4, 1.0))).unwrap();
+    let (ball, mut asked) = (Ball::new(Vec2::ZERO, 0.5), Vec::new());
+    let after =
+        world.move_and_bounce_with(&ball, -Vec2::X, 1.0, Filter::all(), |key, hit, velocity| {
+            asked.push((key, velocity.x));
+            match key {
+                7 => None,
+                8 => Some(hit.normal * 10.0),
+                // What still points into the wall is slid off.
+                _ => Some(velocity + Vec2::Y * 5.0),
+            }
+        });
+    assert_eq!(asked, [(8, -1.0), (7, 10.0), (1, 10.0)]);
+    assert_eq!((after.bounces, after.hits().len(), after.velocity), (1, 1, Vec2::Y * 5.0));
+    assert!(after.translation.abs_diff_eq(vec2(8.5, 0.8), 1e-3), "{after:?}");
+}

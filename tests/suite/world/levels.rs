@@ -196,10 +196,9 @@ fn real_stairs_are_climbed_once_the_step_height_is_set() {
     }
 }
 
-/// 10,000 steps for a capsule and for a box, in metres and at 64 times the scale.
+/// 10,000 steps for a capsule, a box and a cylinder, in metres and at 64 times the scale.
 fn wander_through(level: &TriMesh<Vec3>, has_ground: bool, start: DVec3) {
-    let chosen = people().filter(|stage| !stage.name.contains("cylinder")).take(4);
-    for (seed, mut stage) in (0..).zip(chosen) {
+    for (seed, mut stage) in (0..).zip(people().take(6)) {
         stage.add(level.clone());
         if !has_ground {
             stage.floor();
@@ -224,6 +223,68 @@ fn nor_does_one_over_voxel_terrain() {
     let terrain = load("voxel_mesh_01.obj", |p| vec3(p.x - 1600.0, p.z, 1600.0 - p.y) / 100.0);
     let ground = cast_ray(&Ray::new(Vec3::Y * 50.0, Vec3::NEG_Y), &terrain).unwrap().point;
     wander_through(&terrain, true, (ground + Vec3::Y).as_dvec3());
+}
+
+#[test]
+#[ignore = "reads ../shared/data"]
+fn nor_does_one_through_a_doom_map() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/freedoom-e1m1.txt");
+    let text = std::fs::read_to_string(path).unwrap();
+    let mut lines = text.lines().map(|line| {
+        Vec::from_iter(line.split_whitespace().filter_map(|word| word.parse::<f32>().ok()))
+    });
+    let (start, mut world) = (Vec2::from_slice(&lines.next().unwrap()), CollisionWorld::new());
+    for (key, ends) in lines.enumerate() {
+        world
+            .insert_static(key, Segment::new(Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..])))
+            .unwrap();
+    }
+    assert_eq!(world.len(), 390);
+    let bodies: [Shape<Vec2>; 2] = [
+        Ball::new(Vec2::ZERO, 16.0).into(),
+        Aabb::from_center(Vec2::ZERO, Vec2::splat(16.0)).into(),
+    ];
+    for (seed, slide) in
+        (0..4).zip([Slide::up(Vec2::ZERO), Slide::up(Vec2::ZERO).with_skin(0.0)].repeat(2))
+    {
+        let (random, body, all) = (&mut Random(seed), &bodies[seed as usize / 2], Filter::all());
+        let (mut place, mut heading, mut blocked) = (start, Vec2::ZERO, 0);
+        for step in 0..100_000 {
+            if step % 40 == 0 {
+                let way: Vec2 = random.direction();
+                heading = random.pick(&[way, way.round()]) * random.pick(&[1.0, 8.0, 8.0, 50.0]);
+            }
+            let (player, probe) =
+                (Posed::new(body, Pose::from_translation(place)), random.direction::<Vec2>() * 8.0);
+            let moved = world.move_and_slide(&player, heading, &slide, all);
+            let path = Ray::between(place, place + moved.translation);
+            assert!(!moved.crushed && !world.ray_intersects(&path, all), "seed {seed} at {place}");
+            let padded: Shape<Vec2> = match *body {
+                Shape::Aabb(it) => Rounded::new(it, 0.5).into(),
+                _ => Ball::new(Vec2::ZERO, 16.5).into(),
+            };
+            if world.sweep(&Posed::new(padded, player.pose()), probe * 1.2, all).is_none() {
+                // It may clip a corner on the way, so it gets several frames.
+                let go = |from: Vec2, _| {
+                    from + world
+                        .move_and_slide(
+                            &Posed::new(body, Pose::from_translation(from)),
+                            probe / 4.0,
+                            &slide,
+                            all,
+                        )
+                        .translation
+                };
+                let gone = ((0..4).fold(place, go) - place).dot(probe);
+                assert!(
+                    gone > 0.7 * probe.length_squared(),
+                    "seed {seed} sticks at {place} along {probe}"
+                );
+            }
+            (place, blocked) = (place + moved.translation, blocked + usize::from(moved.hit_wall));
+        }
+        assert!(blocked > 10_000, "{blocked}");
+    }
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub struct Stage<V: Space> {
     pub height: f64,
     /// How far rounding moves a position, in metres.
     pub noise: f64,
+    /// What it rides on.
+    pub ground: Option<MoveHit<V>>,
     placement: Pose<V>,
     position: V,
 }
@@ -61,6 +63,7 @@ pub fn stages<V: Space<Scalar = f32>>() -> Vec<Stage<V>> {
                 body: body.clone(),
                 height: *height,
                 noise: if place == "far" { 1e-3 } else { 1e-5 },
+                ground: None,
                 placement,
                 position: placement.translation(),
             });
@@ -74,6 +77,16 @@ impl<V: Space<Scalar = f32>> Stage<V> {
         let key = self.world.len();
         self.world.insert_static(key, shape).unwrap();
         self.world.set_pose(key, self.placement).unwrap();
+    }
+
+    /// Moves a shape, by a pose in the level's own metres.
+    pub fn place(&mut self, key: usize, pose: Pose<V>) {
+        self.world.set_pose(key, self.placement * pose).unwrap();
+    }
+
+    /// A vector of the world, in the level's own metres.
+    pub fn unplace(&self, vector: V) -> DVec3 {
+        self.placement.inverse().transform_vector(vector).wide()
     }
 
     /// A box that runs far both ways in z.
@@ -131,12 +144,54 @@ impl<V: Space<Scalar = f32>> Stage<V> {
         Posed::new(&self.body, self.placement.with_translation(self.position))
     }
 
-    /// One frame, after which the character must be in nothing.
-    pub fn go(&mut self, motion: DVec3) -> Moved<V> {
+    pub fn shift(&mut self, translation: V) {
+        self.position += translation;
+    }
+
+    /// What a frame would do, with its translation in metres.
+    pub fn try_move(&self, motion: DVec3) -> (Moved<V>, DVec3) {
         let motion = self.placement.transform_vector(V::at(motion.x, motion.y, motion.z));
-        let moved = self.world.move_and_slide(&self.shape(), motion, &self.slide, Filter::all());
-        self.position += moved.translation;
-        for key in self.world.overlapping(&self.shape(), Filter::all()) {
+        let moved = self.world.move_and_slide(
+            &self.shape(),
+            motion,
+            &self.slide.riding(self.ground.as_ref()),
+            Filter::all(),
+        );
+        let way = self.unplace(moved.translation);
+        (moved, way)
+    }
+
+    /// One frame.
+    pub fn step(&mut self, motion: DVec3) -> Moved<V> {
+        let (moved, _) = self.try_move(motion);
+        self.shift(moved.translation);
+        self.ground = moved.ground().copied();
+        moved
+    }
+
+    /// One frame at a `rate` in Hz. Returns the velocity for the next too.
+    pub fn go_at(&mut self, velocity: DVec3, rate: f64) -> (Moved<V>, DVec3) {
+        let moved = self.step(velocity / rate);
+        let clipped =
+            moved.clip(self.placement.transform_vector(V::at(velocity.x, velocity.y, velocity.z)));
+        (moved, self.unplace(clipped))
+    }
+
+    /// The manual's loop, for a `launch` whose level part is held.
+    pub fn run(&mut self, launch: DVec3, seconds: f64, rate: f64) -> Vec<Moved<V>> {
+        let mut velocity = launch;
+        let frame = |_| {
+            let moved;
+            (moved, velocity) = self.go_at(launch.with_y(velocity.y - 9.81 / rate), rate);
+            moved
+        };
+        (0..(seconds * rate).round() as usize).map(frame).collect()
+    }
+
+    /// One frame, after which the character must be in nothing solid.
+    pub fn go(&mut self, motion: DVec3) -> Moved<V> {
+        let moved = self.step(motion);
+        for key in self.world.overlapping(&self.shape(), |key| self.world.one_way(key).is_none()) {
             let depth = contact(&self.shape(), &self.world.posed(key).unwrap()).unwrap().depth;
             assert!(depth <= self.length(self.noise), "{self}: {depth} deep in {key}");
         }
@@ -147,7 +202,7 @@ impl<V: Space<Scalar = f32>> Stage<V> {
         let position = self.position;
         let moved = self.go(motion);
         self.position = position;
-        self.placement.inverse().transform_vector(moved.translation).wide()
+        self.unplace(moved.translation)
     }
 
     /// Walks under gravity that builds up in the air. Returns the frames spent off the ground.

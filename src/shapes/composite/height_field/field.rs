@@ -1,12 +1,13 @@
 //! A height field's data: its heights and holes, and the peaks of its blocks.
 
+use super::super::editable::Reversible;
 use super::super::mesh::check_count;
 use super::super::stamp::new_stamp;
 use super::holes::Holes;
 use crate::Error;
 use crate::math::{Aabb, MapInline, Real, Scalar, Vector, max, min};
 use crate::math::{check_finite, check_point, check_size};
-use alloc::{vec, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 
 /// The steps in x and z to a cell's corners, anticlockwise as seen from above.
 pub(super) const CORNERS: [[usize; 2]; 4] = [[0, 0], [0, 1], [1, 1], [1, 0]];
@@ -31,6 +32,26 @@ pub(crate) struct Field<V: Vector> {
     /// The largest number that goes into a vertex.
     pub(super) magnitude: f64,
     pub(super) stamp: usize,
+}
+
+pub(crate) enum Undo<S> {
+    Height { point: [usize; 2], height: S, base: S },
+    Hole([usize; 2]),
+}
+
+impl<V: Vector> Reversible for Field<V> {
+    type Undo = Undo<V::Scalar>;
+
+    fn undo(field: &mut Arc<Self>, undo: Self::Undo) {
+        let field = Arc::make_mut(field);
+        match undo {
+            Undo::Height { point, height, base } => {
+                field.set_height(point, height);
+                field.set_base(base);
+            }
+            Undo::Hole(cell) => field.toggle_hole(cell),
+        }
+    }
 }
 
 impl<V: Vector> Field<V> {

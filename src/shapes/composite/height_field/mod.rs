@@ -4,13 +4,14 @@ mod facets;
 mod field;
 mod holes;
 
+use super::editable::Editable;
 use crate::Error;
 use crate::math::{MapInline, Scalar, Vector, Vector3, check_finite};
 use crate::shapes::kernels;
 use crate::shapes::{AsShapeView, Geometry, Part, ShapeView, Triangle};
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
-use field::HALVES;
+use field::{HALVES, Undo};
 
 pub(crate) use field::Field;
 
@@ -33,7 +34,7 @@ pub(crate) use field::Field;
 #[derive(Clone)]
 #[doc(alias("Heightmap", "Terrain"))]
 pub struct HeightField<V: Vector> {
-    field: Arc<Field<V>>,
+    field: Editable<Field<V>>,
 }
 
 impl<V: Vector3> HeightField<V> {
@@ -64,7 +65,8 @@ impl<V: Vector> HeightField<V> {
         columns: usize,
         heights: &[V::Scalar],
     ) -> Result<Self, Error> {
-        Field::new(origin, spacing, columns, heights).map(|field| Self { field: Arc::new(field) })
+        Field::new(origin, spacing, columns, heights)
+            .map(|field| Self { field: Editable::new(Arc::new(field)) })
     }
 
     /// The same terrain, solid down to the height `base`.
@@ -95,7 +97,14 @@ impl<V: Vector> HeightField<V> {
         if column >= self.columns() || row >= self.rows() {
             return Err(Error::Malformed { reason: "the field has no such point", index: None });
         }
-        Arc::make_mut(&mut self.field).set_height([column, row], height);
+        let point = [column, row];
+        let undo = Undo::Height {
+            point,
+            height: self.heights()[row * self.columns() + column],
+            base: self.base(),
+        };
+        self.field
+            .change(|_, _| Some(undo), |field| Arc::make_mut(field).set_height(point, height));
         Ok(())
     }
 
@@ -122,7 +131,11 @@ impl<V: Vector> HeightField<V> {
             return Err(Error::Malformed { reason: "the field has no such cell", index: None });
         }
         if self.is_hole(column, row) != hole {
-            Arc::make_mut(&mut self.field).toggle_hole([column, row]);
+            let cell = [column, row];
+            self.field.change(
+                |_, _| Some(Undo::Hole(cell)),
+                |field| Arc::make_mut(field).toggle_hole(cell),
+            );
         }
         Ok(())
     }
@@ -137,6 +150,13 @@ impl<V: Vector> HeightField<V> {
         let [columns, rows] = if self.field.holes.may_exist() { self.field.cells } else { [0; 2] };
         let cells = (0..rows).flat_map(move |row| (0..columns).map(move |column| [column, row]));
         cells.filter(|&cell| self.field.holes.contains(cell))
+    }
+
+    /// Starts a [loan](Editable::lend) of its data.
+    #[cfg(feature = "std")]
+    pub(crate) fn lend(&mut self) -> impl FnOnce() -> Option<Self> + use<V> {
+        let restore = self.field.lend();
+        || Some(Self { field: restore()? })
     }
 
     fn has_cell(&self, column: usize, row: usize) -> bool {

@@ -1,0 +1,238 @@
+//! The search for a way out, for a shape that the plane solver cannot free by a short move.
+//!
+//! A *way out* is a straight move that frees the shape, enters no part that it did not overlap, and never takes its
+//! middle from open space into anything. Directions are tried all round. Each is turned along what blocks it, and
+//! then towards the normal of the last surface that it leaves, which makes it shorter.
+
+use super::mover::{CastHit, Mover};
+use super::obstacles::Solids;
+use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE};
+use crate::math::{Wide, max, min};
+use crate::queries::composite::piecewise::PieceContact;
+use crate::queries::convex::CastInput;
+use crate::queries::dispatch;
+use crate::shapes::{RayInput, ShapeView};
+use crate::world::planes::{PlaneConstraint, solve_planes};
+use core::iter::successors;
+use smallvec::SmallVec;
+
+/// A way out may be this many times the depth,
+const DEPTH_ALLOWANCE: f64 = 1.25;
+/// or this many, if that is no more than the shape's own extent along it.
+const MAX_LEVERAGE: f64 = 8.0;
+/// A first direction is up to 23° off the best one, and so this much longer.
+const COARSENESS: f64 = 1.1;
+/// How often a direction is turned.
+const MAX_TURNS: usize = 6;
+/// How many surfaces give a direction of their own, or let the shape into the parts that carry on from them.
+const MAX_SURFACES: usize = 8;
+/// A buried shape looks for a way out at distances that grow by this factor, up to so many times.
+const GROWTH: f64 = 1.5;
+const MAX_GROWTHS: usize = 32;
+/// It goes up to about this many times as far, rather than pass through other parts.
+const MAX_DETOUR: f64 = 256.0;
+/// How many solids, at most, the middle is followed through.
+const MAX_LAYERS: usize = 8;
+
+pub(super) struct WayOut<'m, 'a, W: Wide> {
+    mover: &'m Mover<'a, W>,
+    from: W,
+    depth: f64,
+    overlaps: &'m [CastHit<W>],
+    /// For a buried shape, how far to look.
+    reach: Option<f64>,
+    passes_parts: bool,
+}
+
+/// What lies along one direction.
+enum Outcome<W> {
+    /// The shortest move that frees the shape, and the plane that it leaves there.
+    Out(W, PlaneConstraint<W>),
+    Blocked(PlaneConstraint<W>),
+    TooFar,
+}
+
+impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
+    /// For the shape at the offset `from`, where it is `depth` deep in the deepest of its `overlaps`.
+    pub fn new(mover: &'m Mover<'a, W>, from: W, depth: f64, overlaps: &'m [CastHit<W>]) -> Self {
+        let overlaps = &overlaps[..overlaps.len().min(MAX_SURFACES)];
+        Self { mover, from, depth, overlaps, reach: None, passes_parts: false }
+    }
+
+    /// Whether a move that frees the shape and gives it its skin is a way out, and short enough.
+    pub fn allows(&self, way: W) -> bool {
+        let Some(direction) = way.normalized() else { return false };
+        way.length() <= self.limit(direction) + 2.0 * self.mover.skin
+            && self.first_block(direction, way.length()).is_none()
+    }
+
+    /// About the shortest way out, if it is shorter than `longest`. The first directions are set about `normal`.
+    #[inline(never)]
+    pub fn shortest(mut self, normal: W, up: W, longest: f64) -> Option<W> {
+        let directions = self.directions(normal, up);
+        if !self.is_buried(&directions) {
+            return self.best_of(&directions, longest).0;
+        }
+        let first_reach = max(self.depth, self.mover.width / 4.0) + self.mover.skin;
+        let reaches = |growth: f64| {
+            successors(Some(first_reach), move |reach| Some(reach * growth))
+                .take_while(|reach| reach.is_finite())
+        };
+        self.passes_parts = true;
+        let any = self.best_within(&directions, &mut reaches(GROWTH).take(MAX_GROWTHS), longest)?;
+        self.passes_parts = false;
+        let mut detours = reaches(2.0).take_while(|&reach| reach < MAX_DETOUR * any.length());
+        // A caller that gives a `longest` has a way out that passes no part.
+        self.best_within(&directions, &mut detours, longest)
+            .or(Some(any).filter(|_| longest.is_infinite()))
+    }
+
+    /// The shortest way out within the first of `reaches` that has one.
+    fn best_within(
+        &mut self,
+        directions: &[W],
+        reaches: &mut dyn Iterator<Item = f64>,
+        longest: f64,
+    ) -> Option<W> {
+        for reach in reaches {
+            self.reach = Some(reach);
+            match self.best_of(directions, longest) {
+                (None, true) if reach < longest => {}
+                (found, _) => return found,
+            }
+        }
+        None
+    }
+
+    /// Up, the overlaps' normals, and the ways to the faces, edges and corners of a cube that has `normal` as an axis.
+    fn directions(&self, normal: W, up: W) -> SmallVec<[W; 36]> {
+        let side =
+            up.scaled_rejection(normal).normalized().unwrap_or_else(|| normal.any_perpendicular());
+        let axes = [normal, side, normal.cross(side)];
+        let mut all: SmallVec<_> =
+            up.normalized().into_iter().chain(self.overlaps.iter().map(|hit| hit.normal)).collect();
+        for code in 1..3usize.pow(W::DIM as u32) {
+            let term =
+                |axis: usize| axes[axis] * [0.0, 1.0, -1.0][code / 3usize.pow(axis as u32) % 3];
+            all.extend((term(0) + term(1) + term(2)).normalized());
+        }
+        all
+    }
+
+    /// Whether static solids hold the shape's middle, its tips all round, and all of it that is just outside a surface.
+    fn is_buried(&self, directions: &[W]) -> bool {
+        let Self { mover, from, .. } = *self;
+        let is_in = |tip: W| {
+            mover.is_solid_at(mover.center + from + tip, &|slot| mover.shapes.is_static(slot))
+        };
+        let is_covered = |surface: &CastHit<W>| {
+            let outside = surface.point + surface.normal * mover.probe;
+            is_in(outside - mover.center - from)
+                || !dispatch::intersects(&ShapeView::point(outside), &mover.at(from, mover.slop))
+        };
+        is_in(W::ZERO)
+            && self.overlaps.iter().all(is_covered)
+            && directions.iter().all(|&way| {
+                is_in(mover.tip(way) * (1.0 - LEVEL_SINE)) && is_in(mover.tip(way) * 0.5)
+            })
+    }
+
+    /// The longest way out along a unit direction.
+    fn limit(&self, direction: W) -> f64 {
+        let extent = self.mover.extent(direction) + self.mover.extent(-direction);
+        let by_depth = max(DEPTH_ALLOWANCE * self.depth, min(MAX_LEVERAGE * self.depth, extent));
+        self.reach.unwrap_or(max(self.mover.least_width() / 2.0, by_depth))
+    }
+
+    /// The shortest way out that `directions` lead to, and whether any was still open as far as it looked.
+    fn best_of(&self, directions: &[W], mut longest: f64) -> (Option<W>, bool) {
+        let (mut best, mut is_any_open) = (None, false);
+        for &first in directions {
+            let (mut planes, mut direction) = (SmallVec::<[_; MAX_TURNS]>::new(), first);
+            let mut target = first * self.limit(first);
+            for _ in 0..MAX_TURNS {
+                let limit = min(self.limit(direction), longest);
+                match self.look_along(direction, limit * COARSENESS) {
+                    Outcome::Out(way, plane) => {
+                        if way.length() < limit - self.mover.slop * LEVEL_SINE {
+                            (best, longest) = (Some(way), way.length());
+                        }
+                        is_any_open = true;
+                        target = W::ZERO;
+                        planes.push(plane);
+                    }
+                    Outcome::Blocked(plane) => planes.push(plane),
+                    Outcome::TooFar => {
+                        is_any_open = true;
+                        break;
+                    }
+                }
+                match solve_planes(target, &planes).and_then(W::normalized) {
+                    Some(next) if next.dot(direction) < COPLANAR_COSINE => direction = next,
+                    _ => break,
+                }
+            }
+        }
+        (best, is_any_open)
+    }
+
+    #[inline(never)]
+    fn look_along(&self, direction: W, length: f64) -> Outcome<W> {
+        let Self { mover, from, .. } = *self;
+        let block = if self.passes_parts { None } else { self.first_block(direction, length) };
+        // It stops short of a block by enough for the whole shape to be clear of it.
+        let stop = |(distance, normal): (f64, W)| {
+            max(distance + 1.5 * mover.slop / min(normal.dot(direction), -LEVEL_SINE), 0.0)
+        };
+        let end = direction * block.map_or(length, stop);
+        if end.is_finite() && end != W::ZERO && mover.is_free(from + end) {
+            let back = CastInput::new::<f64>(-end).and_then(|cast| {
+                mover.sweep(Solids::All, &mover.shrunk_at(from + end), from + end, &cast)
+            });
+            let (way, normal) = back.map_or((end, direction), |(_, hit)| {
+                (end - direction * hit.value.travelled, hit.value.normal)
+            });
+            return Outcome::Out(way, PlaneConstraint { normal, offset: normal.dot(way) });
+        }
+        block.map_or(Outcome::TooFar, |(_, normal)| {
+            Outcome::Blocked(PlaneConstraint { normal, offset: min(normal.dot(end), 0.0) })
+        })
+    }
+
+    /// How far along a unit direction the shape enters a new part or its middle enters anything, and the normal there.
+    #[inline(never)]
+    fn first_block(&self, direction: W, length: f64) -> Option<(f64, W)> {
+        let Self { mover, from, .. } = *self;
+        let (body, cast) = (mover.shrunk_at(from), CastInput::new::<f64>(direction * length)?);
+        // A floor of many parts is one surface to a shape that is sunk in it, and comes up through it at a slant.
+        let carries_on = |at: &PieceContact<W>, surface: &CastHit<W>| {
+            direction.dot(surface.normal) > -LEVEL_SINE
+                && at.normal.dot(surface.normal) > -LEVEL_SINE
+                && at.piece.rise(surface.point, surface.normal).abs() <= mover.slop
+        };
+        let is_new = |at: &PieceContact<W>| {
+            !self.overlaps.iter().any(|surface| carries_on(at, surface)) && !at.leads_out(direction)
+        };
+        let part = mover
+            .sweep(Solids::New(&is_new), &body, from, &cast)
+            .map(|(_, hit)| (hit.value.travelled, hit.value.normal));
+        self.entry_of_middle(direction, part.map_or(length, |(distance, _)| distance)).or(part)
+    }
+
+    fn entry_of_middle(&self, direction: W, length: f64) -> Option<(f64, W)> {
+        let (mover, start, mut gone) = (self.mover, self.mover.center + self.from, 0.0);
+        for _ in 0..MAX_LAYERS {
+            let ray = RayInput::new(start + direction * gone, direction, length - gone);
+            let (slot, hit) = mover.cast_ray(&ray, f64::MIN_POSITIVE)?;
+            // A piston that reaches through a wall does not take the middle through it.
+            let covers =
+                |other: u32| mover.shapes.is_static(other) || !mover.shapes.is_static(slot);
+            let is_overlapped = self.overlaps.iter().any(|surface| surface.slot == slot);
+            if !(is_overlapped && mover.is_solid_at(ray.at(hit.distance - mover.slop), &covers)) {
+                return Some((gone + hit.distance, hit.normal));
+            }
+            gone += hit.distance + mover.slop;
+        }
+        Some((gone, -direction))
+    }
+}
