@@ -1,5 +1,6 @@
 //! The broadphase that keeps boxes in a dynamic bounding volume hierarchy.
 
+use super::bvh_pairs::TreePairs;
 use super::interface::{Broadphase, Structure};
 use super::kernels;
 use super::slots::{Handle, check_count};
@@ -16,6 +17,8 @@ use core::ops::ControlFlow;
 /// are spread. It needs no upkeep: a change now and then rebuilds the part of the tree that has
 /// changed most, which once in many times `len` changes, or when `len` doubles, is all of it. If a
 /// quarter of the boxes come, go or jump between two searches, the second builds the tree anew.
+/// While few boxes change from one [`for_each_pair`](Broadphase::for_each_pair) to the next, it keeps
+/// the pairs and searches around only those boxes.
 ///
 /// ```
 /// use carom::{glam::Vec3, prelude::*};
@@ -32,6 +35,7 @@ use core::ops::ControlFlow;
 pub struct Bvh<V: Vector, T> {
     store: Store<V, T>,
     tree: DeferredTree<V::Wide>,
+    pairs: TreePairs,
 }
 
 impl<V: Vector, T> Bvh<V, T> {
@@ -58,7 +62,11 @@ impl<V: Vector, T> Bvh<V, T> {
     }
 
     fn over(store: Store<V, T>) -> Self {
-        Self { tree: DeferredTree::new(DynamicTree::new(store.boxes())), store }
+        Self {
+            tree: DeferredTree::new(DynamicTree::new(store.boxes())),
+            store,
+            pairs: TreePairs::default(),
+        }
     }
 
     #[inline]
@@ -160,17 +168,17 @@ impl<V: Vector, T> Default for Bvh<V, T> {
 impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
     fn insert(&mut self, bounds: Aabb<V>, value: T) -> Result<Handle, Error> {
         let handle = self.store.insert(bounds, value)?;
-        kernels::bvh_insert(&mut self.tree, self.store.boxes(), handle.slot());
+        kernels::bvh_insert(&mut self.tree, &mut self.pairs, self.store.boxes(), handle.slot());
         Ok(handle)
     }
 
     fn update(&mut self, handle: Handle, bounds: Aabb<V>) -> Result<(), Error> {
-        kernels::bvh_update(&mut self.tree, &mut self.store.slots, handle, &bounds)
+        kernels::bvh_update(&mut self.tree, &mut self.pairs, &mut self.store.slots, handle, &bounds)
     }
 
     fn remove(&mut self, handle: Handle) -> Option<T> {
         let (_, value) = self.store.remove(handle)?;
-        kernels::bvh_remove(&mut self.tree, self.store.boxes(), handle.slot());
+        kernels::bvh_remove(&mut self.tree, &mut self.pairs, self.store.boxes(), handle.slot());
         Some(value)
     }
 
@@ -178,11 +186,10 @@ impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
     where
         T: 'a,
     {
-        let (store, view) = (&self.store, self.view());
-        view.tree.pairs(&mut |a, b| {
-            if view.confirms(a, &store.boxes()[b]) {
-                store.visit_pair(a as u32, b as u32, &mut visit);
-            }
+        let (store, boxes) = (&self.store, self.store.boxes());
+        let view = TreeView { tree: self.tree.get_or_build(&|| DynamicTree::new(boxes)), boxes };
+        kernels::bvh_pairs(&mut self.pairs, view, &mut |pairs| {
+            store.visit_pairs(pairs, &mut visit)
         });
     }
 }

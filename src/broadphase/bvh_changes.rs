@@ -3,6 +3,7 @@
 //! Reinserting a box costs about three times as much as building over it. So once many boxes have
 //! come, gone or jumped with no search in between, the [tree](DeferredTree) is dropped.
 
+use super::bvh_pairs::TreePairs;
 use super::slots::{Handle, Slots};
 use crate::Error;
 use crate::math::{Aabb, Vector, Wide};
@@ -17,14 +18,26 @@ fn count_structural_change<W: Wide>(tree: &mut DeferredTree<W>, boxes: usize) {
     tree.charge(MIN_CHANGES + boxes / BOXES_PER_CHANGE);
 }
 
-pub(super) fn insert<V: Vector>(tree: &mut DeferredTree<V::Wide>, boxes: &[Aabb<V>], slot: u32) {
+pub(super) fn insert<V: Vector>(
+    tree: &mut DeferredTree<V::Wide>,
+    pairs: &mut TreePairs,
+    boxes: &[Aabb<V>],
+    slot: u32,
+) {
+    pairs.mark_changed(slot);
     count_structural_change(tree, boxes.len());
     if let Some(tree) = tree.live() {
         tree.insert(boxes, slot);
     }
 }
 
-pub(super) fn remove<V: Vector>(tree: &mut DeferredTree<V::Wide>, boxes: &[Aabb<V>], slot: u32) {
+pub(super) fn remove<V: Vector>(
+    tree: &mut DeferredTree<V::Wide>,
+    pairs: &mut TreePairs,
+    boxes: &[Aabb<V>],
+    slot: u32,
+) {
+    pairs.mark_changed(slot);
     count_structural_change(tree, boxes.len());
     if let Some(tree) = tree.live() {
         tree.remove(boxes, slot);
@@ -34,12 +47,14 @@ pub(super) fn remove<V: Vector>(tree: &mut DeferredTree<V::Wide>, boxes: &[Aabb<
 #[inline]
 pub(super) fn update<V: Vector>(
     tree: &mut DeferredTree<V::Wide>,
+    pairs: &mut TreePairs,
     slots: &mut Slots<V>,
     handle: Handle,
     bounds: &Aabb<V>,
 ) -> Result<(), Error> {
     let old = slots.update(handle, bounds)?;
     if old != *bounds {
+        pairs.mark_changed(handle.slot());
         if !old.overlaps(bounds) {
             count_structural_change(tree, slots.boxes().len());
         }

@@ -4,6 +4,7 @@
 //! What it calls is compiled once for 2D and once for 3D. `Grid` and `Orthtree` have none: most programs
 //! use neither, so only those that do compile them.
 
+use super::bvh_pairs::TreePairs;
 use super::culling::BoxTest;
 use super::incremental::PairTracker;
 use super::slots::{Handle, Slots, VisitPair, VisitSlot};
@@ -61,10 +62,12 @@ kernels! {
         visit: &mut VisitSlot,
     ) -> ControlFlow<()> = PairTracker::search;
 
-    fn bvh_insert(tree: &mut TreeOf<V>, boxes: &[Aabb<V>], slot: u32) = bvh_changes::insert;
-    fn bvh_remove(tree: &mut TreeOf<V>, boxes: &[Aabb<V>], slot: u32) = bvh_changes::remove;
-    fn bvh_update(tree: &mut TreeOf<V>, slots: &mut Slots<V>, handle: Handle, bounds: &Aabb<V>)
+    fn bvh_insert(tree: &mut TreeOf<V>, pairs: &mut TreePairs, boxes: &[Aabb<V>], slot: u32) = bvh_changes::insert;
+    fn bvh_remove(tree: &mut TreeOf<V>, pairs: &mut TreePairs, boxes: &[Aabb<V>], slot: u32) = bvh_changes::remove;
+    fn bvh_update(tree: &mut TreeOf<V>, pairs: &mut TreePairs, slots: &mut Slots<V>, handle: Handle, bounds: &Aabb<V>)
         -> Updated = bvh_changes::update;
+    fn bvh_pairs(pairs: &mut TreePairs, view: TreeView<'_, V>, sink: &mut dyn FnMut(&[[u32; 2]]))
+        = TreePairs::pairs;
     fn bvh_search_where(
         view: TreeView<'_, V>,
         region: &Aabb<V>,

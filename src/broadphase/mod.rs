@@ -20,10 +20,12 @@ mod kernels;
 // The algorithms, which know boxes only by their slots.
 mod box_pruning;
 mod bvh_changes;
+mod bvh_pairs;
 mod culling;
 mod incremental;
 mod linear;
 mod one_shot;
+mod pair_cache;
 mod slots;
 mod spatial;
 

@@ -6,7 +6,7 @@
 //! are turned off for a while when they lose, as under erratic motion.
 
 use super::compare::is_ordered_within;
-use super::pair_cache::SEARCH_COST;
+use crate::broadphase::pair_cache::SEARCH_COST;
 use crate::broadphase::slots::{is_surely_valid, reserve_gently};
 use crate::math::{Aabb, Scalar, Vector};
 use alloc::vec::Vec;

@@ -2,25 +2,34 @@
 
 use super::compare::{BATCH, keep_overlapping};
 use super::fat_aabbs::{FatAabbs, FrameStats};
-use super::pair_cache::PairCache;
 use super::runs::SortedRuns;
 use crate::Error;
-use crate::broadphase::box_pruning::{ColumnIndex, list_ordered};
-use crate::broadphase::slots::{Handle, Slots, VisitSlot};
+use crate::broadphase::box_pruning::{ColumnIndex, PairFinder, list_ordered};
+use crate::broadphase::slots::{Handle, Slots, VisitSlot, reserve_gently};
+use crate::broadphase::{linear, pair_cache::PairCache};
 use crate::math::{Aabb, Vector};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
+
+/// For up to this many changed boxes, testing each against all is cheaper than sorting all.
+const MAX_SCANS: usize = 3;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PairTracker<V> {
     runs: SortedRuns,
     cache: PairCache,
     fat: FatAabbs<V>,
+    finder: PairFinder,
 }
 
 impl<V: Vector> PairTracker<V> {
     pub fn new() -> Self {
-        Self { runs: SortedRuns::default(), cache: PairCache::default(), fat: FatAabbs::new() }
+        Self {
+            runs: SortedRuns::default(),
+            cache: PairCache::default(),
+            fat: FatAabbs::new(),
+            finder: PairFinder::default(),
+        }
     }
 
     /// Notes that `slot` has been filled or vacated.
@@ -74,10 +83,10 @@ impl<V: Vector> PairTracker<V> {
     /// Ends a frame, and hands over all its pairs, some at a time.
     pub fn pairs(&mut self, slots: &Slots<V>, sink: &mut dyn FnMut(&[[u32; 2]])) {
         let exact = slots.boxes();
-        let searches = self.cache.refresh(self.fat.or_exact(exact), slots.len(), &self.runs);
+        let searches = self.refresh(slots);
         if self.fat.is_on() || !self.runs.is_unsorted() {
             // Full searches are rare now, and the fat AABBs or the runs need the memory more.
-            self.cache.free_buffers();
+            free_buffers(&mut self.finder);
         }
         let candidates = self.cache.pairs();
         let mut pairs = 0;
@@ -98,6 +107,30 @@ impl<V: Vector> PairTracker<V> {
             self.runs.clear();
             self.cache.invalidate();
         }
+    }
+
+    /// Returns how many boxes it searched around, or `None` if it swept them all.
+    fn refresh(&mut self, slots: &Slots<V>) -> Option<usize> {
+        let (boxes, runs) = (self.fat.or_exact(slots.boxes()), &self.runs);
+        if self.cache.is_invalid() {
+            self.cache.refill(boxes.len(), |pairs| {
+                let mut keep = |firsts: &[u32], seconds: &[u32]| append(pairs, firsts, seconds);
+                self.finder.find_in_batches(boxes, slots.len() == boxes.len(), &mut keep);
+                true
+            });
+            return None;
+        }
+        let searches = self.cache.changed_count();
+        let scans = searches <= MAX_SCANS && runs.is_unsorted();
+        self.cache.replace_changed_pairs(&|slot, visit| {
+            let bounds = &boxes[slot as usize];
+            let _ = match bounds.is_ordered() {
+                false => ControlFlow::Continue(()),
+                true if scans => linear::search(boxes, bounds, visit),
+                true => runs.search(boxes, bounds, visit),
+            };
+        });
+        Some(searches)
     }
 
     pub fn search(
@@ -126,4 +159,15 @@ impl<V: Vector> PairTracker<V> {
             }
         }
     }
+}
+
+#[inline(never)]
+fn append(pairs: &mut Vec<[u32; 2]>, firsts: &[u32], seconds: &[u32]) {
+    reserve_gently(pairs, firsts.len());
+    pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
+}
+
+#[inline(never)]
+fn free_buffers(finder: &mut PairFinder) {
+    *finder = PairFinder::default();
 }

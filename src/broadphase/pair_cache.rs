@@ -1,18 +1,11 @@
 //! The pairs of the last frame, which are brought up to date around the boxes that have changed.
 
-use super::runs::SortedRuns;
-use crate::broadphase::box_pruning::PairFinder;
-use crate::broadphase::linear;
-use crate::broadphase::slots::{VisitSlot, reserve_gently};
-use crate::math::{Aabb, Vector};
+use super::slots::{VisitSlot, reserve_gently};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 /// Searching around one box costs about as much as sweeping this many.
 pub(super) const SEARCH_COST: usize = 12;
-
-/// For up to this many changed boxes, testing each against all is cheaper than sorting all.
-const MAX_SCANS: usize = 3;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct PairCache {
@@ -20,7 +13,6 @@ pub(super) struct PairCache {
     /// For each slot. Empty while the cache is invalid: so much has changed that all will be swept.
     has_changed: Vec<bool>,
     changed: Vec<u32>,
-    finder: PairFinder,
 }
 
 impl PairCache {
@@ -38,9 +30,8 @@ impl PairCache {
         self.changed.clear();
     }
 
-    #[inline(never)]
-    pub(super) fn free_buffers(&mut self) {
-        self.finder = PairFinder::default();
+    pub(super) fn changed_count(&self) -> usize {
+        self.changed.len()
     }
 
     pub(super) fn mark_changed(&mut self, slot: u32) {
@@ -56,46 +47,22 @@ impl PairCache {
         }
     }
 
-    /// Returns how many boxes it searched around, or `None` if it swept all `len` of them.
-    pub(super) fn refresh<V: Vector>(
-        &mut self,
-        boxes: &[Aabb<V>],
-        len: usize,
-        runs: &SortedRuns,
-    ) -> Option<usize> {
-        if self.is_invalid() {
-            self.sweep_all(boxes, len);
-            return None;
-        }
-        let searches = self.changed.len();
-        if searches > 0 {
-            self.search_around_changes(boxes, runs);
-        }
-        Some(searches)
-    }
-
-    fn sweep_all<V: Vector>(&mut self, boxes: &[Aabb<V>], len: usize) {
+    /// Starts afresh for `slots` slots. `find` fills the empty list, and tells whether that has every pair.
+    #[inline]
+    pub(super) fn refill(&mut self, slots: usize, find: impl FnOnce(&mut Vec<[u32; 2]>) -> bool) {
+        self.invalidate();
         self.pairs.clear();
-        let mut keep = |firsts: &[u32], seconds: &[u32]| append(&mut self.pairs, firsts, seconds);
-        self.finder.find_in_batches(boxes, len == boxes.len(), &mut keep);
-        self.has_changed.resize(boxes.len(), false);
-    }
-
-    fn search_around_changes<V: Vector>(&mut self, boxes: &[Aabb<V>], runs: &SortedRuns) {
-        let scans = self.changed.len() <= MAX_SCANS && runs.is_unsorted();
-        self.replace_changed_pairs(&|slot, visit| {
-            let bounds = &boxes[slot as usize];
-            let _ = match bounds.is_ordered() {
-                false => ControlFlow::Continue(()),
-                true if scans => linear::search(boxes, bounds, visit),
-                true => runs.search(boxes, bounds, visit),
-            };
-        });
+        if find(&mut self.pairs) {
+            self.has_changed.resize(slots, false);
+        }
     }
 
     /// `search_around` visits the boxes that overlap a slot's.
     #[inline(never)]
-    fn replace_changed_pairs(&mut self, search_around: &dyn Fn(u32, &mut VisitSlot)) {
+    pub(super) fn replace_changed_pairs(&mut self, search_around: &dyn Fn(u32, &mut VisitSlot)) {
+        if self.changed.is_empty() {
+            return;
+        }
         let (pairs, has_changed) = (&mut self.pairs, &mut self.has_changed[..]);
         let is_stale = |&[a, b]: &[u32; 2]| has_changed[a as usize] | has_changed[b as usize];
         let mut next = 0;
@@ -120,10 +87,4 @@ impl PairCache {
         }
         self.changed.clear();
     }
-}
-
-#[inline(never)]
-fn append(pairs: &mut Vec<[u32; 2]>, firsts: &[u32], seconds: &[u32]) {
-    reserve_gently(pairs, firsts.len());
-    pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
 }
