@@ -1,4 +1,4 @@
-//! A scripted run over a tile map: a slope, steps, a pit, a low ceiling, coins and a wall.
+//! A scripted run over a tile map: a slope, a low ceiling, a ferry, steps, one-way planks and a crusher.
 //!
 //! `cargo run --release --example platformer`
 
@@ -7,23 +7,24 @@ mod common;
 use carom::glam::{IVec2, Vec2, vec2};
 use carom::prelude::*;
 use common::{Animation, BLUE, GREEN, GREY, ORANGE, Outcome, Picture};
+use std::f32::consts::TAU;
 
-/// A tile is 16 pixels. `#` is solid and `o` is a coin.
+/// A tile is 16 pixels. `#` is solid, `=` is one-way and `o` is a coin.
 const MAP: &str = "\
 #..............................................................#
 #..............................................................#
+#..............................................................#
+#..............#####...........................................#
+#..............................................................#
+#.................o............................................#
 #..............................o...............................#
-#..............................................................#
-#..............................................................#
-#..........................................########............#
-#..................o.......................########............#
-#..............................................................#
-#.....................######.....#####.........................#
-#.............##############.....######........o............o..#
-#.............##############.....#######.......................#
-#.............##############.....########......................#
-############################.....###############################
-############################.....###############################";
+#...................................................o..........#
+#.....................####...........###.......................#
+#.............############...........####.......======.........#
+#.............############...........#####..................o..#
+#.............############...........######....................#
+##########################...........###########################
+##########################...........###########################";
 const TILE: f32 = 16.0;
 
 // In pixels and seconds.
@@ -32,13 +33,16 @@ const RUN: f32 = 180.0;
 const JUMP: f32 = 400.0;
 const GRAVITY: f32 = 1200.0;
 /// The player jumps on passing each of these.
-const JUMP_MARKS: [f32; 2] = [27.3 * TILE, 44.0 * TILE];
+const JUMP_MARKS: [f32; 2] = [15.5 * TILE, 47.5 * TILE];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Thing {
     Player,
     Map,
     Ramp,
+    Planks,
+    Ferry,
+    Crusher,
     Coin(IVec2),
 }
 
@@ -54,23 +58,41 @@ fn main() -> Outcome {
 
     let (mut position, mut velocity) = (vec2(2.5, 5.0) * TILE, vec2(RUN, 0.0));
     let mut marks = JUMP_MARKS.iter().peekable();
-    let (mut animation, mut trail) = (Animation::new(30), Vec::new());
-    for frame in 0..380 {
+    let (mut animation, mut trail, mut ground) = (Animation::new(30), Vec::new(), None);
+    for frame in 0..900 {
+        // The machines move first, and then the player.
+        let swing = |seconds: f32| (1.0 - (frame as f32 * DT / seconds * TAU).cos()) / 2.0;
+        world
+            .set_pose(Thing::Ferry, Pose::from_translation(vec2(-7.0, 0.0) * TILE * swing(5.0)))?;
+        world.set_pose(
+            Thing::Crusher,
+            Pose::from_translation(vec2(0.0, -7.0) * TILE * swing(4.0)),
+        )?;
+
+        // Wait at a brink, until there is something to step on.
+        let ahead = position + vec2(14.0, TILE);
+        let probe = Ray::between(ahead, ahead - Vec2::Y * 5.0 * TILE);
+        velocity.x =
+            if ground.is_none() || world.ray_intersects(&probe, solids) { RUN } else { 0.0 };
         velocity.y -= GRAVITY * DT;
+
         let player = Posed::new(body, Pose::from_translation(position));
-        let moved = world.move_and_slide(&player, velocity * DT, &slide, solids);
+        let moved =
+            world.move_and_slide(&player, velocity * DT, &slide.riding(ground.as_ref()), solids);
         position += moved.translation;
-        if moved.grounded {
-            velocity.y = marks.next_if(|&&mark| position.x > mark).map_or(0.0, |_| JUMP);
-        } else if moved.hit_ceiling {
-            println!("frame {frame}: bumped the ceiling");
-            velocity.y = 0.0;
+        (velocity, ground) = (moved.clip(velocity), moved.ground().copied());
+        if moved.grounded && marks.next_if(|&&mark| position.x > mark).is_some() {
+            velocity.y = JUMP;
+        }
+        if moved.crushed {
+            println!("frame {frame}: crushed");
+            break;
         }
 
         world.set_pose(Thing::Player, Pose::from_translation(position))?;
         world.update();
         for event in world.events() {
-            if let ContactEvent::Started(coin @ Thing::Coin(cell), _) = event {
+            if let ContactEvent::Started(coin @ Thing::Coin(cell), Thing::Player) = event {
                 println!("frame {frame}: took the coin at {cell}");
                 world.remove(coin);
             }
@@ -88,10 +110,12 @@ fn main() -> Outcome {
 
 fn level() -> Outcome<CollisionWorld<Vec2, Thing>> {
     let (mut world, mut tiles) = (CollisionWorld::new(), Tiles::new(Vec2::ZERO, Vec2::splat(TILE)));
+    let mut planks = tiles.clone();
     for (y, row) in (0..).zip(MAP.lines().rev()) {
         for (x, mark) in (0..).zip(row.chars()) {
             let cell = IVec2::new(x, y);
             tiles.set(cell, mark == '#');
+            planks.set(cell, mark == '=');
             if mark == 'o' {
                 let coin = Ball::new(tiles.cell_bounds(cell).center(), 6.0);
                 world.insert_static(Thing::Coin(cell), coin)?;
@@ -100,6 +124,10 @@ fn level() -> Outcome<CollisionWorld<Vec2, Thing>> {
         }
     }
     world.insert_static(Thing::Map, tiles)?;
+    world.insert_static(Thing::Planks, planks)?;
+    world.set_one_way(Thing::Planks, Some(Vec2::Y))?;
+    world.insert(Thing::Ferry, Aabb::new(vec2(33.0, 5.5) * TILE, vec2(37.0, 6.0) * TILE))?;
+    world.insert(Thing::Crusher, Aabb::new(vec2(58.0, 9.0) * TILE, vec2(63.0, 14.0) * TILE))?;
     let [a, b, c] = [vec2(8.0, 2.0), vec2(14.0, 2.0), vec2(14.0, 5.0)].map(|corner| corner * TILE);
     world.insert_static(Thing::Ramp, Triangle::new(a, b, c))?;
     Ok(world)
@@ -111,10 +139,11 @@ fn draw(world: &CollisionWorld<Vec2, Thing>, trail: &[(Vec2, bool)]) -> Picture 
     for (thing, shape) in world.iter() {
         match (thing, shape.shape()) {
             (_, Shape::Tiles(tiles)) => {
-                tiles.cells().for_each(|cell| picture.solid(&tiles.cell_bounds(cell), GREY));
+                let colour = if thing == Thing::Planks { GREEN } else { GREY };
+                tiles.cells().for_each(|cell| picture.solid(&tiles.cell_bounds(cell), colour));
             }
             (Thing::Player, _) => picture.solid(&shape, BLUE),
-            (Thing::Coin(_), _) => picture.solid(&shape, ORANGE),
+            (Thing::Coin(_) | Thing::Ferry | Thing::Crusher, _) => picture.solid(&shape, ORANGE),
             _ => picture.solid(&shape, GREY),
         }
     }
