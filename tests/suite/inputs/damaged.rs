@@ -56,11 +56,15 @@ fn worlds_are_checked() {
     let member = json!({"key": 1, "shape": {"Ball": {"center": [0, 0], "radius": 1}}});
     world(json!({"version": 3, "members": []}), "stored in version 3");
     let margin = |key: u32, margin: f32| json!({"Margin": {"key": key, "margin": margin}});
+    let one_way = |key: u32, y: f32| json!({"OneWay": {"key": key, "direction": [0, y]}});
     for (version, settings, cause) in [
         (1, json!([margin(1, 0.5)]), "version 1 cannot have settings"),
         (2, json!([margin(1, -0.5)]), "margin is -0.5"),
         (2, json!([margin(7, 0.5)]), "a key that has no shape"),
         (2, json!([margin(1, 0.5), margin(1, 0.5)]), "two margins"),
+        (2, json!([one_way(1, 0.0)]), "direction"),
+        (2, json!([one_way(7, 1.0)]), "a key that has no shape"),
+        (2, json!([one_way(1, 1.0), one_way(1, 1.0)]), "two one-way directions"),
         (2, json!([{"Colour": {"key": 1}}]), "unknown variant"),
     ] {
         world(json!({"version": version, "members": [member], "settings": settings}), cause);

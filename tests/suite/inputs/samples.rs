@@ -89,6 +89,35 @@ fn the_worlds_with_margins_load() {
 }
 
 #[test]
+fn the_worlds_with_a_one_way_floor_load() {
+    fn check<V: Vector>(json: &str, binary: &[u8], below: V, up: V) {
+        let worlds: [CollisionWorld<V, u32>; 2] =
+            [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
+        for world in worlds {
+            assert_eq!(postcard::to_allocvec(&world).unwrap(), binary);
+            assert_eq!([0, 1].map(|key| world.one_way(key)), [Some(up), None]);
+            let grounded = |from: V, motion: V| {
+                let body = Ball::new(from, V::Scalar::ONE);
+                let moved = world.move_and_slide(&body, motion, &Slide::up(up), Filter::all());
+                (moved.translation == motion, moved.grounded)
+            };
+            assert_eq!(grounded(below, -below - below), (true, false));
+            assert_eq!(grounded(-below, below + below), (false, true));
+        }
+    }
+    let (json, binary) = (
+        include_str!("samples/one-way-2d-f32.json"),
+        include_bytes!("samples/one-way-2d-f32.postcard"),
+    );
+    check(json, binary, Vec2::Y * -9.0, Vec2::Y);
+    let (json, binary) = (
+        include_str!("samples/one-way-3d-f64.json"),
+        include_bytes!("samples/one-way-3d-f64.postcard"),
+    );
+    check(json, binary, DVec3::Y * -9.0, DVec3::Y);
+}
+
+#[test]
 fn the_height_field_with_a_hole_loads() {
     let json = include_str!("samples/holes-3d-f64.json").trim_end();
     let binary = include_bytes!("samples/holes-3d-f64.postcard");

@@ -126,7 +126,7 @@ pub fn stir<V: Space>(
             6 => world.set_layers(key, Layers::new(1 << (key % 2), 1 + key % 3)),
             7 => world.remove(key).map_or(Ok(()), |shape| shape.validate()),
             8 => world.set_margin(key, (key % 4 > 0).then(|| source.between(0.0, 0.5))),
-            _ => Ok(()),
+            _ => world.set_one_way(key, (key % 4 > 0).then(|| source.point())),
         });
         let pose = V::pose(source);
         note(&world.set_pose(key, pose.with_translation(pose.translation() * spread)));
@@ -135,7 +135,7 @@ pub fn stir<V: Space>(
 
 /// These are apart from the queries, since a loaded world's caches start afresh.
 pub fn world_manifolds<V: Space>(world: &CollisionWorld<V, u32>, note: Note) {
-    world.keys().for_each(|key| note(&world.margin(key)));
+    world.keys().for_each(|key| note(&(world.margin(key), world.one_way(key))));
     world.manifolds().for_each(|manifolds| note(&manifolds));
 }
 
@@ -153,6 +153,12 @@ pub fn world_queries<V: Space>(
         .overlapping(probe, filter)
         .chain(world.inside(probe, |_| true))
         .for_each(|key| note(&key));
+    let (line, some) = (ray(source), filter.and(|key| key % 5 > 0));
+    note(&(world.ray_intersects(&line, filter), Vec::from_iter(world.ray_hits(&line, some))));
+    world.sweep_hits(probe, motion, filter).for_each(|hit| note(&hit));
+    world.contacts_with(probe, source.size(), filter).for_each(|contact| note(&contact));
+    let ball = Ball::new(source.point(), source.size());
+    note(&world.sweep_posed(&ball, V::pose(source), V::pose(source), filter));
     world.nearest(source.point(), filter).take(5).for_each(|found| note(&found));
     let frustum = Frustum::from_view_projection(Mat4::from_cols_array(
         &[(); 16].map(|()| source.between(-1.0, 1.0)),
@@ -160,6 +166,16 @@ pub fn world_queries<V: Space>(
     world.visible(&frustum, filter).for_each(|key| note(&key));
     let slide = Slide::up(source.point()).with_max_slope(source.size());
     let slide = slide.with_step_height(source.size()).with_snap_distance(source.size());
-    note(&world.move_and_slide(probe, motion, &slide, filter));
+    let moved = world.move_and_slide(probe, motion, &slide, filter);
+    note(&(&moved, moved.clip(source.point())));
+    let slide = slide
+        .with_skin(source.size())
+        .with_one_way_depth(source.size())
+        .riding(moved.hits().first());
+    note(&world.move_and_slide(&ball, motion, &slide, filter));
+    let (dt, after) = (source.size(), source.point());
+    note(&world.move_and_bounce_with(&ball, motion, dt, filter, |key, _, _| {
+        (key % 2 == 0).then_some(after)
+    }));
     note(&world.move_and_bounce(probe, motion, source.size(), source.between(0.0, 1.0), filter));
 }
