@@ -30,13 +30,34 @@ impl Crowd {
             (Rc::new(solid), (start, random.vector(-MAX_STEP, MAX_STEP), random.spin(0.05)))
         };
         let (solids, paths): (_, Vec<_>) = (0..count).map(&mut body).unzip();
+        Self::along(random.dim, solids, &paths)
+    }
+
+    /// Small, fast balls, and then the larger shapes that they fly among. About one bullet in forty is in an enemy.
+    pub fn bullets(bullets: usize, enemies: usize, random: &mut Random) -> Self {
+        let width = uniform_width(enemies, random.dim) * if random.dim == 2 { 4.0 } else { 2.0 };
+        let bullet = Rc::new(Solid::Ball { radius: 0.05 });
+        let mut body = |index: usize| {
+            let solid = match index < bullets {
+                true => bullet.clone(),
+                false => Rc::new([Kind::Ball, Kind::Box, Kind::Capsule][index % 3].draw(random)),
+            };
+            let start = Place { at: random.vector(0.0, width), turn: random.rotation() };
+            (solid, (start, random.vector(-MAX_STEP, MAX_STEP), random.spin(0.05)))
+        };
+        let (solids, paths): (_, Vec<_>) = (0..bullets + enemies).map(&mut body).unzip();
+        Self::along(random.dim, solids, &paths)
+    }
+
+    /// Each path is a start, a velocity and a spin.
+    fn along(dim: usize, solids: Vec<Rc<Solid>>, paths: &[(Place, Vec3, Vec3)]) -> Self {
         let frame = |time: u8| {
             paths
                 .iter()
                 .map(|&(start, velocity, spin)| start.advanced(velocity, spin, time.into()))
                 .collect()
         };
-        Self::there_and_back(random.dim, solids, (0..=4).map(frame).collect())
+        Self::there_and_back(dim, solids, (0..=4).map(frame).collect())
     }
 
     /// Plays `frames` forwards and then backwards.

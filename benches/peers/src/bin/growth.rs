@@ -1,4 +1,4 @@
-//! Times work on composites and hulls at two sizes, one ten times the other, and prints a Markdown table.
+//! Times work on composites, hulls and worlds at two sizes, one ten times the other, and prints a Markdown table.
 //!
 //! It fails if any takes longer than its job needs. An argument picks the rows that contain it.
 
@@ -118,7 +118,63 @@ const ROWS: &[Row] = &[
             (0..count).map(|i| rectangle(Vec2::X * 2.0 * i as f32, Vec2::ONE)).collect();
         time(|| Polygon::with_holes(&outline, &holes).unwrap())
     }),
+    ("world/filtered-nearest", 10_000, FLAT, |count| {
+        let mut world = CollisionWorld::new();
+        for key in 0..count {
+            world
+                .insert_static(
+                    key,
+                    Ball::new(vec3((key % 300) as f32, 0.0, (key / 300) as f32), 0.4),
+                )
+                .unwrap();
+            world.set_layers(key, Layers::new(1, !0)).unwrap();
+        }
+        world.insert(count, Ball::new(vec3(5.0, 1.0, 5.0), 0.5)).unwrap();
+        time(|| world.nearest(vec3(5.0, 2.0, 5.0), Filter::layers(2)).next())
+    }),
+    ("world/cloud-of-bullets", 1600, LINEAR, |count| cloud(count, 1)),
+    ("world/cloud-of-bullets-few-moving", 1600, LINEAR, |count| cloud(count, 10)),
+    ("world/static-half-spaces", 1000, LINEAR, |count| {
+        time(|| {
+            let mut world = CollisionWorld::new();
+            for key in 0..count {
+                world.insert_static(key, HalfSpace::new(Vec3::Y * -(key as f32), Vec3::Y)).unwrap();
+            }
+            world.insert(count, Ball::new(Vec3::Y, 0.5)).unwrap();
+            world.update();
+            world.clear();
+        })
+    }),
+    ("world/edit-terrain", 20_000, FLAT, |triangles| {
+        let mut world = CollisionWorld::new();
+        world.insert_static(0, hillside(triangles)).unwrap();
+        world.insert(1, Ball::new(Vec3::ONE, 1.0)).unwrap();
+        world.set_margin(1, Some(0.02)).unwrap();
+        time(|| {
+            world
+                .edit(0, |shape| shape.as_height_field_mut().unwrap().set_height(9, 9, 0.0))
+                .unwrap()
+                .unwrap();
+            world.update();
+        })
+    }),
 ];
+
+/// The seconds for a frame of bullets that all overlap but may not pair. One in `every` moves.
+fn cloud(count: usize, every: usize) -> f64 {
+    let (mut world, mut place) = (CollisionWorld::new(), Vec3::ZERO);
+    for key in 0..count {
+        world.insert(key, Ball::new(Vec3::ZERO, 0.5)).unwrap();
+        world.set_layers(key, Layers::new(2, 1)).unwrap();
+    }
+    time(|| {
+        place.x = (place.x + 0.001) % 0.1;
+        (0..count)
+            .step_by(every)
+            .for_each(|key| world.set_pose(key, Pose::from_translation(place)).unwrap());
+        world.update();
+    })
+}
 
 fn main() -> ExitCode {
     let (wanted, mut code) = (std::env::args().nth(1).unwrap_or_default(), ExitCode::SUCCESS);
@@ -136,7 +192,7 @@ fn main() -> ExitCode {
 }
 
 /// The seconds that `job` takes, in the best of three rounds.
-fn time<R>(job: impl Fn() -> R) -> f64 {
+fn time<R>(mut job: impl FnMut() -> R) -> f64 {
     let round = |_| {
         let (start, mut runs) = (Instant::now(), 0.0);
         while runs == 0.0 || start.elapsed().as_millis() < 20 {

@@ -7,7 +7,7 @@ pub mod world;
 
 use harness::{Contestant, Tally};
 
-const NAME: &str = "carom";
+pub const NAME: &str = "carom";
 
 pub fn contestant<'a>(work: impl FnMut() -> Tally + 'a) -> Contestant<'a> {
     Contestant::new(NAME, work)

@@ -5,6 +5,7 @@ use super::queries::depth;
 use super::{NAME, contestant};
 use carom::glam::Vec3;
 use carom::prelude::*;
+use carom::shapes::Cylinder;
 use harness::{Contestant, Tally, keep, tally};
 use scenes::bodies::{Body, Crowd};
 use scenes::boxes::Bounds;
@@ -75,6 +76,35 @@ pub fn pile_frames(crowd: &Crowd) -> Contestant<'static> {
     })
 }
 
+/// A frame in which the first `bullets` of `crowd` may pair only with the rest, and one call on the same boxes.
+pub fn bullet_frames<V: Space>(crowd: &Crowd, bullets: usize) -> [Contestant<'static>; 2] {
+    let (mut world, frames) = world_of::<V>(crowd);
+    for key in 0..world.len() as u32 {
+        let layers = if (key as usize) < bullets { Layers::new(1, 2) } else { Layers::new(2, 1) };
+        world.set_layers(key, layers).expect("a known key");
+    }
+    let boxes_at = |poses: &Vec<Pose<V>>| {
+        Vec::from_iter(
+            (0..)
+                .zip(poses)
+                .map(|(key, &pose)| Posed::new(world.get(key).expect("a known key"), pose).aabb()),
+        )
+    };
+    let boxes = Vec::from_iter(frames.iter().map(boxes_at));
+    let between = move |boxes: &Vec<Aabb<V>>| {
+        find_pairs_between(&boxes[..bullets], &boxes[bullets..]).expect("valid boxes").len()
+    };
+    let one_call = Contestant::new("find_pairs_between", move || {
+        Tally::count(boxes.iter().map(between).sum())
+    });
+    let mut play = move |poses: &Vec<Pose<V>>| {
+        set_poses(&mut world, poses, 1);
+        world.update();
+        Tally::count(world.contacts().map(keep).count())
+    };
+    [contestant(move || frames.iter().map(&mut play).sum()), one_call]
+}
+
 fn static_world(bodies: &[Body]) -> World<Vec3> {
     let mut world = World::new();
     for (key, (solid, place)) in (0..).zip(bodies) {
@@ -92,7 +122,13 @@ pub fn rays(bodies: &[Body], rays: &[scenes::rays::Ray]) -> Contestant<'static> 
     })
 }
 
-fn character(at: Vec3) -> Shape<Vec3> {
+/// It holds the capsule.
+pub fn cylinder(at: Vec3) -> Shape<Vec3> {
+    let half = Vec3::Y * (walk::HALF_HEIGHT + walk::RADIUS);
+    Cylinder::new(at - half, at + half, walk::RADIUS).into()
+}
+
+pub fn character(at: Vec3) -> Shape<Vec3> {
     Capsule::new(at - Vec3::Y * walk::HALF_HEIGHT, at + Vec3::Y * walk::HALF_HEIGHT, walk::RADIUS)
         .into()
 }
@@ -112,12 +148,16 @@ pub fn walkers(level: &[Body], space: Bounds, count: usize, random: &mut Random)
     std::iter::repeat_with(walker).flatten().take(count).collect()
 }
 
-pub fn characters(level: &[Body], walkers: &[Walker]) -> Contestant<'static> {
+pub fn characters(
+    name: &str,
+    body: fn(Vec3) -> Shape<Vec3>,
+    level: &[Body],
+    walkers: &[Walker],
+) -> Contestant<'static> {
     let (world, walkers) = (static_world(level), walkers.to_vec());
-    contestant(move || {
+    Contestant::new(name, move || {
         walk::walk(&walkers, &|at, motion| {
-            let moved =
-                world.move_and_slide(&character(at), motion, &Slide::up(Vec3::Y), Filter::all());
+            let moved = world.move_and_slide(&body(at), motion, &Slide::up(Vec3::Y), Filter::all());
             (moved.translation, moved.grounded)
         })
     })

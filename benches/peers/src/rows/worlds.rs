@@ -14,6 +14,9 @@ use std::rc::Rc;
 /// The libraries may differ on whether two shapes that only just touch do.
 const NEAR_MISSES: f64 = 0.002;
 
+const BULLETS: usize = 50_000;
+const ENEMIES: usize = 200;
+
 pub fn run(bench: &mut Bench) {
     // The step of the simulation at which each pile is recorded.
     for (name, start) in [("tumbling", 120), ("settled", 480)] {
@@ -23,7 +26,9 @@ pub fn run(bench: &mut Bench) {
     frames::<Vec2>(bench);
     rays(bench);
     for (name, floor) in [("building", 0.0), ("terrain", -5.0)] {
-        characters(bench, name, floor);
+        [false, true]
+            .into_iter()
+            .for_each(|is_cylinder| characters(bench, name, floor, is_cylinder));
     }
 }
 
@@ -55,6 +60,12 @@ fn frames<V: Space>(bench: &mut Bench) {
         let carom = ours::world::frames::<V>(&crowd, casts_a_ray);
         race.tolerance(NEAR_MISSES).run(crowd.items(), carom, vec![parry::world_frames(&crowd)]);
     }
+    if let Some(race) = bench.race(format!("own/bullets/{}d/50k", V::DIM)) {
+        let crowd = Crowd::bullets(BULLETS, ENEMIES, &mut Random::new(race.seed(), V::DIM));
+        let [carom, one_call] = ours::world::bullet_frames::<V>(&crowd, BULLETS);
+        // The call counts boxes that overlap, and the world shapes.
+        race.tolerance(1.0).run(crowd.items(), carom, vec![one_call]);
+    }
     // The time is for each shape that moves.
     if let Some(race) = bench.race(format!("worlds/1%-move/{}d/50k", V::DIM)) {
         let crowd = crowd(race.seed());
@@ -73,8 +84,9 @@ fn rays(bench: &mut Bench) {
 }
 
 /// A slab, whose top is at `floor`, catches those who walk off the level.
-fn characters(bench: &mut Bench, name: &str, floor: f32) {
-    let Some((race, level)) = bench.race_on(format!("characters/{name}"), || Level::named(name))
+fn characters(bench: &mut Bench, name: &str, floor: f32, is_cylinder: bool) {
+    let group = if is_cylinder { "own/cylinder" } else { "characters" };
+    let Some((race, level)) = bench.race_on(format!("{group}/{name}"), || Level::named(name))
     else {
         return;
     };
@@ -84,8 +96,19 @@ fn characters(bench: &mut Bench, name: &str, floor: f32) {
         (Rc::new(slab), Place { at: Vec3::Y * (floor - 1.0), ..Place::ORIGIN }),
     ];
     let walkers = ours::world::walkers(&bodies, level.space, 32, &mut Random::new(race.seed(), 3));
-    let (carom, peers) =
-        (ours::world::characters(&bodies, &walkers), rapier::characters(&bodies, &walkers));
+    let capsule = |name| ours::world::characters(name, ours::world::character, &bodies, &walkers);
+    let (carom, peers) = if is_cylinder {
+        (
+            ours::world::characters(ours::NAME, ours::world::cylinder, &bodies, &walkers),
+            vec![capsule("carom's capsule")],
+        )
+    } else {
+        (capsule(ours::NAME), rapier::characters(&bodies, &walkers))
+    };
     // The controllers have their own rules for steps and slopes, so the walks are only alike.
-    race.tolerance(0.05).run(walkers.len() * walk::FRAMES, carom, peers);
+    race.tolerance(if is_cylinder { 0.2 } else { 0.05 }).run(
+        walkers.len() * walk::FRAMES,
+        carom,
+        peers,
+    );
 }
