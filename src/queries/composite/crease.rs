@@ -4,7 +4,7 @@
 //! contact is a ghost. But the face is open to the shape just beside the crease, and so has a contact of its own.
 
 use super::climb::{Climb, Step, outlasts};
-use super::contact::{Contacts, Planes, Status};
+use super::contact::{Contacts, PairContact, Planes, Status};
 use super::corner::corner_separation;
 use super::exit::exit_along;
 use super::internal_edges::{any_rises, front_of, is_active, is_parallel};
@@ -22,6 +22,10 @@ use core::cell::LazyCell;
 const MAX_DEPTH_PER_HEIGHT: f64 = 4.0;
 /// A level is at least this many times as large as the shape.
 const MIN_LEVEL_RATIO: f64 = 2.0;
+/// A face that is more than this many times as deep as every pair may not be the shortest way out.
+const MAX_PAIR_RATIO: f64 = 1.5;
+/// A face that is this many times as deep as a contact that frees its pairs is one that the shape has gone round.
+const MAX_WAY_RATIO: f64 = 32.0;
 /// So many planes at most are measured against all of the first shape, which keeps the work linear.
 const MAX_SCANS: usize = 64;
 
@@ -192,6 +196,12 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 && self.pairs[index].at.distance < -PROBE_WELDS * pair.slack()
                 && self.pair(index).is_in_plane_of(face)
         };
+        let outdoes_pairs = || {
+            let is_shallower = |it: &PairContact<W>| {
+                !it.touches() || it.at.distance * MAX_PAIR_RATIO > at.distance
+            };
+            at.distance < -PROBE_WELDS * pair.slack() && self.pairs.iter().all(is_shallower)
+        };
         let is_contact = at.distance <= self.reach
             && (is_shallow
                 || -distance < limit.per_height * height && (0..self.pairs.len()).any(crosses))
@@ -201,7 +211,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             && !(at.distance < known_depth - pair.slack() && self.leaves_sideways(face))
             && (is_second_face || is_in_crease())
             && is_open_beside(&pair, &at, is_shallow)
-            && !((self.is_submerged || pair.is_submerged(&at)) && has_shorter_way(&pair, &at));
+            && !((self.is_submerged || pair.is_submerged(&at) || outdoes_pairs())
+                && has_shorter_way(&pair, &at));
         is_contact.then(|| {
             self.creases.push(Separation { distance, ..at });
             self.accept_exit(&climb, Status::Crease);
@@ -213,7 +224,13 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let (mut deepest, mut nearest) = (None::<(usize, Separation<W>)>, f64::INFINITY);
         for (index, contact) in self.pairs.iter().enumerate() {
             let pair = self.pair(index);
-            if contact.status == Status::Apart || !pair.is_in_plane_of(face) {
+            // Only a margin brings in a piece that has gone right through a surface.
+            let is_through = contact.is_ghost()
+                && contact.at.distance > 0.0
+                && contact.at.normal.dot(face.normal) < -TURNED_COSINE
+                && pair.other.facet().is_some()
+                && pair.other.solid_facet().is_none();
+            if contact.status == Status::Apart || is_through || !pair.is_in_plane_of(face) {
                 continue;
             }
             if contact.status != Status::Skipped {
@@ -251,7 +268,12 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             let pair = self.pair(index);
             !self.pairs[index].touches()
                 || !pair.is_in_plane_of(face)
-                || self.freed_by(index).is_some_and(|by| !outlasts(&pair, by))
+                || self.freed_by(index).is_some_and(|by| {
+                    // A composite's facets may pass one by one through a face that it is deep in.
+                    let may_be_deep = matches!(self.shapes[0], ShapeView::Composite(_))
+                        && face.distance > MAX_WAY_RATIO * by.distance;
+                    !if may_be_deep { outlasts(&pair, by) } else { self.stays_crossed(index, by) }
+                })
         };
         self.ways_out().all(|way| way.normal.dot(face.normal) < TURNED_COSINE)
             && (0..self.pairs.len()).all(is_freed)

@@ -49,7 +49,8 @@ pub(crate) fn cast_ray<W: Wide>(
     if is_solid && first.is_on_edge {
         return Some(at_edge(ray, shape, first, -1.0));
     }
-    let normal = first.normal.normalized().unwrap_or(-ray.direction) + W::ZERO;
+    let normal = if is_solid { outward(shape, first, -1.0) } else { first.normal };
+    let normal = normal.normalized().unwrap_or(-ray.direction) + W::ZERO;
     Some(found(first.distance, normal, first.part))
 }
 
@@ -102,9 +103,16 @@ fn at_edge<W: Wide>(
 ) -> WithParts<RayOutput<W>> {
     let (point, way) = (ray.at(hit.distance), ray.direction * sign + W::ZERO);
     let rounding = 16.0 * TOUCHING * (ray.origin.max_abs() + hit.distance);
-    let (normal, part) =
-        most_along(solid, point, rounding, way).unwrap_or((hit.normal * -sign + W::ZERO, hit.part));
+    let (normal, part) = most_along(solid, point, rounding, way)
+        .unwrap_or_else(|| (outward(solid, hit, sign).normalize_or_zero() + W::ZERO, hit.part));
     found(hit.distance, normal, part)
+}
+
+/// The normal of a hit, out of the solid. Rounding may bring a ray that skims it on to a facet from the wrong side.
+#[inline(always)]
+fn outward<W: Wide>(solid: &MeshView<W>, hit: &FacetHit<W>, sign: f64) -> W {
+    let is_wrong_side = hit.approach * sign < 0.0 && solid.faces_outward();
+    hit.normal * if is_wrong_side { sign } else { -sign }
 }
 
 /// Of a solid's facets through `point`, the outward normal that is most along `direction`, and its

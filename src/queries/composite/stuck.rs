@@ -82,7 +82,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
-    fn stays_crossed(&self, index: usize, by: &Separation<W>) -> bool {
+    pub fn stays_crossed(&self, index: usize, by: &Separation<W>) -> bool {
         let (pair, at) = (self.pair(index), &self.pairs[index].at);
         let is_thin = self.is_submerged && pair.is_submerged(by)
             || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());

@@ -16,7 +16,9 @@ use super::cast::{CastInput, TimeOfImpact};
 use super::dispatch::signed_distance;
 use super::separation::{Separation, separation_along_axis};
 use super::simplex::Simplex;
-use crate::math::tolerance::{SLIDING_SINE, SUPPORT_ULPS, THIN_SHAPE, TOUCHING};
+use crate::math::tolerance::{
+    CLEAR_CUT, NEAR_CONTACT, SLIDING_SINE, SUPPORT_ULPS, THIN_SHAPE, TOUCHING,
+};
 use crate::math::{Wide, max, min};
 use crate::shapes::ConvexProxy;
 
@@ -78,6 +80,7 @@ impl<W: Wide> ShallowImpact<'_, W> {
         let error = self.position_error
             - (self.a.core.noise() + self.b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS);
         let floor = overlap - error;
+
         let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;
 
         // A start that counts as touching may have a gap, and a smaller one further on is no rise.
@@ -85,7 +88,10 @@ impl<W: Wide> ShallowImpact<'_, W> {
             if travelled == 0.0 { self.start.distance } else { self.impact.distance };
         for _ in 0..MAX_PROBES {
             travelled += 2.0 * error / -normal.dot(self.cast.direction);
-            let there = self.separation_at(travelled).filter(|there| there.distance >= floor)?;
+            let there = self.separation_at(travelled)?;
+            if there.distance < floor {
+                return self.sliding_normal_beyond_doubt(travelled, &there, floor);
+            }
             // Noise may turn a normal slightly into the motion, or make a distance seem to rise.
             let has_risen = there.distance > distance + error * 0.25
                 && -there.normal.dot(self.cast.direction) <= SLIDING_SINE;
@@ -95,6 +101,27 @@ impl<W: Wide> ShallowImpact<'_, W> {
             (normal, distance) = (there.normal, there.distance);
         }
         None
+    }
+
+    /// Very near to touching, a solver may miss the axis of two edges that are nearly parallel, and so give too great a
+    /// depth. If that axis keeps the shapes apart, it shows a little further on.
+    fn sliding_normal_beyond_doubt(
+        &self,
+        travelled: f64,
+        there: &Separation<W>,
+        floor: f64,
+    ) -> Option<W> {
+        let magnitude = self.a.max_abs() + self.b.max_abs();
+        let doubt = NEAR_CONTACT * magnitude;
+        let travelled = travelled + doubt / -there.normal.dot(self.cast.direction);
+        let beyond = (floor > -doubt && there.distance > -doubt)
+            .then(|| self.separation_at(travelled))??;
+        let moved = self.a.core.translated(self.cast.direction * self.impact.travelled);
+        let gap = separation_along_axis(&moved, &self.b.core, beyond.normal)
+            - (self.a.radius + self.b.radius);
+        let stays_out = beyond.distance >= floor && gap >= floor - CLEAR_CUT * magnitude;
+        (stays_out && -beyond.normal.dot(self.cast.direction) <= SLIDING_SINE)
+            .then_some(beyond.normal)
     }
 
     /// The impact, set back until the shapes are one error apart.

@@ -18,12 +18,12 @@ impl<W: Wide> Sweep<'_, '_, W> {
     #[inline(never)]
     pub(super) fn impact(&self, pair: &Pair<W>, max_distance: f64) -> Option<TimeOfImpact<W>> {
         let impact = leaf::sweep(&pair.own.view(), self.cast, &pair.other.view());
-        let impact = match pair
-            .own
-            .facet()
-            .and(pair.other.facet())
-            .and(pair.own.solid_facet().or(pair.other.solid_facet()))
-        {
+        // A collapsed triangle is a thin shape like any other.
+        let is_face = |piece: &Piece<W>| {
+            piece.solid_facet().is_some() || piece.facet().is_some_and(|it| it.normal().is_some())
+        };
+        let solid = pair.own.solid_facet().or(pair.other.solid_facet());
+        let impact = match solid.filter(|_| is_face(pair.own) && is_face(pair.other)) {
             Some(_) if impact.is_some_and(|impact| impact.travelled > max_distance) => None,
             Some(_) => self.between_solids(pair, impact),
             None => {
