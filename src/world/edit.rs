@@ -9,7 +9,7 @@ use core::hash::Hash;
 impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Changes a shape, keeping all else about it, and returns what `change` does.
     ///
-    /// It costs what the change does: a mesh, height field or tile map is not copied, unless you hold a clone of it.
+    /// A height field or tile map is not copied, unless you hold a clone of it. Of a mesh, only the vertices are.
     /// Without the `std` feature, meshes and height fields are.
     ///
     /// ```

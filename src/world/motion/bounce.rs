@@ -22,6 +22,11 @@ const MAX_BOUNCES: usize = 4096;
 /// 180° divided by its angle.
 const MAX_IN_PLACE: u32 = 128;
 
+/// The surfaces that pinch a shape are those of its last so many bounces,
+const MAX_PINCHING: usize = 6;
+/// and they may curve by up to 45°.
+const SAME_WALL_COSINE: f64 = core::f64::consts::FRAC_1_SQRT_2;
+
 /// A restitution above 1 adds no speed beyond this, which leaves `f32` room for the translation.
 const MAX_SPEED: f64 = 1e30;
 
@@ -54,7 +59,7 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// If the shape starts in something, it is pushed out first. The world does not change, and its
     /// shapes are taken to be still. If the shape is in the world too, exclude it with the filter.
     ///
-    /// A shape that is pinched, or has bounced 4,096 times, slides for the rest of the time. A
+    /// A shape that is pinched slides along what pinches it. After 4,096 bounces it slides for the rest of the time. A
     /// velocity that is not finite counts as zero, as does a `dt` that is that or negative.
     ///
     /// ```
@@ -219,21 +224,32 @@ impl<W: Wide> Flight<'_, W> {
 
     fn spend(&mut self, mut time: f64) {
         let (launch, mut in_place) = (self.velocity, 0);
-        while self.path.hits.len() < MAX_BOUNCES && in_place < MAX_IN_PLACE {
-            let motion = self.velocity * time;
+        while self.path.hits.len() < MAX_BOUNCES {
+            // A pinched shape glides between the surfaces that pinch it, until it meets another.
+            let count = if in_place < MAX_IN_PLACE { 0 } else { MAX_PINCHING };
+            let pinching = &self.path.hits[self.path.hits.len() - count..];
+            let motion =
+                if count == 0 { self.velocity } else { along(self.velocity, pinching) } * time;
             if !motion.is_finite() {
                 return;
             }
             self.mover.origin = self.path.offset;
-            let Some(hit) = self.mover.cast(self.path.offset, motion) else {
-                self.path.offset += motion;
-                return;
+            let hit = match self.mover.cast(self.path.offset, motion) {
+                Some(hit)
+                    if !pinching.iter().any(|old| {
+                        old.slot == hit.slot && old.normal.dot(hit.normal) > SAME_WALL_COSINE
+                    }) =>
+                {
+                    hit
+                }
+                None if count == 0 => return self.path.offset += motion,
+                _ => break,
             };
             self.path.offset += motion * hit.fraction;
             time *= 1.0 - hit.fraction;
             if self.meet(&hit) {
                 self.path.hits.push(hit);
-                in_place = if hit.fraction > 0.0 { 0 } else { in_place + 1 };
+                in_place = if hit.fraction > 0.0 || count > 0 { 0 } else { in_place + 1 };
             }
             if self.velocity.max_abs() < launch.max_abs() * REST_SPEED {
                 self.velocity = W::ZERO;
@@ -246,9 +262,14 @@ impl<W: Wide> Flight<'_, W> {
         self.path.offset = rest.offset;
         if self.velocity.length() < launch.length() * (1.0 - SLIDING_SINE) {
             // Endless bounces that each lose speed end with none left towards any of the surfaces.
-            let walls: Hits<_> =
-                rest.hits.iter().map(|hit| PlaneConstraint::through_origin(hit.normal)).collect();
-            self.velocity = solve_planes(self.velocity, &walls).unwrap_or(W::ZERO);
+            self.velocity = along(self.velocity, &rest.hits);
         }
     }
+}
+
+/// What is left of a velocity that does not point into any of `walls`.
+fn along<W: Wide>(velocity: W, walls: &[CastHit<W>]) -> W {
+    let planes: Hits<_> =
+        walls.iter().map(|hit| PlaneConstraint::through_origin(hit.normal)).collect();
+    solve_planes(velocity, &planes).unwrap_or(W::ZERO)
 }

@@ -4,7 +4,7 @@
 use super::collide_and_slide::{Ending, Path, Response};
 use super::footing::Purpose;
 use super::mover::{CastHit, Mover};
-use super::obstacles::Solids;
+
 use super::slide::SlideConfig;
 use crate::math::tolerance::{SLOPE_ROUNDING, UP_ROUNDING};
 use crate::math::{Wide, clamp, max, min, sqrt};
@@ -38,7 +38,7 @@ pub(super) struct Character<'m, 'a, W: Wide> {
     /// A unit vector; or zero, which makes every surface a wall.
     pub up: W,
     /// The sine and cosine of the steepest slope that can be stood on.
-    slope_sin: f64,
+    pub slope_sin: f64,
     pub slope_cos: f64,
     /// How far the feet are below the middle.
     pub leg: f64,
@@ -46,24 +46,6 @@ pub(super) struct Character<'m, 'a, W: Wide> {
     snap_distance: f64,
     /// The part of the motion that is at right angles to `up`.
     walk: W,
-}
-
-impl<W: Wide> Mover<'_, W> {
-    /// The offset after being lifted on to a one-way shape that it is no more than `depth` into.
-    #[inline(never)]
-    fn lifted(&mut self, from: W, up: W, depth: f64) -> W {
-        let reach = up * (depth + self.skin);
-        self.origin = from + reach;
-        let lift = reach
-            * self
-                .cast_among(Solids::None, from + reach, -reach)
-                .map_or(0.0, |hit| 1.0 - hit.fraction);
-        self.origin = from;
-        if lift.dot(up) > self.skin {
-            self.origin += lift * self.cast(from, lift).map_or(1.0, |hit| hit.fraction);
-        }
-        self.origin
-    }
 }
 
 impl<W: Wide> Character<'_, '_, W> {
@@ -81,14 +63,14 @@ impl<W: Wide> Character<'_, '_, W> {
 
         let is_crushed = !mover.depenetrate(path, up);
         mover.origin = path.offset;
+        let leg = mover.extent(-up);
+        let height = leg + mover.extent(up);
         if config.one_way_depth > 0.0 && rise <= 0.0 {
-            path.offset = mover.lifted(path.offset, up, config.one_way_depth);
+            path.offset = mover.lifted(path.offset, up, min(config.one_way_depth, height));
         }
 
         let slope_cos = libm::cos(clamp(config.max_slope, 0.0, STEEPEST) + SLOPE_ROUNDING);
         let slope_sin = sqrt(1.0 - slope_cos * slope_cos);
-        let leg = mover.extent(-up);
-        let height = leg + mover.extent(up);
         let step_height = config.step_height.unwrap_or(height * STEP_FRACTION);
         // By default, a run down the steepest slope keeps to it.
         let descent = min(walk.length() * slope_sin / slope_cos, height);

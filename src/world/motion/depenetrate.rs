@@ -58,10 +58,13 @@ impl<W: Wide> Mover<'_, W> {
         if let Some(way) = way {
             path.offset = self.restore_skin(from + way, up);
         } else {
-            // It gives way as far as that takes it no deeper in anything else.
+            // It gives way as far as that takes it no deeper in anything else, unless that would be a jump.
             self.fit_padding_to_pinch();
             let push = if depth.is_finite() { deepest.normal * depth } else { W::ZERO };
-            path.offset += push * self.cast(from, push).map_or(0.0, |hit| hit.fraction);
+            let push = push * self.cast(from, push).map_or(0.0, |hit| hit.fraction);
+            if push.length() <= self.least_width() / 2.0 {
+                path.offset += push;
+            }
         }
         way.is_some()
     }

@@ -1,18 +1,21 @@
 //! What a character can stand on.
 //!
 //! That is any surface within the slope limit. It is also a steep part of a step: the edge, which a round foot meets
-//! at a steep angle, or a face that leans back. Rays look for the top of the step and for its base. Those do not depend
-//! on how far the character has moved in one frame, so neither does what it can climb.
+//! at a steep angle, a face that leans back, or the side of a log or a ridge. Rays look for the top of the step and for its
+//! base. Those do not depend on how far the character has moved in one frame, so neither does what it can climb.
 
 use super::character::Character;
 use super::mover::CastHit;
 use crate::math::tolerance::{MIN_FOOTHOLD_SINE, SAME_HIT_COSINE};
-use crate::math::{Wide, max};
+use crate::math::{Wide, max, min};
 use crate::queries::convex::RayOutput;
 use crate::shapes::RayInput;
 
 /// A face that leans is followed to its top and to its base in so many samples.
 const SAMPLES: u32 = 4;
+
+/// A crest is looked for up to this many times as far ahead as it may be high.
+const MAX_RUN: f64 = 64.0;
 
 /// Staying on is easier than getting on, or rounding could put a character on and off a bevel in turn. The number is
 /// how far behind an edge its top is looked for, in probes, and how much too high a step may be.
@@ -60,11 +63,21 @@ impl<W: Wide> Character<'_, '_, W> {
         let is_low = hit.normal.dot(self.up) > MIN_FOOTHOLD_SINE
             && self.above_feet(hit.point, offset) <= self.step_height;
         let inward = self.inward(hit).filter(|_| is_low)?;
-        let top =
-            self.top_of_edge(hit, inward, purpose).or_else(|| self.top_of_face(hit, inward))?;
         let highest =
             self.step_height + max(self.mover.probe, self.mover.skin) * f64::from(purpose as u8);
-        self.has_base(hit, -inward, highest - max(top.height, 0.0)).then_some(top.normal)
+        let base = self.depth_of_base(hit, -inward, highest)?;
+        match self.top_of_edge(hit, inward, purpose).or_else(|| self.top_of_face(hit, inward)) {
+            Some(top) => (base + max(top.height, 0.0) <= highest).then_some(top.normal),
+            None => self.has_crest(hit, inward, highest - base).then_some(self.up),
+        }
+    }
+
+    /// Whether the face of a hit ends or flattens within `rise`, and so is not the foot of a steep slope.
+    fn has_crest(&self, hit: &CastHit<W>, inward: W, rise: f64) -> bool {
+        let spare = 2.0 * self.mover.probe;
+        let run = min(rise * self.slope_cos / self.slope_sin, MAX_RUN * rise) + 2.0 * spare;
+        let over = RayInput::new(hit.point + self.up * rise - inward * spare, inward, run);
+        self.mover.cast_ray(&over, 0.0).is_none_or(|(_, top)| self.is_walkable(top.normal))
     }
 
     /// The ground just behind a hit.
@@ -97,16 +110,19 @@ impl<W: Wide> Character<'_, '_, W> {
             })
     }
 
-    /// Whether there is ground in front of a hit, and no more than `drop` below it. It may be across a narrow gap.
-    fn has_base(&self, hit: &CastHit<W>, outward: W, drop: f64) -> bool {
+    /// How far below a hit the ground in front of it is, if no more than `most`. It may be across a narrow gap.
+    fn depth_of_base(&self, hit: &CastHit<W>, outward: W, most: f64) -> Option<f64> {
         let (spare, reach) =
             (2.0 * self.mover.probe, self.mover.extent(outward) + self.mover.extent(-outward));
         let reach = max(self.step_height, reach * 0.75);
-        drop > -spare
-            && (0..=SAMPLES).any(|sample| {
-                let aside = spare + reach * f64::from(sample) / f64::from(SAMPLES);
-                self.ray_down(hit.point + outward * aside + self.up * spare, drop + spare).is_some()
-            })
+        (0..=SAMPLES).find_map(|sample| {
+            let aside = spare + reach * f64::from(sample) / f64::from(SAMPLES);
+            Some(
+                self.ray_down(hit.point + outward * aside + self.up * spare, most + spare)?
+                    .distance
+                    - spare,
+            )
+        })
     }
 
     /// The ground as the user sees it: with the normal of a step's top and not of its edge, and with its point under

@@ -16,7 +16,7 @@ pub(super) type Hits<H> = SmallVec<[H; 16]>;
 /// A surface that a sliding or bouncing shape ran into.
 ///
 /// [`CollisionWorld::key_of`] says whose it is.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct MoveHit<V: Vector> {
     /// Where the surface was hit.
@@ -34,6 +34,13 @@ pub struct MoveHit<V: Vector> {
 }
 
 approx_by_fields!(MoveHit { point, normal; ; part, slot, generation });
+
+impl<V: Vector> PartialEq for MoveHit<V> {
+    fn eq(&self, other: &Self) -> bool {
+        let seen = |hit: &Self| (hit.point, hit.normal, hit.part, hit.slot, hit.generation);
+        seen(self) == seen(other)
+    }
+}
 
 impl<V: Vector> fmt::Debug for MoveHit<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -70,8 +77,8 @@ impl<V: Vector> MoveHit<V> {
         self.slot
     }
 
-    /// How far its anchor has moved since, and by what angle its shape has turned about `up`; `None` if it carries nothing.
-    pub(super) fn carry(&self, scene: &FilteredScene<V>, up: V::Wide) -> Option<(V::Wide, f64)> {
+    /// `None` if it carries nothing.
+    pub(super) fn carry(&self, scene: &FilteredScene<V>, up: V::Wide) -> Option<Carry<V::Wide>> {
         let (slot, all) = (self.slot as usize, scene.scene);
         let now = all
             .entries
@@ -83,13 +90,23 @@ impl<V: Vector> MoveHit<V> {
     }
 }
 
+/// How the ground has moved since it was stood on.
+pub(super) struct Carry<W> {
+    /// The motion of the anchor.
+    pub shift: W,
+    /// The radians about up.
+    pub turn: f64,
+    /// About the radians by which up has turned.
+    pub tilt: f64,
+}
+
 #[inline(never)]
 fn motion_between<W: Wide>(
     then: &Transform<W>,
     now: &Transform<W>,
     point: W,
     up: W,
-) -> Option<(W, f64)> {
+) -> Option<Carry<W>> {
     let carry = now.point(then.local_point(point)) - point;
     let turn = now.rotation.compose(&then.rotation.inverse());
     let radians = if W::IS_2D || now.rotation == then.rotation {
@@ -100,7 +117,8 @@ fn motion_between<W: Wide>(
             Rotation::<DVec3> { axes: [0, 1, 2].map_inline(|i| turn.axes[i].to_3d()) }.quat();
         2.0 * libm::atan2(DVec3::new(x, y, z).dot(up.to_3d()), w)
     };
-    carry.is_finite().then_some((carry, radians))
+    let tilt = if now.rotation == then.rotation { 0.0 } else { turn.apply(up).distance(up) };
+    carry.is_finite().then_some(Carry { shift: carry, turn: radians, tilt })
 }
 
 impl<V: Vector, K: Copy> CollisionWorld<V, K> {

@@ -9,6 +9,7 @@ mod hit;
 mod moved;
 mod mover;
 mod obstacles;
+mod platforms;
 mod settings;
 mod slide;
 mod way_out;

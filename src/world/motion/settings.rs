@@ -72,7 +72,7 @@ impl<V: Vector> Slide<V> {
     }
 
     /// Sets how deep in a [one-way](crate::world::CollisionWorld::set_one_way) shape a character that is not
-    /// rising is still lifted on to it. The default is 0.
+    /// rising is still lifted on to it. The default is 0, and more than its height counts as its height.
     ///
     /// A lift that rises between two moves needs this to catch a falling character: use a little more than it
     /// rises in a frame.

@@ -1,12 +1,12 @@
 //! `move_and_slide`: the way from a user's types to the character, and back.
 
 use super::character::Character;
-use super::collide_and_slide::{Path, Response};
+use super::collide_and_slide::Path;
 use super::mover::Mover;
 use super::{MoveHit, Moved, Slide};
 use crate::math::{Scalar, Vector, Wide, clamp, max, min};
 use crate::shapes::{Geometry, ShapeView};
-use crate::world::search::FilteredScene;
+use crate::world::search::{FilteredScene, Shapes};
 use crate::world::{CollisionWorld, KeyFilter, kernels};
 use core::hash::Hash;
 
@@ -19,6 +19,9 @@ const MAX_SKIN_FRACTION: f64 = 0.04;
 
 /// The least skin that the solvers for curved shapes can keep, as a fraction of the width.
 const MIN_SKIN_FRACTION: f64 = 1.0 / (1u32 << 18) as f64;
+
+/// How far a tilt of one radian may sink a foot on a slope, in lengths of the shape.
+const MAX_LIFT_PER_TILT: f64 = 2.0;
 
 /// A [`Slide`] in `f64`, with lengths that are finite and not negative.
 pub(super) struct SlideConfig<W> {
@@ -77,7 +80,7 @@ pub(crate) fn move_and_slide<V: Vector>(
     let motion = if motion.is_finite() { motion } else { V::ZERO }.widen();
     let length = |given: V::Scalar| clamp(given.to_f64(), 0.0, f64::from(f32::MAX));
     let up = settings.up_direction().widen().normalized().unwrap_or(V::Wide::ZERO);
-    let config = SlideConfig {
+    let mut config = SlideConfig {
         up,
         max_slope: settings.max_slope().to_f64(),
         step_height: settings.step_height().map(length),
@@ -89,10 +92,14 @@ pub(crate) fn move_and_slide<V: Vector>(
 
     let (mut path, mut turn) = (Path::starting_at(V::Wide::ZERO), 0.0);
     if let Some(ground) = &settings.ground
-        && let Some((carry, radians)) = ground.carry(scene, up)
+        && let Some(carry) = ground.carry(scene, up)
     {
-        mover.ride(&mut path, ground.slot(), carry);
-        turn = radians;
+        mover.ride(&mut path, ground.slot(), carry.shift);
+        turn = carry.turn;
+        if scene.one_way(ground.slot()).is_some() {
+            // Ground that tilts rises into one side of the foot, and a one-way shape would then let it through.
+            config.one_way_depth += carry.tilt * mover.length * MAX_LIFT_PER_TILT;
+        }
     }
     let carried = path.offset;
     let outcome = Character::slide(&mut mover, &mut path, motion, &config);
@@ -119,14 +126,5 @@ impl<W: Wide> Mover<'_, W> {
         let default = max(self.width * SKIN_FRACTION, least);
         let gap = asked.unwrap_or(default);
         self.set_skin(max(gap, max(least, self.width * MIN_SKIN_FRACTION)), gap, default);
-    }
-
-    /// Moves with the shape in the slot `ground`, which has gone ahead by `carry`.
-    #[inline(never)]
-    fn ride(&mut self, path: &mut Path<W>, ground: u32, carry: W) {
-        self.passed.push(ground);
-        self.fit_padding(self.clearance(W::ZERO));
-        self.collide_and_slide(path, carry, 0.0, &|_, _| Response::Deflect);
-        self.passed.clear();
     }
 }

@@ -1,15 +1,15 @@
 //! The search for a way out, for a shape that the plane solver cannot free by a short move.
 //!
 //! A *way out* is a straight move that frees the shape, enters no part that it did not overlap, and never takes its
-//! middle from open space into anything. Directions are tried all round. Each is turned along what blocks it, and
-//! then towards the normal of the last surface that it leaves, which makes it shorter.
+//! middle from open space into anything. Directions are tried all round. Each is turned along what blocks it or
+//! out of what it ends in, and then towards the normal of the last surface that it leaves, which makes it shorter.
 
 use super::mover::{CastHit, Mover};
 use super::obstacles::Solids;
 use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE};
 use crate::math::{Wide, max, min};
 use crate::queries::composite::piecewise::PieceContact;
-use crate::queries::convex::CastInput;
+use crate::queries::convex::{CastInput, Separation};
 use crate::queries::dispatch;
 use crate::shapes::{RayInput, ShapeView};
 use crate::world::planes::{PlaneConstraint, solve_planes};
@@ -22,8 +22,12 @@ const DEPTH_ALLOWANCE: f64 = 1.25;
 const MAX_LEVERAGE: f64 = 8.0;
 /// A first direction is up to 23° off the best one, and so this much longer.
 const COARSENESS: f64 = 1.1;
+/// A direction is turned towards an exit that is within this fraction of its length, as far as the next direction.
+const NEAR_EXIT: f64 = 0.75;
 /// How often a direction is turned.
 const MAX_TURNS: usize = 6;
+/// This many bring a right angle down to under a degree.
+const BISECTIONS: usize = 7;
 /// How many surfaces give a direction of their own, or let the shape into the parts that carry on from them.
 const MAX_SURFACES: usize = 8;
 /// A buried shape looks for a way out at distances that grow by this factor, up to so many times.
@@ -44,12 +48,20 @@ pub(super) struct WayOut<'m, 'a, W: Wide> {
     passes_parts: bool,
 }
 
+/// The shortest way out so far.
+struct Best<W> {
+    way: Option<W>,
+    length: f64,
+    is_any_open: bool,
+}
+
 /// What lies along one direction.
 enum Outcome<W> {
     /// The shortest move that frees the shape, and the plane that it leaves there.
     Out(W, PlaneConstraint<W>),
     Blocked(PlaneConstraint<W>),
-    TooFar,
+    /// The shape is still in something after this move.
+    TooFar(W),
 }
 
 impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
@@ -145,35 +157,101 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
     }
 
     /// The shortest way out that `directions` lead to, and whether any was still open as far as it looked.
-    fn best_of(&self, directions: &[W], mut longest: f64) -> (Option<W>, bool) {
-        let (mut best, mut is_any_open) = (None, false);
+    fn best_of(&self, directions: &[W], longest: f64) -> (Option<W>, bool) {
+        let mut best = Best { way: None, length: longest, is_any_open: false };
         for &first in directions {
-            let (mut planes, mut direction) = (SmallVec::<[_; MAX_TURNS]>::new(), first);
-            let mut target = first * self.limit(first);
-            for _ in 0..MAX_TURNS {
-                let limit = min(self.limit(direction), longest);
-                match self.look_along(direction, limit * COARSENESS) {
-                    Outcome::Out(way, plane) => {
-                        if way.length() < limit - self.mover.slop * LEVEL_SINE {
-                            (best, longest) = (Some(way), way.length());
-                        }
-                        is_any_open = true;
-                        target = W::ZERO;
-                        planes.push(plane);
-                    }
-                    Outcome::Blocked(plane) => planes.push(plane),
-                    Outcome::TooFar => {
-                        is_any_open = true;
-                        break;
-                    }
-                }
-                match solve_planes(target, &planes).and_then(W::normalized) {
-                    Some(next) if next.dot(direction) < COPLANAR_COSINE => direction = next,
-                    _ => break,
-                }
+            if let Some(bracket) = self.turn_from(first, &mut best) {
+                self.bisect(bracket, &mut best);
             }
         }
-        (best, is_any_open)
+        (best.way, best.is_any_open)
+    }
+
+    /// Returns the last two directions that a shorter way may lie between.
+    fn turn_from(&self, mut direction: W, best: &mut Best<W>) -> Option<[W; 2]> {
+        let (mut planes, mut bracket) = (SmallVec::<[_; MAX_TURNS]>::new(), None);
+        let (mut target, mut previous) = (direction * self.limit(direction), direction);
+        let mut was_blocked = false;
+        for _ in 0..MAX_TURNS {
+            let outcome = self.try_along(direction, best);
+            let Some(plane) = self.plane_of(&outcome) else { break };
+            let out = match outcome {
+                Outcome::Out(way, _) | Outcome::TooFar(way) => {
+                    let left = plane.offset - plane.normal.dot(way);
+                    if target != W::ZERO && left > NEAR_EXIT * way.length() {
+                        break;
+                    }
+                    target = W::ZERO;
+                    Some(way + plane.normal * left)
+                }
+                Outcome::Blocked(_) => None,
+            };
+            let is_blocked = matches!(outcome, Outcome::Blocked(_));
+            let has_got_past = core::mem::replace(&mut was_blocked, is_blocked) && !is_blocked;
+            if has_got_past || plane.normal.dot(previous - direction) > LEVEL_SINE * LEVEL_SINE {
+                bracket = Some([previous, direction]);
+            }
+            planes.push(plane);
+            planes.extend(out.and_then(|way| self.next_plane(way, &plane, &planes)));
+            match solve_planes(target, &planes).and_then(W::normalized) {
+                Some(next) if next.dot(direction) < COPLANAR_COSINE => {
+                    (previous, direction) = (direction, next)
+                }
+                _ => break,
+            }
+        }
+        bracket
+    }
+
+    /// What stops a shape that is out by `way` as it slides along `plane`, towards the shortest way that `planes` allow.
+    fn next_plane(
+        &self,
+        way: W,
+        plane: &PlaneConstraint<W>,
+        planes: &[PlaneConstraint<W>],
+    ) -> Option<PlaneConstraint<W>> {
+        let cast = CastInput::new::<f64>(solve_planes(W::ZERO, planes)? - way)?;
+        let start = self.from + way + plane.normal * self.mover.slop;
+        let hit =
+            self.mover.sweep(Solids::All, &self.mover.shrunk_at(start), start, &cast)?.1.value;
+        let offset = hit.normal.dot(way + cast.direction * hit.travelled);
+        Some(PlaneConstraint { normal: hit.normal, offset })
+    }
+
+    /// Closes in on the way that just clears a corner, which no plane describes.
+    fn bisect(&self, [mut from, mut to]: [W; 2], best: &mut Best<W>) -> Option<()> {
+        for _ in 0..BISECTIONS {
+            let between = (from + to).normalized()?;
+            let plane = self.plane_of(&self.try_along(between, best))?;
+            if plane.normal.dot(to - from) > 0.0 { from = between } else { to = between }
+        }
+        Some(())
+    }
+
+    fn try_along(&self, direction: W, best: &mut Best<W>) -> Outcome<W> {
+        let limit = min(self.limit(direction), best.length);
+        let outcome = self.look_along(direction, limit * COARSENESS);
+        best.is_any_open |= !matches!(outcome, Outcome::Blocked(_));
+        if let Outcome::Out(way, _) = outcome
+            && way.length() < limit - self.mover.slop * LEVEL_SINE
+        {
+            (best.way, best.length) = (Some(way), way.length());
+        }
+        outcome
+    }
+
+    /// The plane that the next try must keep to. For a shape that is still in something, it leads out of the deepest.
+    fn plane_of(&self, outcome: &Outcome<W>) -> Option<PlaneConstraint<W>> {
+        let end = match *outcome {
+            Outcome::Out(_, plane) | Outcome::Blocked(plane) => return Some(plane),
+            Outcome::TooFar(end) => end,
+        };
+        // A buried shape looks farther instead.
+        let body = (self.reach.is_none() && end.is_finite())
+            .then(|| self.mover.at(self.from + end, 0.0))?;
+        let Separation { distance, normal, .. } = self.mover.deepest_of(&body, 0.0)?;
+        let offset = normal.dot(end) - distance + self.mover.slop;
+        offset.is_finite().then_some(PlaneConstraint { normal, offset })
     }
 
     #[inline(never)]
@@ -194,7 +272,7 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
             });
             return Outcome::Out(way, PlaneConstraint { normal, offset: normal.dot(way) });
         }
-        block.map_or(Outcome::TooFar, |(_, normal)| {
+        block.map_or(Outcome::TooFar(end), |(_, normal)| {
             Outcome::Blocked(PlaneConstraint { normal, offset: min(normal.dot(end), 0.0) })
         })
     }

@@ -147,3 +147,30 @@ fn a_response_is_asked_once_for_each_shape_that_is_passed_and_first_for_those_at
     assert_eq!((after.bounces, after.hits().len(), after.velocity), (1, 1, Vec2::Y * 5.0));
     assert!(after.translation.abs_diff_eq(vec2(8.5, 0.8), 1e-3), "{after:?}");
 }
+
+#[test]
+fn a_ball_in_a_gap_of_its_own_width_still_breaks_bricks_and_bounces_back() {
+    let mut world = CollisionWorld::new();
+    let boxes = [
+        [-99.0, -9.0, 99.0, 0.0],
+        [-99.0, 8.0, 99.0, 20.0],
+        [10.0, 0.0, 14.0, 8.0],
+        [24.0, 0.0, 30.0, 8.0],
+    ];
+    for (key, [a, b, c, d]) in boxes.into_iter().enumerate() {
+        world.insert_static(key, Aabb::new(vec2(a, b), vec2(c, d))).unwrap();
+    }
+    let respond =
+        |key, hit: &MoveHit<Vec2>, velocity| (key != 2).then(|| bounce(velocity, hit.normal, 1.0));
+    let after = world.move_and_bounce_with(
+        &Ball::new(Vec2::Y * 4.0, 4.0),
+        vec2(300.0, 100.0),
+        0.1,
+        Filter::all(),
+        respond,
+    );
+    assert!(
+        after.translation.abs_diff_eq(Vec2::X * 10.0, 0.01) && after.velocity.x == -300.0,
+        "{after:?}"
+    );
+}

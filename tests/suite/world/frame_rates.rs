@@ -58,6 +58,49 @@ fn a_kerb_whose_face_leans_back_is_climbed_if_it_is_low() {
 }
 
 #[test]
+fn a_low_log_ridge_or_fence_is_crossed_and_a_high_one_is_not() {
+    fn check<V: Space<Scalar = f32>>() {
+        for (kind, height) in (0..3).flat_map(|kind| [0.3, 0.4, 0.9].map(|height| (kind, height))) {
+            for mut stage in people::<V>().filter(|stage| stage.noise < 1e-4) {
+                stage.floor();
+                let (sin, cos) = 70f64.to_radians().sin_cos();
+                match kind {
+                    0 => stage.add(Capsule::new(
+                        V::at(1.3, 0.0, -30.0),
+                        V::at(1.3, 0.0, 30.0),
+                        height as f32,
+                    )),
+                    1 => stage.block([1.3, 1.3], [0.0, height]),
+                    _ => {
+                        plank(
+                            &mut stage,
+                            [1.3 - height * cos / sin, 0.0],
+                            70.0,
+                            [height / sin, 0.0],
+                        );
+                        plank(&mut stage, [1.3, height], -70.0, [height / sin, 0.0]);
+                    }
+                }
+                for (rate, speed) in RATES.into_iter().zip([5.0, 1.5, 5.0, 1.5]) {
+                    stage.put(0.0, 0.0);
+                    stage.run(DVec3::X * speed, 2.5 / speed, rate);
+                    let is_right = if height < HEIGHT / 4.0 {
+                        stage.feet().x > 2.3
+                    } else {
+                        stage.feet().x < 1.01
+                    };
+                    assert!(
+                        is_right && stage.feet().y < GAP,
+                        "{stage}: kind {kind}, {height} high, {rate} Hz"
+                    );
+                }
+            }
+        }
+    }
+    in_2d_and_3d!(check);
+}
+
+#[test]
 fn a_step_on_tilted_ground_is_climbed() {
     fn check<V: Space<Scalar = f32>>() {
         for degrees in [-20.0_f64, -5.0, 10.0, 20.0] {

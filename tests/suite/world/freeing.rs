@@ -1,5 +1,7 @@
 //! Shapes that start in something: pushed out, pinched or buried.
 
+use crate::parts::scenes::rounds;
+use crate::support::random::Random;
 use crate::world::space::Space;
 use crate::world::stage::{GAP, GRAVITY, RADIUS, in_2d_and_3d, stages};
 use carom::glam::{DVec3, Quat, Vec2, Vec3, dvec3, vec2, vec3};
@@ -154,4 +156,56 @@ fn only_static_solids_bury_and_the_way_out_passes_other_parts_only_if_it_must() 
         }
     }
     in_2d_and_3d!(check);
+}
+
+/// Whole-number boxes, where a way out is quick to find by trying every move.
+#[test]
+fn the_way_out_is_about_the_shortest_that_brute_force_finds() {
+    let body = Aabb::new(vec2(-6.0, 0.0), vec2(6.0, 24.0));
+    let depth_in = |other: &Aabb<Vec2>, way: Vec2| {
+        (body.max + way - other.min).min(other.max - body.min - way).min_element()
+    };
+    let (mut random, mut counts) = (Random(11), [0; 2]);
+    for _ in 0..rounds(2500) {
+        let mut number = |low: i32, span| (low + random.below(span) as i32) as f32;
+        let boxes = [(); 3].map(|()| {
+            let (center, half) =
+                (vec2(number(-30, 60), number(-22, 68)), vec2(number(2, 26), number(2, 26)));
+            Aabb::from_center(center, half)
+        });
+        let depth = boxes.iter().map(|other| depth_in(other, Vec2::ZERO)).fold(0.0, f32::max);
+        if depth == 0.0 || boxes.iter().any(|other| contains_point(other, body.center())) {
+            continue;
+        }
+        let reach = |way: Vec2| {
+            (1.25 * depth).max(6.0).max((8.0 * depth).min(way.normalize().abs().dot(body.size())))
+        };
+        let is_way_out = |&way: &Vec2| {
+            let avoids = |other: &Aabb<Vec2>| {
+                let center = Segment::new(body.center(), body.center() + way);
+                !intersects(&center, other)
+                    && (depth_in(other, Vec2::ZERO) > 0.0
+                        || (1..=64).all(|step| depth_in(other, way * step as f32 / 64.0) < -0.2))
+            };
+            boxes.iter().all(|other| depth_in(other, way) < 0.0) && boxes.iter().all(avoids)
+        };
+        let ways = (-30..30).flat_map(|x| (-30..30).map(move |y| vec2(x as f32, y as f32) + 0.5));
+        let shortest = ways.filter(is_way_out).min_by(|a, b| a.length().total_cmp(&b.length()));
+        let shortest = shortest
+            .filter(|&way| way.length() < 0.95 * reach(way))
+            .map_or(f32::INFINITY, Vec2::length);
+
+        let mut world = CollisionWorld::new();
+        (0..3).for_each(|key| world.insert(key, boxes[key]).unwrap());
+        let moved = world.move_and_slide(&body, Vec2::ZERO, &Slide::up(Vec2::ZERO), Filter::all());
+        let (way, case) = (moved.translation, format!("{boxes:?}: {shortest} {moved:?}"));
+        counts[usize::from(moved.crushed)] += 1;
+        if moved.crushed {
+            assert!(shortest.is_infinite() && way.length() <= 6.0, "{case}");
+        } else {
+            assert!(way.length() <= (1.5 * shortest).min(reach(way)) + 0.2, "{case}");
+            assert!(boxes.iter().all(|other| depth_in(other, way) < 0.02), "{case}");
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
 }

@@ -290,7 +290,7 @@ fn nor_does_one_through_a_doom_map() {
 #[test]
 fn nor_does_one_over_rough_hills() {
     let mut random = Random(2);
-    let heights: Vec<f32> = (0..41 * 41).map(|_| random.between(-0.7, 0.7)).collect();
+    let heights: Vec<f32> = (0..41 * 41).map(|_| random.between(-0.9, 0.9)).collect();
     let hills = HeightField::new(vec3(-20.0, 0.0, -20.0), [1.0; 2], 41, &heights).unwrap();
     for mut stage in stages::<Vec3>() {
         stage.add(hills.clone());

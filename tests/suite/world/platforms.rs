@@ -213,3 +213,83 @@ fn a_thick_skin_is_kept() {
     }
     in_2d_and_3d!(check);
 }
+
+#[test]
+fn a_rider_stays_on_a_seesaw_whether_it_is_one_way_or_not() {
+    let bodies: [Shape<Vec2>; 2] = [
+        Aabb::new(vec2(-6.0, 0.0), vec2(6.0, 24.0)).into(),
+        Capsule::new(vec2(0.0, 6.0), vec2(0.0, 18.0), 6.0).into(),
+    ];
+    let planks: [Shape<Vec2>; 2] = [
+        Aabb::new(vec2(-100.0, -8.0), vec2(100.0, 0.0)).into(),
+        Polyline::new(&[-100.0, 0.0, 42.0, 100.0].map(|x| vec2(x, 0.0))).unwrap().into(),
+    ];
+    for (body, plank) in
+        bodies.iter().flat_map(|body| planks.iter().map(move |plank| (body, plank)))
+    {
+        for (rate, one_way) in [(30.0, None), (30.0, Some(Vec2::Y)), (300.0, Some(Vec2::Y))] {
+            let mut world = CollisionWorld::new();
+            world.insert(0, plank.clone()).unwrap();
+            world.set_one_way(0, one_way).unwrap();
+            let (mut place, mut ground) = (vec2(40.0, 0.05), None);
+            for frame in 0..4 * rate as u32 {
+                let swing = (frame as f32 / rate * 3.0).sin();
+                let pose = Pose::from_angle(Vec2::ZERO, 0.3 * swing).with_scale(1.0 + 0.2 * swing);
+                world.set_pose(0, pose).unwrap();
+                let (body, slide) =
+                    (Posed::new(body, Pose::from_translation(place)), Slide::up(Vec2::Y));
+                let moved = world.move_and_slide(
+                    &body,
+                    -Vec2::Y * 20.0 / rate,
+                    &slide.riding(ground.as_ref()),
+                    Filter::all(),
+                );
+                (place, ground) = (place + moved.translation, moved.ground().copied());
+                let along = pose.inverse().transform_point(place).x;
+                assert!(
+                    moved.grounded && (along - 40.0).abs() < 6.0,
+                    "{body:?} {rate} Hz, frame {frame}: {along}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_platform_of_two_shapes_carries_as_one() {
+    for shift in [vec2(4.0, 4.0), vec2(-4.0, 4.0), vec2(4.0, -4.0)] {
+        let mut world = CollisionWorld::new();
+        world.insert(0, Aabb::new(vec2(-48.0, -8.0), Vec2::ZERO)).unwrap();
+        world.insert(1, Aabb::new(vec2(0.0, -8.0), vec2(48.0, 0.0))).unwrap();
+        let (body, slide) = (Aabb::new(vec2(-6.0, 0.05), vec2(6.0, 24.0)), Slide::up(Vec2::Y));
+        let last = world.move_and_slide(&body, Vec2::ZERO, &slide, Filter::all());
+        (0..2).for_each(|key| world.set_pose(key, Pose::from_translation(shift)).unwrap());
+        let moved =
+            world.move_and_slide(&body, Vec2::ZERO, &slide.riding(last.ground()), Filter::all());
+        assert!(
+            moved.carried.abs_diff_eq(shift, 0.01) && moved.grounded && !moved.hit_wall,
+            "{moved:?}"
+        );
+    }
+}
+
+#[test]
+fn a_one_way_shape_lifts_only_what_is_in_it_and_stops_only_within_80_degrees() {
+    let (mut world, body) = (CollisionWorld::new(), Ball::new(Vec2::ZERO, 6.0));
+    world.insert(0, Aabb::new(vec2(-48.0, 40.0), vec2(48.0, 42.0))).unwrap();
+    world.set_one_way(0, Some(Vec2::Y)).unwrap();
+    let deep = Slide::up(Vec2::Y).with_one_way_depth(f32::INFINITY);
+    assert_eq!(
+        world.move_and_slide(&body, Vec2::ZERO, &deep, Filter::all()).translation,
+        Vec2::ZERO
+    );
+
+    for (degrees, hits) in [(79.0_f32, 1), (81.0, 0)] {
+        world
+            .set_one_way(0, Some(Vec2::from_angle(degrees.to_radians()).rotate(-Vec2::Y)))
+            .unwrap();
+        let moved =
+            world.move_and_slide(&body, Vec2::Y * 60.0, &Slide::up(Vec2::ZERO), Filter::all());
+        assert_eq!(moved.hits().len(), hits);
+    }
+}

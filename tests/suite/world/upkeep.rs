@@ -104,6 +104,32 @@ fn a_contact_takes_at_most_256_bytes_which_are_given_back() {
 }
 
 #[test]
+fn what_layers_exclude_is_never_gathered() {
+    let mut world = CollisionWorld::new();
+    for key in 0..8000 {
+        world.insert(key, Ball::new(Vec3::ZERO, 0.5)).unwrap();
+        world.insert_static(key + 8000, Ball::new(Vec3::X * key as f32, 0.4)).unwrap();
+        world
+            .insert_static(key + 16_000, HalfSpace::new(Vec3::Y * -(key as f32), Vec3::Y))
+            .unwrap();
+        (0..3).for_each(|kind| world.set_layers(key + 8000 * kind, Layers::new(2, 1)).unwrap());
+    }
+    let update = allocation_counter::measure(|| world.update());
+    assert!(world.contacts().next().is_none() && update.bytes_max < 400 * 24_000, "{update:?}");
+
+    (16_000..24_000).chain(0..8000).for_each(|key| drop(world.remove(key)));
+    world.insert(0, Ball::new(Vec3::Y, 0.5)).unwrap();
+    world.update();
+    let asked = std::cell::Cell::new(0);
+    let only_the_ball = |key| {
+        asked.set(asked.get() + 1);
+        key == 0
+    };
+    assert_eq!(world.nearest(Vec3::Y * 2.0, only_the_ball).next(), Some((0, 0.5)));
+    assert!(asked.get() < 10, "{asked:?}");
+}
+
+#[test]
 fn crowds_on_many_layers_pair_as_brute_force_says() {
     let random = &mut Random(5);
     for (kinds, statics) in [(2, 20), (5, 3), (60, 20), (60, 2)] {
