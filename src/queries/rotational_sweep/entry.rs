@@ -10,7 +10,7 @@ use crate::queries::convex::{Separation, TimeOfImpact};
 use crate::queries::dispatch;
 use crate::queries::with_parts::WithParts;
 use crate::shapes::ShapeView;
-use core::iter::successors;
+use core::iter::{once, successors};
 
 /// The fraction of an overlap by which a shape moves to find out whether it is going deeper.
 const TRIAL_MOVE: f64 = 1.0 / 256.0;
@@ -58,12 +58,17 @@ impl<W: Wide> WholeShapes<'_, W> {
     /// A thin shape that enters a solid right at a vertex only grazes each facet there. It is then inside at the
     /// `end`, or hits the far side from within.
     pub fn entry_at_vertex(&self, end: f64) -> Option<WithParts<TimeOfImpact<W>>> {
-        let is_buried = |&time: &f64| {
+        let is_buried = |time: f64, errors: f64| {
             let moved = self.a.transformed(&self.path.at(time));
-            let depth = THIN_SHAPE * self.rounding * moved.bounds().max_abs();
+            let depth = errors * self.rounding * moved.bounds().max_abs();
             is_inside(&moved, self.b, depth) || is_inside(self.b, &moved, depth)
         };
-        let late = [end, end * (1.0 - SLIDING_SINE)].into_iter().find(is_buried)?;
+        // A hit from within may stop so near to the far side that only an earlier place is clearly inside.
+        let earlier = successors(Some(SLIDING_SINE), |share| Some(8.0 * share))
+            .take_while(|&share| share < 1.0);
+        let earlier =
+            earlier.map(|share| end * (1.0 - share)).take_while(|&time| is_buried(time, 0.0));
+        let late = once(end).chain(earlier).find(|&time| is_buried(time, THIN_SHAPE))?;
         let time = last_before(late, &|time| {
             dispatch::intersects(&self.a.transformed(&self.path.at(time)), self.b)
         });

@@ -280,6 +280,7 @@ const HARD_SEEDS: &[u64] = &[
     3_146_811_324,
     3_106_130_204,
     3_107_132_619,
+    3_200_001_426,
     // Turning sweeps that start on a solid's facet.
     2_700_201_321,
     2_700_200_422,
