@@ -18,8 +18,8 @@ pub use crate::queries::{
 pub use crate::shapes::{
     Aabb, Aabb2, Aabb3, Ball, Capsule, Compound, Convex, ConvexHull, Custom, DAabb2, DAabb3,
     DCircle, DObb2, DObb3, DSphere, Geometry, HeightField, MassProperties, Obb, Obb2, Obb3,
-    Parallelogram, Part, Polyline, Pose, Posed, Ray, Rounded, Segment, Shape, Tiles, TriMesh,
-    Triangle,
+    Parallelogram, Part, Polyline, Pose, Posed, Ray, Rounded, Scaled, Segment, Shape, Tiles,
+    TriMesh, Triangle,
 };
 pub use crate::world::{
     Bounced, CollisionWorld, ContactEvent, Filter, FoundHits, FoundKeys, Frustum, KeyFilter,

@@ -2,11 +2,11 @@
 //!
 //! Derived readers would recurse as deep as the data says, so these pass a depth along by hand.
 
-use super::numbers::Number;
+use super::numbers::{Number, Point};
 use super::record::valid;
 use super::shape::ShapeReader;
 use crate::math::Vector;
-use crate::shapes::{Compound, Convex, Geometry, Posed, Rounded};
+use crate::shapes::{Compound, Convex, Geometry, Posed, Rounded, Scaled};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -18,6 +18,7 @@ pub(super) struct Wrapper(&'static str, &'static [&'static str; 2]);
 
 pub(super) const ROUNDED: Wrapper = Wrapper("Rounded", &["shape", "radius"]);
 pub(super) const POSED: Wrapper = Wrapper("Posed", &["shape", "pose"]);
+pub(super) const SCALED: Wrapper = Wrapper("Scaled", &["shape", "factors"]);
 
 impl Wrapper {
     fn write<W: Serializer>(
@@ -136,6 +137,19 @@ impl<'de, V: Vector, G: Deserialize<'de> + Geometry<V>> Deserialize<'de> for Pos
     fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
         let (shape, pose) = POSED.reader(PhantomData::<G>).deserialize(reader)?;
         valid(Self::new(shape, pose)).map_err(de::Error::custom)
+    }
+}
+
+impl<V: Vector, G: Serialize> Serialize for Scaled<V, G> {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        SCALED.write(self.shape(), &Point(self.factors()), writer)
+    }
+}
+
+impl<'de, V: Vector, G: Deserialize<'de> + Geometry<V>> Deserialize<'de> for Scaled<V, G> {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+        let (shape, Point(factors)) = SCALED.reader(PhantomData::<G>).deserialize(reader)?;
+        valid(Self::new(shape, factors)).map_err(de::Error::custom)
     }
 }
 

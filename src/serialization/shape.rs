@@ -1,18 +1,18 @@
 //! [`Shape`], as its kind and then that kind's own record.
 
-use super::nesting::{CompoundReader, POSED, ROUNDED};
-use super::numbers::Number;
+use super::nesting::{CompoundReader, POSED, ROUNDED, SCALED};
+use super::numbers::{Number, Point};
 use super::record::valid;
 use crate::Error;
 use crate::math::Vector;
-use crate::shapes::{Posed, Rounded, Shape};
+use crate::shapes::{Posed, Rounded, Scaled, Shape};
 use core::{fmt, marker::PhantomData};
 use serde::de::{self, DeserializeSeed, EnumAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-/// The most shapes that may lie one within the next: room for the deepest compound with a pose at
-/// each level, and then some rounding.
-const MAX_LEVELS: usize = 40;
+/// The most shapes that may lie one within the next: room for the deepest compound and the deepest
+/// scalings, with a pose at each level, and then some rounding.
+const MAX_LEVELS: usize = 56;
 
 /// Formats without names store a kind as its place in this list, so new ones go at the end.
 macro_rules! kinds {
@@ -23,15 +23,17 @@ macro_rules! kinds {
             $($holder,)+
             $($leaf,)+
             HeightFieldWithHoles,
+            Scaled,
         }
 
-        const KINDS: &[&str] = &[$(stringify!($holder),)+ $(stringify!($leaf),)+ "HeightFieldWithHoles"];
+        const KINDS: &[&str] = &[$(stringify!($holder),)+ $(stringify!($leaf),)+ "HeightFieldWithHoles", "Scaled"];
 
         impl<V: Vector> Serialize for Shape<V> {
             fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
                 match self {
                     Self::Rounded(shape) => Kind::Rounded.write(&**shape, writer),
                     Self::Posed(shape) => Kind::Posed.write(&**shape, writer),
+                    Self::Scaled(shape) => Kind::Scaled.write(&**shape, writer),
                     Self::Compound(shape) => Kind::Compound.write(shape, writer),
                     Self::HeightField(field) if field.holes().next().is_some() => {
                         Kind::HeightFieldWithHoles.write(field, writer)
@@ -49,6 +51,7 @@ macro_rules! kinds {
                 match kind {
                     Kind::Rounded => self.read_rounded(data),
                     Kind::Posed => self.read_posed(data),
+                    Kind::Scaled => self.read_scaled(data),
                     Kind::Compound => data.newtype_variant_seed(CompoundReader(self)).map(Shape::Compound),
                     $(Kind::$leaf => read_leaf(data, Shape::$leaf),)+
                     Kind::HeightFieldWithHoles => read_leaf(data, Shape::HeightField),
@@ -98,6 +101,11 @@ impl<V: Vector> ShapeReader<V> {
         valid(Rounded { shape, radius }.into()).map_err(de::Error::custom)
     }
 
+    fn read_scaled<'de, A: VariantAccess<'de>>(self, data: A) -> Result<Shape<V>, A::Error> {
+        let (shape, Point(factors)) = data.newtype_variant_seed(SCALED.reader(self))?;
+        valid(Scaled::new(shape, factors).into()).map_err(de::Error::custom)
+    }
+
     fn read_posed<'de, A: VariantAccess<'de>>(self, data: A) -> Result<Shape<V>, A::Error> {
         let (shape, pose) = data.newtype_variant_seed(POSED.reader(self))?;
         valid(Posed::new(shape, pose).into()).map_err(de::Error::custom)
@@ -108,6 +116,7 @@ impl<V: Vector> ShapeReader<V> {
 fn is_convex<V: Vector>(shape: &Shape<V>) -> bool {
     match shape {
         Shape::Posed(posed) => is_convex(posed.shape()),
+        Shape::Scaled(scaled) => is_convex(scaled.shape()),
         Shape::Aabb(_)
         | Shape::Ball(_)
         | Shape::Obb(_)

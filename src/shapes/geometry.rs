@@ -2,7 +2,7 @@
 
 use super::mass::{MassProperties, measure_of};
 use super::outline::outline_of;
-use super::{Aabb, Ball, Primitive, ShapeView};
+use super::{Aabb, Ball, Primitive, Shape, ShapeView, ToShape};
 use crate::Error;
 use crate::math::{Real, Scalar, Vector, Wide};
 use crate::shapes::kernels;
@@ -10,7 +10,7 @@ use crate::shapes::kernels;
 /// Every shape, and references to one: what the queries take. Sealed; see
 /// [`Custom`](super::Custom) for shapes of your own.
 #[expect(private_bounds, reason = "seals the trait")]
-pub trait Geometry<V: Vector>: AsShapeView<V> {
+pub trait Geometry<V: Vector>: AsShapeView<V> + ToShape<V> {
     /// The axis-aligned bounds, rounded outward: shapes that intersect have bounds that intersect.
     ///
     /// They are NaN for an invalid shape, and infinite for a half-space.
@@ -106,6 +106,12 @@ impl<V: Vector, G: Geometry<V> + ?Sized> AsShapeView<V> for &G {
     #[inline(always)]
     fn primitive(&self) -> Primitive<'_, V> {
         G::primitive(self)
+    }
+}
+
+impl<V: Vector, G: Geometry<V> + ?Sized> ToShape<V> for &G {
+    fn to_shape(&self) -> Shape<V> {
+        G::to_shape(self)
     }
 }
 

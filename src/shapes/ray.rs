@@ -3,7 +3,8 @@
 use crate::Error;
 use crate::math::tolerance::TOUCHING;
 use crate::math::{
-    MapInline, Numbers, Scalar, Transform, Vector, Wide, approx_by_fields, check_point, check_size,
+    MapInline, Numbers, Scalar, Stretch, Transform, Vector, Wide, approx_by_fields, check_point,
+    check_size,
 };
 
 /// A half-line, or a stretch of one, to cast at shapes.
@@ -172,6 +173,23 @@ impl<W: Wide> RayInput<W> {
         let (origin, max_distance) =
             (origin / transform.scale, self.max_distance / transform.scale);
         Self { origin, direction, max_distance, ..*self }
+    }
+
+    /// The same ray before a stretch, and the factor from its distances to these.
+    #[inline(always)]
+    pub fn unstretched(&self, by: &Stretch<W>) -> (Self, f64) {
+        let way = by.local_point(self.direction);
+        let length = way.length();
+        let (origin, unit) = (by.local_point(self.origin), 1.0 / length);
+        (
+            Self {
+                origin,
+                direction: way * unit,
+                max_distance: self.max_distance * length,
+                ..*self
+            },
+            unit,
+        )
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{Aabb, Ball, Capsule, Cone, ConvexHull, Custom, Cylinder, HalfSpace, Obb};
 use super::{
-    AsShapeView, Geometry, Parallelogram, Posed, Primitive, Rounded, Segment, ShapeView, Triangle,
+    AsShapeView, Geometry, Parallelogram, Posed, Primitive, Rounded, Scaled, Segment, ShapeView,
+    Triangle,
 };
 use super::{Compound, HeightField, Polygon, Polyline, Tiles, TriMesh};
 use crate::Error;
@@ -10,6 +11,11 @@ use crate::math::Vector;
 use crate::shapes::kernels;
 use alloc::sync::Arc;
 use core::ops::Deref;
+
+/// A clone of a shape that borrows nothing, and shares its data.
+pub(crate) trait ToShape<V: Vector> {
+    fn to_shape(&self) -> Shape<V>;
+}
 
 /// Declares [`Shape`] from one list of the shapes that it holds as they are.
 macro_rules! shape {
@@ -34,6 +40,8 @@ macro_rules! shape {
             Rounded(Nested<Rounded<V, Shape<V>>>),
             /// See [`Posed`]. A pose of a pose becomes one pose.
             Posed(Nested<Posed<V, Shape<V>>>),
+            /// See [`Scaled`]. A scaling of a scaling becomes one scaling.
+            Scaled(Nested<Scaled<V, Shape<V>>>),
         }
 
         $(
@@ -41,6 +49,12 @@ macro_rules! shape {
                 #[inline]
                 fn from(shape: $kind<V>) -> Self {
                     Self::$kind(shape)
+                }
+            }
+
+            impl<V: Vector> ToShape<V> for $kind<V> {
+                fn to_shape(&self) -> Shape<V> {
+                    Shape::$kind(self.clone())
                 }
             }
         )+
@@ -51,6 +65,7 @@ macro_rules! shape {
                     $(Shape::$kind($shape) => $work,)+
                     Shape::Rounded(Nested($shape)) => $work,
                     Shape::Posed(Nested($shape)) => $work,
+                    Shape::Scaled(Nested($shape)) => $work,
                 }
             };
         }
@@ -107,6 +122,12 @@ editors!(
 #[derive(Debug, Clone)]
 pub struct Nested<T>(Arc<T>);
 
+impl<T> Nested<T> {
+    pub(super) fn new(shape: T) -> Self {
+        Self(Arc::new(shape))
+    }
+}
+
 impl<T> Deref for Nested<T> {
     type Target = T;
 
@@ -140,6 +161,24 @@ impl<V: Vector, G: Into<Shape<V>>> From<Posed<V, G>> for Shape<V> {
             shape => Posed::new(shape, pose),
         };
         Self::Posed(Nested(Arc::new(posed)))
+    }
+}
+
+impl<V: Vector, G: Geometry<V>> ToShape<V> for Rounded<V, G> {
+    fn to_shape(&self) -> Shape<V> {
+        Rounded { shape: self.shape.to_shape(), radius: self.radius }.into()
+    }
+}
+
+impl<V: Vector, G: Geometry<V>> ToShape<V> for Posed<V, G> {
+    fn to_shape(&self) -> Shape<V> {
+        Posed::new(self.shape.to_shape(), self.pose).into()
+    }
+}
+
+impl<V: Vector> ToShape<V> for Shape<V> {
+    fn to_shape(&self) -> Self {
+        self.clone()
     }
 }
 

@@ -16,13 +16,16 @@ pub(super) struct Gauge {
     /// On each axis, the target's max side and its negated min side, rounded up.
     sides: [[f32; 2]; 3],
     scale: f32,
+    /// The scale times each weight.
+    weighted: [f32; 3],
 }
 
 impl<W: Wide> Probe<W> for Gauge {
-    type Input<'a> = Aabb<W>;
+    /// The target, and each axis's weight.
+    type Input<'a> = (&'a Aabb<W>, W);
 
     #[inline(always)]
-    fn new<S: Simd>(_: S, tree: &Tree<W>, target: &Aabb<W>) -> Self {
+    fn new<S: Simd>(_: S, tree: &Tree<W>, &(target, weights): &(&Aabb<W>, W)) -> Self {
         let origin: W = tree.mapping.origin();
         let (low, high) = (target.min - origin, target.max - origin);
         let round_up = |side: f64| {
@@ -37,7 +40,11 @@ impl<W: Wide> Probe<W> for Gauge {
         let exponent = (size.to_bits() >> 52 & 0x7ff) as i32 - f64::MAX_EXP + 1;
         let scale =
             f32::from_bits((((SCALED_EXPONENT - exponent).clamp(-126, 127) + 127) as u32) << 23);
-        Self { sides, scale }
+        let mut weighted = [0.0; 3];
+        for axis in 0..W::DIM {
+            weighted[axis] = (weights[axis] * f64::from(scale)) as f32;
+        }
+        Self { sides, scale, weighted }
     }
 
     #[inline(always)]
@@ -53,7 +60,7 @@ impl<W: Wide> Probe<W> for Gauge {
             let above = (node.row(simd, axis, 0) - self.sides[axis][0]).bitcast::<i32x8<S>>();
             let below = (node.row(simd, axis, 1) - self.sides[axis][1]).bitcast::<i32x8<S>>();
             let gap = above.max(below).max(0).min(f32::MAX.to_bits() as i32);
-            let scaled = gap.bitcast::<f32x8<S>>() * self.scale;
+            let scaled = gap.bitcast::<f32x8<S>>() * self.weighted[axis];
             squares += scaled * scaled;
         }
         let ranks = squares.bitcast::<i32x8<S>>();

@@ -107,16 +107,18 @@ impl<W: Wide> Tree<W> {
     }
 
     /// Visits each item whose box is within `max_distance` of `target`, which may be a point.
+    /// The gap on each axis counts times its weight, which is at most 1.
     ///
     /// The order, and what `visit` returns, are as for [`cast`](Self::cast).
     #[inline]
     pub fn nearest(
         &self,
         target: &Aabb<W>,
+        weights: W,
         max_distance: f64,
         visit: &mut dyn FnMut(usize) -> f64,
     ) {
-        kernels::nearest_items(self, target, max_distance, visit);
+        kernels::nearest_items(self, target, weights, max_distance, visit);
     }
 
     /// Like [`nearest`](Self::nearest), by the caller's measure.

@@ -37,7 +37,7 @@ kernels! {
 
     fn cast_box(tree: &Tree<W>, start: &Aabb<W>, motion: W, max_t: f64, visit: &mut VisitItem<f64>)
         = ordered::cast;
-    fn nearest_items(tree: &Tree<W>, target: &Aabb<W>, max: f64, visit: &mut VisitItem<f64>)
+    fn nearest_items(tree: &Tree<W>, target: &Aabb<W>, weights: W, max: f64, visit: &mut VisitItem<f64>)
         = ordered::nearest;
     fn best_items_first(
         tree: &Tree<W>,

@@ -25,11 +25,12 @@ pub(super) fn cast<W: Wide>(
 pub(super) fn nearest<W: Wide>(
     tree: &Tree<W>,
     target: &Aabb<W>,
+    weights: W,
     max_distance: f64,
     visit: &mut dyn FnMut(usize) -> f64,
 ) {
     if target.is_ordered() {
-        visit_below::<W, Gauge>(tree, ROOT, target, max_distance, visit);
+        visit_below::<W, Gauge>(tree, ROOT, &(target, weights), max_distance, visit);
     }
 }
 

@@ -98,7 +98,9 @@ fn check_regions<W: Wide>() {
             let max_distance = boxes.first().map_or(0.0, |first| gap(first, &region));
             let _ = tree.overlapping(&region, |item| note(0, item));
             let _ = tree.matching(&|node| node.overlaps(&region), |item| note(1, item));
-            tree.nearest(&region, max_distance, &mut |item| (note(2, item), max_distance).1);
+            tree.nearest(&region, W::splat(1.0), max_distance, &mut |item| {
+                (note(2, item), max_distance).1
+            });
             tree.best_first(max_distance, &|node, _| gap(node, &region), &mut |item| {
                 (note(3, item), max_distance).1
             });

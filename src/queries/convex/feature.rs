@@ -41,7 +41,8 @@ pub(super) fn support_edge<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
 pub(super) fn support_edge_inline<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
     let vertex = |at: W, id: u32| FeatureVertex { at, id };
     match core {
-        Core::Point(_) | Core::Custom(..) => [vertex(core.support(outward), 0); 2],
+        Core::Point(point) => [vertex(*point, 0); 2],
+        Core::Custom(..) => custom_edge(core, outward),
         Core::Segment([start, end]) => [vertex(*start, 0), vertex(*end, 1)],
         Core::Triangle(_) | Core::Parallelogram(_) => {
             let points = core.listed_vertices();
@@ -69,6 +70,19 @@ pub(super) fn support_edge_inline<W: Wide>(core: &Core<W>, outward: W) -> Edge<W
             in_order(ends).map_inline(|id| vertex(transform.point(hull.points()[id as usize]), id))
         }
     }
+}
+
+#[inline(never)]
+fn custom_edge<W: Wide>(core: &Core<W>, outward: W) -> Edge<W> {
+    let Some(image) = core.as_image() else {
+        return [FeatureVertex { at: core.support(outward), id: 0 }; 2];
+    };
+    let local = image.local_normal(outward);
+    let place = |end: FeatureVertex<W>| FeatureVertex {
+        at: image.point(end.at + local * image.source.radius),
+        ..end
+    };
+    support_edge(&image.source.core, local).map_inline(place)
 }
 
 #[inline(always)]
@@ -170,9 +184,22 @@ impl Feature {
                     return self.fill_cap(cone, end);
                 }
             }
+            Core::Custom(..) if W::IS_3D => return self.fill_custom(core, outward),
             Core::Point(_) | Core::Segment(_) | Core::Hull(..) | Core::Custom(..) => {}
         }
         support_edge(core, outward).into_iter().for_each(|end| self.push(end.at, end.id));
+    }
+
+    #[inline(never)]
+    fn fill_custom<W: Wide>(&mut self, core: &Core<W>, outward: W) {
+        let Some(image) = core.as_image() else { return self.push(core.support(outward), 0) };
+        let local = image.local_normal(outward);
+        self.fill(&image.source.core, local);
+        for vertex in &mut self.vertices {
+            vertex.at = image.point(W::from_3d(vertex.at) + local * image.source.radius).to_3d();
+        }
+        // A stretched disc is known only by the points on its rim.
+        (self.normal, self.disc) = (image.normal(W::from_3d(self.normal)).to_3d(), None);
     }
 
     #[inline(always)]

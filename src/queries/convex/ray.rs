@@ -118,6 +118,15 @@ fn entry_by_advancement<W: Wide>(
     ray: &RayInput<W>,
     proxy: &ConvexProxy<W>,
 ) -> Option<RayOutput<W>> {
+    if let Some(image) = proxy.core.as_image().filter(|_| proxy.radius == 0.0) {
+        let (local, unit) = ray.within(&image.transform).unstretched(&image.stretch);
+        let hit = entry(&local, &image.source)?;
+        let normal = image.normal(hit.normal).normalized().filter(|_| hit.distance > 0.0);
+        let distance = hit.distance * unit * image.transform.scale;
+        return Some(
+            normal.map_or(RayOutput::from_inside(ray), |normal| RayOutput { distance, normal }),
+        );
+    }
     let origin = ConvexProxy::sharp(Core::Point(ray.origin));
     let tolerance = TOUCHING * (origin.max_abs() + proxy.max_abs());
     let start = signed_distance(&origin, proxy, ray.max_distance + tolerance)?;

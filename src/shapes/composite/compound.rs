@@ -40,6 +40,7 @@ struct CompoundData<V: Vector> {
     unbounded: Vec<usize>,
     bounds: Aabb<V::Wide>,
     depth: usize,
+    scaling_depth: usize,
     has_solid_mesh: bool,
     noise: f64,
     surface: Vec<<V::Wide as Wide>::Axes>,
@@ -93,12 +94,31 @@ impl<V: Vector> Compound<V> {
     }
 }
 
-/// The data of a compound, under a pose or not.
-fn data_of<V: Vector>(shape: &Shape<V>) -> Option<&CompoundData<V>> {
-    match if let Shape::Posed(posed) = shape { posed.shape() } else { shape } {
-        Shape::Compound(compound) => Some(&compound.data),
-        _ => None,
+impl<V: Vector> Shape<V> {
+    /// The compound that this is, under any poses and scalings.
+    pub(super) fn as_compound(&self) -> Option<&Compound<V>> {
+        match self {
+            Self::Posed(posed) => posed.shape().as_compound(),
+            Self::Scaled(scaled) => scaled.shape().as_compound(),
+            Self::Compound(compound) => Some(compound),
+            _ => None,
+        }
     }
+
+    /// The most scalings that lie one within the next in it.
+    pub(crate) fn scaling_depth(&self) -> usize {
+        match self {
+            Self::Posed(posed) => posed.shape().scaling_depth(),
+            Self::Rounded(rounded) => rounded.shape().scaling_depth(),
+            Self::Scaled(scaled) => scaled.depth(),
+            Self::Compound(compound) => compound.data.scaling_depth,
+            _ => 0,
+        }
+    }
+}
+
+fn data_of<V: Vector>(shape: &Shape<V>) -> Option<&CompoundData<V>> {
+    Some(&shape.as_compound()?.data)
 }
 
 impl<V: Vector> CompoundData<V> {
@@ -159,6 +179,7 @@ impl<V: Vector> CompoundData<V> {
         }
         let tree = Tree::new(each.len(), |index| each[index]);
         Ok(Self {
+            scaling_depth: children.iter().map(Shape::scaling_depth).max().unwrap_or(0),
             children,
             proxies,
             surface,

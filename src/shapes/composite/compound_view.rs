@@ -74,10 +74,18 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         max_distance: f64,
         visit: &mut dyn FnMut(usize, &ShapeView<'a, W>) -> f64,
     ) {
+        self.search_indices(search, max_distance, &mut |index| visit(index, &self.child(index)));
+    }
+
+    #[inline(always)]
+    pub(super) fn search_indices(
+        &self,
+        search: &PartSearch<'_, W>,
+        max_distance: f64,
+        visit: &mut (impl FnMut(usize) -> f64 + ?Sized),
+    ) {
         let mut run = |search: &PartSearch<'_, W>, unit: f64| {
-            self.shape.search(search, max_distance / unit, &mut |index| {
-                visit(index, &self.child(index)) / unit
-            });
+            self.shape.search(search, max_distance / unit, &mut |index| visit(index) / unit);
         };
         match &self.placement.0 {
             Some(transform) => localise(search, transform, &self.shape.bounds(), &mut run),

@@ -1,6 +1,6 @@
 //! One flat piece of a boundary.
 
-use crate::math::{Aabb, MapInline, Rotation, Transform, Wide, max, min};
+use crate::math::{Aabb, MapInline, Rotation, Stretch, Transform, Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Cuboid, ShapeView, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
@@ -244,6 +244,28 @@ impl<W: Wide> Facet<W> {
     #[inline(never)]
     pub fn transformed(&self, transform: &Transform<W>) -> Self {
         self.mapped(|vertex| transform.point(vertex))
+    }
+
+    /// The two triangles of a rectangle that is not along the axes.
+    #[inline(always)]
+    pub fn halves_if_turned(&self) -> Option<[Self; 2]> {
+        let [a, b, c, d] = self.vertices;
+        let half = |vertices, side| Self { vertices, count: 3, side, ..*self };
+        (self.count == 4 && !self.is_aligned)
+            .then(|| [half([a, b, c, c], self.side), half([a, c, d, d], self.side + 6)])
+    }
+
+    /// A rectangle must be along the axes. The front stays on the same side of the surface.
+    #[inline(always)]
+    pub fn stretched(&self, by: &Stretch<W>) -> Self {
+        if self.is_aligned {
+            let axis = usize::from(self.side / 2) % W::DIM;
+            let is_high = (self.side % 2 == 1) != (by.0[axis] < 0.0);
+            return Self::face(&by.bounds(&self.bounds()), axis, is_high, self.part);
+        }
+        let [a, b, c, _] = self.vertices.map_inline(|vertex| by.point(vertex));
+        let reversed = if W::IS_2D { [b, a, a, a] } else { [a, c, b, b] };
+        Self { vertices: if by.is_reflection() { reversed } else { [a, b, c, c] }, ..*self }
     }
 
     #[inline(always)]

@@ -124,7 +124,7 @@ pub(super) fn search<W: Wide, T: ImplicitTree<W>>(
     }
     let mut descent = Descent { tree, search, offered: f64::NEG_INFINITY, max_distance, visit };
     // Most searches for the nearest end close by, however far they may go.
-    if let PartSearch::Nearest(target) = search {
+    if let PartSearch::Nearest(target) | PartSearch::NearestWeighted(target, _) = search {
         let likely = tree.likely_distance(target);
         for close in [likely, 3.0 * likely] {
             if descent.max_distance > 2.0 * close {

@@ -8,7 +8,7 @@ use super::ray_cast::RayCast;
 use super::stamp::new_stamp;
 use super::{Facet, FacetHit, FacetTree, Facets, Interior, PartSearch, RayGoal};
 use crate::Error;
-use crate::math::{Aabb, Scalar, Vector, Wide, check_point, check_points};
+use crate::math::{Aabb, Scalar, Stretch, Vector, Wide, check_point, check_points};
 use crate::shapes::RayInput;
 use crate::shapes::ShapeView;
 use crate::tree::{MAX_ITEMS, RayTree, Tree};
@@ -210,8 +210,8 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         inside
     }
 
-    fn tree(&self) -> Option<&dyn FacetTree<V::Wide>> {
-        Some(self)
+    fn tree(&self) -> Option<(&dyn FacetTree<V::Wide>, Option<Stretch<V::Wide>>)> {
+        Some((self, None))
     }
 
     fn vertex_epsilon(&self) -> f64 {

@@ -3,7 +3,7 @@
 use super::placement::{Placement, Storage, localise, padded_bounds};
 use super::{Facet, FacetHit, Facets, Interior, PartSearch, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
-use crate::math::{Aabb, MapInline, Transform, Wide, max};
+use crate::math::{Aabb, MapInline, Stretch, Transform, Wide, max};
 use crate::shapes::{Core, Cuboid, RayInput, ShapeView};
 use core::ops::ControlFlow;
 
@@ -107,7 +107,8 @@ impl<W: Wide> MeshView<'_, W> {
         reach: f64,
         visit: &mut FacetPairVisitor<W>,
     ) -> Option<ControlFlow<()>> {
-        let (ours, theirs) = (self.shape.tree()?, other.shape.tree()?);
+        let ((ours, our_stretch), (theirs, their_stretch)) =
+            (self.shape.tree()?, other.shape.tree()?);
         let [from, to] =
             [self, other].map_inline(|mesh| mesh.placement.0.unwrap_or(Transform::IDENTITY));
         let relative = to.inverse().compose(&from);
@@ -115,12 +116,20 @@ impl<W: Wide> MeshView<'_, W> {
             + other.bounds().max_abs()
             + (from.translation.max_abs() + to.translation.max_abs());
         let reach = (reach + 4.0 * BOUNDS_PADDING * (magnitude + reach)) / to.scale;
-        let to_other = |bounds: &Aabb<W>| padded_bounds(bounds, &relative, 0.0).grown(reach);
+        let stretched = |facet: Facet<W>, by: &Option<Stretch<W>>| {
+            by.as_ref().map_or(facet, |by| facet.stretched(by))
+        };
+        let in_their_tree =
+            |bounds: Aabb<W>| their_stretch.map_or(bounds, |by| by.local_bounds(&bounds));
+        let to_other = |bounds: &Aabb<W>| {
+            let bounds = our_stretch.map_or(*bounds, |by| by.bounds(bounds));
+            in_their_tree(padded_bounds(&bounds, &relative, 0.0).grown(reach))
+        };
         Some(ours.items().items_near(theirs.items(), &to_other, &mut |item, front| {
-            let (local, mut placed) = (ours.facet(item), None);
+            let (local, mut placed) = (stretched(ours.facet(item), &our_stretch), None);
             let moved = local.mapped(|vertex| relative.point(vertex));
-            front.overlapping(&moved.bounds().grown(reach), &mut |item| {
-                let facet = theirs.facet(item);
+            front.overlapping(&in_their_tree(moved.bounds().grown(reach)), &mut |item| {
+                let facet = stretched(theirs.facet(item), &their_stretch);
                 if moved.has_beyond(&facet, reach) || facet.has_beyond(&moved, reach) {
                     return ControlFlow::Continue(());
                 }

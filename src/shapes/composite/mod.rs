@@ -27,6 +27,7 @@ mod search;
 mod sequence;
 mod stamp;
 mod stepping;
+mod stretched;
 mod sweep_line;
 mod tiles;
 mod tri_mesh;
@@ -53,12 +54,13 @@ pub(crate) use placement::Storage;
 pub(crate) use ray_cast::RayGoal;
 pub(crate) use regions::any_region;
 pub(crate) use search::{PartSearch, STOP};
+pub(crate) use stretched::{StretchedCompound, StretchedMesh};
 pub(crate) use sweep_line::SweepLine;
 pub(crate) use view::Composite;
 pub(crate) use watertight::{FacetHit, WatertightRay};
 
 use super::{ConvexProxy, RayInput, ShapeView};
-use crate::math::{Aabb, Wide};
+use crate::math::{Aabb, Stretch, Wide};
 use crate::tree::Tree;
 
 /// A shape that is known by the facets of its boundary, in its own space.
@@ -91,8 +93,8 @@ pub(crate) trait Facets<W: Wide> {
         visit: &mut dyn FnMut(&Facet<W>) -> f64,
     );
 
-    /// The tree of its facets, if it has one.
-    fn tree(&self) -> Option<&dyn FacetTree<W>> {
+    /// The tree of its facets, if it has one, and how they are stretched from there.
+    fn tree(&self) -> Option<(&dyn FacetTree<W>, Option<Stretch<W>>)> {
         None
     }
 
@@ -113,9 +115,10 @@ pub(crate) trait FacetTree<W: Wide> {
 }
 
 /// What lies behind a shape's facets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Interior {
     /// Nothing: the shape is a surface with two sides.
+    #[default]
     Hollow,
     /// A solid, and every facet's front faces out of it.
     Behind,

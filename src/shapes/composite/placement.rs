@@ -51,7 +51,7 @@ impl<W: Wide> Placement<W> {
 }
 
 /// The largest coordinate of a box, or 0 if it has no end.
-fn finite_max_abs<W: Wide>(bounds: &Aabb<W>) -> f64 {
+pub(super) fn finite_max_abs<W: Wide>(bounds: &Aabb<W>) -> f64 {
     Some(max(bounds.min.max_abs(), bounds.max.max_abs()))
         .filter(|most| most.is_finite())
         .unwrap_or(0.0)
@@ -82,6 +82,9 @@ pub(super) fn localise<W: Wide>(
     match search {
         PartSearch::Overlap(region) => run(&PartSearch::Overlap(local(region)), 1.0),
         PartSearch::Nearest(target) => run(&PartSearch::Nearest(local(target)), transform.scale),
+        PartSearch::NearestWeighted(target, weights) => {
+            run(&PartSearch::Nearest(local(target)), transform.scale * weights.min_element())
+        }
         PartSearch::Cast(start, motion) => {
             run(&PartSearch::Cast(local(start), inverse.vector(*motion)), 1.0)
         }

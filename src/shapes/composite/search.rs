@@ -16,6 +16,8 @@ pub(crate) enum PartSearch<'a, W> {
     Overlap(Aabb<W>),
     /// By distance from a box.
     Nearest(Aabb<W>),
+    /// The same, with the gap on each axis times its weight, which is at most 1.
+    NearestWeighted(Aabb<W>, W),
     /// By the multiple of a motion at which a box meets them.
     Cast(Aabb<W>, W),
     /// By a function of bounds and the maximum distance, which must give a lower bound on the rank
@@ -35,9 +37,9 @@ impl<W: Wide> PartSearch<'_, W> {
         match self {
             Self::Overlap(region) if region.overlaps(bounds) => 0.0,
             Self::Overlap(_) => f64::NAN,
-            Self::Nearest(target) => {
-                let gap = (bounds.min - target.max).max(target.min - bounds.max).max(W::ZERO);
-                min(gap.length(), 2.0 * gap.max_element()) * (1.0 - BOUNDS_PADDING)
+            Self::Nearest(target) => least_length(gap(target, bounds)),
+            Self::NearestWeighted(target, weights) => {
+                least_length(gap(target, bounds).mul_elements(*weights))
             }
             Self::Cast(start, motion) => entry(start, *motion, bounds),
             Self::BestFirst(rank) => max(f64::MIN, rank(bounds, max_distance)),
@@ -50,6 +52,10 @@ impl<W: Wide> PartSearch<'_, W> {
         match self {
             Self::Overlap(region) => *region,
             Self::Nearest(target) => target.grown(max_distance),
+            Self::NearestWeighted(target, weights) => {
+                let reach = W::from_fn(|axis| max_distance / weights[axis]);
+                Aabb { min: target.min - reach, max: target.max + reach }
+            }
             Self::Cast(start, motion) => {
                 let way =
                     W::from_fn(|i| if motion[i] == 0.0 { 0.0 } else { motion[i] * max_distance });
@@ -72,11 +78,24 @@ impl<W: Wide> PartSearch<'_, W> {
                     _ => ControlFlow::Break(()),
                 });
             }
-            Self::Nearest(target) => tree.nearest(target, max_distance, visit),
+            Self::Nearest(target) => tree.nearest(target, W::splat(1.0), max_distance, visit),
+            Self::NearestWeighted(target, weights) => {
+                tree.nearest(target, *weights, max_distance, visit)
+            }
             Self::Cast(start, motion) => tree.cast(start, *motion, max_distance, visit),
             Self::BestFirst(rank) => tree.best_first(max_distance, rank, visit),
         }
     }
+}
+
+#[inline(always)]
+fn gap<W: Wide>(a: &Aabb<W>, b: &Aabb<W>) -> W {
+    (b.min - a.max).max(a.min - b.max).max(W::ZERO)
+}
+
+#[inline(always)]
+fn least_length<W: Wide>(gap: W) -> f64 {
+    min(gap.length(), 2.0 * gap.max_element()) * (1.0 - BOUNDS_PADDING)
 }
 
 /// The slab test: a lower bound on the multiple of `motion` at which `start` meets `bounds`; NaN if

@@ -4,6 +4,7 @@ mod adjacency;
 mod cuboid;
 mod face_normal;
 mod flat_faces;
+mod image;
 mod polytope;
 mod truncated_cone;
 
@@ -13,7 +14,7 @@ pub(crate) use polytope::Polytope;
 pub(crate) use truncated_cone::TruncatedCone;
 
 use crate::math::tolerance::WELL_CONDITIONED_HULL;
-use crate::math::{Aabb, Transform, Wide, max, min, sqrt};
+use crate::math::{Aabb, Stretch, Transform, Wide, max, min, sqrt};
 use crate::shapes::kernels;
 
 /// Up to this many vertices, turning them all bounds a hull sooner than a search along each axis.
@@ -42,12 +43,16 @@ pub(crate) enum Core<'a, W: Wide> {
     Custom(&'a dyn Support<W>, Transform<W>),
 }
 
-/// A user's convex shape.
+/// A user's convex shape, or a stretched one.
 pub(crate) trait Support<W: Wide>: Send + Sync {
     fn support(&self, direction: W) -> W;
     fn bounds(&self) -> &Aabb<W>;
     /// How far rounding may put a support point from the true surface.
     fn noise(&self) -> f64;
+
+    fn unstretched(&self) -> Option<(ConvexProxy<'_, W>, Stretch<W>)> {
+        None
+    }
 }
 
 impl<'a, W: Wide> ConvexProxy<'a, W> {

@@ -15,6 +15,16 @@ const ARC_STEPS: u8 = 64;
 
 pub(super) fn convex_moments<W: Wide>(proxy: &ConvexProxy<'_, W>) -> Moments {
     let is_sharp = proxy.radius == 0.0;
+    if let Some(image) = proxy.core.as_image().filter(|_| is_sharp) {
+        let center = image.source.core.center();
+        let axis = |index: usize| {
+            if index < W::DIM { image.vector(W::AXES[index]).to_3d() } else { DVec3::Z }
+        };
+        let map = DMat3::from_cols(axis(0), axis(1), axis(2));
+        return convex_moments(&image.source.translated(-center))
+            .mapped(map)
+            .translated(image.point(center));
+    }
     match proxy.core {
         Core::Point(point) => capsule([point; 2], proxy.radius),
         Core::Segment(ends) => capsule(ends, proxy.radius),

@@ -64,6 +64,12 @@ impl Moments {
         Self { measure: self.measure, first: self.first + offset * self.measure, second }
     }
 
+    /// Those of the region's image under a linear map.
+    pub(super) fn mapped(self, map: DMat3) -> Self {
+        let (first, second) = (map * self.first, map * self.second * map.transpose());
+        Self { first, second, ..self }.weighted(map.determinant().abs())
+    }
+
     pub(super) fn weighted(self, weight: f64) -> Self {
         let Self { measure, first, second } = self;
         Self { measure: measure * weight, first: first * weight, second: second * weight }

@@ -11,6 +11,10 @@ const SAMPLES: usize = 48;
 
 pub(super) fn convex_outline<W: Wide>(proxy: &ConvexProxy<'_, W>, pen: &mut Pen<'_, W>) {
     let is_sharp = proxy.radius == 0.0;
+    if let Some(image) = proxy.core.as_image().filter(|_| is_sharp) {
+        let line = &mut |from, to| pen.line(image.point(from), image.point(to));
+        return convex_outline(&image.source, &mut Pen(line));
+    }
     match proxy.core {
         Core::Point(point) => capsule([point; 2], proxy.radius, pen),
         Core::Segment(ends) => capsule(ends, proxy.radius, pen),

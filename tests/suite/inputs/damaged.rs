@@ -88,7 +88,7 @@ fn nesting_is_bounded() {
 
     let endless = r#"{"Posed":{"shape":"#.repeat(100_000);
     let error = serde_json::from_str::<Shape<Vec2>>(&endless);
-    assert!(error.unwrap_err().to_string().contains("the limit is 40"));
+    assert!(error.unwrap_err().to_string().contains("the limit is 56"));
     // This format has no limit of its own. Each run of bytes opens one more holder.
     for opening in [&[0][..], &[1], &[2, 1]] {
         assert!(postcard::from_bytes::<Shape<DVec3>>(&opening.repeat(1_000_000)).is_err());

@@ -142,3 +142,19 @@ fn the_height_field_with_a_hole_loads() {
         assert!(serde_json::from_str::<Shape<DVec3>>(&json.replace("[[1],[]]", holes)).is_err());
     }
 }
+
+#[test]
+fn the_scaled_shape_loads() {
+    let (json, binary) = (
+        include_str!("samples/scaled-2d-f32.json"),
+        include_bytes!("samples/scaled-2d-f32.postcard"),
+    );
+    let shapes: [Shape<Vec2>; 2] =
+        [serde_json::from_str(json).unwrap(), postcard::from_bytes(binary).unwrap()];
+    for shape in shapes {
+        assert_eq!(postcard::to_allocvec(&shape).unwrap(), binary);
+        assert_eq!(shape.aabb(), Aabb::new(Vec2::new(-6.0, -0.5), Vec2::new(0.0, 0.5)));
+    }
+    let flat = serde_json::from_str::<Shape<Vec2>>(&json.replace("0.5", "0.0"));
+    assert!(flat.unwrap_err().to_string().contains("a scale factor is zero"));
+}

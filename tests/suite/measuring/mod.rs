@@ -4,5 +4,6 @@ mod fitting;
 mod hulls;
 mod mass;
 mod outlines;
+mod scaled;
 mod solids;
 mod turning;

@@ -206,6 +206,14 @@ pub fn every_constructor<V: Space>(source: &mut Source) -> Vec<Made<V>> {
         source.make("Rounded", |s| Ok(Rounded::new(Aabb::new(s.point(), s.point()), s.size()))),
         source.make("Tiles", |s| Ok(tiles(s))),
         source.make("Posed", |s| Ok(Posed::new(tiles(s), V::pose(s).with_scale(s.size())))),
+        source.make("Scaled convex", |s| {
+            Ok(Scaled::new(Capsule::new(s.point(), s.point(), s.size()), s.point()))
+        }),
+        source.make("Scaled compound", |s| {
+            let children =
+                [Ball::new(s.point(), s.size()).into(), Posed::new(tiles(s), V::pose(s)).into()];
+            Ok(Scaled::new(Compound::new(children)?, s.point()))
+        }),
         source.make("Compound", |s| {
             let inner = Compound::new([Ball::new(s.point(), s.size()).into(), tiles(s).into()])?;
             Compound::new([

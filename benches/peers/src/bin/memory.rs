@@ -22,6 +22,7 @@ const SIDES: [u32; 3] = [32, 100, 700];
 
 fn main() {
     terrain();
+    scaled();
     broadphases();
 }
 
@@ -47,6 +48,13 @@ fn terrain() {
         field.expect("a valid field").into()
     });
     println!();
+}
+
+fn scaled() {
+    let corners = Vec::from_iter((0..10_000).map(|first| [first, first + 1, first + 101]));
+    let mesh = TriMesh::new(&hills(100), &corners).expect("a valid mesh");
+    let bytes = held_by(|| Scaled::new(mesh.clone(), vec3(1.5, -0.5, 2.0)).into());
+    println!("A `Scaled` mesh holds {bytes} bytes beyond the mesh that it shares.\n");
 }
 
 /// The vertices of a terrain, row by row.

@@ -1,7 +1,7 @@
 //! Queries on pairs and meshes, through `Shape`.
 
+use super::NAME;
 use super::convert::{Space, placed, ray, shape};
-use super::{NAME, contestant};
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;
 use harness::{Contestant, keep, tally};
@@ -30,46 +30,46 @@ impl<V: Space> Pools<V> {
         self.scene.pairs.iter().map(|pair| (first(pair), self.shape(pair, 1))).collect()
     }
 
-    fn contestant(&self, query: Query) -> Contestant<'static> {
+    fn contestant(&self, name: &str, query: Query) -> Contestant<'static> {
         let pairs = || self.cases(|pair| self.shape(pair, 0));
         match query {
             Query::Intersects => {
-                Contestant::each(NAME, pairs(), |(a, b)| intersects(a, b).then_some(0.0))
+                Contestant::each(name, pairs(), |(a, b)| intersects(a, b).then_some(0.0))
             }
             Query::Contact => {
-                Contestant::each(NAME, pairs(), |(a, b)| Some(keep(contact(a, b))?.depth))
+                Contestant::each(name, pairs(), |(a, b)| Some(keep(contact(a, b))?.depth))
             }
             Query::Manifold => {
-                Contestant::each(NAME, pairs(), |(a, b)| depth(manifold(a, b, MARGIN).as_slice()))
+                Contestant::each(name, pairs(), |(a, b)| depth(manifold(a, b, MARGIN).as_slice()))
             }
-            Query::Manifolds => Contestant::each(NAME, pairs(), |(a, b)| {
+            Query::Manifolds => Contestant::each(name, pairs(), |(a, b)| {
                 let mut deepest = f32::MIN;
                 manifolds(a, b, MARGIN, |found| deepest = deepest.max(manifold_depth(&found)));
                 (deepest > f32::MIN).then_some(deepest)
             }),
             Query::CachedManifolds => {
                 let (pairs, mut caches) = (pairs(), vec![ManifoldCache::default(); POOL]);
-                contestant(move || {
+                Contestant::new(name, move || {
                     tally(pairs.iter().enumerate(), |(index, (a, b))| {
                         depth(caches[index % POOL].update(a, b, MARGIN))
                     })
                 })
             }
-            Query::Distance => Contestant::each(NAME, pairs(), |(a, b)| Some(distance(a, b))),
+            Query::Distance => Contestant::each(name, pairs(), |(a, b)| Some(distance(a, b))),
             Query::Sweep => {
                 let cases = self.cases(|pair| (self.shape(pair, 0), V::from_scene(pair.motion)));
-                Contestant::each(NAME, cases, |((a, motion), b)| {
+                Contestant::each(name, cases, |((a, motion), b)| {
                     Some(keep(sweep(a, *motion, b))?.fraction)
                 })
             }
             Query::CastRay => {
-                Contestant::each(NAME, self.cases(|pair| ray(&pair.ray())), |(ray, shape)| {
+                Contestant::each(name, self.cases(|pair| ray(&pair.ray())), |(ray, shape)| {
                     first_hit(ray, shape)
                 })
             }
             Query::ClosestPoint => {
                 let cases = self.cases(|pair| V::from_scene(pair.place[0].at));
-                Contestant::each(NAME, cases, |(point, shape)| {
+                Contestant::each(name, cases, |(point, shape)| {
                     Some(closest_point(shape, *point).distance(*point))
                 })
             }
@@ -98,9 +98,22 @@ pub fn referee(scene: &Pairs) -> Box<dyn Referee> {
 
 pub fn pair_query(query: Query, scene: &Pairs) -> Contestant<'static> {
     match scene.dim {
-        2 => Pools::<Vec2>::new(scene).contestant(query),
-        _ => Pools::<Vec3>::new(scene).contestant(query),
+        2 => Pools::<Vec2>::new(scene).contestant(NAME, query),
+        _ => Pools::<Vec3>::new(scene).contestant(NAME, query),
     }
+}
+
+/// A query on meshes that are `Scaled` to their size, and the same on plain ones.
+pub fn scaled_query(query: Query, scene: &Pairs) -> [Contestant<'static>; 2] {
+    let (factors, mut pools) = (Vec3::new(1.7, -0.6, 2.5), Pools::<Vec3>::new(scene));
+    let copy = pools.contestant("carom's copy", query);
+    let mesh = pools.local[1][0]
+        .as_tri_mesh_mut()
+        .expect("a mesh")
+        .scaled(factors.recip())
+        .expect("valid factors");
+    pools.local[1].fill(Scaled::new(mesh, factors).into());
+    [pools.contestant(NAME, query), copy]
 }
 
 /// The depth of the deepest point of any manifold.

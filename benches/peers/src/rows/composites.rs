@@ -2,10 +2,15 @@
 //! and rest over many frames.
 
 use super::pair_row::{Ground, PARRY, Rival, of_kinds};
+use crate::ours;
 use carom::glam::Vec3;
 use harness::Bench;
 use scenes::Kind::{self, Ball, Box, Capsule, Compound, Mesh, Point};
-use scenes::pairs::Query::*;
+use scenes::pairs::{
+    Pairs,
+    Query::{self, *},
+};
+use scenes::staging::Stage;
 
 const GROUP: &str = "composites";
 const RAY_LENGTH: f32 = 100.0;
@@ -28,6 +33,7 @@ pub fn run(bench: &mut Bench) {
     points_around(bench, "spot", &Ground::new(bench, 3, "spot"));
     compounds(bench);
     meshes(bench);
+    scaled(bench);
 
     #[cfg(feature = "box3d")]
     for name in ["terrain", "building"] {
@@ -84,4 +90,27 @@ fn meshes(bench: &mut Bench) {
             &ground.scene(Mesh, |stage| stage.resting()),
         );
     }
+}
+
+/// `Scaled` against a copy of the mesh at that size.
+fn scaled(bench: &mut Bench) {
+    let ground = Ground::new(bench, 3, "building");
+    let mut race = |queries: &[Query], kind: Kind, arrange: fn(Stage) -> Pairs| {
+        let scene = ground.scene(kind, arrange);
+        for &query in queries {
+            let name = format!("own/scaled/{}/{kind}-building", query.name());
+            if let Some((race, scene)) = bench.race_on(name, || scene.as_ref()) {
+                let [scaled, copy] = ours::queries::scaled_query(query, scene);
+                race.tolerance(0.01).run(scene.pairs.len(), scaled, vec![copy]);
+            }
+        }
+    };
+    for kind in [Ball, Capsule, Box] {
+        race(&[Intersects, Contact, Manifolds], kind, |stage| stage.resting());
+        race(&[Distance, Sweep], kind, |stage| stage.half_colliding());
+    }
+    race(&[Intersects, Manifolds], Mesh, |stage| stage.resting());
+    race(&[CastRay, ClosestPoint], Point, |stage| {
+        stage.anywhere(|random| random.direction() * RAY_LENGTH)
+    });
 }

@@ -54,14 +54,12 @@ fn fill<W: Wide>(
     kept: Option<&mut Option<Box<Scratch>>>,
 ) {
     points.normal = deepest.normal;
-    match (&a.core, &b.core) {
-        (Core::Point(_) | Core::Custom(..), _) => {
-            points.push(ContactPoint::new(deepest, vertex_id(0, 0)))
-        }
-        (_, Core::Point(_) | Core::Custom(..)) => {
-            points.push(ContactPoint::new(deepest, vertex_id(1, 0)))
-        }
-        _ => clip([a, b], deepest, (margin, true), points, kept),
+    if a.core.is_featureless() {
+        points.push(ContactPoint::new(deepest, vertex_id(0, 0)));
+    } else if b.core.is_featureless() {
+        points.push(ContactPoint::new(deepest, vertex_id(1, 0)));
+    } else {
+        clip([a, b], deepest, (margin, true), points, kept);
     }
 }
 
@@ -200,7 +198,7 @@ pub(crate) fn plane_manifold<W: Wide>(
     deepest: &Separation<W>,
     margin: f64,
 ) -> ContactPoints<W> {
-    if let Core::Point(_) | Core::Custom(..) = shape.core {
+    if shape.core.is_featureless() {
         return ContactPoints::single(*deepest, vertex_id(0, 0));
     }
     let tolerance = TOUCHING * (shape.max_abs() + plane.point.max_abs());

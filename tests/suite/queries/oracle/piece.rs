@@ -82,6 +82,34 @@ impl Piece {
         }
     }
 
+    /// Scaled on each axis. It must not have both a radius and ellipsoids.
+    pub fn stretched(&self, dim: usize, factors: DVec3) -> Self {
+        let kept = if dim == 2 { factors.with_z(0.0) } else { factors };
+        let matrix = DMat3::from_diagonal(kept);
+        match self {
+            Self::Hull(Hull { points, ellipsoids, radius: 0.0 }) => Self::Hull(Hull {
+                points: points.iter().map(|point| point * kept).collect(),
+                ellipsoids: (ellipsoids.iter())
+                    .map(|old| Ellipsoid { center: old.center * kept, axes: matrix * old.axes })
+                    .collect(),
+                radius: 0.0,
+            }),
+            Self::Hull(Hull { points, ellipsoids, radius }) => {
+                assert!(ellipsoids.is_empty());
+                let around =
+                    |point: &DVec3| Ellipsoid { center: point * kept, axes: matrix * *radius };
+                Self::Hull(Hull {
+                    ellipsoids: points.iter().map(around).collect(),
+                    ..Hull::default()
+                })
+            }
+            Self::HalfSpace { point, normal } => {
+                let normal = if dim == 2 { normal / factors.with_z(1.0) } else { normal / factors };
+                Self::HalfSpace { point: point * kept, normal: normal.normalize() }
+            }
+        }
+    }
+
     /// All that the piece passes through on its way along `motion`.
     pub fn swept(&self, motion: DVec3) -> Self {
         match (self, self.placed(1.0, DQuat::IDENTITY, motion)) {

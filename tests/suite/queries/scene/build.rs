@@ -90,6 +90,7 @@ impl Recipe {
                 let pose = V::pose(vector(translation), *turn).with_scale(scalar(*scale));
                 Posed::new(shape.build()?, pose).into()
             }
+            Self::Scaled(shape, factors) => Scaled::new(shape.build()?, vector(factors)).into(),
             Self::Tiles { origin, cell_size, cells } => {
                 let mut tiles = Tiles::new(vector(origin), vector(cell_size));
                 for coordinates in cells {

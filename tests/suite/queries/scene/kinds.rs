@@ -50,6 +50,10 @@ pub const KINDS: &[Kind] = &[
     kind("posed-many", BOTH, |d| posed(d, composite::any_many)),
     kind("big-hull", BOTH, big_hull),
     kind("holed-field", &[3], composite::holed_field),
+    kind("scaled", BOTH, |d| {
+        posed(d, |d| scaled(d, |d| if d.random.one_in(8) { big_hull(d) } else { any_convex(d) }))
+    }),
+    kind("scaled-many", BOTH, |d| posed(d, |d| scaled(d, composite::any_many))),
 ];
 
 pub fn kind_named(name: &str) -> Kind {
@@ -189,4 +193,32 @@ pub fn posed(d: &mut Draw, draw: fn(&mut Draw) -> Recipe) -> Recipe {
         turn: Turn::new(d.random.dim, turn),
         scale,
     }
+}
+
+/// A shape that is stretched or mirrored, now and then after a pose or another scaling.
+fn scaled(d: &mut Draw, draw: fn(&mut Draw) -> Recipe) -> Recipe {
+    // The oracle has no sum of two ellipsoids.
+    let is_beyond_oracle = |shape: &Recipe| matches!(shape, Rounded(core, _) if core.is_curved());
+    let mut shape = loop {
+        let shape = if d.random.one_in(4) { posed(d, draw) } else { draw(d) };
+        if !shape.any(&is_beyond_oracle) {
+            break shape;
+        }
+    };
+    for level in 0..d.random.pick(&[1, 1, 1, 1, 2]) {
+        if level > 0 && !d.on_lattice {
+            // Without a pose between them, the factors are multiplied and rounded.
+            shape =
+                Posed { shape: shape.into(), translation: DVec3::ZERO, turn: d.turn(), scale: 1.0 };
+        }
+        let mut size = || match d.on_lattice {
+            true => d.random.pick(&[0.5, 1.0, 1.0, 2.0]),
+            false => d.random.power_of_ten(-0.6, 0.4),
+        };
+        let sizes = DVec3::new(size(), size(), size());
+        let sizes = d.random.pick(&[sizes, sizes, sizes.with_z(sizes.x), DVec3::splat(sizes.x)]);
+        let signs = DVec3::from([(); 3].map(|()| d.random.pick(&[1.0, 1.0, -1.0])));
+        shape = Scaled(shape.into(), sizes * signs);
+    }
+    shape
 }

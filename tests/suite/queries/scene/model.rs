@@ -39,6 +39,9 @@ impl Recipe {
                     .model(dim)
                     .map(|piece| piece.placed(*scale, turn.quat(), *translation));
             }
+            Self::Scaled(shape, factors) => {
+                return shape.model(dim).map(|piece| piece.stretched(dim, *factors));
+            }
             Self::Compound(children) => {
                 return Model {
                     dim,
@@ -59,6 +62,9 @@ impl Recipe {
                         .boundary(dim)?
                         .map(|piece| piece.placed(*scale, turn.quat(), *translation)),
                 );
+            }
+            Self::Scaled(shape, factors) => {
+                return Some(shape.boundary(dim)?.map(|piece| piece.stretched(dim, *factors)));
             }
             Self::TriMesh { vertices, triangles, hub: Some(_) } => faces(vertices, triangles),
             Self::SolidPolyline { outline, .. } | Self::Polygon { outline, .. } => ring(outline),

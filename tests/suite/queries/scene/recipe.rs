@@ -42,6 +42,8 @@ pub enum Recipe {
         turn: Turn,
         scale: f64,
     },
+    /// It cannot be moved, so it belongs under a pose.
+    Scaled(Box<Recipe>, DVec3),
     /// Solid if it has a hub: a point from which the whole surface can be seen.
     TriMesh {
         vertices: Vec<DVec3>,
@@ -171,6 +173,10 @@ impl Visitor<'_> {
                 (self.visit)(Unitless, scale);
                 Visitor { dim: self.dim, under_pose: true, visit: self.visit }.recipe(shape);
             }
+            Scaled(shape, factors) => {
+                self.vector(|_| Unitless, factors);
+                self.recipe(shape);
+            }
             TriMesh { vertices, hub, .. } => {
                 self.vectors(Position, vertices);
                 self.vectors(Position, hub.as_mut_slice());
@@ -231,7 +237,9 @@ impl Recipe {
     pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Rounded(shape, _) | Self::Posed { shape, .. } => shape.any(test),
+                Self::Rounded(shape, _) | Self::Scaled(shape, _) | Self::Posed { shape, .. } => {
+                    shape.any(test)
+                }
                 Self::Compound(children) => children.iter().any(|child| child.any(test)),
                 _ => false,
             }
@@ -241,7 +249,14 @@ impl Recipe {
     pub fn is_curved(&self) -> bool {
         self.any(&|shape| {
             matches!(shape, Self::Cylinder(..) | Self::Cone(..) | Self::Ellipsoid { .. })
+                || shape.is_stretched_round()
         })
+    }
+
+    fn is_stretched_round(&self) -> bool {
+        let is_round =
+            |shape: &Self| matches!(shape, Self::Ball(..) | Self::Capsule(..) | Self::Rounded(..));
+        matches!(self, Self::Scaled(shape, _) if shape.any(&is_round))
     }
 
     pub fn is_custom(&self) -> bool {
@@ -272,6 +287,7 @@ impl Recipe {
     /// Whether every number is a multiple of 1/64, so that what touches does so exactly.
     pub fn is_exact(&self, dim: usize) -> bool {
         self.numbers(dim).iter().all(|(_, number)| (number * 64.0).fract() == 0.0)
-            && !self.any(&|shape| matches!(shape, Self::Ellipsoid { .. }))
+            && !self
+                .any(&|shape| matches!(shape, Self::Ellipsoid { .. }) || shape.is_stretched_round())
     }
 }
