@@ -5,7 +5,7 @@
 //! bullets that are spread out.
 
 use super::Layers;
-use super::scene::Scene;
+use super::scene::{Indexing, Scene, SlotState};
 use crate::broadphase::PairFinder;
 use crate::math::{Aabb, Vector};
 use alloc::vec::Vec;
@@ -52,13 +52,18 @@ pub(super) struct LayerGroups<V> {
 impl<V: Vector> Boxes<V> {
     const EMPTY: Self = Self { boxes: Vec::new(), slots: Vec::new() };
 
+    /// `extend_from_slice` would clone each box field by field, which takes five times as long.
+    fn append(&mut self, boxes: &[Aabb<V>]) {
+        self.boxes.extend(boxes.iter().copied());
+    }
+
     /// Takes the boxes of the groups whose bits are in `set`.
     #[inline(never)]
     fn gather(&mut self, groups: &[Self], set: u32) {
         self.boxes.clear();
         self.slots.clear();
         for (_, group) in groups.iter().enumerate().filter(|(index, _)| set >> index & 1 == 1) {
-            self.boxes.extend_from_slice(&group.boxes);
+            self.append(&group.boxes);
             self.slots.extend_from_slice(&group.slots);
         }
     }
@@ -80,8 +85,9 @@ impl<V: Vector> LayerGroups<V> {
         offer: &mut dyn FnMut(u32, u32),
     ) {
         self.classes.clear();
-        for tree in &[&scene.movers, &scene.statics][..1 + usize::from(with_statics)] {
-            self.sort_in(scene, tree.boxes());
+        self.sort_in(&scene.tags, scene.movers.boxes(), false);
+        if with_statics {
+            self.sort_in(&scene.tags, scene.statics.boxes(), true);
         }
         let Self { classes, groups, gathered } = self;
         let within = |finder: &mut PairFinder, list: &Boxes<V>, offer: &mut dyn FnMut(u32, u32)| {
@@ -122,16 +128,19 @@ impl<V: Vector> LayerGroups<V> {
 
     /// Adds each box that is not empty to its group. Neighbouring slots mostly share one.
     #[inline(never)]
-    fn sort_in(&mut self, scene: &Scene<V>, boxes: &[Aabb<V>]) {
-        let class_of = |slot: usize| Class {
-            layers: scene.tags[slot].layers,
-            is_static: scene.tags[slot].is_static,
-        };
+    fn sort_in(&mut self, tags: &[SlotState], boxes: &[Aabb<V>], is_static: bool) {
+        let tags = &tags[..boxes.len()];
+        let has_box =
+            |tag: &SlotState| (tag.indexing == Indexing::Tree) & (tag.is_static == is_static);
         let mut next = 0;
-        while let Some(skipped) = boxes[next..].iter().position(Aabb::is_ordered) {
-            let (first, class) = (next + skipped, class_of(next + skipped));
-            let is_other = |&slot: &usize| !boxes[slot].is_ordered() || class_of(slot) != class;
-            next = (first + 1..boxes.len()).find(is_other).unwrap_or(boxes.len());
+        while let Some(skipped) = tags[next..].iter().position(has_box) {
+            let (first, class) =
+                (next + skipped, Class { layers: tags[next + skipped].layers, is_static });
+            next = first
+                + tags[first..]
+                    .iter()
+                    .take_while(|tag| has_box(tag) & (tag.layers == class.layers))
+                    .count();
 
             let known = self.classes.len();
             let index = place_for(class, &mut self.classes);
@@ -140,7 +149,7 @@ impl<V: Vector> LayerGroups<V> {
             if index == known {
                 group.gather(&[], 0);
             }
-            group.boxes.extend_from_slice(&boxes[first..next]);
+            group.append(&boxes[first..next]);
             group.slots.extend(first as u32..next as u32);
         }
     }

@@ -7,8 +7,8 @@ use super::{ContactEvent, Layers};
 use crate::Error;
 use crate::broadphase::MAX_BOXES;
 use crate::math::tolerance::BOUNDS_PADDING;
-use crate::math::{Aabb, Pose, Scalar, Vector, Wide, check_size};
-use crate::shapes::{AsShapeView, ConvexProxy, Primitive, Shape, ShapeView, kernels};
+use crate::math::{Aabb, Pose, Real, Scalar, Transform, Vector, Wide, check_size};
+use crate::shapes::{AsShapeView, ConvexProxy, Core, Primitive, Shape, ShapeView, kernels};
 use crate::tree::TreeView;
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -220,11 +220,35 @@ impl<V: Vector> Scene<V> {
     pub fn set_pose(&mut self, slot: u32, pose: &Pose<V>) -> Result<(), Error> {
         pose.validate()?;
         let entry = &mut self.entries[slot as usize];
-        if entry.pose != *pose {
+        if entry.pose.transform.translation != pose.transform.translation || entry.pose != *pose {
             entry.pose = *pose;
-            self.refresh(slot);
+            if !self.try_move_ball(slot, &pose.transform) {
+                self.refresh(slot);
+            }
         }
         Ok(())
+    }
+
+    /// [`refresh`](Self::refresh) for the commonest case, of which a game may have tens of thousands: a ball with no
+    /// margin that stays in its tree.
+    #[inline(always)]
+    fn try_move_ball(&mut self, slot: u32, transform: &Transform<V::Wide>) -> bool {
+        let Some(Shape::Ball(ball)) = &self.entries[slot as usize].shape else { return false };
+        let center = match ball.center == V::ZERO {
+            true => transform.translation,
+            false => transform.point(ball.center.widen()),
+        };
+        let radius = ball.radius.to_f64() * transform.scale;
+        let bounds = loosely_around::<V>(&Aabb { min: center, max: center }.grown(radius));
+        let stays = bounds.size().is_finite()
+            && self.tags[slot as usize].indexing == Indexing::Tree
+            && self.margins.get(slot).is_none();
+        if stays {
+            self.proxies[slot as usize].0 = Some(ConvexProxy { core: Core::Point(center), radius });
+            self.mark(slot);
+            self.tree_of(slot).move_to(slot, bounds);
+        }
+        stays
     }
 
     /// Takes the shape out. Unless the slot is then leaving, it is vacant at once.
@@ -276,7 +300,7 @@ impl<V: Vector> Scene<V> {
             let margin = margin * (1.0 + V::Scalar::EPSILON.to_f64());
             bounds = bounds.grown(margin + BOUNDS_PADDING * (bounds.max_abs() + margin));
         }
-        let bounds = Aabb::<V>::enclosing(&bounds);
+        let bounds = loosely_around::<V>(&bounds);
         let indexing = match (bounds.is_ordered(), bounds.min.is_finite() & bounds.max.is_finite())
         {
             (true, true) => Indexing::Tree,
@@ -353,6 +377,16 @@ impl<V: Vector> Scene<V> {
             }
         }
     }
+}
+
+/// It is up to a rounding larger than [`Aabb::enclosing`], and much quicker.
+#[inline(always)]
+fn loosely_around<V: Vector>(wide: &Aabb<V::Wide>) -> Aabb<V> {
+    let spare = |side: V::Wide| match V::Scalar::IS_F32 {
+        true => side.abs() * f64::from(f32::EPSILON) + V::Wide::splat(f32::MIN_POSITIVE.into()),
+        false => V::Wide::ZERO,
+    };
+    Aabb { min: V::narrow(wide.min - spare(wide.min)), max: V::narrow(wide.max + spare(wide.max)) }
 }
 
 /// Stores the proxy of a shape in world space, and returns its bounds.

@@ -54,16 +54,20 @@ impl<V: Vector> SlotTree<V> {
     #[inline]
     pub fn set(&mut self, slot: u32, bounds: Aabb<V>) {
         debug_assert!(bounds.check().is_ok());
-        match self.boxes.get_mut(slot as usize) {
-            Some(stored) if is_occupied(stored) => {
-                let old = core::mem::replace(stored, bounds);
-                if let Some(tree) = self.tree.live()
-                    && old != bounds
-                {
-                    update(tree, &self.boxes, slot);
-                }
-            }
+        match self.boxes.get(slot as usize) {
+            Some(stored) if is_occupied(stored) => self.move_to(slot, bounds),
             _ => self.insert(slot, bounds),
+        }
+    }
+
+    /// [`set`](Self::set) for a slot that has a box.
+    #[inline(always)]
+    pub fn move_to(&mut self, slot: u32, bounds: Aabb<V>) {
+        let stored = &mut self.boxes[slot as usize];
+        let tree = self.tree.live().filter(|_| *stored != bounds);
+        *stored = bounds;
+        if let Some(tree) = tree {
+            update(tree, &self.boxes, slot);
         }
     }
 
