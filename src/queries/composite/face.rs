@@ -3,9 +3,9 @@
 
 use super::midphase::Candidate;
 use crate::math::tolerance::{NEAR_CONTACT, SLIDING_SINE, SLIVER_FACE, THIN_SHAPE};
-use crate::math::{Aabb, Wide, max};
+use crate::math::{Aabb, Wide, clamp, max};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
-use crate::shapes::{ConvexProxy, Core, Facet, Piece};
+use crate::shapes::{ConvexProxy, Core, Facet, Piece, TruncatedCone};
 
 /// Whether a facet that is within a shape's bounds is clearly more than `reach` to the side of it, going by a box
 /// that turns with the shape.
@@ -26,11 +26,47 @@ pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach
             let bounds = facet.bounds();
             (bounds.min - start.max(*end)).max(start.min(*end) - bounds.max)
         }
+        Core::TruncatedCone(cone) if W::IS_3D => W::AXES[0] * side_gap(cone, facet).0,
         _ => return false,
     };
     let reach = reach + shape.radius;
     let limit = reach + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.max_abs() + reach);
     gaps.max(W::ZERO).length_squared() > limit * limit
+}
+
+/// Whether a cylinder or cone stays clearly more than `reach` to the side of a facet, as it moves by `motion`.
+#[inline(never)]
+pub(super) fn passes_beside<W: Wide>(
+    shape: &ConvexProxy<W>,
+    facet: &Facet<W>,
+    motion: W,
+    reach: f64,
+) -> bool {
+    let Core::TruncatedCone(cone) = &shape.core else { return false };
+    let ((gap, towards), reach) = (side_gap(cone, facet), reach + shape.radius);
+    let magnitude = facet.max_abs_from(W::ZERO) + shape.core.max_abs() + motion.max_abs() + reach;
+    gap - max(motion.dot(towards), 0.0) > reach + NEAR_CONTACT * magnitude
+}
+
+/// How far a facet is outside the endless cylinder around a cone, and in which direction from the axis.
+#[inline(always)]
+fn side_gap<W: Wide>(cone: &TruncatedCone<W>, facet: &Facet<W>) -> (f64, W) {
+    let seen = facet.mapped(|vertex| {
+        let offset = vertex - cone.ends[0];
+        offset - cone.axis * offset.dot(cone.axis)
+    });
+    let corners = seen.vertices();
+    let (mut from, mut nearest) = (corners[corners.len() - 1], corners[0]);
+    for &to in corners {
+        let edge = to - from;
+        let point = from + edge * clamp(-from.dot(edge) / edge.length_squared(), 0.0, 1.0);
+        nearest = if point.length_squared() < nearest.length_squared() { point } else { nearest };
+        from = to;
+    }
+    let towards = nearest / nearest.length();
+    // On the axis that is NaN, or else rounding, which may point along it.
+    let is_across = towards.dot(cone.axis).abs() <= NEAR_CONTACT * SLIDING_SINE;
+    (if is_across { seen.span(W::ZERO, towards)[0] - cone.radii[0] } else { 0.0 }, towards)
 }
 
 /// How a convex shape lies over a facet's plane.

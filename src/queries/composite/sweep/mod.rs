@@ -8,17 +8,17 @@ mod impact;
 mod start;
 
 use super::contact::Planes;
-use super::face::{OverFace, is_beside};
+use super::face::{OverFace, is_beside, passes_beside};
 use super::internal_edges::{front_of, outward};
 use super::midphase::{Candidate, ahead, for_each_candidate, for_each_pair};
 use super::pair::Pair;
 use super::placed::with_placed;
 use super::solid::encloses_by_mesh;
-use crate::math::tolerance::{SLIDING_SINE, TOUCHING};
+use crate::math::tolerance::{GRAZE_ERRORS, SLIDING_SINE, TOUCHING};
 use crate::math::{Wide, min};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{Part, Piece, STOP, ShapeView};
+use crate::shapes::{ConvexProxy, Core, Part, Piece, STOP, ShapeView};
 use core::cell::Cell;
 use smallvec::SmallVec;
 
@@ -189,10 +189,14 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             Some(Err(NoHit::Miss)) => return Err(NoHit::Miss),
             quick => quick.and_then(Result::ok),
         };
-        if let Some(clearance) = clearance
-            && !over.is_some_and(|over| over.is_beyond(clearance))
-            && starts_within(own, other, clearance)
+        let doubtful =
+            clearance.filter(|&clearance| !over.is_some_and(|over| over.is_beyond(clearance)));
+        if const { W::IS_3D }
+            && quick.is_none()
+            && matches!(own.convex(), Some(ConvexProxy { core: Core::TruncatedCone(_), .. }))
         {
+            self.rule_out_round(own, other, max_distance, doubtful)?;
+        } else if doubtful.is_some_and(|clearance| starts_within(own, other, clearance)) {
             return Err(NoHit::TooCloseToCall);
         }
         // A convex shape that was clear of a surface has nothing to check about a hit on a face.
@@ -209,6 +213,37 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             self.checked_hit(&Pair { shapes: self.shapes, own, other }, quick, max_distance)
         };
         other.with_piece(pair).ok_or(NoHit::Miss)
+    }
+
+    /// A cylinder or cone is slow to solve, so the check of its start also looks for a plane that it never reaches.
+    #[inline(never)]
+    fn rule_out_round(
+        &self,
+        own: &Piece<'a, W>,
+        other: Candidate<'_, 'a, W>,
+        max_distance: f64,
+        clearance: Option<f64>,
+    ) -> Result<(), NoHit> {
+        let motion = self.cast.direction * max_distance;
+        let reach = clearance.unwrap_or(0.0) + GRAZE_ERRORS * self.error_at(max_distance);
+        if own
+            .convex()
+            .zip(other.facet())
+            .is_some_and(|(own, facet)| passes_beside(own, facet, motion, reach))
+        {
+            return Err(NoHit::Miss);
+        }
+        let Some(clearance) = clearance else { return Ok(()) };
+        other.with_piece(|other| {
+            let at = own.separation(other, reach + max_distance).ok_or(NoHit::Miss)?;
+            let gap =
+                || own.gap_along(other, at.normal, at.point) + min(motion.dot(at.normal), 0.0);
+            match at.distance <= clearance {
+                true => Err(NoHit::TooCloseToCall),
+                false if gap() > reach + own.tolerance(other) => Err(NoHit::Miss),
+                false => Ok(()),
+            }
+        })
     }
 
     #[inline(never)]
