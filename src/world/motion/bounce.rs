@@ -20,7 +20,7 @@ const MAX_BOUNCES: usize = 4096;
 
 /// So many bounces in a row without moving mean that the shape is pinched. Leaving a wedge takes
 /// 180° divided by its angle.
-const MAX_IN_PLACE: u32 = 128;
+const MAX_IN_PLACE: usize = 128;
 
 /// The surfaces that pinch a shape are those of its last so many bounces,
 const MAX_PINCHING: usize = 6;
@@ -224,7 +224,7 @@ impl<W: Wide> Flight<'_, W> {
 
     fn spend(&mut self, mut time: f64) {
         let (launch, mut in_place) = (self.velocity, 0);
-        while self.path.hits.len() < MAX_BOUNCES {
+        while self.path.hits.len() < MAX_BOUNCES && in_place < MAX_IN_PLACE + MAX_PINCHING {
             // A pinched shape glides between the surfaces that pinch it, until it meets another.
             let count = if in_place < MAX_IN_PLACE { 0 } else { MAX_PINCHING };
             let pinching = &self.path.hits[self.path.hits.len() - count..];
@@ -249,7 +249,7 @@ impl<W: Wide> Flight<'_, W> {
             time *= 1.0 - hit.fraction;
             if self.meet(&hit) {
                 self.path.hits.push(hit);
-                in_place = if hit.fraction > 0.0 || count > 0 { 0 } else { in_place + 1 };
+                in_place = if hit.fraction > 0.0 { 0 } else { in_place + 1 };
             }
             if self.velocity.max_abs() < launch.max_abs() * REST_SPEED {
                 self.velocity = W::ZERO;

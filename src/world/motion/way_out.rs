@@ -26,6 +26,8 @@ const COARSENESS: f64 = 1.1;
 const NEAR_EXIT: f64 = 0.75;
 /// How often a direction is turned.
 const MAX_TURNS: usize = 6;
+/// How many pairs of directions are bisected, for a convex shape.
+const MAX_BRACKETS: usize = 4;
 /// This many bring a right angle down to under a degree.
 const BISECTIONS: usize = 7;
 /// How many surfaces give a direction of their own, or let the shape into the parts that carry on from them.
@@ -53,6 +55,23 @@ struct Best<W> {
     way: Option<W>,
     length: f64,
     is_any_open: bool,
+    /// The directions that others were turned to.
+    tried: SmallVec<[W; 64]>,
+    max_turned: usize,
+}
+
+impl<W: Wide> Best<W> {
+    /// Whether a turned direction is new, and there is time for it.
+    fn is_worth_trying(&mut self, direction: W) -> bool {
+        let is_worth = self.tried.len() < self.max_turned
+            && !self.tried.iter().any(|&old| is_close(old, direction));
+        self.tried.extend(is_worth.then_some(direction));
+        is_worth
+    }
+}
+
+fn is_close<W: Wide>(a: W, b: W) -> bool {
+    a.dot(b) >= COPLANAR_COSINE
 }
 
 /// What lies along one direction.
@@ -126,7 +145,11 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
         for code in 1..3usize.pow(W::DIM as u32) {
             let term =
                 |axis: usize| axes[axis] * [0.0, 1.0, -1.0][code / 3usize.pow(axis as u32) % 3];
-            all.extend((term(0) + term(1) + term(2)).normalized());
+            let way = term(0) + term(1) + term(2);
+            // Each try costs a composite as much as all of them do a convex shape, so it goes only towards the faces.
+            all.extend(
+                way.normalized().filter(|_| self.mover.is_convex() || way.length_squared() < 1.5),
+            );
         }
         all
     }
@@ -158,18 +181,33 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
 
     /// The shortest way out that `directions` lead to, and whether any was still open as far as it looked.
     fn best_of(&self, directions: &[W], longest: f64) -> (Option<W>, bool) {
-        let mut best = Best { way: None, length: longest, is_any_open: false };
+        let mut best = Best {
+            way: None,
+            length: longest,
+            is_any_open: false,
+            tried: SmallVec::new(),
+            max_turned: directions.len() + MAX_TURNS,
+        };
+        let mut brackets = SmallVec::<[_; 36]>::new();
         for &first in directions {
-            if let Some(bracket) = self.turn_from(first, &mut best) {
-                self.bisect(bracket, &mut best);
-            }
+            let is_new = |new: &[W; 2]| {
+                !brackets
+                    .iter()
+                    .any(|old: &[W; 2]| is_close(old[0], new[0]) && is_close(old[1], new[1]))
+            };
+            let bracket = self.turn_from(first, &mut best).filter(is_new);
+            brackets.extend(bracket);
+        }
+        for &bracket in brackets.iter().take(if self.mover.is_convex() { MAX_BRACKETS } else { 0 })
+        {
+            self.bisect(bracket, &mut best);
         }
         (best.way, best.is_any_open)
     }
 
     /// Returns the last two directions that a shorter way may lie between.
     fn turn_from(&self, mut direction: W, best: &mut Best<W>) -> Option<[W; 2]> {
-        let (mut planes, mut bracket) = (SmallVec::<[_; MAX_TURNS]>::new(), None);
+        let (mut planes, mut bracket) = (SmallVec::<[_; 2 * MAX_TURNS]>::new(), None);
         let (mut target, mut previous) = (direction * self.limit(direction), direction);
         let mut was_blocked = false;
         for _ in 0..MAX_TURNS {
@@ -194,7 +232,7 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
             planes.push(plane);
             planes.extend(out.and_then(|way| self.next_plane(way, &plane, &planes)));
             match solve_planes(target, &planes).and_then(W::normalized) {
-                Some(next) if next.dot(direction) < COPLANAR_COSINE => {
+                Some(next) if !is_close(next, direction) && best.is_worth_trying(next) => {
                     (previous, direction) = (direction, next)
                 }
                 _ => break,
