@@ -186,9 +186,8 @@ impl<V: Vector, T> Broadphase<V, T> for Bvh<V, T> {
     where
         T: 'a,
     {
-        let (store, boxes) = (&self.store, self.store.boxes());
-        let view = TreeView { tree: self.tree.get_or_build(&|| DynamicTree::new(boxes)), boxes };
-        kernels::bvh_pairs(&mut self.pairs, view, &mut |pairs| {
+        let store = &self.store;
+        kernels::bvh_pairs(&mut self.pairs, &self.tree, &store.slots, &mut |pairs| {
             store.visit_pairs(pairs, &mut visit)
         });
     }

@@ -1,27 +1,28 @@
-//! The pairs of a `Bvh`. While few boxes change between two calls, they are kept.
+//! The pairs of a `Bvh`. Box pruning finds them in half the time of a walk through the tree. While few boxes change
+//! between two calls, they are kept, and the tree is searched around only those.
 
-use super::pair_cache::{PairCache, SEARCH_COST};
-use super::slots::reserve_gently;
+use super::box_pruning::PairFinder;
+use super::pair_cache::{PairCache, SEARCH_COST, append};
+use super::slots::Slots;
 use crate::math::Vector;
-use crate::tree::TreeView;
+use crate::tree::{DeferredTree, DynamicTree, TreeView};
 use core::cell::Cell;
 
 /// With more pairs than this for each box none is kept, so that memory stays in proportion to the boxes.
 const MAX_PAIRS_PER_BOX: usize = 16;
-/// How many pairs are handed over at a time when none is kept.
-const BATCH: usize = 256;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TreePairs {
     cache: PairCache,
-    /// How many more changes before the next call would still count as few.
-    allowance: usize,
+    /// Since the last call.
+    changes: usize,
+    finder: PairFinder,
 }
 
 impl TreePairs {
     #[inline]
     pub(super) fn mark_changed(&mut self, slot: u32) {
-        self.allowance = self.allowance.saturating_sub(1);
+        self.changes = self.changes.saturating_add(1);
         if !self.cache.is_invalid() {
             self.cache.mark_changed(slot);
         }
@@ -30,30 +31,36 @@ impl TreePairs {
     /// Ends a frame, and hands over all its pairs, some at a time.
     pub(super) fn pairs<V: Vector>(
         &mut self,
-        view: TreeView<'_, V>,
+        tree: &DeferredTree<V::Wide>,
+        slots: &Slots<V>,
         sink: &mut dyn FnMut(&[[u32; 2]]),
     ) {
-        let (slots, limit) = (view.boxes.len(), view.boxes.len().saturating_mul(MAX_PAIRS_PER_BOX));
-        let were_few = core::mem::replace(&mut self.allowance, slots / SEARCH_COST + 1) > 0;
-        if !self.cache.is_invalid() {
-            self.search_around_changes(view, limit);
+        let (boxes, changes) = (slots.boxes(), core::mem::take(&mut self.changes));
+        let limit = boxes.len().saturating_mul(MAX_PAIRS_PER_BOX);
+        if !self.cache.is_invalid() && changes > 0 {
+            let tree = tree.get_or_build(&|| DynamicTree::new(boxes));
+            self.search_around_changes(TreeView { tree, boxes }, limit);
         }
         if self.cache.is_invalid() {
-            let (room, mut is_kept) = (if were_few { limit } else { BATCH }, were_few);
-            self.cache.refill(slots, |pairs| {
-                view.tree.pairs(&mut |a, b| {
-                    if pairs.len() == room {
-                        sink(pairs);
-                        pairs.clear();
-                        is_kept = false;
-                    }
-                    if view.confirms(a, &view.boxes[b]) {
-                        reserve_gently(pairs, 1);
-                        pairs.push([a as u32, b as u32]);
-                    }
-                });
+            let mut is_kept = changes <= boxes.len() / SEARCH_COST;
+            self.cache.refill(boxes.len(), |pairs| {
+                self.finder.find_in_batches(
+                    boxes,
+                    slots.len() == boxes.len(),
+                    &mut |firsts, seconds| {
+                        is_kept &= pairs.len() < limit;
+                        if !is_kept {
+                            sink(pairs);
+                            pairs.clear();
+                        }
+                        append(pairs, firsts, seconds);
+                    },
+                );
                 is_kept
             });
+            if is_kept {
+                self.finder = PairFinder::default();
+            }
         }
         sink(self.cache.pairs());
     }

@@ -66,8 +66,12 @@ kernels! {
     fn bvh_remove(tree: &mut TreeOf<V>, pairs: &mut TreePairs, boxes: &[Aabb<V>], slot: u32) = bvh_changes::remove;
     fn bvh_update(tree: &mut TreeOf<V>, pairs: &mut TreePairs, slots: &mut Slots<V>, handle: Handle, bounds: &Aabb<V>)
         -> Updated = bvh_changes::update;
-    fn bvh_pairs(pairs: &mut TreePairs, view: TreeView<'_, V>, sink: &mut dyn FnMut(&[[u32; 2]]))
-        = TreePairs::pairs;
+    fn bvh_pairs(
+        pairs: &mut TreePairs,
+        tree: &TreeOf<V>,
+        slots: &Slots<V>,
+        sink: &mut dyn FnMut(&[[u32; 2]]),
+    ) = TreePairs::pairs;
     fn bvh_search_where(
         view: TreeView<'_, V>,
         region: &Aabb<V>,

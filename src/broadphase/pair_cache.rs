@@ -88,3 +88,9 @@ impl PairCache {
         self.changed.clear();
     }
 }
+
+#[inline(never)]
+pub(super) fn append(pairs: &mut Vec<[u32; 2]>, firsts: &[u32], seconds: &[u32]) {
+    reserve_gently(pairs, firsts.len());
+    pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
+}

@@ -4,6 +4,7 @@
 //! their outer loops, which call the solvers that are compiled here.
 
 use super::composite::manifold::Grouping;
+use super::composite::point::closest_on_simplices;
 use super::convex::{self, CastInput};
 use super::results::{Contact, Manifold, RayHit, SweepHit, widen_margin};
 use super::{ManifoldCache, dispatch, primitive};
@@ -21,7 +22,11 @@ kernels! {
 
     // In place, since a vector that is returned comes apart, and then so do the inlined paths beside the call.
     fn move_to_closest(shape: &View<V>, point: &mut V) {
-        *point = dispatch::closest_point(shape, point.widen()).map_or(*point, V::narrow);
+        let quick = match shape {
+            ShapeView::Composite(composite) => closest_on_simplices(composite, point.widen()),
+            _ => None,
+        };
+        *point = quick.or_else(|| dispatch::closest_point(shape, point.widen())).map_or(*point, V::narrow);
     }
 
     fn manifold(a: &View<V>, b: &View<V>, margin: ScalarOf<V>) -> Option<Manifold<V>> {

@@ -78,12 +78,6 @@ impl<W: Wide> Tree<W> {
         matching(self, test, &mut visit)
     }
 
-    /// Visits each two items whose boxes overlap, once; exactly those if they came from `f32`.
-    #[inline]
-    pub fn pairs(&self, visit: &mut dyn FnMut(usize, usize)) {
-        kernels::pairs_within(self, visit);
-    }
-
     /// Like [`pairs`](Self::pairs), for an item of this tree and an item of `other`.
     #[inline]
     pub fn pairs_with(&self, other: &Self, visit: &mut dyn FnMut(usize, usize)) {
@@ -107,14 +101,14 @@ impl<W: Wide> Tree<W> {
     }
 
     /// Visits each item whose box is within `max_distance` of `target`, which may be a point.
-    /// The gap on each axis counts times its weight, which is at most 1.
+    /// The gap on each axis counts times any weight, which is at most 1.
     ///
     /// The order, and what `visit` returns, are as for [`cast`](Self::cast).
     #[inline]
     pub fn nearest(
         &self,
         target: &Aabb<W>,
-        weights: W,
+        weights: Option<&W>,
         max_distance: f64,
         visit: &mut dyn FnMut(usize) -> f64,
     ) {

@@ -31,13 +31,13 @@ kernels! {
         visit: &mut VisitItem<ControlFlow<()>>,
     ) -> ControlFlow<()> = overlap::overlapping_where;
 
-    fn pairs_within(tree: &Tree<W>, visit: &mut VisitItemPair) = pairs::pairs_within;
+
     fn pairs_between(first: &Tree<W>, second: &Tree<W>, visit: &mut VisitItemPair)
         = pairs::pairs_between;
 
     fn cast_box(tree: &Tree<W>, start: &Aabb<W>, motion: W, max_t: f64, visit: &mut VisitItem<f64>)
         = ordered::cast;
-    fn nearest_items(tree: &Tree<W>, target: &Aabb<W>, weights: W, max: f64, visit: &mut VisitItem<f64>)
+    fn nearest_items(tree: &Tree<W>, target: &Aabb<W>, weights: Option<&W>, max: f64, visit: &mut VisitItem<f64>)
         = ordered::nearest;
     fn best_items_first(
         tree: &Tree<W>,

@@ -25,7 +25,7 @@ pub(super) fn cast<W: Wide>(
 pub(super) fn nearest<W: Wide>(
     tree: &Tree<W>,
     target: &Aabb<W>,
-    weights: W,
+    weights: Option<&W>,
     max_distance: f64,
     visit: &mut dyn FnMut(usize) -> f64,
 ) {

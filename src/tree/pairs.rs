@@ -1,4 +1,4 @@
-//! The overlapping pairs of items, between two trees or within one, by simultaneous descent.
+//! The overlapping pairs of items, between two trees, by simultaneous descent.
 //!
 //! All the work is tasks of one kind: test one lane of one tree against a whole node of the other.
 //! If that lane holds a node, each lane that it hits is tested against that node next, so the two
@@ -8,7 +8,7 @@ use super::bounds::Bounds;
 use super::hierarchy::Tree;
 use super::nodes::{Child, LANES, QueryBox, ROOT, compress, lane_numbers};
 use crate::math::{Wide, with_simd_256};
-use core::hint::select_unpredictable;
+
 use core::ops::Range;
 use fearless_simd::{i32x8, mask32x8, prelude::*};
 
@@ -21,20 +21,13 @@ const STACK: usize = 384;
 /// Set in a task's node if that is in the first tree, and the lane in the second.
 const REVERSED: i32 = i32::MIN;
 
-pub(super) fn pairs_within<W: Wide>(tree: &Tree<W>, visit: &mut dyn FnMut(usize, usize)) {
-    let mut traversal =
-        PairTraversal { trees: [tree; 2], is_one_tree: true, is_one_space: true, visit };
-    traversal.run(0..tree.nodes.len(), &mut Tasks::new());
-}
-
 pub(super) fn pairs_between<W: Wide>(
     first: &Tree<W>,
     second: &Tree<W>,
     visit: &mut dyn FnMut(usize, usize),
 ) {
     let is_one_space = first.mapping == second.mapping;
-    let mut traversal =
-        PairTraversal { trees: [first, second], is_one_tree: false, is_one_space, visit };
+    let mut traversal = PairTraversal { trees: [first, second], is_one_space, visit };
     traversal.run(ROOT..ROOT + 1, &mut Tasks::new());
 }
 
@@ -76,7 +69,7 @@ type ItemPairs = PairList<{ ROUND * LANES }>;
 
 struct PairTraversal<'a, W> {
     trees: [&'a Tree<W>; 2],
-    is_one_tree: bool,
+
     /// Whether the trees have the same mapping, so that their boxes compare directly.
     is_one_space: bool,
     visit: &'a mut dyn FnMut(usize, usize),
@@ -147,10 +140,7 @@ impl<W: Wide> PairTraversal<'_, W> {
         } else {
             QueryBox::new(simd, &remap(&node.lane(lane), own, other))
         };
-        // Within one node, each lane is tested only against those after it.
-        let is_own_node = self.is_one_tree & (own_index == target_index as u32);
-        let after = select_unpredictable(is_own_node, lane as i32, -1);
-        let hits = against.overlaps(simd, &query) & lane_numbers(simd).simd_gt(after);
+        let hits = against.overlaps(simd, &query);
 
         // An item goes on against each node that it hits. A node becomes the target of each hit.
         let splat = |value: i32| i32x8::splat(simd, value);

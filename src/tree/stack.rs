@@ -67,9 +67,10 @@ impl<'a> Stack<'a> {
         if lanes.is_power_of_two() {
             return Some(Child(children[lanes.trailing_zeros() as usize % LANES]));
         }
+
         // A key is a rank whose last three bits name the lane.
         let never = i32x8::splat(simd, i32::MAX);
-        let keys = wanted.select(ranks & !7 | lane_numbers(simd), never);
+        let keys = ranks & !7 | wanted.select(lane_numbers(simd), never);
         // The nearest two go in order. Sorting the rest costs more than it saves.
         let first = min_lane(keys);
         let second = min_lane(keys.simd_eq(first).select(never, keys));

@@ -98,9 +98,7 @@ fn check_regions<W: Wide>() {
             let max_distance = boxes.first().map_or(0.0, |first| gap(first, &region));
             let _ = tree.overlapping(&region, |item| note(0, item));
             let _ = tree.matching(&|node| node.overlaps(&region), |item| note(1, item));
-            tree.nearest(&region, W::splat(1.0), max_distance, &mut |item| {
-                (note(2, item), max_distance).1
-            });
+            tree.nearest(&region, None, max_distance, &mut |item| (note(2, item), max_distance).1);
             tree.best_first(max_distance, &|node, _| gap(node, &region), &mut |item| {
                 (note(3, item), max_distance).1
             });
@@ -164,7 +162,11 @@ fn check_pairs<W: Wide>() {
 
         let count = boxes.len();
         let mut visits = vec![0; count * count];
-        tree.pairs(&mut |a, b| visits[a.min(b) * count + a.max(b)] += 1);
+        tree.pairs_with(tree, &mut |a, b| {
+            if a < b {
+                visits[a * count + b] += 1
+            }
+        });
         assert_covers(&visits, |pair| {
             pair / count < pair % count && boxes[pair / count].overlaps(&boxes[pair % count])
         });

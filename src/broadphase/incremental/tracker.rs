@@ -5,8 +5,11 @@ use super::fat_aabbs::{FatAabbs, FrameStats};
 use super::runs::SortedRuns;
 use crate::Error;
 use crate::broadphase::box_pruning::{ColumnIndex, PairFinder, list_ordered};
-use crate::broadphase::slots::{Handle, Slots, VisitSlot, reserve_gently};
-use crate::broadphase::{linear, pair_cache::PairCache};
+use crate::broadphase::slots::{Handle, Slots, VisitSlot};
+use crate::broadphase::{
+    linear,
+    pair_cache::{PairCache, append},
+};
 use crate::math::{Aabb, Vector};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -159,12 +162,6 @@ impl<V: Vector> PairTracker<V> {
             }
         }
     }
-}
-
-#[inline(never)]
-fn append(pairs: &mut Vec<[u32; 2]>, firsts: &[u32], seconds: &[u32]) {
-    reserve_gently(pairs, firsts.len());
-    pairs.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [a, b]));
 }
 
 #[inline(never)]

@@ -4,7 +4,7 @@ use crate::math::tolerance::{NEAR_CONTACT, NUDGE_SINE};
 use crate::math::{Aabb, MapInline, Wide, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{ConvexProxy, Core, Facet, MeshView, Part, PartSearch};
+use crate::shapes::{Composite, ConvexProxy, Core, Facet, MeshView, Part, PartSearch, STOP};
 
 /// The facet that `point` is on.
 pub(super) fn facet_at<W: Wide>(shape: &MeshView<W>, point: W) -> Option<Facet<W>> {
@@ -114,6 +114,34 @@ fn simplex<W: Wide>(facet: &Facet<W>) -> Option<ConvexProxy<'static, W>> {
 
 fn separation<W: Wide>(point: W, facet: &Facet<W>) -> Option<Separation<W>> {
     convex::signed_distance(&ConvexProxy::sharp(Core::Point(point)), &facet.proxy(), f64::INFINITY)
+}
+
+/// The closest point of a plain surface of segments or triangles , if `point` is clearly off it.
+#[inline(always)]
+pub(crate) fn closest_on_simplices<W: Wide>(shape: &Composite<W>, point: W) -> Option<W> {
+    let (mut least, mut earliest, mut offset, mut is_sure) =
+        (f64::INFINITY, usize::MAX, W::ZERO, true);
+    let (mut squared, mut size) = (least, 0.0);
+    shape.nearest_simplices(point, least, |corners, part| {
+        if !is_beyond(corners.as_ref(), point, least) {
+            let core = match W::IS_2D {
+                true => Core::Segment([corners[0], corners[1]]),
+                false => Core::Triangle([0, 1, 2].map_inline(|i| corners[i])),
+            };
+            let Some(found) = convex::offset_from_core(point, &core) else {
+                is_sure = false;
+                return STOP;
+            };
+            if (found.length_squared(), part) < (squared, earliest) {
+                (squared, least, earliest, offset) =
+                    (found.length_squared(), found.length(), part, found);
+                size = corners[0].max_abs() + corners[1].max_abs();
+            }
+        }
+        least
+    })?;
+    let doubt = NEAR_CONTACT * (point.max_abs() + size);
+    (is_sure && least > doubt && least < f64::INFINITY).then(|| point - offset)
 }
 
 /// The mesh's closest point to `point` and its distance, if that is at most `max_distance`. It is zero

@@ -46,7 +46,7 @@ fn is_clear<W: Wide>(offset: W, doubt: f64) -> bool {
 
 /// The vector to `point` from the closest point of the core; zero inside it.
 #[inline(always)]
-fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
+pub(crate) fn offset_from_core<W: Wide>(point: W, core: &Core<W>) -> Option<W> {
     match core {
         Core::Point(center) => Some(point - *center),
         Core::Segment([start, end]) => Some(from_edge(point - *start, *end - *start)),

@@ -40,7 +40,7 @@ mod simplex;
 mod sweep;
 
 pub(crate) use cast::{CastInput, NoHit, TimeOfImpact};
-pub(crate) use closest_point::closest_point;
+pub(crate) use closest_point::{closest_point, offset_from_core};
 pub(crate) use containment::{contains, plane_contains};
 pub(crate) use dispatch::{
     ball_distance, ball_signed_distance, clearly_touches_ball, clearly_touches_segment, distance,

@@ -178,12 +178,15 @@ pub(super) fn triangle<W: Wide>(
     let inset = min(min(of_b, of_c), approach.abs() - (of_b + of_c));
 
     let (size, doubt) = (ab.abs().max(ac.abs()).max_element(), tolerance * (CLEAR_CUT / TOUCHING));
+    if inset < -doubt * size {
+        return Entry::Miss;
+    }
     let squared = normal.length_squared();
     let is_sliver = squared <= CLEAR_CUT_SINE_SQUARED * ab.length_squared() * ac.length_squared();
-    if is_sliver | (inset.abs() <= doubt * size) | (height.abs() <= doubt * size * size) {
+    if is_sliver | (inset <= doubt * size) | (height.abs() <= doubt * size * size) {
         return Entry::TooCloseToCall;
     }
-    if min(inset, height) < 0.0 {
+    if height < 0.0 {
         return Entry::Miss;
     }
     hit(height / approach.abs(), normal / sqrt(squared).copysign(sign))

@@ -111,6 +111,7 @@ pub(crate) fn closest_point<W: Wide>(shape: &ShapeView<W>, point: W) -> Option<W
     {
         return convex::closest_point(proxy, point).or_else(|| convex::point_outside(proxy, point));
     }
+
     match point.is_finite().then(|| closest_within(shape, point, f64::INFINITY)).flatten() {
         Some((distance, closest)) => (distance > 0.0).then_some(closest),
         None => Some(W::splat(f64::NAN)),

@@ -231,6 +231,10 @@ impl<V: Vector> Children<V::Wide> for CompoundData<V> {
         &self.surface
     }
 
+    fn surface_tree(&self) -> Option<(&Tree<V::Wide>, &[<V::Wide as Wide>::Axes])> {
+        (!self.surface.is_empty()).then_some((&self.tree, &self.surface))
+    }
+
     fn few_leaves(&self) -> Option<usize> {
         Some(self.proxies.len()).filter(|&count| count > 0)
     }

@@ -224,7 +224,9 @@ impl<V: Vector> Facets<V::Wide> for Mesh<V> {
         max_distance: f64,
         visit: &mut dyn FnMut(&Facet<V::Wide>) -> f64,
     ) {
-        search.run(&self.tree, max_distance, &mut |facet| visit(&self.facet(facet)));
+        search.run(&self.tree, max_distance, &mut |facet| {
+            visit(&Facet::simplex(self.facet_vertices(facet), facet as u32, 0))
+        });
     }
 
     fn cast_ray(
@@ -253,9 +255,8 @@ impl<V: Vector> FacetTree<V::Wide> for Mesh<V> {
         &self.tree
     }
 
-    #[inline(always)]
-    fn facet(&self, item: usize) -> Facet<V::Wide> {
-        Facet::simplex(self.facet_vertices(item), item as u32, 0)
+    fn vertices(&self, item: usize) -> <V::Wide as Wide>::Axes {
+        self.facet_vertices(item)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A mesh's facets in world space, whatever its pose.
 
 use super::placement::{Placement, Storage, localise, padded_bounds};
-use super::{Facet, FacetHit, Facets, Interior, PartSearch, RayGoal, STOP};
+use super::{Facet, FacetHit, FacetTree, Facets, Interior, PartSearch, RayGoal, STOP};
 use crate::math::tolerance::{BOUNDS_PADDING, INSIDE_PROBE};
 use crate::math::{Aabb, MapInline, Stretch, Transform, Wide, max};
 use crate::shapes::{Core, Cuboid, RayInput, ShapeView};
@@ -116,7 +116,8 @@ impl<W: Wide> MeshView<'_, W> {
             + other.bounds().max_abs()
             + (from.translation.max_abs() + to.translation.max_abs());
         let reach = (reach + 4.0 * BOUNDS_PADDING * (magnitude + reach)) / to.scale;
-        let stretched = |facet: Facet<W>, by: &Option<Stretch<W>>| {
+        let facet_of = |tree: &dyn FacetTree<W>, item: usize, by: &Option<Stretch<W>>| {
+            let facet = Facet::simplex(tree.vertices(item), item as u32, 0);
             by.as_ref().map_or(facet, |by| facet.stretched(by))
         };
         let in_their_tree =
@@ -126,10 +127,10 @@ impl<W: Wide> MeshView<'_, W> {
             in_their_tree(padded_bounds(&bounds, &relative, 0.0).grown(reach))
         };
         Some(ours.items().items_near(theirs.items(), &to_other, &mut |item, front| {
-            let (local, mut placed) = (stretched(ours.facet(item), &our_stretch), None);
+            let (local, mut placed) = (facet_of(ours, item, &our_stretch), None);
             let moved = local.mapped(|vertex| relative.point(vertex));
             front.overlapping(&in_their_tree(moved.bounds().grown(reach)), &mut |item| {
-                let facet = stretched(theirs.facet(item), &their_stretch);
+                let facet = facet_of(theirs, item, &their_stretch);
                 if moved.has_beyond(&facet, reach) || facet.has_beyond(&moved, reach) {
                     return ControlFlow::Continue(());
                 }

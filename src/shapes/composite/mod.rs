@@ -111,7 +111,7 @@ pub(crate) trait Facets<W: Wide> {
 pub(crate) trait FacetTree<W: Wide> {
     fn items(&self) -> &Tree<W>;
 
-    fn facet(&self, item: usize) -> Facet<W>;
+    fn vertices(&self, item: usize) -> W::Axes;
 }
 
 /// What lies behind a shape's facets.
@@ -153,6 +153,11 @@ pub(crate) trait Children<W: Wide> {
     /// If every child is a [facet](Facet::of_shape), so that nothing is inside: their vertices. Else none.
     fn surface(&self) -> &[W::Axes] {
         &[]
+    }
+
+    /// The same with their tree, if there are any.
+    fn surface_tree(&self) -> Option<(&Tree<W>, &[W::Axes])> {
+        None
     }
 
     /// How many children there are, if they are few, all convex, and no facets.

@@ -78,9 +78,9 @@ impl<W: Wide> PartSearch<'_, W> {
                     _ => ControlFlow::Break(()),
                 });
             }
-            Self::Nearest(target) => tree.nearest(target, W::splat(1.0), max_distance, visit),
+            Self::Nearest(target) => tree.nearest(target, None, max_distance, visit),
             Self::NearestWeighted(target, weights) => {
-                tree.nearest(target, *weights, max_distance, visit)
+                tree.nearest(target, Some(weights), max_distance, visit)
             }
             Self::Cast(start, motion) => tree.cast(start, *motion, max_distance, visit),
             Self::BestFirst(rank) => tree.best_first(max_distance, rank, visit),

@@ -74,6 +74,35 @@ impl<'a, W: Wide> Composite<'a, W> {
         }
     }
 
+    /// Offers the segments or triangles near `point` with their parts, as [`Tree::nearest`](crate::tree::Tree::nearest)
+    /// does, if the composite
+    /// is nothing else and has no pose. That spares making and placing a facet for each.
+    #[inline(always)]
+    pub fn nearest_simplices(
+        &self,
+        point: W,
+        max_distance: f64,
+        mut visit: impl FnMut(&W::Axes, usize) -> f64,
+    ) -> Option<()> {
+        let target = Aabb { min: point, max: point };
+        match self {
+            Self::Mesh(MeshView { shape, placement: Placement(None) }) => {
+                let (facets, None) = shape.tree().filter(|_| self.is_surface())? else {
+                    return None;
+                };
+                facets.items().nearest(&target, None, max_distance, &mut |item| {
+                    visit(&facets.vertices(item), item)
+                });
+            }
+            Self::Compound(CompoundView { shape, placement: Placement(None) }) => {
+                let (tree, surface) = shape.surface_tree()?;
+                tree.nearest(&target, None, max_distance, &mut |item| visit(&surface[item], item));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
     pub fn bounds(&self) -> Aabb<W> {
         let (local, placement) = self.placed();
         placement.bounds(&local)
