@@ -42,13 +42,14 @@ impl TreePairs {
             self.search_around_changes(TreeView { tree, boxes }, limit);
         }
         if self.cache.is_invalid() {
-            let mut is_kept = changes <= boxes.len() / SEARCH_COST;
+            let (mut is_kept, mut count) = (changes <= boxes.len() / SEARCH_COST, 0);
             self.cache.refill(boxes.len(), |pairs| {
                 self.finder.find_in_batches(
                     boxes,
                     slots.len() == boxes.len(),
                     &mut |firsts, seconds| {
-                        is_kept &= pairs.len() < limit;
+                        count += firsts.len();
+                        is_kept &= count < limit;
                         if !is_kept {
                             sink(pairs);
                             pairs.clear();
@@ -58,7 +59,7 @@ impl TreePairs {
                 );
                 is_kept
             });
-            if is_kept {
+            if is_kept || count >= limit {
                 self.finder = PairFinder::default();
             }
         }

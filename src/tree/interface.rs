@@ -78,7 +78,7 @@ impl<W: Wide> Tree<W> {
         matching(self, test, &mut visit)
     }
 
-    /// Like [`pairs`](Self::pairs), for an item of this tree and an item of `other`.
+    /// Visits each item of this tree and item of `other` whose boxes touch, once.
     #[inline]
     pub fn pairs_with(&self, other: &Self, visit: &mut dyn FnMut(usize, usize)) {
         kernels::pairs_between(self, other, visit);

@@ -116,7 +116,7 @@ fn separation<W: Wide>(point: W, facet: &Facet<W>) -> Option<Separation<W>> {
     convex::signed_distance(&ConvexProxy::sharp(Core::Point(point)), &facet.proxy(), f64::INFINITY)
 }
 
-/// The closest point of a plain surface of segments or triangles , if `point` is clearly off it.
+/// The closest point of a plain surface of segments or triangles, if `point` is clearly off it.
 #[inline(always)]
 pub(crate) fn closest_on_simplices<W: Wide>(shape: &Composite<W>, point: W) -> Option<W> {
     let (mut least, mut earliest, mut offset, mut is_sure) =

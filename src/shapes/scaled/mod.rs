@@ -40,6 +40,9 @@ pub struct Scaled<V: Vector, G> {
 /// The most scalings that may lie one within the next.
 const MAX_DEPTH: usize = 8;
 
+/// Beyond the product of any two `f32`s, and short of where the solvers' products overflow.
+const MAX_REACH: f64 = 1e78;
+
 /// A shape once it is stretched. Behind this trait, its code is compiled only in programs that make one.
 pub(crate) trait Stretched<W: Wide>: Send + Sync {
     fn view(&self) -> ShapeView<'_, W>;
@@ -88,8 +91,8 @@ fn check_and_stretch<V: Vector>(
         return Err(Error::TooMany { name: "levels of nested scalings", limit: MAX_DEPTH });
     }
     let (bounds, by) = (source.view().bounds(), Stretch(factors.widen()));
-    if bounds.check().is_ok() {
-        by.bounds(&bounds).check()?;
+    if bounds.check().is_ok() && by.bounds(&bounds).max_abs() > MAX_REACH {
+        return Err(Error::Malformed { reason: "the scaled shape is too large", index: None });
     }
     Ok(stretch(source, by))
 }

@@ -223,8 +223,16 @@ impl<W: Wide> Flight<'_, W> {
     }
 
     fn spend(&mut self, mut time: f64) {
-        let (launch, mut in_place) = (self.velocity, 0);
+        let (launch, mut unpinched, mut in_place) = (self.velocity, self.velocity, 0);
         while self.path.hits.len() < MAX_BOUNCES && in_place < MAX_IN_PLACE + MAX_PINCHING {
+            if in_place == 0 {
+                unpinched = self.velocity;
+            } else if in_place == MAX_IN_PLACE
+                && self.velocity.length() > unpinched.length() * (1.0 + SLIDING_SINE)
+            {
+                // Bumpers that pinch a shape would speed it up without end.
+                self.velocity = unpinched;
+            }
             // A pinched shape glides between the surfaces that pinch it, until it meets another.
             let count = if in_place < MAX_IN_PLACE { 0 } else { MAX_PINCHING };
             let pinching = &self.path.hits[self.path.hits.len() - count..];

@@ -5,6 +5,7 @@ use super::collide_and_slide::{Ending, Path, Response};
 use super::footing::Purpose;
 use super::mover::{CastHit, Mover};
 
+use super::obstacles::Solids;
 use super::slide::SlideConfig;
 use crate::math::tolerance::{SLOPE_ROUNDING, UP_ROUNDING};
 use crate::math::{Wide, clamp, max, min, sqrt};
@@ -66,7 +67,12 @@ impl<W: Wide> Character<'_, '_, W> {
         let leg = mover.extent(-up);
         let height = leg + mover.extent(up);
         if config.one_way_depth > 0.0 && rise <= 0.0 {
-            path.offset = mover.lifted(path.offset, up, min(config.one_way_depth, height));
+            path.offset = mover.lifted(
+                Solids::None,
+                path.offset,
+                up,
+                min(config.one_way_depth, max(height, mover.width)),
+            );
         }
 
         let slope_cos = libm::cos(clamp(config.max_slope, 0.0, STEEPEST) + SLOPE_ROUNDING);

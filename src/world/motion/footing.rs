@@ -65,10 +65,12 @@ impl<W: Wide> Character<'_, '_, W> {
         let inward = self.inward(hit).filter(|_| is_low)?;
         let highest =
             self.step_height + max(self.mover.probe, self.mover.skin) * f64::from(purpose as u8);
-        let base = self.depth_of_base(hit, -inward, highest)?;
+        let mut bases = self.depths_of_base(hit, -inward, highest);
         match self.top_of_edge(hit, inward, purpose).or_else(|| self.top_of_face(hit, inward)) {
-            Some(top) => (base + max(top.height, 0.0) <= highest).then_some(top.normal),
-            None => self.has_crest(hit, inward, highest - base).then_some(self.up),
+            Some(top) => {
+                bases.any(|base| base + max(top.height, 0.0) <= highest).then_some(top.normal)
+            }
+            None => self.has_crest(hit, inward, highest - bases.reduce(min)?).then_some(self.up),
         }
     }
 
@@ -110,12 +112,13 @@ impl<W: Wide> Character<'_, '_, W> {
             })
     }
 
-    /// How far below a hit the ground in front of it is, if no more than `most`. It may be across a narrow gap.
-    fn depth_of_base(&self, hit: &CastHit<W>, outward: W, most: f64) -> Option<f64> {
+    /// How far below a hit the ground is at some places in front of it, where that is no more than `most`. There may be
+    /// a narrow gap between.
+    fn depths_of_base(&self, hit: &CastHit<W>, outward: W, most: f64) -> impl Iterator<Item = f64> {
         let (spare, reach) =
             (2.0 * self.mover.probe, self.mover.extent(outward) + self.mover.extent(-outward));
         let reach = max(self.step_height, reach * 0.75);
-        (0..=SAMPLES).find_map(|sample| {
+        (0..=SAMPLES).filter_map(move |sample| {
             let aside = spare + reach * f64::from(sample) / f64::from(SAMPLES);
             Some(
                 self.ray_down(hit.point + outward * aside + self.up * spare, most + spare)?

@@ -106,10 +106,6 @@ impl<'a, W: Wide> Mover<'a, W> {
         min(self.skin, self.probe)
     }
 
-    pub fn is_convex(&self) -> bool {
-        matches!(self.view, ShapeView::Convex(_))
-    }
-
     pub fn pass(&mut self, slot: u32) {
         self.passed.insert(self.passed.partition_point(|&other| other < slot), slot);
     }
@@ -179,7 +175,11 @@ impl<'a, W: Wide> Mover<'a, W> {
     ///
     /// With no room at all it shrinks a little, which lets it pass the seams of an exact fit.
     pub fn fit_padding(&mut self, clearance: f64) {
-        let most = if self.is_convex() { self.skin - self.play() / 2.0 } else { self.inset / 2.0 };
+        let most = if matches!(self.view, ShapeView::Convex(_)) {
+            self.skin - self.play() / 2.0
+        } else {
+            self.inset / 2.0
+        };
         self.padding = clamp(clearance - self.play() * MIN_GAP, self.least_padding(), most);
     }
 }

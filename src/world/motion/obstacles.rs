@@ -22,6 +22,8 @@ const ONE_WAY_COSINE: f64 = 0.173_648_177_666_930_33;
 pub(super) enum Solids<'a, W: Wide> {
     All,
     None,
+    /// None, nor any one-way shape but that in this slot.
+    NoneBut(u32),
     /// Those that it does not touch at the start, and that pass a test.
     New(&'a Counts<'a, W>),
 }
@@ -61,11 +63,12 @@ impl<W: Wide> Mover<'_, W> {
         Course::of_sweep(body, cast).first(self.shapes, |slot, shape, _| {
             let hit = match (self.shapes.one_way(slot), solids) {
                 _ if self.passes(slot) => None,
+                (_, Solids::NoneBut(only)) if slot != only => None,
                 (Some(facing), _) => piecewise::sweep(body, cast, shape, &|_| false, &|at| {
                     self.is_stopped_by(at, facing) && (from == self.origin || !self.is_in(at, from))
                 }),
                 (None, Solids::All) => dispatch::sweep(body, cast, shape),
-                (None, Solids::None) => None,
+                (None, Solids::None | Solids::NoneBut(_)) => None,
                 (None, Solids::New(counts)) => piecewise::sweep(
                     body,
                     cast,

@@ -6,7 +6,7 @@ use super::mover::Mover;
 use super::{MoveHit, Moved, Slide};
 use crate::math::{Scalar, Vector, Wide, clamp, max, min};
 use crate::shapes::{Geometry, ShapeView};
-use crate::world::search::{FilteredScene, Shapes};
+use crate::world::search::FilteredScene;
 use crate::world::{CollisionWorld, KeyFilter, kernels};
 use core::hash::Hash;
 
@@ -19,9 +19,6 @@ const MAX_SKIN_FRACTION: f64 = 0.04;
 
 /// The least skin that the solvers for curved shapes can keep, as a fraction of the width.
 const MIN_SKIN_FRACTION: f64 = 1.0 / (1u32 << 18) as f64;
-
-/// How far a tilt of one radian may sink a foot on a slope, in lengths of the shape.
-const MAX_LIFT_PER_TILT: f64 = 2.0;
 
 /// A [`Slide`] in `f64`, with lengths that are finite and not negative.
 pub(super) struct SlideConfig<W> {
@@ -80,7 +77,7 @@ pub(crate) fn move_and_slide<V: Vector>(
     let motion = if motion.is_finite() { motion } else { V::ZERO }.widen();
     let length = |given: V::Scalar| clamp(given.to_f64(), 0.0, f64::from(f32::MAX));
     let up = settings.up_direction().widen().normalized().unwrap_or(V::Wide::ZERO);
-    let mut config = SlideConfig {
+    let config = SlideConfig {
         up,
         max_slope: settings.max_slope().to_f64(),
         step_height: settings.step_height().map(length),
@@ -94,12 +91,9 @@ pub(crate) fn move_and_slide<V: Vector>(
     if let Some(ground) = &settings.ground
         && let Some(carry) = ground.carry(scene, up)
     {
-        mover.ride(&mut path, ground.slot(), carry.shift);
+        let pose = |slot: u32| &scene.scene.entries[slot as usize].pose;
+        mover.ride(&mut path, ground.slot(), &carry, up, &|slot| pose(slot) == pose(ground.slot()));
         turn = carry.turn;
-        if scene.one_way(ground.slot()).is_some() {
-            // Ground that tilts rises into one side of the foot, and a one-way shape would then let it through.
-            config.one_way_depth += carry.tilt * mover.length * MAX_LIFT_PER_TILT;
-        }
     }
     let carried = path.offset;
     let outcome = Character::slide(&mut mover, &mut path, motion, &config);

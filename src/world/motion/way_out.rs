@@ -26,7 +26,7 @@ const COARSENESS: f64 = 1.1;
 const NEAR_EXIT: f64 = 0.75;
 /// How often a direction is turned.
 const MAX_TURNS: usize = 6;
-/// How many pairs of directions are bisected, for a convex shape.
+/// How many pairs of directions are bisected.
 const MAX_BRACKETS: usize = 4;
 /// This many bring a right angle down to under a degree.
 const BISECTIONS: usize = 7;
@@ -145,11 +145,7 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
         for code in 1..3usize.pow(W::DIM as u32) {
             let term =
                 |axis: usize| axes[axis] * [0.0, 1.0, -1.0][code / 3usize.pow(axis as u32) % 3];
-            let way = term(0) + term(1) + term(2);
-            // Each try costs a composite as much as all of them do a convex shape, so it goes only towards the faces.
-            all.extend(
-                way.normalized().filter(|_| self.mover.is_convex() || way.length_squared() < 1.5),
-            );
+            all.extend((term(0) + term(1) + term(2)).normalized());
         }
         all
     }
@@ -198,8 +194,7 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
             let bracket = self.turn_from(first, &mut best).filter(is_new);
             brackets.extend(bracket);
         }
-        for &bracket in brackets.iter().take(if self.mover.is_convex() { MAX_BRACKETS } else { 0 })
-        {
+        for &bracket in brackets.iter().take(MAX_BRACKETS) {
             self.bisect(bracket, &mut best);
         }
         (best.way, best.is_any_open)

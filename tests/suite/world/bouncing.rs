@@ -173,4 +173,15 @@ fn a_ball_in_a_gap_of_its_own_width_still_breaks_bricks_and_bounces_back() {
         after.translation.abs_diff_eq(Vec2::X * 10.0, 0.01) && after.velocity.x == -300.0,
         "{after:?}"
     );
+    let bumped = world.move_and_bounce(
+        &Ball::new(vec2(-50.0, 4.0), 4.0),
+        vec2(300.0, 100.0),
+        0.1,
+        1.5,
+        Filter::all(),
+    );
+    assert!(
+        (bumped.translation.x - 30.0).abs() < 0.01 && bumped.velocity.length() < 320.0,
+        "{bumped:?}"
+    );
 }

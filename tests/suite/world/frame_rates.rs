@@ -101,6 +101,24 @@ fn a_low_log_ridge_or_fence_is_crossed_and_a_high_one_is_not() {
 }
 
 #[test]
+fn a_gutter_does_not_make_a_kerb_higher() {
+    for depth in [0.15, 0.25] {
+        for mut stage in people::<Vec2>().filter(|stage| stage.noise < 1e-4) {
+            let (sin, cos) = 70f64.to_radians().sin_cos();
+            stage.block([-9.0, 0.8], [-1.0, 0.0]);
+            stage.block([0.8, 9.0], [-1.0, -depth]);
+            plank(&mut stage, [1.0 - depth * cos / sin, -depth], 70.0, [(0.35 + depth) / sin, 0.0]);
+            stage.block([1.0 + 0.35 * cos / sin, 9.0], [0.35, 0.35]);
+            for rate in RATES {
+                stage.put(0.0, 0.0);
+                stage.run(DVec3::X * 1.5, 1.5, rate);
+                assert!(stage.feet().x > 2.0, "{stage}: {depth} deep, {rate} Hz");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_step_on_tilted_ground_is_climbed() {
     fn check<V: Space<Scalar = f32>>() {
         for degrees in [-20.0_f64, -5.0, 10.0, 20.0] {

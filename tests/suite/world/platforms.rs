@@ -257,11 +257,17 @@ fn a_rider_stays_on_a_seesaw_whether_it_is_one_way_or_not() {
 
 #[test]
 fn a_platform_of_two_shapes_carries_as_one() {
-    for shift in [vec2(4.0, 4.0), vec2(-4.0, 4.0), vec2(4.0, -4.0)] {
+    for (x, shift) in [
+        (0.0, vec2(4.0, 4.0)),
+        (0.0, vec2(-4.0, 4.0)),
+        (0.0, vec2(4.0, -4.0)),
+        (-4.0, vec2(4.0, 1.0)),
+    ] {
         let mut world = CollisionWorld::new();
         world.insert(0, Aabb::new(vec2(-48.0, -8.0), Vec2::ZERO)).unwrap();
         world.insert(1, Aabb::new(vec2(0.0, -8.0), vec2(48.0, 0.0))).unwrap();
-        let (body, slide) = (Aabb::new(vec2(-6.0, 0.05), vec2(6.0, 24.0)), Slide::up(Vec2::Y));
+        let (body, slide) =
+            (Aabb::new(vec2(x - 6.0, 0.05), vec2(x + 6.0, 24.0)), Slide::up(Vec2::Y));
         let last = world.move_and_slide(&body, Vec2::ZERO, &slide, Filter::all());
         (0..2).for_each(|key| world.set_pose(key, Pose::from_translation(shift)).unwrap());
         let moved =
@@ -291,5 +297,26 @@ fn a_one_way_shape_lifts_only_what_is_in_it_and_stops_only_within_80_degrees() {
         let moved =
             world.move_and_slide(&body, Vec2::Y * 60.0, &Slide::up(Vec2::ZERO), Filter::all());
         assert_eq!(moved.hits().len(), hits);
+    }
+}
+
+#[test]
+fn ground_neither_carries_through_a_door_nor_lifts_on_to_another_plank() {
+    let (body, slide) = (Aabb::new(vec2(-6.0, 0.05), vec2(6.0, 24.0)), Slide::up(Vec2::Y));
+    let (door, plank) =
+        (Aabb::new(vec2(5.9, 1.0), vec2(6.5, 30.0)), Aabb::new(vec2(-20.0, 3.0), vec2(20.0, 4.0)));
+    for (other, one_way, pose) in [
+        (door, None, Pose::from_translation(Vec2::X * 14.0)),
+        (plank, Some(Vec2::Y), Pose::from_angle(Vec2::ZERO, 0.1)),
+    ] {
+        let mut world = CollisionWorld::new();
+        world.insert(0, Aabb::new(vec2(-48.0, -8.0), vec2(48.0, 0.0))).unwrap();
+        let last = world.move_and_slide(&body, Vec2::ZERO, &slide, Filter::all());
+        world.insert(1, other).unwrap();
+        (0..2).for_each(|key| world.set_one_way(key, one_way).unwrap());
+        world.set_pose(0, pose).unwrap();
+        let moved =
+            world.move_and_slide(&body, Vec2::ZERO, &slide.riding(last.ground()), Filter::all());
+        assert!(moved.grounded && moved.translation.length() < 1.0, "{moved:?}");
     }
 }

@@ -87,13 +87,18 @@ impl Piece {
         let kept = if dim == 2 { factors.with_z(0.0) } else { factors };
         let matrix = DMat3::from_diagonal(kept);
         match self {
-            Self::Hull(Hull { points, ellipsoids, radius: 0.0 }) => Self::Hull(Hull {
-                points: points.iter().map(|point| point * kept).collect(),
-                ellipsoids: (ellipsoids.iter())
-                    .map(|old| Ellipsoid { center: old.center * kept, axes: matrix * old.axes })
-                    .collect(),
-                radius: 0.0,
-            }),
+            // A radius of zero under a spoilt pose is NaN.
+            Self::Hull(Hull { points, ellipsoids, radius })
+                if *radius == 0.0 || radius.is_nan() =>
+            {
+                Self::Hull(Hull {
+                    points: points.iter().map(|point| point * kept).collect(),
+                    ellipsoids: (ellipsoids.iter())
+                        .map(|old| Ellipsoid { center: old.center * kept, axes: matrix * old.axes })
+                        .collect(),
+                    radius: *radius,
+                })
+            }
             Self::Hull(Hull { points, ellipsoids, radius }) => {
                 assert!(ellipsoids.is_empty());
                 let around =
