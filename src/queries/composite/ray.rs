@@ -46,6 +46,10 @@ pub(crate) fn cast_ray<W: Wide>(
     let mut first = None;
     shape.cast_ray(ray, RayGoal::First, &mut first);
     let first = first.as_ref()?;
+    // It starts within rounding of the surface, which counts as inside.
+    if is_solid && first.distance == 0.0 {
+        return Some(found(0.0, W::ZERO - ray.direction, first.part));
+    }
     if is_solid && first.is_on_edge {
         return Some(at_edge(ray, shape, first, -1.0));
     }

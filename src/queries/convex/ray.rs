@@ -4,7 +4,7 @@
 //! origin is cast at the shape by conservative advancement.
 
 use super::advancement::conservative_advancement;
-use super::dispatch::signed_distance;
+use super::dispatch::{signed_distance, touches};
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
 use super::simplex::{Simplex, triangle_normal};
@@ -118,7 +118,12 @@ fn entry_by_advancement<W: Wide>(
     ray: &RayInput<W>,
     proxy: &ConvexProxy<W>,
 ) -> Option<RayOutput<W>> {
+    let origin = ConvexProxy::sharp(Core::Point(ray.origin));
     if let Some(image) = proxy.core.as_image().filter(|_| proxy.radius == 0.0) {
+        // Rounding is not the same size in the source's space.
+        if touches(&origin, proxy) {
+            return Some(RayOutput::from_inside(ray));
+        }
         let (local, unit) = ray.within(&image.transform).unstretched(&image.stretch);
         let hit = entry(&local, &image.source)?;
         let normal = image.normal(hit.normal).normalized().filter(|_| hit.distance > 0.0);
@@ -127,7 +132,6 @@ fn entry_by_advancement<W: Wide>(
             normal.map_or(RayOutput::from_inside(ray), |normal| RayOutput { distance, normal }),
         );
     }
-    let origin = ConvexProxy::sharp(Core::Point(ray.origin));
     let tolerance = TOUCHING * (origin.max_abs() + proxy.max_abs());
     let start = signed_distance(&origin, proxy, ray.max_distance + tolerance)?;
     if start.distance <= 0.0 {

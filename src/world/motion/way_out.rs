@@ -26,6 +26,8 @@ const COARSENESS: f64 = 1.1;
 const NEAR_EXIT: f64 = 0.75;
 /// How often a direction is turned.
 const MAX_TURNS: usize = 6;
+/// How many directions, in all, others are turned to.
+const MAX_TURNED: usize = 36;
 /// How many pairs of directions are bisected.
 const MAX_BRACKETS: usize = 4;
 /// This many bring a right angle down to under a degree.
@@ -56,14 +58,13 @@ struct Best<W> {
     length: f64,
     is_any_open: bool,
     /// The directions that others were turned to.
-    tried: SmallVec<[W; 64]>,
-    max_turned: usize,
+    tried: SmallVec<[W; MAX_TURNED]>,
 }
 
 impl<W: Wide> Best<W> {
     /// Whether a turned direction is new, and there is time for it.
     fn is_worth_trying(&mut self, direction: W) -> bool {
-        let is_worth = self.tried.len() < self.max_turned
+        let is_worth = self.tried.len() < MAX_TURNED
             && !self.tried.iter().any(|&old| is_close(old, direction));
         self.tried.extend(is_worth.then_some(direction));
         is_worth
@@ -177,13 +178,8 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
 
     /// The shortest way out that `directions` lead to, and whether any was still open as far as it looked.
     fn best_of(&self, directions: &[W], longest: f64) -> (Option<W>, bool) {
-        let mut best = Best {
-            way: None,
-            length: longest,
-            is_any_open: false,
-            tried: SmallVec::new(),
-            max_turned: directions.len() + MAX_TURNS,
-        };
+        let mut best =
+            Best { way: None, length: longest, is_any_open: false, tried: SmallVec::new() };
         let mut brackets = SmallVec::<[_; 36]>::new();
         for &first in directions {
             let is_new = |new: &[W; 2]| {

@@ -287,6 +287,13 @@ const HARD_SEEDS: &[u64] = &[
     2_700_702_314,
     2_700_312_317,
     2_700_602_522,
+    // Rays that start within rounding of a scaled shape, tiles or terrain, and lead away.
+    65_121_329,
+    279_901_329,
+    133_801_330,
+    55_221_323,
+    196_831_326,
+    145_531_328,
 ];
 
 /// A broken rule, and the values that show it.
