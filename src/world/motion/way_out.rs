@@ -29,7 +29,7 @@ const MAX_TURNS: usize = 6;
 /// How many directions, in all, others are turned to.
 const MAX_TURNED: usize = 36;
 /// How many pairs of directions are bisected.
-const MAX_BRACKETS: usize = 4;
+const MAX_BRACKETS: usize = 16;
 /// This many bring a right angle down to under a degree.
 const BISECTIONS: usize = 7;
 /// How many surfaces give a direction of their own, or let the shape into the parts that carry on from them.
@@ -59,9 +59,18 @@ struct Best<W> {
     is_any_open: bool,
     /// The directions that others were turned to.
     tried: SmallVec<[W; MAX_TURNED]>,
+    brackets: SmallVec<[Bracket<W>; MAX_BRACKETS]>,
 }
 
 impl<W: Wide> Best<W> {
+    /// Keeps a bracket to bisect, if it is new and there is time for it.
+    fn note(&mut self, new: Bracket<W>) {
+        let is_same = |old: &Bracket<W>| is_close(old.from, new.from) && is_close(old.to, new.to);
+        if self.brackets.len() < MAX_BRACKETS && !self.brackets.iter().any(is_same) {
+            self.brackets.push(new);
+        }
+    }
+
     /// Whether a turned direction is new, and there is time for it.
     fn is_worth_trying(&mut self, direction: W) -> bool {
         let is_worth = self.tried.len() < MAX_TURNED
@@ -73,6 +82,15 @@ impl<W: Wide> Best<W> {
 
 fn is_close<W: Wide>(a: W, b: W) -> bool {
     a.dot(b) >= COPLANAR_COSINE
+}
+
+/// Two directions that a shorter way may lie between.
+#[derive(Clone, Copy)]
+struct Bracket<W> {
+    from: W,
+    to: W,
+    /// Whether the first is blocked and the second is not.
+    rounds_corner: bool,
 }
 
 /// What lies along one direction.
@@ -148,6 +166,11 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
                 |axis: usize| axes[axis] * [0.0, 1.0, -1.0][code / 3usize.pow(axis as u32) % 3];
             all.extend((term(0) + term(1) + term(2)).normalized());
         }
+        // A square has so few that there is time for those between them.
+        for (along, across) in [(1.0, 2.0), (2.0, 1.0)].into_iter().filter(|_| W::IS_2D) {
+            let way = (normal * along + side * across).normalize_or_zero();
+            all.extend([way, way.perp(), -way, -way.perp()]);
+        }
         all
     }
 
@@ -178,58 +201,57 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
 
     /// The shortest way out that `directions` lead to, and whether any was still open as far as it looked.
     fn best_of(&self, directions: &[W], longest: f64) -> (Option<W>, bool) {
-        let mut best =
-            Best { way: None, length: longest, is_any_open: false, tried: SmallVec::new() };
-        let mut brackets = SmallVec::<[_; 36]>::new();
-        for &first in directions {
-            let is_new = |new: &[W; 2]| {
-                !brackets
-                    .iter()
-                    .any(|old: &[W; 2]| is_close(old[0], new[0]) && is_close(old[1], new[1]))
-            };
-            let bracket = self.turn_from(first, &mut best).filter(is_new);
-            brackets.extend(bracket);
-        }
-        for &bracket in brackets.iter().take(MAX_BRACKETS) {
+        let mut best = Best {
+            way: None,
+            length: longest,
+            is_any_open: false,
+            tried: SmallVec::new(),
+            brackets: SmallVec::new(),
+        };
+        directions.iter().for_each(|&first| self.turn_from(first, &mut best));
+        for bracket in core::mem::take(&mut best.brackets) {
             self.bisect(bracket, &mut best);
         }
         (best.way, best.is_any_open)
     }
 
-    /// Returns the last two directions that a shorter way may lie between.
-    fn turn_from(&self, mut direction: W, best: &mut Best<W>) -> Option<[W; 2]> {
-        let (mut planes, mut bracket) = (SmallVec::<[_; 2 * MAX_TURNS]>::new(), None);
+    fn turn_from(&self, mut direction: W, best: &mut Best<W>) {
+        let mut planes = SmallVec::<[_; 2 * MAX_TURNS]>::new();
         let (mut target, mut previous) = (direction * self.limit(direction), direction);
         let mut was_blocked = false;
         for _ in 0..MAX_TURNS {
             let outcome = self.try_along(direction, best);
             let Some(plane) = self.plane_of(&outcome) else { break };
-            let out = match outcome {
-                Outcome::Out(way, _) | Outcome::TooFar(way) => {
-                    let left = plane.offset - plane.normal.dot(way);
-                    if target != W::ZERO && left > NEAR_EXIT * way.length() {
-                        break;
-                    }
-                    target = W::ZERO;
-                    Some(way + plane.normal * left)
-                }
-                Outcome::Blocked(_) => None,
-            };
             let is_blocked = matches!(outcome, Outcome::Blocked(_));
-            let has_got_past = core::mem::replace(&mut was_blocked, is_blocked) && !is_blocked;
-            if has_got_past || plane.normal.dot(previous - direction) > LEVEL_SINE * LEVEL_SINE {
-                bracket = Some([previous, direction]);
+            let rounds_corner = core::mem::replace(&mut was_blocked, is_blocked) && !is_blocked;
+            if rounds_corner || plane.normal.dot(previous - direction) > LEVEL_SINE * LEVEL_SINE {
+                best.note(Bracket { from: previous, to: direction, rounds_corner });
             }
             planes.push(plane);
-            planes.extend(out.and_then(|way| self.next_plane(way, &plane, &planes)));
-            match solve_planes(target, &planes).and_then(W::normalized) {
-                Some(next) if !is_close(next, direction) && best.is_worth_trying(next) => {
-                    (previous, direction) = (direction, next)
+            if let Outcome::Out(way, _) | Outcome::TooFar(way) = outcome {
+                let left = plane.offset - plane.normal.dot(way);
+                if target != W::ZERO && left > NEAR_EXIT * way.length() {
+                    break;
                 }
-                _ => break,
+                target = W::ZERO;
+                planes.extend(self.next_plane(way + plane.normal * left, &plane, &planes));
+            }
+            let aim = |target: W| solve_planes(target, &planes).and_then(W::normalized);
+            let mut next = aim(target);
+            // A turned direction is followed past the point that it was aimed at, so it may meet the same plane again.
+            if target != W::ZERO && next.is_some_and(|next| is_close(next, direction)) {
+                target = direction * (self.limit(direction) * COARSENESS);
+                next = aim(target);
+            }
+            // Planes may shut off a shorter way that clears their corners.
+            if next.is_none() && matches!(outcome, Outcome::Out(..)) {
+                best.note(Bracket { from: direction, to: plane.normal, rounds_corner: false });
+            }
+            match next.filter(|&next| !is_close(next, direction) && best.is_worth_trying(next)) {
+                Some(next) => (previous, direction) = (direction, next),
+                None => break,
             }
         }
-        bracket
     }
 
     /// What stops a shape that is out by `way` as it slides along `plane`, towards the shortest way that `planes` allow.
@@ -248,11 +270,16 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
     }
 
     /// Closes in on the way that just clears a corner, which no plane describes.
-    fn bisect(&self, [mut from, mut to]: [W; 2], best: &mut Best<W>) -> Option<()> {
+    fn bisect(&self, bracket: Bracket<W>, best: &mut Best<W>) -> Option<()> {
+        let Bracket { mut from, mut to, rounds_corner } = bracket;
         for _ in 0..BISECTIONS {
             let between = (from + to).normalized()?;
-            let plane = self.plane_of(&self.try_along(between, best))?;
-            if plane.normal.dot(to - from) > 0.0 { from = between } else { to = between }
+            let outcome = self.try_along(between, best);
+            let is_open = !matches!(outcome, Outcome::Blocked(_));
+            // Until there is a way out, an open direction is not enough: the reach may be greater nearer the corner.
+            let is_past = (rounds_corner && is_open && best.way.is_none())
+                || self.plane_of(&outcome)?.normal.dot(to - from) <= 0.0;
+            if is_past { to = between } else { from = between }
         }
         Some(())
     }
