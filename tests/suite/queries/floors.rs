@@ -86,7 +86,12 @@ fn seams_in_a_floor_never_show() {
         }
         let near = (shape.any_point(random) / size * 4.0).round() * size / 4.0;
         let under = near + up * (sink - shape.model.extent(-up) - near.dot(up));
-        let floor = floor(random, slope).scaled(dim, size).moved(dim, under);
+        // A stretched shape must not hang over the floor's edge.
+        let width =
+            |axis: DVec3| shape.model.extent(slope * axis) + shape.model.extent(slope * -axis);
+        let unit =
+            if width(DVec3::X).max(width(DVec3::Z)) > 8.0 * size { 4.0 * size } else { size };
+        let floor = floor(random, slope).scaled(dim, unit).moved(dim, under);
         let case @ Case { a, b, .. } =
             &Case::new(case.space, case.placement, &[shape.recipe.clone(), floor]);
         let (slack, scene) =

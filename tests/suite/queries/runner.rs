@@ -294,6 +294,8 @@ const HARD_SEEDS: &[u64] = &[
     55_221_323,
     196_831_326,
     145_531_328,
+    // A stretched shape that is longer than the usual floor.
+    3_301_321_329,
 ];
 
 /// A broken rule, and the values that show it.
