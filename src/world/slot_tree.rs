@@ -1,7 +1,7 @@
 //! The bounding boxes of a world's slots, and a BVH over them.
 //!
 //! When most shapes move, an update finds their pairs by box pruning, and keeping the tree current
-//! would be a third of the frame. So after several such updates with no search, the
+//! would be a third of the frame. So after a few such updates with no search, the
 //! [tree](DeferredTree) is dropped until a search needs it. No result depends on the tree's state.
 
 use crate::math::{Aabb, Vector};
@@ -11,9 +11,10 @@ use alloc::vec::Vec;
 /// A tree of fewer boxes costs too little to be worth the pause of a rebuild.
 const MIN_BOXES_TO_DROP: usize = 4096;
 
-/// The tree is dropped after this many busy updates with no search. Each drop multiplies the wait
-/// by as much again, so a world that is searched now and then soon keeps its tree for good.
-const IDLE_UPDATES: usize = 8;
+/// The tree is dropped after this many busy updates with no search, which cost about as much as a rebuild.
+const IDLE_UPDATES: usize = 2;
+/// Each drop multiplies the wait by this, so a world that is searched now and then soon keeps its tree for good.
+const BACKOFF: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct SlotTree<V: Vector> {
@@ -97,7 +98,7 @@ impl<V: Vector> SlotTree<V> {
     /// Notes an update in which most of the boxes moved.
     pub fn note_busy_update(&mut self) {
         if self.len >= MIN_BOXES_TO_DROP && self.tree.charge(self.max_idle_updates) {
-            self.max_idle_updates = self.max_idle_updates.saturating_mul(IDLE_UPDATES);
+            self.max_idle_updates = self.max_idle_updates.saturating_mul(BACKOFF);
         }
     }
 }
