@@ -123,7 +123,10 @@ impl fmt::Display for Error {
                 write!(f, "the surface is open at the edge from vertex {a} to vertex {b}")
             }
             Self::SelfCrossing { edges: [a, b] } => {
-                write!(f, "the polygon crosses itself: edges {a} and {b} cross or overlap")
+                write!(
+                    f,
+                    "the polygon crosses itself: edges {a} and {b} cross or overlap; `cook::fill` takes such loops"
+                )
             }
             Self::StaleHandle => f.write_str("stale handle: its box is not in this broadphase"),
             Self::UnknownKey => f.write_str("unknown key: the world has no shape under it"),

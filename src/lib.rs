@@ -36,6 +36,7 @@
 //! | `std` (default) | Chooses vector instructions at run time. Without it carom needs only `alloc`. |
 //! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. |
 //! | `serde` | Stores and loads shapes, poses and worlds. |
+//! | `cook` | Makes colliders from art: the module `cook`. |
 //! | `precompile-f64` | For `DVec2` and `DVec3` programs: quicker rebuilds and debug builds, for a longer clean build. |
 //! | `glam-033`, `glam-032` | Those versions' vectors work as well. |
 
@@ -54,6 +55,8 @@ mod serialization;
 mod tree;
 
 pub mod broadphase;
+#[cfg(feature = "cook")]
+pub mod cook;
 pub mod prelude;
 pub mod queries;
 pub mod shapes;
@@ -79,6 +82,7 @@ mod manual {
         adding_a_shape "../docs/adding-a-shape.md"
         broadphase "../docs/broadphase.md"
         characters "../docs/characters.md"
+        #[cfg(feature = "cook")] colliders "../docs/colliders.md"
         conventions "../docs/conventions.md"
         from_parry "../docs/from-parry.md"
         levels "../docs/levels.md"

@@ -71,5 +71,7 @@ pub(crate) use index_lists::IndexLists;
 pub(crate) use ray::RayInput;
 pub(crate) use shape::ToShape;
 pub(crate) use view::{Primitive, ShapeView};
+#[cfg(feature = "cook")]
+pub(crate) use {convex_hull::hull_of, mass::measure_of};
 
 pub(crate) use backup::Backup;

@@ -1,6 +1,8 @@
 //! Every test from the outside. They are one program, so that what they share is compiled once.
 
 mod broadphase;
+#[cfg(feature = "cook")]
+mod cook;
 mod inputs;
 mod measuring;
 mod parts;

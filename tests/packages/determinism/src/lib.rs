@@ -3,6 +3,7 @@
 #[path = "../../../suite/support/catalogue.rs"]
 mod catalogue;
 mod characters;
+mod colliders;
 #[path = "../../../suite/support/random.rs"]
 mod random;
 #[path = "../../../suite/support/tour.rs"]
@@ -80,7 +81,8 @@ fn parts<V: Space>(space: &str) -> String {
                 tour::world_queries(&world, probe, source, note);
             }
         }),
-        part("crowd", &crowd::<V>),
+        part("colliders", &colliders::make::<V>),
+part("crowd", &crowd::<V>),
         part("characters", &characters::play::<V>),
     ]
     .concat()

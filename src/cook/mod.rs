@@ -1,0 +1,20 @@
+//! Making colliders from art: models, sprites and drawings.
+//!
+//! A `tolerance` is a length. Results are the same on every platform, and bad input is an [`Error`](crate::Error).
+
+mod boolean;
+mod lattice;
+mod pieces;
+mod simplify;
+mod split;
+mod tessellate;
+mod trace;
+mod voxelize;
+
+pub use boolean::{difference, fill, intersection, offset, union};
+pub use pieces::{convex_pieces, triangulate};
+pub use simplify::simplify_hull;
+pub use split::split_hull;
+pub use tessellate::tessellate;
+pub use trace::trace;
+pub use voxelize::voxelize;
