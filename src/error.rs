@@ -79,6 +79,8 @@ pub enum Error {
     StaleHandle,
     /// The world has no shape under a key.
     UnknownKey,
+    /// A progress callback asked to stop.
+    Cancelled,
 }
 
 impl Error {
@@ -129,6 +131,7 @@ impl fmt::Display for Error {
                 )
             }
             Self::StaleHandle => f.write_str("stale handle: its box is not in this broadphase"),
+            Self::Cancelled => f.write_str("cancelled by the progress callback"),
             Self::UnknownKey => f.write_str("unknown key: the world has no shape under it"),
         }
     }

@@ -3,6 +3,7 @@
 //! A `tolerance` is a length. Results are the same on every platform, and bad input is an [`Error`](crate::Error).
 
 mod boolean;
+mod decompose;
 mod lattice;
 mod pieces;
 mod simplify;
@@ -12,6 +13,7 @@ mod trace;
 mod voxelize;
 
 pub use boolean::{difference, fill, intersection, offset, union};
+pub use decompose::{Decomposition, decompose, decompose_with_progress};
 pub use pieces::{convex_pieces, triangulate};
 pub use simplify::simplify_hull;
 pub use split::split_hull;

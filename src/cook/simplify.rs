@@ -1,23 +1,29 @@
 //! A hull of few corners around one of many.
 //!
-//! It starts from a box or a simplex, and cuts off the corners that stick out farthest, each by a plane that touches the
+//! It starts from a box or a simplex and the largest faces, and cuts off the corners that stick out farthest, each by a plane that touches the
 //! hull. The corners of a set of planes are found as the faces of their dual points' hull.
 
 use crate::Error;
-use crate::math::{Aabb, Rotation, Scalar, Stretch, Vector, Wide, max, sort_by};
+use crate::math::{Aabb, Rotation, Scalar, Stretch, Vector, Wide, max, min, sort_by};
 use crate::queries::{closest_point, contains_point};
-use crate::shapes::{Convex, ConvexHull, Geometry, Polytope, hull_of};
+use crate::shapes::{Convex, ConvexHull, Geometry, Polytope, hull_of, vector_area};
 use alloc::vec::Vec;
 
 /// Each round adds one plane for every so many that there are, which keeps the work near to linear.
 const PLANES_PER_CUT: usize = 16;
 const MAX_ROUNDS: usize = 512;
+/// A face gives a plane from the start if it has at least the area that so many faces for each such plane would,
+const BROAD_FACE_RATIO: f64 = 20.0;
+/// unless a larger one faces nearly the same way.
+const DISTINCT_COSINE: f64 = 0.98;
 /// Planes are this many roundings clear of the hull, so that rounded corners still enclose it.
 const PADDING_ULPS: f64 = 2.0;
 /// The finest padding that the dual points can show, as a fraction of the largest coordinate.
 const MIN_PADDING: f64 = 1e-11;
 /// How often the padding grows fourfold if they do not.
 const MAX_TRIES: i32 = 12;
+/// The most that a hull is scaled up by to allow for rounding, as a fraction.
+const MAX_GROWTH: f64 = 1.0 / 4096.0;
 
 /// A hull of at most `max_vertices` corners that encloses `hull` closely. One that has so few is returned as it is.
 ///
@@ -41,13 +47,30 @@ pub fn simplify_hull<V: Vector>(
     } else if max_vertices <= V::DIM {
         return Err(Error::TooFew { name: "vertices", count: max_vertices, least: V::DIM + 1 });
     }
-    let wide = ConvexHull::from_points(&Vec::from_iter(hull.points().map(V::widen)))?;
+    enclosing(&hull.widened(), max_vertices)
+}
+
+/// A hull of at most `max_vertices` corners, which `V` holds exactly, that encloses `hull` closely.
+pub(super) fn enclosing<V: Vector>(
+    hull: &ConvexHull<V::Wide>,
+    max_vertices: usize,
+) -> Result<ConvexHull<V>, Error> {
     let rounding =
-        max(V::Scalar::EPSILON.to_f64() * PADDING_ULPS, MIN_PADDING) * wide.aabb().max_abs();
+        max(V::Scalar::EPSILON.to_f64() * PADDING_ULPS, MIN_PADDING) * hull.aabb().max_abs();
+    let narrowed = |points: Vec<V::Wide>| {
+        ConvexHull::from_points(&Vec::from_iter(points.into_iter().map(V::narrow)))
+    };
+    if hull.points().len() <= max_vertices {
+        let rounded = narrowed(padded::<V>(hull, rounding))?;
+        if rounded.points().len() <= max_vertices {
+            return Ok(rounded);
+        }
+    }
     for tries in 0..MAX_TRIES {
-        let corners = Cutter::new(&wide, libm::scalbn(rounding, 2 * tries)).corners(max_vertices);
-        let simple = ConvexHull::from_points(&Vec::from_iter(corners.into_iter().map(V::narrow)))?;
-        if hull.points().all(|point| contains_point(&simple, point)) {
+        let simple =
+            narrowed(Cutter::new(hull, libm::scalbn(rounding, 2 * tries)).corners(max_vertices))?;
+        let wide = simple.widened();
+        if hull.points().all(|point| contains_point(&wide, point)) {
             return Ok(simple);
         }
     }
@@ -55,6 +78,35 @@ pub fn simplify_hull<V: Vector>(
         reason: "the hull is too thin to enclose at this precision",
         index: None,
     })
+}
+
+/// Points whose hull still encloses `hull` once they are rounded to `V`, which moves none by as much as `rounding`.
+fn padded<V: Vector>(hull: &ConvexHull<V::Wide>, rounding: f64) -> Vec<V::Wide> {
+    let mut points = Vec::from_iter(hull.points());
+    let error = |point: V::Wide| V::narrow(point).widen() - point;
+    if points.iter().all(|&point| error(point) == V::Wide::ZERO) {
+        return points;
+    }
+    let center = points.iter().fold(V::Wide::ZERO, |sum, &point| sum + point) / points.len() as f64;
+    let depths = hull
+        .normals()
+        .zip(hull.faces())
+        .map(|(normal, face)| normal.dot(points[face[0] as usize] - center));
+    let growth = rounding / depths.reduce(min).unwrap_or(0.0);
+    if growth > 0.0 && growth < MAX_GROWTH {
+        return points.into_iter().map(|point| point + (point - center) * growth).collect();
+    }
+    // A thin hull gets a box around each corner instead.
+    for axis in 0..V::DIM {
+        let step = |point: V::Wide| {
+            V::Wide::AXES[axis] * if error(point)[axis] == 0.0 { 0.0 } else { rounding }
+        };
+        points = points
+            .into_iter()
+            .flat_map(|point| [point - step(point), point + step(point)])
+            .collect();
+    }
+    points
 }
 
 /// In its own frame, the hull is about as wide in every direction, and the origin is inside it.
@@ -133,7 +185,11 @@ impl<'a, W: Wide> Cutter<'a, W> {
         let touching = |&local: &W| {
             self.dual(self.rotation.apply(self.stretch.normal(local)).normalize_or_zero())
         };
-        let mut duals = hull_of(&Vec::from_iter(first.iter().map(touching)));
+        let spare = (max_planes - first.len()).min(max_planes / 2);
+        let broad = broad_faces(self.hull, spare).into_iter().map(|normal| self.dual(normal));
+        let mut duals = hull_of(&Vec::from_iter(
+            first.iter().map(touching).chain(broad).filter(|dual| dual.is_finite()),
+        ));
         for _ in 0..MAX_ROUNDS {
             let mut gaps = Vec::from_iter(
                 self.corners_of(&duals).into_iter().map(|it| it - closest_point(self.hull, it)),
@@ -152,4 +208,22 @@ impl<'a, W: Wide> Cutter<'a, W> {
         }
         self.corners_of(&duals)
     }
+}
+
+/// The normals of up to `count` large faces. Cutting off corners would only come near to their planes.
+fn broad_faces<W: Wide>(hull: &ConvexHull<W>, count: usize) -> Vec<W> {
+    let points = Vec::from_iter(hull.points().map(W::to_3d));
+    let area = |face| vector_area(&points, face).length();
+    let mut faces = Vec::from_iter(hull.faces().map(area).zip(hull.normals()));
+    let least = faces.iter().map(|face| face.0).sum::<f64>() / (BROAD_FACE_RATIO * count as f64);
+    faces.retain(|face| face.0 > least);
+    sort_by(&mut faces, |a, b| b.0.total_cmp(&a.0));
+    let mut normals = Vec::new();
+    for (_, normal) in faces {
+        if normals.len() < count && normals.iter().all(|&other| normal.dot(other) < DISTINCT_COSINE)
+        {
+            normals.push(normal);
+        }
+    }
+    normals
 }

@@ -123,7 +123,8 @@ impl Outlines {
             let is_own = own
                 .binary_search_by(|it| it[0].total_cmp(&corner.x).then(it[1].total_cmp(&corner.y)))
                 .is_ok();
-            end_count += usize::from(ends.contains(&corner)); inner_count += usize::from(is_own && !ends.contains(&corner));
+            end_count += usize::from(ends.contains(&corner));
+            inner_count += usize::from(is_own && !ends.contains(&corner));
             is_passed = is_passed || !is_own && is_within(stretch, corner);
         });
         // A corner that is found twice is one where two outlines touch. Between two such, both could take one short cut.

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 /// Lists of indices, end to end.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct IndexLists {
     starts: Vec<usize>,
     /// What is pushed here becomes a list at [`end_list`](Self::end_list).

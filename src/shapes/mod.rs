@@ -72,6 +72,9 @@ pub(crate) use ray::RayInput;
 pub(crate) use shape::ToShape;
 pub(crate) use view::{Primitive, ShapeView};
 #[cfg(feature = "cook")]
-pub(crate) use {convex_hull::hull_of, mass::measure_of};
+pub(crate) use {
+    convex_hull::{hull_of, hull_triangles, vector_area},
+    mass::measure_of,
+};
 
 pub(crate) use backup::Backup;

@@ -120,6 +120,17 @@ impl<V: Vector> TriMesh<V> {
         self.mesh.move_vertices(|mesh| mesh.set_vertex(index, position))
     }
 
+    /// Whether a ray from `point` crosses a solid's surface an odd number of times.
+    #[cfg(feature = "cook")]
+    pub(crate) fn encloses(&self, point: V::Wide) -> bool {
+        super::Facets::encloses(&**self.mesh, point)
+    }
+
+    #[cfg(feature = "cook")]
+    pub(crate) fn tree(&self) -> &crate::tree::Tree<V::Wide> {
+        super::FacetTree::items(&**self.mesh)
+    }
+
     /// Starts a [loan](Editable::lend) of its data.
     #[cfg(feature = "std")]
     pub(crate) fn lend(&mut self) -> impl FnOnce() -> Option<Self> + use<V> {

@@ -15,6 +15,25 @@ pub(crate) fn hull_of<W: Wide>(points: &[W]) -> Polytope<W> {
     Polytope::new(vertices.iter().map(|vertex| points[vertex.index as usize]).collect(), faces)
 }
 
+/// The triangles of the hull of points that are in general position. None if the first four are in one plane.
+#[cfg(feature = "cook")]
+pub(crate) fn hull_triangles(points: &[glam::DVec3]) -> Vec<[u32; 3]> {
+    match &scaled_points(points)[..] {
+        points @ &[a, b, c, d, ..] if orient3d([a.at, b.at, c.at], d.at) != 0.0 => {
+            let faces = HullBuilder::around(points, [a, b, c, d]).faces.into_iter();
+            faces.filter(|face| !face.is_removed).map(|face| face.vertices).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The normal of a flat face with these corners, as long as the face is large.
+#[cfg(feature = "cook")]
+pub(crate) fn vector_area(points: &[glam::DVec3], face: &[u32]) -> glam::DVec3 {
+    let at = |corner: u32| points[corner as usize] - points[face[0] as usize];
+    face[1..].windows(2).map(|edge| 0.5 * at(edge[0]).cross(at(edge[1]))).sum()
+}
+
 fn vertices_and_faces(points: Vec<InputPoint>, dim: usize) -> (Vec<InputPoint>, IndexLists) {
     let end =
         |way| points.iter().fold(points[0], |end, &s| if s.order(&end) == way { s } else { end });

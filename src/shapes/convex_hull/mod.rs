@@ -8,6 +8,8 @@ mod outside_sets;
 mod quickhull;
 
 pub(crate) use build::hull_of;
+#[cfg(feature = "cook")]
+pub(crate) use build::{hull_triangles, vector_area};
 pub(crate) use exact::{orient2d, orient3d};
 
 use super::{AsShapeView, Core, Geometry, Polytope, Primitive, ShapeView, impl_convex};
@@ -67,6 +69,18 @@ impl<V: Vector> ConvexHull<V> {
     /// The unit outward normal of each of the [`faces`](Self::faces); zero for one too thin to tell.
     pub fn normals(&self) -> impl ExactSizeIterator<Item = V> + Clone {
         self.polytope.normals().iter().map(|&normal| V::narrow(normal))
+    }
+}
+
+#[cfg(feature = "cook")]
+impl<V: Vector> ConvexHull<V> {
+    /// The hull of finite points, at least one, that `V` holds exactly.
+    pub(crate) fn around(points: &[V::Wide]) -> Self {
+        Self { polytope: Arc::new(hull_of(points)) }
+    }
+
+    pub(crate) fn widened(&self) -> ConvexHull<V::Wide> {
+        ConvexHull { polytope: self.polytope.clone() }
     }
 }
 

@@ -14,11 +14,11 @@ fn a_tessellation_is_within_its_tolerance_and_faces_outward() {
         let mut shapes = every_kind::<DVec3>(source);
         shapes.push(Cylinder::new(DVec3::ONE, DVec3::ONE, 1.0).into());
         for mut shape in shapes {
-if let Shape::Compound(compound) = &shape {
- // Its other child is a segment, which has no triangles.
- shape = compound.children()[0].clone();
-}
-let tolerance = source.random.pick(&[0.1, 0.005]);
+            if let Shape::Compound(compound) = &shape {
+                // Its other child is a segment, which has no triangles.
+                shape = compound.children()[0].clone();
+            }
+            let tolerance = source.random.pick(&[0.1, 0.005]);
             let Ok(mesh) = tessellate(&shape, tolerance) else {
                 assert!(matches!(shape, Shape::HalfSpace(_) | Shape::Segment(_)), "{shape:?}");
                 continue;
