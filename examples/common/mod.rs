@@ -1,13 +1,16 @@
-//! What the examples share: pictures, and random numbers that are the same on every run.
+//! What the examples share: pictures, OBJ files, and random numbers that are the same on every run.
 
 #![allow(dead_code, unused_imports, reason = "each example uses only part of this")]
 
 mod animation;
+mod camera;
 mod font;
+pub mod obj;
 mod picture;
 mod random;
 
 pub use animation::Animation;
+pub use camera::Camera;
 pub use picture::{BLUE, Color, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, Picture, RED};
 pub use random::Random;
 

@@ -173,7 +173,8 @@ impl<V: Vector> Facets<V::Wide> for StretchedMesh<V> {
         let by = &self.source.by;
         let (local, unit) = ray.unstretched(by);
         if let RayGoal::Certainty { magnitude } = &mut goal {
-            *magnitude /= by.0.abs().min_element();
+            // A facet is as uncertain along its least stretched axis as along its most.
+            *magnitude = (*magnitude + self.source.bounds.max_abs()) / by.0.abs().min_element();
         }
         self.source.mesh(|mesh| mesh.cast_ray(&local, goal, hit));
         if let Some(FacetHit { distance, normal, .. }) = hit {

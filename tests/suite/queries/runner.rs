@@ -296,6 +296,8 @@ const HARD_SEEDS: &[u64] = &[
     145_531_328,
     // A stretched shape that is longer than the usual floor.
     3_301_321_329,
+    // A segment beside tiles that are stretched 10¹⁹ times one way.
+    2_403_004,
 ];
 
 /// A broken rule, and the values that show it.

@@ -4,14 +4,12 @@
 //!
 //! Without a file it shows a built-in scene.
 
-#[path = "../common/mod.rs"]
 mod common;
-mod obj;
 
 use carom::glam::{Quat, Vec3, vec3};
 use carom::prelude::*;
 use carom::shapes::{Cone, Cylinder};
-use common::{BLUE, Color, GREEN, GREY, ORANGE, Outcome, PAPER, PURPLE, Picture, RED};
+use common::{BLUE, Camera, Color, GREEN, GREY, ORANGE, Outcome, PAPER, PURPLE, Picture, RED, obj};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -45,7 +43,7 @@ fn run() -> Outcome {
 
     let mut world = World::new();
     if let Some(file) = file {
-        let mesh = obj::read(&file).map_err(|error| format!("{}: {error}", file.display()))?;
+        let mesh = obj::read(&file)?;
         let Aabb { min, max } = mesh.aabb();
         println!("{} triangles, from {min} to {max}", mesh.triangles().len());
         world.insert_static(0, Posed::new(mesh, Pose::from_quat(Vec3::ZERO, turn)))?;
@@ -82,25 +80,21 @@ fn render(world: &World) -> Picture {
     let bounds = world.iter().map(|(_, shape)| shape.aabb()).reduce(|a, b| a.union(&b));
     let bounds = bounds.expect("a scene has shapes");
     let size = bounds.half_extents().as_dvec3().length() as f32;
-    let forward = vec3(-0.55, -0.5, -0.8).normalize();
-    let eye = bounds.center() - forward * size * 3.0;
-    let right = forward.cross(Vec3::Y).normalize();
-    let (up, sun) = (right.cross(forward), vec3(-0.3, 0.8, 0.5).normalize());
+    let (camera, sun) = (Camera::framing(&bounds, WIDTH, HEIGHT), vec3(-0.3, 0.8, 0.5).normalize());
 
     let (start, mut hits) = (Instant::now(), 0);
     let picture = Picture::from_pixels(WIDTH, HEIGHT, |column, row| {
         if column == WIDTH - 1 && (row + 1) % (HEIGHT / 20) == 0 {
             eprint!("\rrendering: {}%", (row + 1) * 100 / HEIGHT);
         }
-        let [x, y] = [(column, WIDTH), (row, HEIGHT)].map(|(at, of)| at as f32 - of as f32 / 2.0);
-        let ray = Ray::new(eye, forward + (right * x - up * y) * (0.6 / HEIGHT as f32));
+        let ray = camera.ray(column, row);
         let Some((key, hit)) = world.cast_ray(&ray, Filter::all()) else { return PAPER };
         hits += 1;
         // The ray to the sun starts just off the surface, or it would hit that at once.
         let to_sun = Ray::new(hit.point + hit.normal * (size * 1e-3), sun);
         let is_lit = world.cast_ray(&to_sun, Filter::all()).is_none();
         let sunlight = if is_lit { hit.normal.dot(sun).max(0.0) } else { 0.0 };
-        shade(key, 0.45 - 0.3 * hit.normal.dot(forward) + 0.6 * sunlight)
+        shade(key, 0.45 - 0.3 * hit.normal.dot(camera.forward) + 0.6 * sunlight)
     });
     eprintln!(", in {:.2?}", start.elapsed());
     println!("{hits} of {} pixels show the level", WIDTH * HEIGHT);
