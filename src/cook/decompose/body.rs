@@ -1,9 +1,10 @@
 //! What the hulls must enclose: a mesh's surface, and its inside if it has one.
 
+use super::piece::edges;
 use crate::Error;
 use crate::math::{Aabb, MapInline};
 use crate::queries::{closest_point, contains};
-use crate::shapes::{Geometry, STOP, TriMesh, Triangle};
+use crate::shapes::{Geometry, STOP, TriMesh, Triangle, orient2d};
 use crate::tree::Tree;
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use core::ops::ControlFlow;
@@ -15,9 +16,30 @@ pub(super) struct Body {
     triangles: Vec<Triangle<DVec3>>,
     /// Of unit length, or zero.
     normals: Vec<DVec3>,
-    /// The connected parts of a closed mesh, each with 1 if it bounds matter and -1 if it bounds a cavity.
-    shells: Vec<(TriMesh<DVec3>, i32)>,
+    /// None if the mesh is open.
+    shells: Vec<Shell>,
     tree: Tree<DVec3>,
+}
+
+/// A connected part of a closed mesh.
+struct Shell {
+    mesh: TriMesh<DVec3>,
+    /// 1 if it bounds matter, and -1 if it bounds a cavity.
+    sign: i32,
+    is_oriented: bool,
+}
+
+impl Shell {
+    /// Where it crosses itself, only its winding can tell the overlap from a cavity.
+    fn encloses(&self, point: DVec3) -> bool {
+        let mut winding = 0;
+        self.mesh.for_each_ahead(point, |triangle| {
+            let corners = self.mesh.triangles()[triangle]
+                .map_inline(|vertex| self.mesh.vertices()[vertex as usize]);
+            winding += if orient2d(corners, 0) > 0.0 { 1 } else { -1 };
+        });
+        if self.is_oriented { winding != 0 } else { winding % 2 != 0 }
+    }
 }
 
 impl Body {
@@ -42,7 +64,7 @@ impl Body {
                 }
                 ControlFlow::Continue(())
             });
-            (inner.clone(), sign)
+            Shell { mesh: inner.clone(), sign, is_oriented: is_oriented(inner) }
         };
         let triangles =
             Vec::from_iter(corners.as_chunks().0.iter().map(|&[a, b, c]| Triangle::new(a, b, c)));
@@ -66,8 +88,8 @@ impl Body {
     pub fn encloses(&self, point: DVec3) -> bool {
         let mut winding = 0;
         let _ = self.tree.overlapping(&Aabb { min: point, max: point }, |shell| {
-            let (shell, sign) = &self.shells[shell];
-            winding += sign * i32::from(shell.encloses(point));
+            let shell = &self.shells[shell];
+            winding += shell.sign * i32::from(shell.encloses(point));
             ControlFlow::Continue(())
         });
         winding > 0
@@ -116,6 +138,15 @@ impl Body {
         }
         nearest
     }
+}
+
+/// Whether each edge is passed as often one way as the other.
+fn is_oriented(mesh: &TriMesh<DVec3>) -> bool {
+    let mut passes = BTreeMap::new();
+    for (from, to) in mesh.triangles().iter().flat_map(|triangle| edges(triangle)) {
+        *passes.entry([from.min(to), from.max(to)]).or_insert(0) += from.cmp(&to) as i32;
+    }
+    passes.into_values().all(|balance| balance == 0)
 }
 
 fn welded(corners: &[DVec3]) -> Result<TriMesh<DVec3>, Error> {

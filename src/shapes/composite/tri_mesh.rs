@@ -120,10 +120,10 @@ impl<V: Vector> TriMesh<V> {
         self.mesh.move_vertices(|mesh| mesh.set_vertex(index, position))
     }
 
-    /// Whether a ray from `point` crosses a solid's surface an odd number of times.
+    /// Visits each triangle that the ray from `point` along +x passes through.
     #[cfg(feature = "cook")]
-    pub(crate) fn encloses(&self, point: V::Wide) -> bool {
-        super::Facets::encloses(&**self.mesh, point)
+    pub(crate) fn for_each_ahead(&self, point: V::Wide, visit: impl FnMut(usize)) {
+        self.mesh.for_each_ahead(point, visit);
     }
 
     #[cfg(feature = "cook")]

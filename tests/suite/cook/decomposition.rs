@@ -134,6 +134,12 @@ fn shells_that_cross_are_joined_and_one_within_another_is_a_cavity() {
         contains_point(&crossing, Vec3::splat(0.5))
             && !contains_point(&crossing, vec3(1.5, -0.5, 0.5))
     );
+    // These share a corner, and so are one shell that crosses itself.
+    let tilted = cube(DVec3::ONE, 1.0)
+        .iter()
+        .map(|corners| corners.map(|it| DQuat::from_rotation_z(0.6) * it))
+        .collect();
+    assert!(contains_point(&made(&[cube(DVec3::ONE, 1.0), tilted]), vec3(0.6, 1.2, 1.0)));
     let nested = made(&[1.0, 0.7, 0.3].map(|half| cube(DVec3::ZERO, half)));
     assert_eq!([0.0, 0.5, 0.9].map(|x| contains_point(&nested, Vec3::X * x)), [true, false, true]);
 

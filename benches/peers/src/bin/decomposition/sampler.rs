@@ -17,14 +17,21 @@ pub struct Body {
 impl Body {
     pub fn new(model: &Model) -> Self {
         let mut edges = HashMap::new();
-        for corners in model.iter().map(|corners| corners.map(|corner| corner.map(|x| (x + 0.0).to_bits()))) {
-            for (a, b) in (0..3).map(|i| (corners[i], corners[(i + 1) % 3])).filter(|(a, b)| a != b) {
+        for corners in
+            model.iter().map(|corners| corners.map(|corner| corner.map(|x| (x + 0.0).to_bits())))
+        {
+            for (a, b) in (0..3).map(|i| (corners[i], corners[(i + 1) % 3])).filter(|(a, b)| a != b)
+            {
                 *edges.entry((a.min(b), a.max(b))).or_insert(false) ^= true;
             }
         }
-        let vertices = model.as_flattened().iter().map(|&corner| Vector::from_array(corner)).collect();
+        let vertices =
+            model.as_flattened().iter().map(|&corner| Vector::from_array(corner)).collect();
         let triangles = (0..model.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-        Self { mesh: TriMesh::new(vertices, triangles).expect("triangles"), is_closed: !edges.into_values().any(|odd| odd) }
+        Self {
+            mesh: TriMesh::new(vertices, triangles).expect("triangles"),
+            is_closed: !edges.into_values().any(|odd| odd),
+        }
     }
 
     fn half_size(&self) -> f64 {
@@ -41,7 +48,8 @@ impl Body {
         let ray = parry3d_f64::query::Ray::new(point, way);
         let is_crossed = |index: &u32| {
             let [a, b, c] = self.mesh.triangle(*index).vertices().map(|corner| corner - point);
-            let volumes = [a.cross(b).dot(way), b.cross(c).dot(way), c.cross(a).dot(way), a.cross(b).dot(c)];
+            let volumes =
+                [a.cross(b).dot(way), b.cross(c).dot(way), c.cross(a).dot(way), a.cross(b).dot(c)];
             volumes.iter().all(|&volume| volume > 0.0) || volumes.iter().all(|&volume| volume < 0.0)
         };
         let near = self.mesh.bvh().leaves(|node| node.cast_ray(&ray, f64::MAX) < f64::MAX);
@@ -59,7 +67,9 @@ impl Body {
             }
         }
         let bounds = self.mesh.local_aabb();
-        let within = (0..count).map(|_| bounds.mins + bounds.extents() * Vector::from_array([(); 3].map(|()| random.unit())));
+        let within = (0..count).map(|_| {
+            bounds.mins + bounds.extents() * Vector::from_array([(); 3].map(|()| random.unit()))
+        });
         points.extend(within.filter(|&point| self.encloses(point)));
         points
     }
@@ -69,9 +79,15 @@ impl Body {
 fn farthest(from: &[Body], to: &[Body]) -> f64 {
     let (random, mut farthest) = (&mut Random(1), 0.0);
     for point in from.iter().flat_map(|body| body.samples(SAMPLES / from.len(), random)) {
-        let near = to.iter().filter(|body| body.mesh.local_aabb().distance_to_local_point(point, true) <= farthest);
-        if !near.clone().any(|body| body.encloses(point) || body.distance_to_surface(point) <= farthest) {
-            farthest = to.iter().map(|body| body.distance_to_surface(point)).fold(f64::MAX, f64::min);
+        let near = to
+            .iter()
+            .filter(|body| body.mesh.local_aabb().distance_to_local_point(point, true) <= farthest);
+        if !near
+            .clone()
+            .any(|body| body.encloses(point) || body.distance_to_surface(point) <= farthest)
+        {
+            farthest =
+                to.iter().map(|body| body.distance_to_surface(point)).fold(f64::MAX, f64::min);
         }
     }
     farthest
@@ -79,9 +95,12 @@ fn farthest(from: &[Body], to: &[Body]) -> f64 {
 
 /// How far the hulls stray from the mesh, and how far it sticks out of them, as shares of half its longest side.
 pub fn concavity_and_leak(mesh: &Model, hulls: &[Model]) -> [f64; 2] {
-    if std::env::var("QUICK").is_ok() { return [0.0; 2]; } //DBG
-let (mesh, hulls) = ([Body::new(mesh)], Vec::from_iter(hulls.iter().map(Body::new)));
-    [farthest(&hulls, &mesh), farthest(&mesh, &hulls)].map(|distance| distance / mesh[0].half_size())
+    if std::env::var("QUICK").is_ok() {
+        return [0.0; 2];
+    } //DBG
+    let (mesh, hulls) = ([Body::new(mesh)], Vec::from_iter(hulls.iter().map(Body::new)));
+    [farthest(&hulls, &mesh), farthest(&mesh, &hulls)]
+        .map(|distance| distance / mesh[0].half_size())
 }
 
 /// Knuth's linear congruential generator.
@@ -89,7 +108,8 @@ struct Random(u64);
 
 impl Random {
     fn unit(&mut self) -> f64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 }
