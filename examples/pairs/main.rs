@@ -3,10 +3,12 @@
 //! `cargo run --release --example pairs -- FILE` reads one box a line: its minimum corner and then
 //! its maximum, so 4 numbers in 2D and 6 in 3D. Without a file it uses a built-in scene.
 
+mod columns;
 #[path = "../common/random.rs"]
 #[expect(dead_code, reason = "shared with the other examples")]
 mod random;
 mod reader;
+mod rows;
 
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;
@@ -17,7 +19,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 const USAGE: &str = "usage: pairs [FILE]
-Each line of FILE is a box: minx miny maxx maxy, or minx miny minz maxx maxy maxz.";
+Each line of FILE is a box: minx miny maxx maxy, or minx miny minz maxx maxy maxz.
+A header may name the columns in any order, among others.";
 
 /// Brute force takes seconds for this many boxes, and minutes for ten times as many.
 const MAX_FOR_BRUTE_FORCE: usize = 50_000;

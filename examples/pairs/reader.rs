@@ -1,9 +1,13 @@
 //! Reads boxes, one a line, from text as people and spreadsheets save it.
 
+use super::columns::{self, AXES, Columns};
+use super::rows::{Row, SEPARATORS, is_comment, number, rows};
 use carom::prelude::*;
 
-const AXES: [char; 3] = ['x', 'y', 'z'];
 const FORMAT: &str = "a line is the minimum corner and then the maximum: 4 numbers in 2D, 6 in 3D";
+const NAME_THEM: &str = "name them minx, miny, maxx and maxy, with minz and maxz in 3D";
+const TOTALS: [&str; 8] =
+    ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "somme"];
 
 /// Valid boxes.
 #[derive(Debug)]
@@ -27,121 +31,136 @@ impl Table {
     }
 }
 
-struct Line<'a> {
-    number: usize,
-    fields: Vec<&'a str>,
-}
-
-impl Line<'_> {
-    fn fault(&self, reason: String) -> String {
-        format!("line {}: {reason}", self.number)
-    }
-
-    /// A row of numbers with a slip in it is not a heading, and gets its error.
-    fn is_heading(&self) -> bool {
-        let is_numeric = |field: &str| {
-            let unsigned = field.trim_start_matches(['+', '-', '.', ',']);
-            let is_cell_error = field.starts_with('#') && !field.contains(char::is_lowercase);
-            is_cell_error
-                || unsigned.starts_with(|c: char| c.is_ascii_digit())
-                || field.parse::<f64>().is_ok()
-        };
-        let numeric = self.fields.iter().filter(|field| is_numeric(field)).count();
-        let may_be_a_box = matches!(self.fields.len(), 4 | 6) && is_numeric(self.fields[0]);
-        numeric < 4 && 2 * numeric + usize::from(may_be_a_box) <= self.fields.len()
-    }
-}
-
 /// The error is a message for the user.
 pub fn read(bytes: &[u8]) -> Result<Table, String> {
-    let text = decode(bytes).replace("\r\n", "\n").replace('\u{2212}', "-");
-    let lines = (1..).zip(text.split(['\n', '\r']));
-    let lines = lines.map(|(number, text)| Line { number, fields: split(text) });
-    let lines: Vec<_> = lines.filter(|line| !line.fields.is_empty()).collect();
-    let start = lines.iter().position(|line| !line.is_heading());
-    let (headings, rows) = lines.split_at(start.ok_or(format!("the file has no boxes; {FORMAT}"))?);
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\u{2212}', "-");
+    let lines = Vec::from_iter(text.split(['\n', '\r']));
+    let body = Vec::from_iter(lines.iter().map(|&line| if is_comment(line) { "" } else { line }));
+    // Any other separator leaves fewer of the fields as numbers.
+    let readings = SEPARATORS.map(|separator| rows(&body, separator));
+    let numbers_in = |rows: &Vec<Row>| rows.iter().map(Row::numbers).sum::<usize>();
+    let rows = readings.into_iter().rev().max_by_key(numbers_in).unwrap_or_default();
+    rows.iter().try_for_each(Row::check_quotes)?;
 
-    let header = headings.last().filter(|header| header.fields.len() >= rows[0].fields.len());
-    let (model, order) = match header.map_or(Ok(None), column_order)? {
-        Some(order) => (header.unwrap_or(&rows[0]), order),
-        None => (&rows[0], (0..rows[0].fields.len()).collect()),
-    };
-    let (width, dimension) = (model.fields.len(), order.len() / 2);
-    check_decimal_marks(rows)?;
-    let mut numbers = Vec::with_capacity(rows.len() * order.len());
-    for line in rows {
-        let fields = order.iter().filter_map(|&column| line.fields.get(column));
-        let row: Result<Vec<_>, _> = fields.map(|field| number(field)).collect();
-        let (row, count) = (row.map_err(|reason| line.fault(reason))?, line.fields.len());
-        if row.len() < order.len() || count > width {
-            return Err(
-                line.fault(format!("{count} fields, but line {} has {width}", model.number))
-            );
+    let start = rows
+        .iter()
+        .position(|row| !row.is_heading())
+        .ok_or(format!("the file has no boxes; {FORMAT}"))?;
+    let headers = headers(&lines[..rows[start].line - 1], rows[start].fields.len());
+    for header in &headers {
+        if let Some(columns) =
+            columns::named(&header.fields).map_err(|reason| header.fault(reason))?
+        {
+            let below = rows.iter().skip_while(|row| row.line <= header.line || row.numbers() == 0);
+            return table(&Vec::from_iter(below), header, &columns);
         }
-        if !matches!(row.len(), 4 | 6) {
-            return Err(line.fault(format!("{count} fields, but {FORMAT}")));
+    }
+    let (rows, width) = (Vec::from_iter(&rows[start..]), rows[start].fields.len());
+    let in_order =
+        |order: Vec<usize>| table(&rows, rows[0], &Columns { order, has_top_and_bottom: false });
+    let by_corners = in_order((0..width).collect());
+    let is_header = |row: &&Row| row.fields.len() == width && row.numbers() == 0;
+    let Some(header) = headers.iter().find(is_header) else { return by_corners };
+    if let Some(field) = columns::not_a_corner(&header.fields) {
+        return Err(header.fault(format!("the column {field:?} is not a corner; {NAME_THEM}")));
+    }
+    // Under names that say nothing, the numbers must rule out minx, maxx, miny, maxy.
+    if !matches!(width, 4 | 6)
+        || in_order((0..width).step_by(2).chain((1..width).step_by(2)).collect()).is_ok()
+    {
+        return Err(
+            header.fault(format!("the header does not tell the order of the columns; {NAME_THEM}"))
+        );
+    }
+    by_corners
+}
+
+/// Each way to read the lines above the boxes as a header, the last line first. It may be in a comment, and have its own
+/// separator.
+fn headers(lines: &[&str], width: usize) -> Vec<Row> {
+    let mut headers = Vec::new();
+    for (index, &line) in lines.iter().enumerate().rev() {
+        let text = if is_comment(line) { line.trim().trim_start_matches('#') } else { line };
+        for mut header in SEPARATORS.into_iter().flat_map(|separator| rows(&[text], separator)) {
+            header.line = index + 1;
+            // A comment in plain words is taken for a header only if they are the names of corners.
+            let is_prose = is_comment(line) && !text.contains([',', ';', '\t']);
+            // Between spaces, a name such as "min x" is several fields.
+            let words = header.fields.len() / width;
+            let joined = (words > 1 && header.fields.len() == words * width).then(|| Row {
+                line: header.line,
+                fields: header.fields.chunks(words).map(|it| it.join(" ")).collect(),
+            });
+            let names_corners = |row: &Row| !matches!(columns::named(&row.fields), Ok(None));
+            headers.extend(joined.filter(names_corners));
+            headers.extend(Some(header).filter(|header| !is_prose || names_corners(header)));
+        }
+    }
+    headers
+}
+
+/// No row may have more fields than `widest`.
+fn table(rows: &[&Row], widest: &Row, columns: &Columns) -> Result<Table, String> {
+    let Columns { order, has_top_and_bottom } = columns;
+    let (width, dimension, mut numbers) = (widest.fields.len(), order.len() / 2, Vec::new());
+    check_decimal_marks(rows, order)?;
+    for row in rows {
+        if row
+            .fields
+            .iter()
+            .any(|field| TOTALS.contains(&field.to_lowercase().trim_end_matches(':')))
+        {
+            check_total(row, order, &numbers)?;
+            continue;
+        }
+        let fields = order.iter().filter_map(|&column| row.fields.get(column));
+        let corners: Result<Vec<_>, _> = fields.map(|field| number(field)).collect();
+        let (mut corners, count) = (corners.map_err(|reason| row.fault(reason))?, row.fields.len());
+        if corners.len() < order.len() || count > width {
+            return Err(row.fault(format!("{count} fields, but line {} has {width}", widest.line)));
+        } else if !matches!(corners.len(), 4 | 6) {
+            return Err(row.fault(format!("{count} fields, but {FORMAT}")));
+        } else if *has_top_and_bottom && corners[1] > corners[3] {
+            corners.swap(1, 3);
         }
         for (axis, name) in AXES[..dimension].iter().enumerate() {
-            let (min, max) = (row[axis], row[dimension + axis]);
+            let (min, max) = (corners[axis], corners[dimension + axis]);
             if min > max {
-                let reason = format!("the minimum {name}, {min}, is above the maximum, {max}");
-                return Err(line.fault(format!("{reason}; {FORMAT}")));
+                return Err(
+                    row.fault(format!("the minimum {name}, {min}, is above the maximum, {max}"))
+                );
             }
         }
-        numbers.extend(row);
+        numbers.extend(corners);
     }
-    Ok(Table { dimension, numbers })
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    if numbers.is_empty() {
+        Err(format!("the file has no boxes; {FORMAT}"))
+    } else {
+        Ok(Table { dimension, numbers })
     }
 }
 
-/// The fields of a line, without a comment, quotes, or empty fields at the end.
-fn split(line: &str) -> Vec<&str> {
-    // The space tells a comment from a spreadsheet's error, such as #REF!.
-    let line = line.split("# ").next().unwrap_or_default().trim().trim_end_matches('#');
-    // In "0,5 1,5" the spaces separate. In "0, 5, 1, 5" and in "min x,min y" the commas do.
-    let is_one_value = |field: &str| {
-        field.trim().starts_with(char::is_alphabetic) || !field.trim().contains(char::is_whitespace)
+/// A row that is labelled as a total is left out if it adds up the boxes above it. Else it may be a box after all.
+fn check_total(row: &Row, order: &[usize], above: &[f64]) -> Result<(), String> {
+    let adds_up = |(place, &column): (usize, &usize)| {
+        let sum: f64 = above.iter().skip(place).step_by(order.len()).sum();
+        row.fields
+            .get(column)
+            .and_then(|field| number(field).ok())
+            .is_none_or(|total| (total - sum).abs() <= 1e-6 * sum.abs().max(1.0))
     };
-    let separator = [';', ',', '\t'].into_iter().find(|&mark| {
-        line.contains(mark)
-            && (mark == ';' || line.split(mark).all(|field| is_one_value(&field.replace('"', ""))))
-    });
-    let mut is_quoted = false;
-    let is_separator = |c: char| {
-        is_quoted ^= c == '"';
-        !is_quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
-    };
-    let fields = line.split(is_separator).filter(|field| separator.is_some() || !field.is_empty());
-    let mut fields =
-        Vec::from_iter(fields.map(|field| field.trim().trim_matches(['"', '\'']).trim()));
-    while fields.pop_if(|field| field.is_empty()).is_some() {}
-    fields
-}
-
-fn number(field: &str) -> Result<f64, String> {
-    match field.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => Err(format!("{field:?} is not a finite number")),
-        Err(_) if field.is_empty() => Err("a field is empty".into()),
-        Err(_) => Err(format!("{field:?} is not a number")),
+    match order.iter().enumerate().all(adds_up) {
+        true => Ok(()),
+        false => Err(row.fault("this is labelled as a total, but is not the sum of the boxes above; remove or rename it".into())),
     }
 }
 
 /// A comma in a field is a decimal mark only if nothing in the file suggests that it groups thousands.
-fn check_decimal_marks(rows: &[Line]) -> Result<(), String> {
+fn check_decimal_marks(rows: &[&Row], order: &[usize]) -> Result<(), String> {
     let with = |mark: char| {
-        let fields =
-            rows.iter().flat_map(|line| line.fields.iter().map(move |&field| (line, field)));
+        let fields = rows.iter().flat_map(|row| {
+            order.iter().filter_map(move |&column| Some((row, row.fields.get(column)?)))
+        });
         fields.filter(move |(_, field)| field.contains(mark) && number(field).is_ok())
     };
     let may_group = |field: &str| {
@@ -149,44 +168,14 @@ fn check_decimal_marks(rows: &[Line]) -> Result<(), String> {
             (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3
         })
     };
-    let Some((line, field)) = with(',').next() else { return Ok(()) };
+    let Some((row, field)) = with(',').next() else { return Ok(()) };
     if with(',').all(|(_, field)| may_group(field)) {
         let reason =
             "could have a decimal comma or group thousands; use a decimal point and no groups";
-        return Err(line.fault(format!("{field:?} {reason}")));
+        return Err(row.fault(format!("{field:?} {reason}")));
     }
     with('.').next().map_or(Ok(()), |(other, pointed)| {
-        let reason =
-            format!("has a point, but {field:?} on line {} has a decimal comma", line.number);
+        let reason = format!("has a point, but {field:?} on line {} has a decimal comma", row.line);
         Err(other.fault(format!("{pointed:?} {reason}; use one decimal mark and no groups")))
     })
-}
-
-/// The column of each number of a box, if the header's names tell. Other columns are then ignored.
-fn column_order(header: &Line) -> Result<Option<Vec<usize>>, String> {
-    const ENDS: [[&str; 2]; 5] =
-        [["min", "max"], ["lo", "hi"], ["low", "high"], ["0", "1"], ["1", "2"]];
-    const NOT_CORNERS: [&str; 10] =
-        ["width", "height", "depth", "size", "extent", "half", "cent", "radius", "length", "index"];
-    let simplify = |field: &&str| field.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let names: Vec<_> = header.fields.iter().map(simplify).collect();
-    let column = |end: &str, axis: char| {
-        let spellings = [format!("{end}{axis}"), format!("{axis}{end}")];
-        names.iter().position(|name| spellings.contains(name))
-    };
-    let order = |ends: [&str; 2]| -> Option<Vec<usize>> {
-        let axes = &AXES[..2 + usize::from(ends.iter().any(|end| column(end, 'z').is_some()))];
-        ends.iter().flat_map(|end| axes.iter().map(|&axis| column(end, axis))).collect()
-    };
-    let order = ENDS.into_iter().find_map(order);
-    let is_no_corner = |name: &String| {
-        ["w", "h", "id", "cx", "dx", "hx"].contains(&name.as_str())
-            || NOT_CORNERS.iter().any(|word| name.starts_with(word))
-    };
-    match names.iter().position(is_no_corner).map(|column| header.fields[column]) {
-        Some(field) if order.is_none() => {
-            Err(header.fault(format!("the column {field:?} is not a corner; {FORMAT}")))
-        }
-        _ => Ok(order),
-    }
 }

@@ -2,7 +2,8 @@
 
 use crate::broadphase::layouts::sorted;
 use crate::broadphase::structures::filled;
-use crate::broadphase::{at_every_level, reader};
+use crate::broadphase::at_every_level;
+use crate::inputs::reader;
 use carom::glam::Vec3;
 use carom::prelude::*;
 

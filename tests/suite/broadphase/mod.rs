@@ -6,9 +6,7 @@ mod known_scenes;
 mod lattice;
 mod layouts;
 mod one_call;
-#[path = "../../../examples/pairs/reader.rs"]
-mod reader;
-mod reading;
+
 mod refusals;
 mod structures;
 

@@ -1,6 +1,6 @@
 //! The `pairs` example's reading of files.
 
-use crate::broadphase::reader::read;
+use super::reader::read;
 use carom::glam::DVec2;
 use carom::prelude::*;
 
@@ -20,6 +20,16 @@ fn files_are_read_as_people_save_them() {
         "xmin xmax ymin ymax\n0 2 -1.5 3\n4 6.25 5 7\n",
         "id,x0,y0,x1,y1,note\n1,0,-1.5,2,3,wall\n2,4,5,6.25,7,\n",
         "x2,y2,x1,y1\n2,3,0,-1.5\n6.25,7,4,5\n",
+        "min x (m),max x (m),min y (m),max y (m)\n0,2,-1.5,3\n4,6.25,5,7\n",
+        "bbox.minx,bbox.maxx,bbox.miny,bbox.maxy\n0,2,-1.5,3\n4,6.25,5,7\n",
+        "left,right,bottom,top\n0,2,-1.5,3\n4,6.25,5,7\n",
+        "Left,Top,Right,Bottom\n0,-1.5,2,3\n4,5,6.25,7\n",
+        "# minx,maxx,miny,maxy\n\n0 2 -1.5 3\n4 6.25 5 7\n",
+        "min x   max x   min y   max y\n0 2 -1.5 3\n4 6.25 5 7\n",
+        "# four words of prose\n0 -1.5 2 3\n4 5 6.25 7\n",
+        "a,b,c,d\n0,-1.5,2,3\n4,5,6.25,7\n",
+        "name,minx,miny,maxx,maxy\n,m,m,m,m\n\"Crate; big\",0,-1.5,2,3\n2nd floor,4,5,6.25,7\nTotal,4,3.5,8.25,10\n",
+        "#,name,MinX,MinY,MaxX,MaxY\n1,Crate # 2,0,-1.5,2,3\n2,\"two\nlines\",4,5,6.25,7\n",
     ];
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
@@ -44,6 +54,12 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("0;0;1,234;2", "line 1: \"1,234\" could have"),
         ("0;0;1,5;2\n0;0;1.234;2", "line 2: \"1.234\" has a point"),
         ("x,y,width,height\n0,0,1,1", "line 1: the column \"width\""),
+        ("a,b,c,d\n0,1,2,3", "line 1: the header does not tell"),
+        ("name,a,b,c,d\nbox,0,0,1,1", "line 1: the header does not tell"),
+        ("a.x0,a.y0,b.x0,x1,y1\n0,0,0,1,1", "line 1: the columns \"a.x0\" and \"b.x0\""),
+        ("name,x0,y0,x1,y1\na,,,1,1\nb,0,0,1,1", "line 2: a field is empty"),
+        ("name,x0,y0,x1,y1\na,0,0,1,1\nTotal,0,0,5,5", "line 3: this is labelled as a total"),
+        ("x0,y0,x1,y1,note\n0,0,1,1,\"big\n0,0,2,2,\n", "line 2: a quote is not closed"),
     ] {
         let message = read(text.as_bytes()).unwrap_err();
         assert!(message.starts_with(start), "{text:?} gave {message:?}");

@@ -1,0 +1,105 @@
+//! Text as rows of fields.
+
+/// Where two read a file equally well, the first counts.
+pub const SEPARATORS: [u8; 4] = [b';', b'\t', b',', b' '];
+
+pub struct Row {
+    pub line: usize,
+    /// Without a comment, or empty fields at the end.
+    pub fields: Vec<String>,
+}
+
+impl Row {
+    pub fn fault(&self, reason: String) -> String {
+        format!("line {}: {reason}", self.line)
+    }
+
+    pub fn numbers(&self) -> usize {
+        self.fields.iter().filter(|field| number(field).is_ok()).count()
+    }
+
+    /// A row of numbers with a slip in it is not a heading, and gets its error.
+    pub fn is_heading(&self) -> bool {
+        let is_numeric = |field: &str| {
+            let unsigned = field.trim_start_matches(['+', '-', '.', ',']);
+            let is_cell_error = field.starts_with('#') && !field.contains(char::is_lowercase);
+            is_cell_error
+                || unsigned.starts_with(|c: char| c.is_ascii_digit())
+                || field.parse::<f64>().is_ok()
+        };
+        let numeric = self.fields.iter().filter(|field| is_numeric(field)).count();
+        let may_be_a_box = matches!(self.fields.len(), 4 | 6) && is_numeric(&self.fields[0]);
+        numeric < 4 && 2 * numeric + usize::from(may_be_a_box) <= self.fields.len()
+    }
+
+    /// A quote that is left open swallows the boxes below it.
+    pub fn check_quotes(&self) -> Result<(), String> {
+        let is_box = |line: &str| {
+            line.split([';', '\t', ',', ' ']).filter(|word| number(word).is_ok()).count() >= 4
+        };
+        match self.fields.iter().any(|field| field.lines().skip(1).any(is_box)) {
+            true => Err(self.fault("a quote is not closed".into())),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The space tells a comment from a spreadsheet's error, such as #REF!.
+pub fn is_comment(line: &str) -> bool {
+    line.trim()
+        .strip_prefix('#')
+        .map(|rest| rest.trim_start_matches('#'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+}
+
+/// The rows that are not empty. Spaces count as one separator, however many there are, and so do tabs among them.
+pub fn rows(lines: &[&str], separator: u8) -> Vec<Row> {
+    // csv would not count an empty line.
+    let text: String =
+        lines.iter().flat_map(|line| [if line.is_empty() { " " } else { line }, "\n"]).collect();
+    let text = if separator == b' ' {
+        text.replace(|c: char| c.is_whitespace() && c != '\n', " ")
+    } else {
+        text
+    };
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let row = |record: csv::StringRecord| {
+        let mut fields = Vec::new();
+        for field in record.iter().filter(|field| separator != b' ' || !field.is_empty()) {
+            // A comment may follow a number, but a name may hold a #.
+            let commented = field.split_once('#').filter(|(before, after)| {
+                (before.trim().is_empty() || number(before.trim()).is_ok())
+                    && (after.is_empty() || after.starts_with(' '))
+            });
+            fields.push(
+                commented
+                    .map_or(field, |parts| parts.0)
+                    .trim()
+                    .trim_matches(['"', '\''])
+                    .trim()
+                    .to_owned(),
+            );
+            // Alone in the first of several columns, it is the name of a column of row numbers.
+            if commented.is_some() && (fields.len() > 1 || field != "#") {
+                break;
+            }
+        }
+        while fields.pop_if(|field| field.is_empty()).is_some() {}
+        Row { line: record.position().map_or(0, |at| at.line() as usize), fields }
+    };
+    // Text in memory with rows of any length gives no errors.
+    reader.into_records().flatten().map(row).filter(|row| !row.fields.is_empty()).collect()
+}
+
+pub fn number(field: &str) -> Result<f64, String> {
+    match field.replace(',', ".").parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        Ok(_) => Err(format!("{field:?} is not a finite number")),
+        Err(_) if field.is_empty() => Err("a field is empty".into()),
+        Err(_) => Err(format!("{field:?} is not a number")),
+    }
+}
