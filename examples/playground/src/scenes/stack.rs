@@ -1,0 +1,128 @@
+//! The `stack` example's small physics engine, with something to throw.
+
+#[path = "../../../stack/solver.rs"]
+mod solver;
+
+use super::{Outcome, Scene};
+use crate::camera::Orbit;
+use crate::draw::{self, AMBER, BRIGHT, CORAL, LILAC, MINT, SKY};
+use carom::prelude::*;
+use carom::shapes::{Cylinder, HalfSpace};
+use macroquad::prelude::*;
+use solver::{STEPS_PER_SECOND, Simulation};
+
+/// The solver is written on carom's own glam, and arrays take vectors from one version to the other.
+use carom::glam::{Quat as SolverQuat, Vec3 as SolverVec3};
+
+const PYRAMID_WIDTH: usize = 9;
+
+struct Stack {
+    simulation: Simulation,
+    camera: Orbit,
+    /// Each body's shape to draw, and its colour.
+    looks: Vec<(Shape<Vec3>, Color)>,
+    /// Time that has passed, but is not yet simulated.
+    owed: f32,
+}
+
+pub fn start() -> Outcome<Box<dyn Scene>> {
+    let mut stack = Stack {
+        simulation: Simulation::new(0.6),
+        camera: Orbit::new(Vec3::Y * 3.5, 48.0),
+        looks: Vec::new(),
+        owed: 0.0,
+    };
+    stack.simulation.add_static(HalfSpace::new(SolverVec3::ZERO, SolverVec3::Y).into())?;
+    for level in 0..PYRAMID_WIDTH {
+        let (count, y) = (PYRAMID_WIDTH - level, level as f32 + 0.5);
+        for x in (0..count).map(|column| 1.125 * (column as f32 - (count - 1) as f32 / 2.0)) {
+            stack.add(cube(), cube(), vec3(x, y, 0.0), SKY)?;
+        }
+        stack.add(drum(), drum(), vec3(-7.5, y, 0.0), [MINT, LILAC][level % 2])?;
+        stack.add(cube(), cube(), vec3(7.5, y, 0.0), [AMBER, LILAC][level % 2])?;
+    }
+    Ok(Box::new(stack))
+}
+
+fn cube<V: Vector<Scalar = f32>>() -> Shape<V> {
+    Aabb::from_center(V::ZERO, V::splat(0.5)).into()
+}
+
+fn drum<V: Vector3<Scalar = f32>>() -> Shape<V> {
+    let top = V::from_fn(|axis| [0.0, 0.5, 0.0][axis]);
+    Cylinder::new(-top, top, 0.6).into()
+}
+
+fn ball<V: Vector<Scalar = f32>>() -> Shape<V> {
+    Ball::new(V::ZERO, 0.9).into()
+}
+
+impl Stack {
+    fn add(
+        &mut self,
+        body: Shape<SolverVec3>,
+        look: Shape<Vec3>,
+        at: Vec3,
+        color: Color,
+    ) -> Outcome {
+        self.simulation.add(body, at.to_array().into(), SolverQuat::IDENTITY)?;
+        self.looks.push((look, color));
+        Ok(())
+    }
+
+    fn throw_at(&mut self, pixel: Vec2) -> Outcome {
+        let forward = self.camera.ray(pixel).direction();
+        self.add(
+            ball(),
+            ball(),
+            (self.camera.point(pixel) - forward * 9.0).max(vec3(f32::MIN, 1.0, f32::MIN)),
+            CORAL,
+        )?;
+        self.simulation.bodies[self.looks.len()].velocity =
+            (forward * 20.0 + Vec3::Y * 2.0).to_array().into();
+        Ok(())
+    }
+}
+
+impl Scene for Stack {
+    fn help(&self) -> &str {
+        "Click: throw a ball      Hold C: show the contact points      Right drag: look around"
+    }
+
+    fn frame(&mut self) -> Outcome {
+        self.camera.follow_mouse();
+        if is_mouse_button_pressed(MouseButton::Left) && contains_point(&draw::STAGE, draw::mouse())
+        {
+            self.throw_at(draw::mouse())?;
+        }
+        self.owed += draw::seconds() * STEPS_PER_SECOND as f32;
+        while self.owed >= 1.0 {
+            self.simulation.step()?;
+            self.owed -= 1.0;
+        }
+
+        self.camera.floor(0.0, 1.0);
+        self.camera.shade(self.looks.iter().zip(&self.simulation.bodies[1..]).map(
+            |((look, color), body)| {
+                let pose = Pose::from_quat(
+                    Vec3::from(body.position.to_array()),
+                    Quat::from_array(body.rotation.to_array()),
+                );
+                (Posed::new(look, pose), *color)
+            },
+        ));
+        let points = Vec::from_iter(
+            self.simulation.world.manifolds().flat_map(|pair| pair.2).flat_map(Manifold::points),
+        );
+        for point in points.iter().filter(|_| is_key_down(KeyCode::C)) {
+            let pixel = self.camera.pixel(point.point_b.to_array().into());
+            draw_circle(pixel.x, pixel.y, 2.5, BRIGHT);
+        }
+        draw::note(
+            0,
+            &format!("{} bodies, {} contact points", self.looks.len(), points.len()),
+            BRIGHT,
+        );
+        Ok(())
+    }
+}
