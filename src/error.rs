@@ -3,6 +3,9 @@
 use core::fmt;
 
 /// Why an input was refused. Whatever refused it is unchanged.
+///
+/// One that holds a NaN is not equal to itself, so test for a kind with `matches!`. The text of a `reason` is for people,
+/// and may change.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Error {

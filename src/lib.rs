@@ -12,13 +12,13 @@
 //!
 //! | Module | For |
 //! | --- | --- |
+//! | [`manual`] | How it all fits together, with pictures and recipes. Start here. |
 //! | [`shapes`] | Balls, boxes, capsules, hulls, meshes, tile maps, and shapes of your own |
 //! | [`queries`] | Contacts, distances, rays and sweeps, for every pair of shapes |
 //! | [`broadphase`] | Which of thousands of boxes overlap |
 //! | [`world`] | Shapes under your own keys, with layers, events, sliding and bouncing |
 //!
-//! Everything is generic over [`Vector`]: glam's `Vec2`, `Vec3`, `DVec2` or `DVec3`. The manual is
-//! in the package's `docs` folder.
+//! Everything is generic over [`Vector`]: glam's `Vec2`, `Vec3`, `DVec2` or `DVec3`.
 //!
 //! # Conventions
 //!
@@ -34,11 +34,12 @@
 //! | Feature | Effect |
 //! | --- | --- |
 //! | `std` (default) | Chooses vector instructions at run time. Without it carom needs only `alloc`. |
-//! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. |
-//! | `serde` | Stores and loads shapes, poses and worlds. |
+//! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. Mind [locks](manual::platforms#threads). |
+//! | `serde` | Stores and loads shapes, poses and worlds, and glam's types. |
 //! | `cook` | Makes colliders from art: the module `cook`. |
 //! | `precompile-f64` | For `DVec2` and `DVec3` programs: quicker rebuilds and debug builds, for a longer clean build. |
-//! | `glam-033`, `glam-032` | Those versions' vectors work as well. |
+//! | `glam-033`, `glam-032`, `glam-027` | Those versions' vectors work as well: Bevy 0.20 has the first, and macroquad 0.4 the last. |
+//! | `mint` | Turns on glam's conversions to and from mint's types. |
 
 #![no_std]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
@@ -57,6 +58,8 @@ mod tree;
 pub mod broadphase;
 #[cfg(feature = "cook")]
 pub mod cook;
+#[cfg(any(doc, doctest))]
+pub mod manual;
 pub mod prelude;
 pub mod queries;
 pub mod shapes;
@@ -65,33 +68,3 @@ pub mod world;
 pub use error::Error;
 pub use glam;
 pub use math::{Scalar, SimdLevel, Vector, Vector2, Vector3};
-
-/// Runs the manual's snippets as tests.
-#[cfg(doctest)]
-mod manual {
-    macro_rules! pages {
-        ($($(#[$when:meta])? $name:ident $path:literal)*) => {$(
-            $(#[$when])?
-            #[doc = include_str!($path)]
-            mod $name {}
-        )*};
-    }
-
-    pages! {
-        readme "../README.md"
-        adding_a_shape "../docs/adding-a-shape.md"
-        broadphase "../docs/broadphase.md"
-        characters "../docs/characters.md"
-        #[cfg(feature = "cook")] colliders "../docs/colliders.md"
-        conventions "../docs/conventions.md"
-        from_parry "../docs/from-parry.md"
-        levels "../docs/levels.md"
-        measuring "../docs/measuring.md"
-        meshes "../docs/meshes.md"
-        physics "../docs/physics.md"
-        platforms "../docs/platforms.md"
-        recipes "../docs/recipes.md"
-        #[cfg(feature = "serde")] stored_data "../docs/stored-data.md"
-        worlds "../docs/worlds.md"
-    }
-}

@@ -11,10 +11,10 @@ use core::ops::ControlFlow;
 
 const DEFAULT_LEAF_CAPACITY: usize = 32;
 
-/// An [`Orthtree`] in 2D, whose cells divide into four.
+/// An [`Orthtree`] in 2D, whose cells divide into four. It is only a name: with a 3D vector it is an octree.
 pub type Quadtree<V, T> = Orthtree<V, T>;
 
-/// An [`Orthtree`] in 3D, whose cells divide into eight.
+/// An [`Orthtree`] in 3D, whose cells divide into eight. It is only a name: with a 2D vector it is a quadtree.
 pub type Octree<V, T> = Orthtree<V, T>;
 
 /// A [`Quadtree`] or an [`Octree`], by the dimension of `V`. It needs no world bounds.

@@ -55,11 +55,12 @@ impl<V: Vector> Aabb<V> {
         self.max - self.min
     }
 
-    /// The area or volume.
+    /// The area or volume; NaN for an invalid box.
     #[inline]
     pub fn measure(&self) -> V::Scalar {
         let size = self.size();
-        (1..V::DIM).fold(size[0], |product, axis| product * size[axis])
+        let product = (1..V::DIM).fold(size[0], |product, axis| product * size[axis]);
+        if self.is_ordered() { product } else { V::Scalar::from_f64(f64::NAN) }
     }
 
     /// The smallest box around this one and `other`.

@@ -32,3 +32,13 @@ pub(crate) fn check_points<V: Vector>(name: &'static str, points: &[V]) -> Resul
     let check = |(index, &point)| check_point(name, point).map_err(|error| error.at(index));
     points.iter().enumerate().try_for_each(check)
 }
+
+/// Refuses a kind of shape that exists only in `dim` dimensions, unless `V` has as many.
+pub(crate) fn only_in<V: Vector>(dim: usize) -> Result<(), Error> {
+    let reason = match dim {
+        _ if dim == V::DIM => return Ok(()),
+        2 => "this kind of shape exists only in 2D",
+        _ => "this kind of shape exists only in 3D",
+    };
+    Err(Error::Malformed { reason, index: None })
+}

@@ -1,7 +1,8 @@
 //! The vector traits, on each supported version of glam.
 
 use super::vector::FromComponents;
-use super::{Scalar, Vector, Vector2, Vector3, Widen, max, min};
+use super::{Pose, Scalar, Vector, Vector2, Vector3, Widen, max, min};
+use crate::Error;
 
 /// Combines two or three values from the left.
 macro_rules! fold {
@@ -104,10 +105,29 @@ macro_rules! precision {
     };
 }
 
+macro_rules! affine {
+    ($affine:ty => $vector:ty, $matrix:ident) => {
+        /// Fails if the transform skews, mirrors or scales unevenly, or is not finite.
+        impl TryFrom<$affine> for Pose<$vector> {
+            type Error = Error;
+
+            #[inline]
+            fn try_from(affine: $affine) -> Result<Self, Error> {
+                let column = |axis| <$vector>::from_array(affine.$matrix.col(axis).to_array());
+                Self::from_columns(column, <$vector>::from_array(affine.translation.to_array()))
+            }
+        }
+    };
+}
+
 macro_rules! version {
     ($glam:ident) => {
         precision!($glam, f32, Vec2, Vec3, Quat);
         precision!($glam, f64, DVec2, DVec3, DQuat);
+        affine!($glam::Affine2 => $glam::Vec2, matrix2);
+        affine!($glam::Affine3A => $glam::Vec3, matrix3);
+        affine!($glam::DAffine2 => $glam::DVec2, matrix2);
+        affine!($glam::DAffine3 => $glam::DVec3, matrix3);
     };
 }
 
@@ -116,3 +136,11 @@ version!(glam);
 version!(glam_033);
 #[cfg(feature = "glam-032")]
 version!(glam_032);
+#[cfg(feature = "glam-027")]
+version!(glam_027);
+
+affine!(glam::Affine3 => glam::Vec3, matrix3);
+#[cfg(feature = "glam-033")]
+affine!(glam_033::Affine3 => glam_033::Vec3, matrix3);
+#[cfg(feature = "glam-032")]
+affine!(glam_032::Affine3 => glam_032::Vec3, matrix3);

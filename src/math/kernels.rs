@@ -46,6 +46,8 @@ macro_rules! kernels {
         $crate::math::kernels!(@version $trait glam_033; $($table)*);
         #[cfg(feature = "glam-032")]
         $crate::math::kernels!(@version $trait glam_032; $($table)*);
+        #[cfg(feature = "glam-027")]
+        $crate::math::kernels!(@version $trait glam_027; $($table)*);
     };
     (@version $trait:ident $glam:ident; $($table:tt)*) => {
         $crate::math::kernels!(@implement $trait V $glam::Vec2, all(); $($table)*);

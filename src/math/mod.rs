@@ -28,7 +28,7 @@ pub use vector::{Vector, Vector2, Vector3};
 
 pub(crate) use array::MapInline;
 pub(crate) use best::Best;
-pub(crate) use check::{check_finite, check_point, check_points, check_size};
+pub(crate) use check::{check_finite, check_point, check_points, check_size, only_in};
 pub(crate) use compare::{Numbers, approx_by_fields};
 pub(crate) use kernels::{INLINE_SMALLEST, ScalarOf, WideOf, kernels};
 pub(crate) use scalar::{Real, clamp, max, min, power_of_two_below, sqrt};

@@ -1,10 +1,17 @@
 //! Where a shape is put.
 
 use super::vector::FromComponents;
-use super::{MapInline, Numbers, Rotation, Scalar, Transform, Vector, Vector2, Vector3};
+use super::{MapInline, Numbers, Rotation, Scalar, Transform, Vector, Vector2, Vector3, Wide};
 use super::{approx_by_fields, check_point, check_size};
 use crate::Error;
 use core::ops::Mul;
+
+/// How far a matrix may be from a rotation and an even scale, as a fraction. A long chain of `f32` transforms stays within it.
+const MAX_DISTORTION: f64 = 1e-4;
+const NOT_A_POSE: Error = Error::Malformed {
+    reason: "a pose cannot skew, mirror or scale unevenly; put the shape in a `Scaled`, and pose that",
+    index: None,
+};
 
 /// A placement: a uniform scale and a rotation about the origin, and then a translation.
 ///
@@ -15,6 +22,17 @@ use core::ops::Mul;
 ///
 /// let pose = Pose::from_translation(Vec2::new(10.0, 0.0)).with_scale(2.0);
 /// assert_eq!(pose.transform_point(Vec2::ONE), Vec2::new(12.0, 2.0));
+/// ```
+///
+/// glam's affine transforms convert with `try_from`. For an uneven or mirrored scale, use [`Scaled`](crate::shapes::Scaled).
+///
+/// ```
+/// use carom::{glam::{Affine2, Vec2, vec2}, prelude::*};
+///
+/// let placed = |scale| Pose::<Vec2>::try_from(Affine2::from_scale_angle_translation(scale, 0.5, Vec2::X));
+/// assert!((placed(vec2(2.0, 2.0))?.angle() - 0.5).abs() < 1e-6);
+/// assert!(placed(vec2(2.0, 1.0)).is_err());
+/// # Ok::<(), carom::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias("Transform", "Isometry"))]
@@ -35,6 +53,33 @@ impl<V: Vector> Pose<V> {
     #[inline]
     fn from_parts(translation: V, rotation: Rotation<V::Wide>) -> Self {
         Self { transform: Transform { rotation, translation: translation.widen(), scale: 1.0 } }
+    }
+
+    /// The pose of an affine transform, whose matrix has the given columns.
+    pub(super) fn from_columns(column: impl Fn(usize) -> V, translation: V) -> Result<Self, Error> {
+        check_point("translation", translation)?;
+        (0..V::DIM).try_for_each(|axis| check_point("matrix", column(axis)))?;
+        let columns = V::Wide::axes_from_fn(|axis| column(axis).widen());
+        let Some(first) = columns[0]
+            .normalized()
+            .or((0..V::DIM).all(|axis| column(axis) == V::ZERO).then_some(V::Wide::AXES[0]))
+        else {
+            return Err(NOT_A_POSE);
+        };
+        let second = match V::DIM {
+            2 => first.perp(),
+            _ => columns[1].scaled_rejection(first).normalized().unwrap_or(V::Wide::AXES[1]),
+        };
+        let axes = V::Wide::axes_from_fn(|axis| [first, second, first.cross(second)][axis]);
+        let scale = columns[0].dot(first);
+        if (0..V::DIM)
+            .any(|axis| (columns[axis] - axes[axis] * scale).max_abs() > MAX_DISTORTION * scale)
+        {
+            return Err(NOT_A_POSE);
+        }
+        let pose =
+            Self::from_parts(translation, Rotation { axes }).with_scale(V::Scalar::from_f64(scale));
+        pose.validate().map(|()| pose)
     }
 
     /// The same pose with its scale set to `scale`, which must not be negative.

@@ -39,7 +39,10 @@ impl SimdLevel {
         }
     }
 
-    /// Uses nothing wider than `limit` from now on, on every thread.
+    /// Uses nothing wider than `limit` from now on, on every thread and for every user of carom in the program.
+    ///
+    /// It cannot go below what the program was compiled for: with `target-cpu=native`, the baseline is all that the
+    /// machine has.
     pub fn set_limit(limit: Self) {
         LIMIT.store(limit as u8, Ordering::Relaxed);
     }

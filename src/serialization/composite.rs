@@ -1,7 +1,8 @@
 //! The composites, as what they were built from. Their trees are built afresh.
 
 use super::numbers::{Cell, Point, Points};
-use super::record::{only_in, record, valid};
+use super::record::{record, valid};
+use crate::math::only_in;
 use crate::shapes::{Polygon, Polyline, Tiles, TriMesh};
 use alloc::{borrow::Cow, vec::Vec};
 

@@ -2,7 +2,8 @@
 
 use super::numbers::{Number, Point, Points};
 use super::placement::{Axes, unit};
-use super::record::{only_in, record, valid};
+use super::record::{record, valid};
+use crate::math::only_in;
 use crate::shapes::{Aabb, Ball, Capsule, Cone, ConvexHull, Cylinder, HalfSpace, Obb};
 use crate::shapes::{Parallelogram, Segment, Triangle};
 use glam::DVec2;
@@ -60,7 +61,6 @@ record!(Cylinder as "Cylinder", |cylinder| {
     b: Point<V> = Point(cylinder.b),
     radius: Number<V::Scalar> = Number(cylinder.radius),
 } => {
-    only_in::<V>(3)?;
     valid(Cylinder { a: a.0, b: b.0, radius: radius.0 })
 });
 
@@ -69,7 +69,6 @@ record!(Cone as "Cone", |cone| {
     apex: Point<V> = Point(cone.apex),
     radius: Number<V::Scalar> = Number(cone.radius),
 } => {
-    only_in::<V>(3)?;
     valid(Cone { base: base.0, apex: apex.0, radius: radius.0 })
 });
 

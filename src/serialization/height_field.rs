@@ -4,9 +4,9 @@
 //! So there a `columns` of 0, which version 1 refuses, announces it.
 
 use super::numbers::{Number, Point};
-use super::record::only_in;
 use crate::Error;
 use crate::math::Vector;
+use crate::math::only_in;
 use crate::shapes::{HeightField, kernels};
 use alloc::{vec, vec::Vec};
 use core::{fmt, marker::PhantomData};

@@ -48,13 +48,3 @@ pub(super) use record;
 pub(super) fn valid<V: Vector, G: Geometry<V>>(shape: G) -> Result<G, Error> {
     shape.validate().map(|()| shape)
 }
-
-/// Refuses a kind of shape that exists only in `dim` dimensions, unless `V` has as many.
-pub(super) fn only_in<V: Vector>(dim: usize) -> Result<(), Error> {
-    let reason = match dim {
-        _ if dim == V::DIM => return Ok(()),
-        2 => "this kind of shape exists only in 2D",
-        _ => "this kind of shape exists only in 3D",
-    };
-    Err(Error::Malformed { reason, index: None })
-}

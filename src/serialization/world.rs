@@ -129,13 +129,26 @@ impl<'de, V: Vector, K: Deserialize<'de>> de::Visitor<'de> for WorldVisitor<V, K
     }
 }
 
+/// Where shapes reach past the scalar's range, a contact's point may too, and JSON has no infinity.
+fn within_range<S: Scalar>(coordinate: S) -> S {
+    let most = S::round_down(f64::MAX);
+    if coordinate.is_finite() {
+        coordinate
+    } else if coordinate < S::ZERO {
+        -most
+    } else {
+        most
+    }
+}
+
 impl<V: Vector, K> Touch<V, K> {
     fn save((a, b, contact): (K, K, Contact<V>)) -> Self {
         Self {
             keys: (a, b),
             normal: Point(contact.normal),
             depth: contact.depth.is_finite().then_some(Number(contact.depth)),
-            points: [contact.point_a, contact.point_b].map(Point),
+            points: [contact.point_a, contact.point_b]
+                .map(|point| Point(V::from_fn(|axis| within_range(point[axis])))),
             parts: [contact.part_a, contact.part_b].map(|part| [part.index, part.leaf, part.facet]),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Aabb, AsShapeView, Core, Cuboid, Geometry, Primitive, ShapeView, impl_convex};
 use crate::Error;
-use crate::math::{Vector, Wide};
+use crate::math::{Scalar, Vector, Wide};
 
 /// Where an infinite side is put, so that unbounded boxes, such as a half-space's bounds, still
 /// answer queries. It is beyond every `f32`.
@@ -35,7 +35,8 @@ fn finite<W: Wide>(aabb: Aabb<W>) -> Aabb<W> {
 impl<V: Vector> Geometry<V> for Aabb<V> {
     #[inline]
     fn aabb(&self) -> Aabb<V> {
-        *self
+        let nan = V::splat(V::Scalar::from_f64(f64::NAN));
+        if self.is_ordered() { *self } else { Aabb { min: nan, max: nan } }
     }
 
     #[inline]

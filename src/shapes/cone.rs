@@ -2,7 +2,9 @@
 
 use super::{AsShapeView, Core, Geometry, Primitive, ShapeView, TruncatedCone, impl_convex};
 use crate::Error;
-use crate::math::{Scalar, Vector, Vector3, Wide, approx_by_fields, check_point, check_size};
+use crate::math::{
+    Scalar, Vector, Vector3, Wide, approx_by_fields, check_point, check_size, only_in,
+};
 
 /// A solid cone, in 3D. If the apex is on the base it is a disc that faces along y.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,7 +34,7 @@ impl<V: Vector> AsShapeView<V> for Cone<V> {
         );
         let sum = (cone.ends[0] + cone.ends[1]).sum() + cone.radii[0];
         ShapeView::convex_if(
-            sum.is_finite() & (cone.radii[0] >= 0.0),
+            sum.is_finite() & (cone.radii[0] >= 0.0) & (V::DIM == 3),
             Core::TruncatedCone(cone),
             0.0,
         )
@@ -40,13 +42,14 @@ impl<V: Vector> AsShapeView<V> for Cone<V> {
 
     #[inline(always)]
     fn primitive(&self) -> Primitive<'_, V> {
-        Primitive::Cone(self)
+        if V::DIM == 3 { Primitive::Cone(self) } else { Primitive::Other }
     }
 }
 
 impl<V: Vector> Geometry<V> for Cone<V> {
     #[inline(always)]
     fn validate(&self) -> Result<(), Error> {
+        only_in::<V>(3)?;
         check_point("cone base", self.base)?;
         check_point("cone apex", self.apex)?;
         check_size("cone radius", self.radius)

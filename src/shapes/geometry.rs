@@ -6,8 +6,9 @@ use super::{Aabb, Ball, Primitive, Shape, ShapeView, ToShape};
 use crate::Error;
 use crate::math::{Real, Scalar, Vector, Wide};
 use crate::shapes::kernels;
+use alloc::{boxed::Box, rc::Rc, sync::Arc};
 
-/// Every shape, and references to one: what the queries take. Sealed; see
+/// Every shape, and a reference, `Box`, `Rc` or `Arc` of one: what the queries take. Sealed; see
 /// [`Custom`](super::Custom) for shapes of your own.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Geometry<V: Vector>: AsShapeView<V> + ToShape<V> {
@@ -97,35 +98,41 @@ pub(crate) trait AsShapeView<V: Vector> {
     }
 }
 
-impl<V: Vector, G: Geometry<V> + ?Sized> AsShapeView<V> for &G {
-    #[inline(always)]
-    fn view(&self) -> ShapeView<'_, V::Wide> {
-        G::view(self)
-    }
+/// A pointer to a shape is a shape.
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<V: Vector, G: Geometry<V> + ?Sized> AsShapeView<V> for $pointer {
+            #[inline(always)]
+            fn view(&self) -> ShapeView<'_, V::Wide> {
+                G::view(self)
+            }
 
-    #[inline(always)]
-    fn primitive(&self) -> Primitive<'_, V> {
-        G::primitive(self)
-    }
+            #[inline(always)]
+            fn primitive(&self) -> Primitive<'_, V> {
+                G::primitive(self)
+            }
+        }
+
+        impl<V: Vector, G: Geometry<V> + ?Sized> ToShape<V> for $pointer {
+            fn to_shape(&self) -> Shape<V> {
+                G::to_shape(self)
+            }
+        }
+
+        impl<V: Vector, G: Geometry<V> + ?Sized> Geometry<V> for $pointer {
+            #[inline]
+            fn aabb(&self) -> Aabb<V> {
+                G::aabb(self)
+            }
+
+            #[inline]
+            fn validate(&self) -> Result<(), Error> {
+                G::validate(self)
+            }
+        }
+    )*};
 }
-
-impl<V: Vector, G: Geometry<V> + ?Sized> ToShape<V> for &G {
-    fn to_shape(&self) -> Shape<V> {
-        G::to_shape(self)
-    }
-}
-
-impl<V: Vector, G: Geometry<V> + ?Sized> Geometry<V> for &G {
-    #[inline]
-    fn aabb(&self) -> Aabb<V> {
-        G::aabb(self)
-    }
-
-    #[inline]
-    fn validate(&self) -> Result<(), Error> {
-        G::validate(self)
-    }
-}
+pointers!(&G, Box<G>, Rc<G>, Arc<G>);
 
 impl<V, G: Convex<V> + ?Sized> Convex<V> for &G {
     fn support(&self, direction: V) -> V {

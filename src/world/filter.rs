@@ -33,14 +33,15 @@ impl<K> Filter<K> {
         Self { mask: None, excluded: [const { None }; MAX_EXCLUDED] }
     }
 
-    /// Sees the shapes that are a member of any layer in `mask`.
+    /// Sees the shapes that are a member of any layer in `mask`. A shape whose [`Layers`] were never set is on them all.
     pub const fn layers(mask: u32) -> Self {
         Self { mask: Some(mask), excluded: [const { None }; MAX_EXCLUDED] }
     }
 
     /// The same filter, blind to `key`.
     ///
-    /// A filter remembers the last four keys that it was given. To exclude more, use [`and`](Self::and).
+    /// A filter remembers only the last four keys that it was given: a fifth makes it see the first again.
+    /// To exclude more, use [`and`](Self::and).
     #[must_use]
     pub fn excluding(mut self, key: K) -> Self {
         self.excluded.rotate_right(1);

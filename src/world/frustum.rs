@@ -35,12 +35,27 @@ impl Frustum {
     ///
     /// Depth runs from 0 to 1, as in wgpu, Vulkan, Metal and Direct3D. It may be reversed, and the
     /// far plane may be at infinity. With a NaN or an infinity in the matrix, nothing is visible.
+    /// For OpenGL, use [`from_opengl_view_projection`](Self::from_opengl_view_projection).
     pub fn from_view_projection<S: Scalar>(matrix: impl AsRef<[S; 16]>) -> Self {
-        let columns = matrix.as_ref().map(S::to_f64);
-        let [x, y, z, w] = core::array::from_fn(|row| {
-            DVec4::new(columns[row], columns[4 + row], columns[8 + row], columns[12 + row])
-        });
+        let [x, y, z, w] = rows(matrix.as_ref());
         Self { sides: [w + x, w - x, w + y, w - y, z, w - z] }
+    }
+
+    /// Like [`from_view_projection`](Self::from_view_projection), for a depth that runs from −1 to 1, as in OpenGL,
+    /// WebGL and macroquad.
+    ///
+    /// ```
+    /// use carom::{glam::{Mat4, Vec3}, prelude::*};
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("near", Ball::new(Vec3::Z * -0.5, 0.1))?;
+    /// let frustum = Frustum::from_opengl_view_projection(Mat4::IDENTITY);
+    /// assert!(world.visible(&frustum, Filter::all()).eq(["near"]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    pub fn from_opengl_view_projection<S: Scalar>(matrix: impl AsRef<[S; 16]>) -> Self {
+        let [x, y, z, w] = rows(matrix.as_ref());
+        Self { sides: [w + x, w - x, w + y, w - y, w + z, w - z] }
     }
 
     /// Visits each slot whose shape is in view.
@@ -98,6 +113,12 @@ impl Frustum {
             _ => meets_region(view, &bounds, crossed),
         }
     }
+}
+
+fn rows<S: Scalar>(columns: &[S; 16]) -> [DVec4; 4] {
+    core::array::from_fn(|row| {
+        DVec4::from_array([0, 4, 8, 12].map(|first| columns[first + row].to_f64()))
+    })
 }
 
 fn farthest_corner<W: Wide>(bounds: &Aabb<W>, direction: W) -> W {

@@ -2,6 +2,8 @@
 
 /// The layers that a shape is on, and those that it collides with: 32 of each, one to a bit.
 ///
+/// A shape starts on *every* layer, so `Filter::layers(TRIGGER)` sees the floor too, until you give the floor its own.
+///
 /// Two shapes pair only if each collides with a layer that the other is on.
 ///
 /// ```

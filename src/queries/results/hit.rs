@@ -42,7 +42,8 @@ pub struct SweepHit<V: Vector> {
     /// The fraction of the motion before the hit, from 0 to 1, rounded down.
     #[doc(alias = "toi")]
     pub fraction: V::Scalar,
-    /// The point of `b` that is hit.
+    /// The point of `b` that is hit. Where two faces meet, it is any point that they share, and often a corner;
+    /// [`manifold`](crate::queries::manifold) at the place of the hit gives them all.
     pub point: V,
     /// The unit outward normal of `b` there.
     pub normal: V,

@@ -1,4 +1,4 @@
-//! Three versions of glam in one build give the same answers.
+//! Four versions of glam in one build give the same answers.
 
 use carom::prelude::*;
 
@@ -27,6 +27,7 @@ macro_rules! answers {
 
 #[test]
 fn every_version_agrees() {
+    assert_eq!(answers!(glam_027), answers!(glam));
     assert_eq!(answers!(glam_032), answers!(glam));
     assert_eq!(answers!(glam_033), answers!(glam));
 }

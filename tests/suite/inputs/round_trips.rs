@@ -117,3 +117,19 @@ fn a_custom_shape_says_why_it_cannot_be_saved() {
     let error = serde_json::to_string(&Compound::new([custom]).unwrap()).unwrap_err();
     assert!(error.to_string().contains("a Custom shape cannot be stored"), "{error}");
 }
+
+#[test]
+fn a_world_whose_contact_overflowed_loads() {
+    let mut world = CollisionWorld::new();
+    for key in [0, 1] {
+        world.insert(key, Ball::new(Vec2::X * key as f32, 1e30)).unwrap();
+        world.set_pose(key, Pose::IDENTITY.with_scale(1e10)).unwrap();
+    }
+    world.update();
+    assert!(copies(&world).iter().all(|copy| copy.contacts().count() == 1));
+}
+
+#[test]
+fn vectors_are_stored_too() {
+    survives((Vec2::ONE, DVec3::X));
+}

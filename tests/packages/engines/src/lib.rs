@@ -1,4 +1,15 @@
-//! carom beside Bevy 0.20.
+//! carom beside Bevy 0.20, macroquad 0.4 and nalgebra.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/engines.md")]
+mod recipes {}
+
+/// Compiles only if no name is in both carom's prelude and macroquad's.
+#[deny(ambiguous_glob_reexports)]
+pub mod beside_macroquad {
+    pub use carom::prelude::*;
+    pub use macroquad::prelude::*;
+}
 
 /// Compiles only if no name is in both carom's prelude and Bevy's geometry preludes.
 #[deny(ambiguous_glob_reexports)]
