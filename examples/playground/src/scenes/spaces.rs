@@ -130,7 +130,9 @@ impl Space for Deep {
             ("mesh", carom::cook::tessellate(&ball, 20.0)?.into()),
             (
                 "height field",
-                HeightField::new(vec3(-150.0, 0.0, -150.0), [50.0; 2], 7, &heights)?.into(),
+                HeightField::new(vec3(-150.0, 0.0, -150.0), [50.0; 2], 7, &heights)?
+                    .with_base(-50.0)?
+                    .into(),
             ),
             ("voxels", steps.into()),
             ("compound", Compound::new([cone.into(), Ball::new(top, 45.0).into()])?.into()),

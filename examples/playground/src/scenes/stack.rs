@@ -28,18 +28,24 @@ struct Stack {
 pub fn start() -> Outcome<Box<dyn Scene>> {
     let mut stack = Stack {
         simulation: Simulation::new(0.6),
-        camera: Orbit::new(Vec3::Y * 3.5, 48.0),
+        camera: Orbit::new(Vec3::Y * 4.0, 44.0),
         looks: Vec::new(),
         owed: 0.0,
     };
     stack.simulation.add_static(HalfSpace::new(SolverVec3::ZERO, SolverVec3::Y).into())?;
     for level in 0..PYRAMID_WIDTH {
         let (count, y) = (PYRAMID_WIDTH - level, level as f32 + 0.5);
-        for x in (0..count).map(|column| 1.125 * (column as f32 - (count - 1) as f32 / 2.0)) {
-            stack.add(cube(), cube(), vec3(x, y, 0.0), SKY)?;
+        for column in 0..count {
+            let x = 1.125 * (column as f32 - (count - 1) as f32 / 2.0);
+            stack.add(
+                cube(),
+                cube(),
+                vec3(x, y, 0.0),
+                [SKY, LILAC, MINT][(column + 2 * level) % 3],
+            )?;
         }
-        stack.add(drum(), drum(), vec3(-7.5, y, 0.0), [MINT, LILAC][level % 2])?;
-        stack.add(cube(), cube(), vec3(7.5, y, 0.0), [AMBER, LILAC][level % 2])?;
+        stack.add(drum(), drum(), vec3(-7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
+        stack.add(cube(), cube(), vec3(7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
     }
     Ok(Box::new(stack))
 }
