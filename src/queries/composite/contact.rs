@@ -76,7 +76,8 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
 
 impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// Empty lists, to [`find`](Self::find) the contacts in. Full ones are too large to return quickly.
-    #[inline(always)]
+    // Not `always`: a debug build would then keep several copies in the caller's frame.
+    #[inline]
     pub fn new(shapes: [&'s ShapeView<'a, W>; 2], goal: Goal, margin: f64) -> Self {
         let (owns, pairs, planes) = (SmallVec::new(), SmallVec::new(), SmallVec::new());
         let reach = max(margin, 0.0);
@@ -92,6 +93,12 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             cores_meet: false,
             is_submerged: false,
         }
+    }
+
+    /// Out of line, so that the second set of lists is on the stack only briefly.
+    #[inline(never)]
+    fn restart(&mut self, goal: Goal) {
+        *self = Self::new(self.shapes, goal, self.reach);
     }
 
     #[inline(never)]
@@ -149,7 +156,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 || self.mark_stuck())
         {
             // The way out depends on the shallower contacts too.
-            *self = Self::new(self.shapes, Goal::Planes, self.reach);
+            self.restart(Goal::Planes);
             return self.find();
         }
         let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
