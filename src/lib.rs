@@ -34,7 +34,7 @@
 //! | Feature | Effect |
 //! | --- | --- |
 //! | `std` (default) | Chooses vector instructions at run time. Without it carom needs only `alloc`. |
-//! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. Mind [locks](manual::platforms#threads). |
+//! | `parallel` | Spreads pair finding, tree building and world updates over cores, with rayon. A call from a rayon job of yours can run your other jobs on the same thread, so [mind your locks](manual::platforms#threads). |
 //! | `serde` | Stores and loads shapes, poses and worlds, and glam's types. |
 //! | `cook` | Makes colliders from art: the module `cook`. |
 //! | `precompile-f64` | For `DVec2` and `DVec3` programs: quicker rebuilds and debug builds, for a longer clean build. |

@@ -108,6 +108,9 @@ impl<V: Vector, T> Bvh<V, T> {
 
     /// The nearest value that `ray` hits, and how far along it is.
     ///
+    /// The answer is a distance and not a [`RayHit`](crate::queries::RayHit), since the tree knows only boxes. For the
+    /// point and normal, cast the ray at the value that it found.
+    ///
     /// `hit` gives the distance at which the ray hits the thing in a box, if it does. It is asked
     /// about the boxes that the ray touches, roughly from near to far, until no other can be
     /// nearer. Distances that are NaN, negative or beyond the ray's end count as misses.

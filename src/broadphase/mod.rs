@@ -3,6 +3,9 @@
 //! [`find_pairs`], [`find_pairs_between`] and [`find_contacts`] answer in one call. To keep boxes
 //! from frame to frame, or to ask what is in a region, use a [`Broadphase`]: [`SweepAndPrune`] for
 //! the fastest pairs, or [`Bvh`] for the fastest queries.
+//!
+//! With the `parallel` feature, a call from a rayon job of yours can run your other jobs on the same
+//! thread while it waits, so [mind your locks](crate::manual::platforms#threads).
 
 // The public structures are generic over the user's values, so they only store those and forward
 // the rest to `kernels`.

@@ -11,7 +11,9 @@ use glam::{DVec2, DVec3};
 
 /// glam's `Vec2`, `Vec3`, `DVec2` or `DVec3`. Sealed.
 ///
-/// It has the usual arithmetic, so that your own code can be written once too:
+/// `Vec3A` is not one of them: convert it with `Vec3::from`.
+///
+/// A `Vector` has the usual arithmetic, so that your own code can be written once too:
 ///
 /// ```
 /// use carom::{Scalar, Vector, glam::{DVec3, Vec2}};

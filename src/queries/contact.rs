@@ -28,6 +28,16 @@ pub fn contact<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> Option<
 /// [`contact`], but also for shapes that are at most `margin` apart, with a depth of minus the gap.
 ///
 /// The margin may be infinite. A negative one asks for at least that much overlap.
+///
+/// ```
+/// use carom::{glam::{Vec2, vec2}, prelude::*};
+///
+/// let ball = Ball::new(vec2(0.0, 1.25), 1.0);
+/// let floor = Aabb::new(vec2(-5.0, -1.0), vec2(5.0, 0.0));
+/// let near = contact_within(&ball, &floor, 0.5).unwrap();
+/// assert_eq!((near.depth, near.point_a, near.point_b), (-0.25, vec2(0.0, 0.25), Vec2::ZERO));
+/// assert!(contact_within(&ball, &floor, 0.125).is_none());
+/// ```
 #[inline]
 #[doc(alias("closest_points", "speculative_contact"))]
 pub fn contact_within<V: Vector>(
@@ -65,6 +75,21 @@ fn any_contact<V: Vector>(
 }
 
 /// Visits one contact for each pair of parts that touch or are at most `margin` apart.
+///
+/// A [`Part`](crate::shapes::Part) is a triangle, edge, tile or child of a shape. A convex shape has only one.
+///
+/// ```
+/// use carom::{glam::vec2, prelude::*};
+///
+/// // The ball is in the corner between a wall, which is edge 0, and a floor, which is edge 1.
+/// let room = Polyline::new(&[vec2(0.0, 9.0), vec2(0.0, 0.0), vec2(9.0, 0.0)])?;
+/// let ball = Ball::new(vec2(0.75, 0.875), 1.0);
+///
+/// let mut depths = [0.0; 2];
+/// contacts(&ball, &room, 0.0, |contact| depths[contact.part_b.index()] = contact.depth);
+/// assert_eq!(depths, [0.25, 0.125]);
+/// # Ok::<(), carom::Error>(())
+/// ```
 pub fn contacts<V: Vector>(
     a: &impl Geometry<V>,
     b: &impl Geometry<V>,

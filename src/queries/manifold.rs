@@ -47,6 +47,20 @@ fn ball_side<V: Vector>(a: &impl Geometry<V>, b: &impl Geometry<V>) -> Option<us
 ///
 /// It leaves out a part whose only contact is at a seam, with a normal that the whole shape does not have there.
 /// A solver wants [`ManifoldCache`](super::ManifoldCache), which also merges the parts that lie in one plane.
+///
+/// ```
+/// use carom::{glam::{Vec2, vec2}, prelude::*};
+///
+/// // The plank rests on two posts, and touches each at two points.
+/// let post = |x: f32| Aabb::new(vec2(x - 0.5, -2.0), vec2(x + 0.5, 0.0));
+/// let posts = Compound::new([post(-2.0), post(2.0)].map(Shape::from))?;
+/// let plank = Aabb::new(vec2(-3.0, 0.0), vec2(3.0, 0.25));
+///
+/// let mut found = Vec::new();
+/// manifolds(&plank, &posts, 0.01, |manifold| found.push((manifold.normal, manifold.points().len())));
+/// assert_eq!(found, [(Vec2::Y, 2); 2]);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[inline]
 #[doc(alias = "contact_manifolds")]
 pub fn manifolds<V: Vector>(

@@ -49,6 +49,19 @@ impl<V: Vector> ManifoldCache<V> {
     /// of four points. Its `part_a` and `part_b` are those of its deepest contact.
     ///
     /// `margin` means what it does for [`contact_within`](super::contact_within).
+    ///
+    /// ```
+    /// use carom::{glam::{Vec2, vec2}, prelude::*};
+    ///
+    /// // The box lies across the seam between the floor's two edges.
+    /// let floor = Polyline::new(&[vec2(-9.0, 0.0), vec2(0.0, 0.0), vec2(9.0, 0.0)])?;
+    /// let parcel = Aabb::new(vec2(-1.0, 0.0), vec2(1.0, 1.0));
+    ///
+    /// let mut cache = ManifoldCache::new();
+    /// let found = cache.update(&parcel, &floor, 0.01);
+    /// assert_eq!((found.len(), found[0].normal, found[0].points().len()), (1, Vec2::Y, 2));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     #[inline]
     pub fn update(
         &mut self,

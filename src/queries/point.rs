@@ -8,6 +8,14 @@ use crate::math::{Scalar, Vector};
 use crate::shapes::{Aabb, Ball, Geometry, Primitive};
 
 /// Whether `point` is in or on the shape. NaN is in nothing.
+///
+/// ```
+/// use carom::{glam::Vec2, prelude::*};
+///
+/// let ball = Ball::new(Vec2::ZERO, 5.0);
+/// assert!(contains_point(&ball, Vec2::new(3.0, 4.0)), "the boundary counts");
+/// assert!(!contains_point(&ball, Vec2::new(4.0, 4.0)));
+/// ```
 #[inline]
 #[doc(alias = "test_point")]
 pub fn contains_point<V: Vector>(shape: &impl Geometry<V>, point: V) -> bool {

@@ -57,6 +57,18 @@ pub fn ray_intersects<V: Vector>(ray: &Ray<V>, shape: &impl Geometry<V>) -> bool
 ///
 /// A seam gives no normal. Within a mesh, polygon or tile map it is no hit. Where the ray passes from
 /// one child of a compound into one that abuts it, the normal lies along the ray.
+///
+/// ```
+/// use carom::{glam::{Vec2, vec2}, prelude::*};
+///
+/// // The ray crosses both arms of a U.
+/// let cup = Polyline::new(&[vec2(2.0, 1.0), vec2(2.0, -1.0), vec2(5.0, -1.0), vec2(5.0, 1.0)])?;
+///
+/// let mut crossed = Vec::new();
+/// ray_hits(&Ray::new(Vec2::ZERO, Vec2::X), &cup, |hit| crossed.push((hit.part.index(), hit.distance)));
+/// assert_eq!(crossed, [(0, 2.0), (2, 5.0)]);
+/// # Ok::<(), carom::Error>(())
+/// ```
 pub fn ray_hits<V: Vector>(
     ray: &Ray<V>,
     shape: &impl Geometry<V>,

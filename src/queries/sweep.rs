@@ -13,6 +13,10 @@ use crate::shapes::Geometry;
 /// Sliding along a surface, grazing it within rounding, or leaving it is no hit. If both shapes
 /// move, pass the difference of their motions.
 ///
+/// When flat faces meet, the hit's `point` may be anywhere in the area that they share: at a corner,
+/// in the middle or between them. For the corners of that area, move `a` to the hit and call
+/// [`manifold`](super::manifold) with a small margin.
+///
 /// ```
 /// use carom::{glam::Vec2, prelude::*};
 ///
@@ -46,7 +50,7 @@ pub fn sweep<V: Vector>(
 /// turn of half a circle or more. `from.lerp(to, hit.fraction)` is its pose at the hit.
 ///
 /// It starts as [`sweep`] does: a shape that is touching hits only if it goes deeper. Going deeper
-/// by under a millionth of the shape's reach from its origin is grazing, and no hit.
+/// by less than about half a millionth of the shape's reach from its origin is grazing, and no hit.
 ///
 /// ```
 /// use carom::{glam::{Vec2, vec2}, prelude::*};

@@ -64,7 +64,7 @@ impl<V: Vector> Obb<V> {
     }
 
     /// The four or eight corners. The first four go around one face, from x towards y.
-    #[doc(alias = "vertices")]
+    #[doc(alias("points", "vertices"))]
     pub fn corners(&self) -> impl ExactSizeIterator<Item = V> + use<V> {
         let cuboid = self.cuboid();
         (0..1u32 << V::DIM).map(move |index| V::narrow(cuboid.vertex(index ^ (index >> 1 & 1))))
@@ -101,6 +101,8 @@ impl<V: Vector2> Obb<V> {
     }
 
     /// The rectangle from `corner` to `corner + size`, then turned about its centre.
+    ///
+    /// `corner` has the least x and y. It is the top left one only where y points down, as on a screen.
     #[doc(alias = "from_min_corner")]
     pub fn from_top_left(corner: V, size: V, radians: V::Scalar) -> Self {
         let half_extents = size * V::Scalar::from_f64(0.5);

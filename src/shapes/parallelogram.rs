@@ -62,6 +62,7 @@ impl<V: Vector2> Parallelogram<V> {
     }
 
     /// The corners in order: the origin, along u, along both, along v.
+    #[doc(alias("points", "vertices"))]
     pub fn corners(&self) -> [V; 4] {
         self.wide_corners().map_inline(V::narrow)
     }

@@ -61,6 +61,14 @@ pub struct CollisionWorld<V: Vector, K> {
 
 impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// An empty world.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::<Vec2, u32>::new();
+    /// world.insert(7, Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert!(world.keys().eq([7]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn new() -> Self {
         Self {
             scene: Scene::new(),
@@ -77,6 +85,20 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Adds a shape. If the key has one, it is replaced: its layers, margin and one-way direction stay, and
     /// the pose is reset.
     ///
+    /// A new key starts on every [layer](Layers), with no margin.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 2.0))?;
+    /// assert!(world.insert("ball", Ball::new(Vec2::ZERO, -1.0)).is_err());
+    ///
+    /// // The second shape replaced the first, and the invalid one changed nothing.
+    /// assert_eq!(world.get("ball").unwrap().aabb().max, Vec2::splat(2.0));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the shape is invalid, or there are already [`MAX_BOXES`](crate::broadphase::MAX_BOXES).
     pub fn insert(&mut self, key: K, shape: impl Into<Shape<V>>) -> Result<(), Error> {
@@ -86,6 +108,16 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Like [`insert`](Self::insert), for scenery: two static shapes never pair.
     ///
     /// A static shape can still be moved and edited.
+    ///
+    /// ```
+    /// # use carom::{glam::vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.insert_static("floor", Aabb::new(vec2(-9.0, -1.0), vec2(9.0, 0.0)))?;
+    /// world.update();
+    /// assert_eq!(world.contacts().count(), 0, "they overlap, but both are static");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for `insert`.
@@ -113,6 +145,16 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     ///
     /// Setting the pose that it already has does not count as moving it.
     ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 3.0))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
+    /// assert_eq!(world.posed("ball").unwrap().centroid(), Vec2::X * 5.0, "poses do not add up");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the key is unknown or the pose is invalid.
     #[inline]
@@ -125,7 +167,22 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         kernels::set_pose(&mut self.scene, slot, &pose)
     }
 
-    /// Sets the layers that a shape is on and collides with.
+    /// Sets the layers that a shape is on and collides with. Until you do, it is on every layer and collides with all.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// const SOLID: u32 = 1;
+    /// const TRIGGER: u32 = 2;
+    ///
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// let ray = Ray::new(Vec2::ZERO, Vec2::X);
+    /// assert!(world.ray_intersects(&ray, Filter::layers(TRIGGER)), "the wall starts on every layer");
+    ///
+    /// world.set_layers("wall", Layers::new(SOLID, u32::MAX))?;
+    /// assert!(!world.ray_intersects(&ray, Filter::layers(TRIGGER)));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the key is unknown.
@@ -142,6 +199,19 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// one. With `None`, the default, it has manifolds only with shapes that ask for them.
     ///
     /// The margin is a length in the world, which a pose does not scale.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.set_margin("ball", Some(2.5))?;
+    /// world.update();
+    ///
+    /// let (_, _, manifolds) = world.manifolds().next().unwrap();
+    /// assert_eq!(manifolds[0].points()[0].depth, -2.0, "a gap is a negative depth");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the key is unknown, or the margin is negative or not finite.
@@ -194,6 +264,20 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Takes a shape out, and returns it without its pose. The next update stops its pairs.
     ///
     /// If the key is inserted again before then, the pairs that still touch carry on.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
+    /// world.update();
+    ///
+    /// assert!(matches!(world.remove("ball"), Some(Shape::Ball(_))));
+    /// world.update();
+    /// assert!(world.events().eq([ContactEvent::Stopped("ball", "wall")]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn remove(&mut self, key: K) -> Option<Shape<V>> {
         let slot = self.slot(key)?;
         let shape = kernels::take(&mut self.scene, slot);
@@ -205,6 +289,15 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     }
 
     /// Removes every shape. The next update stops their pairs.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.clear();
+    /// assert!(world.is_empty());
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn clear(&mut self) {
         for slot in 0..self.keys.len() {
             if self.scene.entries[slot].shape.is_some() {
@@ -220,6 +313,22 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     ///
     /// If a [`Convex`](crate::shapes::Convex) of yours panics, the world stays usable. There are then no events, and
     /// the contacts of the shapes that changed are missing, until the next update does this one's work.
+    ///
+    /// With the `parallel` feature, a call from a rayon job of yours can run your other jobs on the same thread while it
+    /// waits. So hold no lock or `RefCell` borrow across the call if another of your jobs takes it.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
+    /// assert_eq!(world.contacts().count(), 0);
+    ///
+    /// world.update();
+    /// assert_eq!(world.contacts().count(), 1);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn update(&mut self) {
         if self.scene.margins.are_used() {
             self.updated_keys.extend_from_slice(&self.keys[self.updated_keys.len()..]);
@@ -246,6 +355,19 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     ///
     /// The update does not solve a pair that has [`manifolds`](Self::manifolds) a second time. Its
     /// contact is worked out as it is read, from the shapes as they were then.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
+    /// world.update();
+    ///
+    /// let (a, b, contact) = world.contacts().next().unwrap();
+    /// assert_eq!((a, b, contact.normal, contact.depth), ("ball", "wall", Vec2::NEG_X, 0.5));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn contacts(&self) -> impl Iterator<Item = (K, K, Contact<V>)> + Clone {
         let mut cursor = Cursor::default();
         core::iter::from_fn(move || {
@@ -296,68 +418,193 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// The pairs that started or stopped touching at the last update.
     ///
     /// The iterator does not borrow the world, so a loop over it can remove shapes.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
+    /// world.update();
+    /// assert!(world.events().eq([ContactEvent::Started("ball", "wall")]));
+    ///
+    /// world.update();
+    /// assert_eq!(world.events().len(), 0, "they still touch, so nothing has changed");
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn events(&self) -> impl ExactSizeIterator<Item = ContactEvent<K>> + Clone + use<V, K> {
         let events = Arc::clone(&self.events);
         (0..events.len()).map(move |index| events[index])
     }
 
     /// A shape as it was inserted or edited, without its pose.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
+    /// assert!(matches!(world.get("ball"), Some(Shape::Ball(ball)) if ball.center == Vec2::ZERO));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn get(&self, key: K) -> Option<&Shape<V>> {
         self.entry(key)?.shape.as_ref()
     }
 
     /// A shape where it is now, to pass to any query.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
+    /// assert_eq!(closest_point(&world.posed("ball").unwrap(), Vec2::ZERO), Vec2::X * 4.0);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn posed(&self, key: K) -> Option<Posed<V, &Shape<V>>> {
         let entry = self.entry(key)?;
         Some(Posed::new(entry.shape.as_ref()?, entry.pose))
     }
 
     /// A shape's pose.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert_eq!(world.pose("ball"), Some(Pose::IDENTITY));
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
+    /// assert_eq!(world.pose("ball").unwrap().translation(), Vec2::X * 5.0);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn pose(&self, key: K) -> Option<Pose<V>> {
         Some(self.entry(key)?.pose)
     }
 
     /// A shape's layers.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert_eq!(world.layers("ball"), Some(Layers::ALL));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn layers(&self, key: K) -> Option<Layers> {
         Some(self.scene.tags[self.slot(key)? as usize].layers)
     }
 
     /// A shape's margin, if the key has a shape and that has one.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert_eq!(world.margin("ball"), None);
+    /// world.set_margin("ball", Some(0.25))?;
+    /// assert_eq!(world.margin("ball"), Some(0.25));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn margin(&self, key: K) -> Option<V::Scalar> {
         self.scene.margins.get(self.slot(key)?).map(V::Scalar::from_f64)
     }
 
     /// A shape's one-way direction as it was given, if the key has a shape and that has one.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("shelf", Segment::new(Vec2::ZERO, Vec2::X))?;
+    /// world.set_one_way("shelf", Some(Vec2::Y))?;
+    /// assert_eq!(world.one_way("shelf"), Some(Vec2::Y));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn one_way(&self, key: K) -> Option<V> {
         self.scene.notes[self.slot(key)? as usize].one_way
     }
 
     /// Whether the key has a shape that was inserted as static.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// assert!(world.is_static("wall") && !world.is_static("ball"));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn is_static(&self, key: K) -> bool {
         self.slot(key).is_some_and(|slot| self.scene.tags[slot as usize].is_static)
     }
 
     /// Whether the key has a shape.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert!(world.contains_key("ball") && !world.contains_key("wall"));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn contains_key(&self, key: K) -> bool {
         self.slot(key).is_some()
     }
 
     /// How many shapes there are.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// assert_eq!(world.len(), 2);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are no shapes.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// assert!(world.is_empty());
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert!(!world.is_empty());
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Every key.
+    /// Every key, in the order of insertion, except that a new key fills the first gap that a removal left.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// for key in ["a", "b", "c"] {
+    ///     world.insert(key, Ball::new(Vec2::ZERO, 1.0))?;
+    /// }
+    /// world.remove("a");
+    /// world.insert("d", Ball::new(Vec2::ZERO, 1.0))?;
+    /// assert!(world.keys().eq(["d", "b", "c"]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn keys(&self) -> impl Iterator<Item = K> + Clone {
         self.iter().map(|(key, _)| key)
     }
 
     /// Every key, with its shape where it is now.
+    ///
+    /// ```
+    /// # use carom::{glam::Vec2, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
+    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
+    /// assert!(world.iter().map(|(key, shape)| (key, shape.centroid())).eq([("ball", Vec2::X * 5.0)]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = (K, Posed<V, &Shape<V>>)> + Clone {
         let all = self.keys.iter().zip(&self.scene.entries);
         all.filter_map(|(&key, entry)| Some((key, Posed::new(entry.shape.as_ref()?, entry.pose))))

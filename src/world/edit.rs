@@ -9,8 +9,8 @@ use core::hash::Hash;
 impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     /// Changes a shape, keeping all else about it, and returns what `change` does.
     ///
-    /// A height field or tile map is not copied, unless you hold a clone of it. Of a mesh, only the vertices are.
-    /// Without the `std` feature, meshes and height fields are.
+    /// A height field or tile map is changed in place, and of a mesh only the vertices are copied. But the data is
+    /// copied if you hold a clone of the shape. Without the `std` feature, meshes and height fields are always copied.
     ///
     /// ```
     /// use carom::{glam::Vec2, prelude::*};

@@ -1,10 +1,12 @@
 //! Which shapes may pair.
 
-/// The layers that a shape is on, and those that it collides with: 32 of each, one to a bit.
+/// The layers that a shape is on, and those that it collides with. A shape starts on **every** layer.
 ///
-/// A shape starts on *every* layer, so `Filter::layers(TRIGGER)` sees the floor too, until you give the floor its own.
+/// So `Filter::layers(TRIGGER)` sees the floor too, until you give the floor layers of its own with
+/// [`set_layers`](super::CollisionWorld::set_layers).
 ///
-/// Two shapes pair only if each collides with a layer that the other is on.
+/// There are 32 layers, one for each bit of a `u32`. Two shapes pair only if each collides with a layer that the
+/// other is on.
 ///
 /// ```
 /// use carom::prelude::*;

@@ -252,6 +252,18 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     }
 
     /// The shapes that are at least partly within a camera's view, hidden by others or not.
+    ///
+    /// ```
+    /// # use carom::{glam::{Mat4, Vec2, Vec3}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert("on screen", Ball::new(Vec2::X * 9.0, 2.0))?;
+    /// world.insert("off screen", Ball::new(Vec2::X * 15.0, 2.0))?;
+    ///
+    /// // This camera shows x and y from -10 to 10.
+    /// let camera = Frustum::from_view_projection(Mat4::from_scale(Vec3::splat(0.1)));
+    /// assert!(world.visible(&camera, Filter::all()).eq(["on screen"]));
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     #[doc(alias = "frustum_cull")]
     pub fn visible(&self, frustum: &Frustum, filter: impl KeyFilter<K>) -> FoundKeys<K> {
         self.collect(&filter, |scene, found| frustum.cull(scene, found))

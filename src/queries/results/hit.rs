@@ -42,8 +42,8 @@ pub struct SweepHit<V: Vector> {
     /// The fraction of the motion before the hit, from 0 to 1, rounded down.
     #[doc(alias = "toi")]
     pub fraction: V::Scalar,
-    /// The point of `b` that is hit. Where two faces meet, it is any point that they share, and often a corner;
-    /// [`manifold`](crate::queries::manifold) at the place of the hit gives them all.
+    /// The point of `b` that is hit. Where two faces meet, it may be anywhere in the area that they share.
+    /// [`manifold`](crate::queries::manifold) at the place of the hit gives the corners of that area.
     pub point: V,
     /// The unit outward normal of `b` there.
     pub normal: V,

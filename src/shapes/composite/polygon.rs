@@ -77,8 +77,10 @@ impl<V: Vector> Polygon<V> {
         Ok(Self { mesh, starts: starts.into() })
     }
 
-    /// The points of the outline, as they were given.
-    #[doc(alias("points", "vertices"))]
+    /// The points of the outline, as they were given to [`new`](Self::new).
+    ///
+    /// [`outline`](crate::shapes::Geometry::outline) is a different thing: it visits every edge, those of the holes too, for drawing.
+    #[doc(alias("outline", "points", "vertices"))]
     pub fn exterior(&self) -> &[V] {
         &self.mesh.vertices()[..self.starts[1]]
     }

@@ -112,7 +112,8 @@ impl<V: Vector> TriMesh<V> {
         self.mesh.move_vertices(|mesh| mesh.set_vertices(vertices))
     }
 
-    /// Moves one vertex. It takes as long as [`set_vertices`](Self::set_vertices).
+    /// Moves one vertex. It takes as long as [`set_vertices`](Self::set_vertices), which is O(n), so use that to
+    /// move several.
     ///
     /// # Errors
     /// If there is no such vertex, `position` is not finite, or a solid would be torn open.

@@ -53,7 +53,7 @@ impl<V: Vector> ConvexHull<V> {
     /// The corners: those of the given points that are not within the hull, a face or an edge.
     ///
     /// In 2D they run anticlockwise.
-    #[doc(alias = "vertices")]
+    #[doc(alias("corners", "vertices"))]
     pub fn points(&self) -> impl ExactSizeIterator<Item = V> + DoubleEndedIterator + Clone {
         self.polytope.points().iter().map(|&point| V::narrow(point))
     }

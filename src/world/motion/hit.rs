@@ -123,6 +123,19 @@ fn motion_between<W: Wide>(
 
 impl<V: Vector, K: Copy> CollisionWorld<V, K> {
     /// The key of the shape that a move through this world hit, unless it has been removed since.
+    ///
+    /// ```
+    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
+    /// let mut world = CollisionWorld::new();
+    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
+    /// let player = Ball::new(Vec2::ZERO, 1.0);
+    /// let moved = world.move_and_slide(&player, Vec2::X * 5.0, &Slide::up(Vec2::Y), Filter::all());
+    /// assert_eq!(world.key_of(&moved.hits()[0]), Some("wall"));
+    ///
+    /// world.remove("wall");
+    /// assert_eq!(world.key_of(&moved.hits()[0]), None);
+    /// # Ok::<(), carom::Error>(())
+    /// ```
     pub fn key_of(&self, hit: &MoveHit<V>) -> Option<K> {
         let tag = self.scene.tags.get(hit.slot as usize)?;
         (tag.generation == hit.generation && !tag.is_leaving).then(|| self.keys[hit.slot as usize])

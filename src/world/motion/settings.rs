@@ -30,6 +30,7 @@ impl<V: Vector> Slide<V> {
     /// The default settings for a character whose head points along `up`, of any length.
     ///
     /// With an `up` of zero every surface is a wall, as a top-down game or a spaceship wants.
+    #[doc(alias = "new")]
     pub fn up(up: V) -> Self {
         let max_slope = V::Scalar::from_f64(FRAC_PI_4);
         Self {
@@ -106,7 +107,8 @@ impl<V: Vector> Slide<V> {
         Self { ground: ground.copied(), ..self }
     }
 
-    /// The way up, as it was given.
+    /// The way up, as it was given to [`up`](Self::up).
+    #[doc(alias = "up")]
     pub fn up_direction(&self) -> V {
         self.up
     }
