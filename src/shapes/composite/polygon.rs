@@ -79,7 +79,8 @@ impl<V: Vector> Polygon<V> {
 
     /// The points of the outline, as they were given to [`new`](Self::new).
     ///
-    /// [`outline`](crate::shapes::Geometry::outline) is a different thing: it visits every edge, those of the holes too, for drawing.
+    /// [`outline`](crate::shapes::Geometry::outline) is a different thing: it visits every edge, those of the holes
+    /// too, for drawing.
     #[doc(alias("outline", "points", "vertices"))]
     pub fn exterior(&self) -> &[V] {
         &self.mesh.vertices()[..self.starts[1]]
