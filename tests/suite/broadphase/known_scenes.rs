@@ -1,8 +1,8 @@
 //! Scenes whose count of pairs others have published.
 
+use crate::broadphase::at_every_level;
 use crate::broadphase::layouts::sorted;
 use crate::broadphase::structures::filled;
-use crate::broadphase::at_every_level;
 use crate::inputs::reader;
 use carom::glam::Vec3;
 use carom::prelude::*;
