@@ -5,15 +5,18 @@
 mod boolean;
 mod decompose;
 mod lattice;
+mod offset;
 mod pieces;
 mod simplify;
 mod split;
 mod tessellate;
 mod trace;
 mod voxelize;
+mod wrap;
 
-pub use boolean::{difference, fill, intersection, offset, union};
+pub use boolean::{difference, fill, intersection, union};
 pub use decompose::{Decomposition, decompose, decompose_with_progress};
+pub use offset::offset;
 pub use pieces::{convex_pieces, triangulate};
 pub use simplify::simplify_hull;
 pub use split::split_hull;

@@ -1,26 +1,17 @@
 //! A hull of few corners around one of many.
-//!
-//! It starts from a box or a simplex and the largest faces, and cuts off the corners that stick out farthest, each by a plane that touches the
-//! hull. The corners of a set of planes are found as the faces of their dual points' hull.
 
+use super::wrap::wrap;
 use crate::Error;
-use crate::math::{Aabb, Rotation, Scalar, Stretch, Vector, Wide, max, min, sort_by};
-use crate::queries::{closest_point, contains_point};
-use crate::shapes::{Convex, ConvexHull, Geometry, Polytope, hull_of, vector_area};
+use crate::math::{Scalar, Vector, Wide, max, min};
+use crate::queries::contains_point;
+use crate::shapes::{ConvexHull, Geometry};
 use alloc::vec::Vec;
 
-/// Each round adds one plane for every so many that there are, which keeps the work near to linear.
-const PLANES_PER_CUT: usize = 16;
-const MAX_ROUNDS: usize = 512;
-/// A face gives a plane from the start if it has at least the area that so many faces for each such plane would,
-const BROAD_FACE_RATIO: f64 = 20.0;
-/// unless a larger one faces nearly the same way.
-const DISTINCT_COSINE: f64 = 0.98;
 /// Planes are this many roundings clear of the hull, so that rounded corners still enclose it.
 const PADDING_ULPS: f64 = 2.0;
-/// The finest padding that the dual points can show, as a fraction of the largest coordinate.
+/// The finest padding that `f64` can work with, as a fraction of the largest coordinate.
 const MIN_PADDING: f64 = 1e-11;
-/// How often the padding grows fourfold if they do not.
+/// How often the padding grows fourfold if it is too little.
 const MAX_TRIES: i32 = 12;
 /// The most that a hull is scaled up by to allow for rounding, as a fraction.
 const MAX_GROWTH: f64 = 1.0 / 4096.0;
@@ -67,8 +58,7 @@ pub(super) fn enclosing<V: Vector>(
         }
     }
     for tries in 0..MAX_TRIES {
-        let simple =
-            narrowed(Cutter::new(hull, libm::scalbn(rounding, 2 * tries)).corners(max_vertices))?;
+        let simple = narrowed(wrap(hull, libm::scalbn(rounding, 2 * tries), max_vertices))?;
         let wide = simple.widened();
         if hull.points().all(|point| contains_point(&wide, point)) {
             return Ok(simple);
@@ -107,123 +97,4 @@ fn padded<V: Vector>(hull: &ConvexHull<V::Wide>, rounding: f64) -> Vec<V::Wide> 
             .collect();
     }
     points
-}
-
-/// In its own frame, the hull is about as wide in every direction, and the origin is inside it.
-struct Cutter<'a, W: Wide> {
-    hull: &'a ConvexHull<W>,
-    padding: f64,
-    center: W,
-    rotation: Rotation<W>,
-    stretch: Stretch<W>,
-}
-
-impl<'a, W: Wide> Cutter<'a, W> {
-    fn new(hull: &'a ConvexHull<W>, padding: f64) -> Self {
-        let center =
-            hull.points().fold(W::ZERO, |sum, point| sum + point) / hull.points().len() as f64;
-        // Each axis leads to the farthest corner, as seen along the axes before it.
-        let mut axes = W::AXES;
-        for axis in 0..W::DIM {
-            let across =
-                |way: W| (0..axis).fold(way, |way, done| way - axes[done] * way.dot(axes[done]));
-            let ways = hull
-                .points()
-                .map(|point| across(point - center))
-                .chain(W::SIGNED_AXES.iter().map(|&way| across(way * padding)));
-            let longest = ways.fold(W::ZERO, |best, way| {
-                if way.length_squared() > best.length_squared() { way } else { best }
-            });
-            axes[axis] = across(longest).normalize_or_zero();
-        }
-        let rotation = Rotation { axes };
-        let bounds =
-            Aabb::around(hull.points().map(|point| rotation.inverse_apply(point - center)));
-        Self {
-            hull,
-            padding,
-            center,
-            rotation,
-            stretch: Stretch(bounds.half_extents() + W::splat(padding)),
-        }
-    }
-
-    /// The dual point of the plane that touches the padded hull, with a unit `normal`.
-    fn dual(&self, normal: W) -> W {
-        let height = (self.hull.support(normal) - self.center).dot(normal) + self.padding;
-        self.stretch.local_normal(self.rotation.inverse_apply(normal)) / height
-    }
-
-    fn corners_of(&self, duals: &Polytope<W>) -> Vec<W> {
-        let corner = |(&normal, &point): (&W, &W)| {
-            self.center + self.rotation.apply(self.stretch.point(normal / normal.dot(point)))
-        };
-        duals
-            .normals()
-            .iter()
-            .zip(duals.face_points())
-            .map(corner)
-            .filter(|corner| corner.is_finite())
-            .collect()
-    }
-
-    fn corners(&self, max_vertices: usize) -> Vec<W> {
-        let max_planes = if W::IS_2D { max_vertices } else { max_vertices / 2 + 2 };
-        let simplex = |corner: usize| {
-            W::from_fn(|axis| {
-                if corner == W::DIM {
-                    -0.5
-                } else {
-                    f64::from(u8::from(axis == corner)) * 1.5 - 0.25
-                }
-            })
-        };
-        let first = match max_planes >= 2 * W::DIM {
-            true => W::SIGNED_AXES.to_vec(),
-            false => (0..=W::DIM).map(simplex).collect(),
-        };
-        let touching = |&local: &W| {
-            self.dual(self.rotation.apply(self.stretch.normal(local)).normalize_or_zero())
-        };
-        let spare = (max_planes - first.len()).min(max_planes / 2);
-        let broad = broad_faces(self.hull, spare).into_iter().map(|normal| self.dual(normal));
-        let mut duals = hull_of(&Vec::from_iter(
-            first.iter().map(touching).chain(broad).filter(|dual| dual.is_finite()),
-        ));
-        for _ in 0..MAX_ROUNDS {
-            let mut gaps = Vec::from_iter(
-                self.corners_of(&duals).into_iter().map(|it| it - closest_point(self.hull, it)),
-            );
-            sort_by(&mut gaps, |a, b| b.length_squared().total_cmp(&a.length_squared()));
-            let count =
-                (max_planes - duals.points().len()).min(duals.points().len() / PLANES_PER_CUT + 1);
-            let cuts = gaps.iter().take(count).filter(|gap| gap.length() > 4.0 * self.padding);
-            let cuts = Vec::from_iter(
-                cuts.map(|gap| self.dual(gap.normalize_or_zero())).filter(|dual| dual.is_finite()),
-            );
-            if cuts.is_empty() {
-                break;
-            }
-            duals = hull_of(&[duals.points(), &cuts].concat());
-        }
-        self.corners_of(&duals)
-    }
-}
-
-/// The normals of up to `count` large faces. Cutting off corners would only come near to their planes.
-fn broad_faces<W: Wide>(hull: &ConvexHull<W>, count: usize) -> Vec<W> {
-    let points = Vec::from_iter(hull.points().map(W::to_3d));
-    let area = |face| vector_area(&points, face).length();
-    let mut faces = Vec::from_iter(hull.faces().map(area).zip(hull.normals()));
-    let least = faces.iter().map(|face| face.0).sum::<f64>() / (BROAD_FACE_RATIO * count as f64);
-    faces.retain(|face| face.0 > least);
-    sort_by(&mut faces, |a, b| b.0.total_cmp(&a.0));
-    let mut normals = Vec::new();
-    for (_, normal) in faces {
-        if normals.len() < count && normals.iter().all(|&other| normal.dot(other) < DISTINCT_COSINE)
-        {
-            normals.push(normal);
-        }
-    }
-    normals
 }

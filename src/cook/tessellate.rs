@@ -1,7 +1,7 @@
 //! Any bounded shape as triangles.
 
 use crate::Error;
-use crate::math::{Scalar, Vector3, Wide, check_size};
+use crate::math::{Scalar, Vector3, Wide, check_size, max, sqrt};
 use crate::shapes::{
     Composite, ConvexProxy, Core, Geometry, Interior, Polytope, ShapeView, TriMesh, hull_of,
     with_faces,
@@ -9,8 +9,10 @@ use crate::shapes::{
 use alloc::{collections::BTreeMap, vec::Vec};
 use glam::DVec3;
 
-/// A curved shape's radius may be at most this many tolerances. A ball then has about half a million triangles.
+/// The most [`fineness`] of one shape. A ball then has about half a million triangles.
 const MAX_FINENESS: usize = 1 << 15;
+/// The same for all of a compound's children together.
+const MAX_TOTAL_FINENESS: usize = 1 << 18;
 /// Each round about halves the edges.
 const MAX_ROUNDS: usize = 48;
 
@@ -28,7 +30,8 @@ const MAX_ROUNDS: usize = 48;
 /// ```
 ///
 /// # Errors
-/// If the shape is invalid or unbounded, or has no surface, or a curved one's radius is over 32,768 tolerances.
+/// If the shape is invalid or unbounded, or has no surface, or a curved one's radius is over 32,768 tolerances,
+/// or those of a compound's children add up to 262,144. A cylinder or cone counts as the square root of its number.
 #[doc(alias("to_trimesh", "mesh"))]
 pub fn tessellate<V: Vector3>(
     shape: &impl Geometry<V>,
@@ -38,6 +41,7 @@ pub fn tessellate<V: Vector3>(
     check_size("tolerance", tolerance)?;
     let mut surface = Surface {
         tolerance: tolerance.to_f64(),
+        fineness: 0.0,
         vertices: Vec::new(),
         triangles: Vec::new(),
         numbers: BTreeMap::new(),
@@ -45,11 +49,19 @@ pub fn tessellate<V: Vector3>(
     // A first pass refuses what is too fine, before any time is spent.
     surface.add(&shape.view(), false)?;
     surface.add(&shape.view(), true)?;
+    if surface.triangles.is_empty() {
+        return Err(Error::Malformed {
+            reason: "a point or a segment has no surface",
+            index: None,
+        });
+    }
     TriMesh::new(&Vec::from_iter(surface.vertices.into_iter().map(V::narrow)), &surface.triangles)
 }
 
 struct Surface {
     tolerance: f64,
+    /// Of all the shapes that the first pass has met.
+    fineness: f64,
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
     /// Each vertex's index, by its bits.
@@ -76,15 +88,10 @@ impl Surface {
             ShapeView::Convex(proxy)
                 if proxy.radius > 0.0 || proxy.core.is_curved() && !is_polytope(&proxy.core) =>
             {
-                if shape.bounds().half_extents().max_element()
-                    > self.tolerance * MAX_FINENESS as f64
-                {
-                    return Err(Error::TooMany {
-                        name: "tolerances in a curved shape's radius",
-                        limit: MAX_FINENESS,
-                    });
-                } else if is_wanted {
+                if is_wanted {
                     self.add_hull(&inscribed(proxy, self.tolerance));
+                } else {
+                    outcome = self.count(fineness(proxy, shape, self.tolerance));
                 }
             }
             _ if !is_wanted => {}
@@ -114,6 +121,23 @@ impl Surface {
         outcome
     }
 
+    fn count(&mut self, fineness: f64) -> Result<(), Error> {
+        self.fineness += fineness;
+        if fineness > MAX_FINENESS as f64 {
+            Err(Error::TooMany {
+                name: "tolerances in a curved shape's radius",
+                limit: MAX_FINENESS,
+            })
+        } else if self.fineness > MAX_TOTAL_FINENESS as f64 {
+            Err(Error::TooMany {
+                name: "tolerances in all the radii together",
+                limit: MAX_TOTAL_FINENESS,
+            })
+        } else {
+            Ok(())
+        }
+    }
+
     fn add_hull(&mut self, hull: &Polytope<DVec3>) {
         for face in (0..hull.normals().len()).map(|face| hull.face_vertices(face)) {
             self.add_fan(&Vec::from_iter(
@@ -133,6 +157,20 @@ impl Surface {
         };
         let numbers = Vec::from_iter(corners.iter().map(&mut number));
         self.triangles.extend(numbers[1..].windows(2).map(|edge| [numbers[0], edge[0], edge[1]]));
+    }
+}
+
+/// The tolerances in a curved shape's radius, which its triangles grow with.
+fn fineness(proxy: &ConvexProxy<DVec3>, shape: &ShapeView<DVec3>, tolerance: f64) -> f64 {
+    let in_tolerances = |radius: f64| if radius > 0.0 { radius / tolerance } else { 0.0 };
+    let rounding = in_tolerances(proxy.radius);
+    match &proxy.core {
+        // Each side of its rim is a strip, which the rounding cuts across.
+        Core::TruncatedCone(cone) => {
+            sqrt((in_tolerances(max(cone.radii[0], cone.radii[1])) + rounding) * max(rounding, 1.0))
+        }
+        core if is_polytope(core) => rounding,
+        _ => in_tolerances(shape.bounds().half_extents().max_element()),
     }
 }
 

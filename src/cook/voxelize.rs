@@ -49,8 +49,10 @@ pub fn voxelize<V: Vector>(
         return Ok(tiles);
     }
     let cells = grid.cells_near(&view);
-    let count = (0..V::DIM).map(|axis| cells.size()[axis]).product::<f64>();
-    if count > MAX_CELLS as f64 || count.is_nan() {
+    let size = view.bounds().size();
+    let count =
+        (0..V::DIM).map(|axis| max(libm::ceil(size[axis] / grid.size[axis]), 1.0)).product::<f64>();
+    if count > MAX_CELLS as f64 || !size.is_finite() {
         return Err(Error::TooMany { name: "cells within the shape's bounds", limit: MAX_CELLS });
     } else if cells.max_abs() > f64::from(i32::MAX) {
         return Err(Error::TooMany {
@@ -99,8 +101,11 @@ impl<W: Wide> Grid<W> {
         let rounding = TOUCHING_ULPS
             * max(self.epsilon, CLEAR_CUT)
             * (shape.bounds().max_abs() + self.origin.max_abs());
-        let inset =
-            if is_solid { min(rounding, MAX_TOUCHING * self.size.min_element()) } else { 0.0 };
+        // A solid that is thinner than the rounding must still reach into some cell.
+        let inset = |axis: usize| {
+            min(rounding, min(MAX_TOUCHING * self.size[axis], 0.25 * shape.bounds().size()[axis]))
+        };
+        let inset = if is_solid { W::from_fn(inset) } else { W::ZERO };
         self.add_block(Some(shape), self.cells_near(shape), inset, set);
     }
 
@@ -109,11 +114,11 @@ impl<W: Wide> Grid<W> {
         &self,
         shape: Option<&ShapeView<W>>,
         block: Aabb<W>,
-        inset: f64,
+        inset: W,
         set: &mut dyn FnMut(W),
     ) {
         let place = |corner: W| self.origin + corner.mul_elements(self.size);
-        let bounds = Aabb { min: place(block.min), max: place(block.max) }.grown(-inset);
+        let bounds = Aabb { min: place(block.min) + inset, max: place(block.max) - inset };
         if shape.is_some_and(|shape| !dispatch::intersects(&bounds.view(), shape)) {
             return;
         }
@@ -126,7 +131,9 @@ impl<W: Wide> Grid<W> {
             return set(block.min);
         }
         let shape = shape.filter(|shape| {
-            inset == 0.0 || block.size()[axis] < 4.0 || !dispatch::contains(shape, &bounds.view())
+            inset == W::ZERO
+                || block.size()[axis] < 4.0
+                || !dispatch::contains(shape, &bounds.view())
         });
         let (mut low, mut high) = (block, block);
         low.max[axis] = libm::floor(block.center()[axis]);

@@ -1,14 +1,20 @@
 //! What the hulls must enclose: a mesh's surface, and its inside if it has one.
 
-use super::piece::edges;
+use super::faces::{FaceSearch, Patch};
+use super::shells::{Corners, Surface};
 use crate::Error;
 use crate::math::{Aabb, MapInline};
 use crate::queries::{closest_point, contains};
 use crate::shapes::{Geometry, STOP, TriMesh, Triangle, orient2d};
 use crate::tree::Tree;
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::ControlFlow;
 use glam::DVec3;
+
+/// The two sides of a seam may be this share of the tolerance apart.
+const WELD: f64 = 1.0 / 64.0;
+/// A hole is a flaw if all of it is within this share of the tolerance from the mesh.
+const FLAW: f64 = 0.5;
 
 pub(super) struct Body {
     /// Each vertex is used, and no two are in one place.
@@ -16,17 +22,16 @@ pub(super) struct Body {
     triangles: Vec<Triangle<DVec3>>,
     /// Of unit length, or zero.
     normals: Vec<DVec3>,
-    /// None if the mesh is open.
+
     shells: Vec<Shell>,
     tree: Tree<DVec3>,
 }
 
-/// A connected part of a closed mesh.
+/// A closed part of a mesh, wound one way throughout.
 struct Shell {
     mesh: TriMesh<DVec3>,
     /// 1 if it bounds matter, and -1 if it bounds a cavity.
     sign: i32,
-    is_oriented: bool,
 }
 
 impl Shell {
@@ -38,20 +43,35 @@ impl Shell {
                 .map_inline(|vertex| self.mesh.vertices()[vertex as usize]);
             winding += if orient2d(corners, 0) > 0.0 { 1 } else { -1 };
         });
-        if self.is_oriented { winding != 0 } else { winding % 2 != 0 }
+        winding != 0
     }
 }
 
 impl Body {
-    /// Every three `corners` are a triangle.
+    /// A surface, with no inside so far. Every three `corners` are a triangle.
     pub fn new(corners: &[DVec3]) -> Result<Self, Error> {
-        let surface = welded(corners)?;
-        let parts = connected_parts(&surface);
-        let shell = |corners: &Vec<DVec3>| {
-            if parts.len() == 1 { surface.clone() } else { welded(corners)? }.into_solid()
-        };
-        let solids: Vec<_> =
-            parts.values().map(shell).collect::<Result<_, _>>().unwrap_or_default();
+        let triangles =
+            Vec::from_iter(corners.as_chunks().0.iter().map(|&[a, b, c]| Triangle::new(a, b, c)));
+        let normals = triangles
+            .iter()
+            .map(|it| (it.b - it.a).cross(it.c - it.a).normalize_or_zero())
+            .collect();
+        let (shells, tree) = (Vec::new(), Tree::new(0, |_| Aabb::<DVec3>::everywhere()));
+        Ok(Self { surface: welded(corners)?, triangles, normals, shells, tree })
+    }
+
+    /// The same with the inside of each shell that is closed, but for flaws too small to matter at this `tolerance`.
+    pub fn filled(self, tolerance: f64) -> Self {
+        let mut mended =
+            Surface::new(self.surface.vertices(), self.surface.triangles(), WELD * tolerance);
+        let tolerance = FLAW * tolerance;
+        let search =
+            FaceSearch { tolerance, resolution: 0.25 * tolerance, improvement: f64::INFINITY };
+        let patch = |corners: &Corners| Patch::from_slice(corners);
+        mended.close_holes(|fan| search.run_on(&self, fan.iter().map(patch)).is_none());
+        let solids =
+            mended.skins().into_iter().map(|skin| welded(skin.as_flattened())?.into_solid());
+        let solids = Vec::from_iter(solids.flatten());
         let tree = Tree::new(solids.len(), |shell| solids[shell].aabb());
         let with_sign = |(index, inner): (usize, &TriMesh<DVec3>)| {
             let mut sign = 1;
@@ -64,24 +84,12 @@ impl Body {
                 }
                 ControlFlow::Continue(())
             });
-            Shell { mesh: inner.clone(), sign, is_oriented: is_oriented(inner) }
+            Shell { mesh: inner.clone(), sign }
         };
-        let triangles =
-            Vec::from_iter(corners.as_chunks().0.iter().map(|&[a, b, c]| Triangle::new(a, b, c)));
-        let normals = triangles
-            .iter()
-            .map(|it| (it.b - it.a).cross(it.c - it.a).normalize_or_zero())
-            .collect();
-        Ok(Self {
-            surface,
-            triangles,
-            normals,
-            shells: solids.iter().enumerate().map(with_sign).collect(),
-            tree,
-        })
+        Self { shells: solids.iter().enumerate().map(with_sign).collect(), tree, ..self }
     }
 
-    pub fn is_closed(&self) -> bool {
+    pub fn has_inside(&self) -> bool {
         !self.shells.is_empty()
     }
 
@@ -140,15 +148,6 @@ impl Body {
     }
 }
 
-/// Whether each edge is passed as often one way as the other.
-fn is_oriented(mesh: &TriMesh<DVec3>) -> bool {
-    let mut passes = BTreeMap::new();
-    for (from, to) in mesh.triangles().iter().flat_map(|triangle| edges(triangle)) {
-        *passes.entry([from.min(to), from.max(to)]).or_insert(0) += from.cmp(&to) as i32;
-    }
-    passes.into_values().all(|balance| balance == 0)
-}
-
 fn welded(corners: &[DVec3]) -> Result<TriMesh<DVec3>, Error> {
     let (mut vertices, mut numbers) = (Vec::new(), BTreeMap::new());
     let indices = Vec::from_iter(corners.iter().map(|&corner| {
@@ -160,30 +159,4 @@ fn welded(corners: &[DVec3]) -> Result<TriMesh<DVec3>, Error> {
         )
     }));
     TriMesh::new(&vertices, indices.as_chunks().0)
-}
-
-/// The corners of each group of triangles that share vertices.
-fn connected_parts(mesh: &TriMesh<DVec3>) -> BTreeMap<usize, Vec<DVec3>> {
-    fn root(parents: &mut [usize], vertex: u32) -> usize {
-        let mut at = vertex as usize;
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
-        }
-        at
-    }
-    let mut parents = Vec::from_iter(0..mesh.vertices().len());
-    for &triangle in mesh.triangles() {
-        let roots = triangle.map_inline(|vertex| root(&mut parents, vertex));
-        let first = roots[0].min(roots[1]).min(roots[2]);
-        roots.iter().for_each(|&root| parents[root] = first);
-    }
-    let mut parts = BTreeMap::new();
-    for &vertex in mesh.triangles().as_flattened() {
-        parts
-            .entry(root(&mut parents, vertex))
-            .or_insert(vec![])
-            .push(mesh.vertices()[vertex as usize]);
-    }
-    parts
 }

@@ -1,7 +1,7 @@
 //! Choosing where to cut a piece: of many planes near its worst point, the one that leaves the least bulk in the hulls.
 
 use super::part::{bisector, bulk_around, cube_directions};
-use super::piece::{Piece, Plane, crossing, edges};
+use super::piece::{Piece, Plane, SNAP, crossing, edges};
 use super::{Hull, Job, threads};
 use crate::math::{Aabb, Wide, max, sort_by};
 
@@ -17,6 +17,8 @@ const MAX_SKETCH_POINTS: usize = 128;
 const SKETCH_CELLS: f64 = 6.0;
 /// How many of the largest flat sides are tried as cuts.
 const FLAT_SIDES: usize = 8;
+/// Faces are in one plane if their normals, and their heights in tolerances, agree to one part in this many.
+const PLANE_STEPS: f64 = 64.0;
 /// Each side costs its bulk to this power, which favours even cuts.
 const BALANCE: f64 = 1.3;
 
@@ -33,10 +35,10 @@ impl Job<'_> {
         let mut planes = self.flat_sides(piece, hull);
         planes.push(halving);
         for point in [worst, notch(&sketch.points, hull)] {
-            let normals = cube_directions()
-                .skip(13)
-                .filter(|way| way.length_squared() < 3.0)
-                .chain([halving.normal]);
+            // One of each opposite pair, and none towards a corner.
+            let is_tried =
+                |way: &DVec3| way.dot(DVec3::GENERIC_DIRECTION) > 0.0 && way.abs() != DVec3::ONE;
+            let normals = cube_directions().filter(is_tried).chain([halving.normal]);
             planes.extend(normals.map(|normal| Plane { normal: normal.normalize(), point }));
         }
         let costs = threads::map(&planes, |plane| self.cost(piece, &sketch, plane));
@@ -78,11 +80,12 @@ impl Job<'_> {
         let mut sides = BTreeMap::new();
         let center = hull.aabb().center();
         for face in piece.faces.iter() {
-            let point = piece.points[face[0] as usize];
+            let point = piece.middle(face);
             let area = vector_area(&piece.points, face);
             if let Some(normal) = area.try_normalize() {
                 let normal = normal * normal.dot(DVec3::GENERIC_DIRECTION).signum();
-                let place = normal.extend(normal.dot(point - center) / self.tolerance) * 64.0;
+                let place =
+                    normal.extend(normal.dot(point - center) / self.tolerance) * PLANE_STEPS;
                 let side = sides
                     .entry(place.round().as_ivec4().to_array())
                     .or_insert((0.0, Plane { normal, point }));
@@ -94,20 +97,22 @@ impl Job<'_> {
         let total = sides.iter().map(|side| side.0).sum::<f64>();
         sides.retain(|side| side.0 > total / 256.0);
         sort_by(&mut sides, |a, b| b.0.total_cmp(&a.0));
-        // An open mesh's wall is cut off with some room, since a cut through it would leave its edges behind.
-        let shifts: &[f64] = if self.body.is_closed() { &[0.0] } else { &[-0.5, 0.5] };
-        let planes = sides.iter().flat_map(|(_, plane)| {
-            shifts.iter().map(|shift| Plane {
-                point: plane.point + plane.normal * (shift * self.tolerance),
-                ..*plane
-            })
-        });
+        // A wall with no inside is cut off with some room, since a cut through it would leave its edges behind.
+        let with_room = |&(_, plane): &(f64, Plane)| {
+            let shifted = |shift: f64| plane.point + plane.normal * (shift * self.tolerance);
+            let is_sheet =
+                !self.body.encloses(shifted(SNAP)) && !self.body.encloses(shifted(-SNAP));
+            let shifts: &[f64] = if is_sheet { &[-0.5, 0.5] } else { &[0.0] };
+            Vec::from_iter(shifts.iter().map(|&shift| Plane { point: shifted(shift), ..plane }))
+        };
         let cuts = |plane: &Plane| {
             [-1.0, 1.0].iter().all(|side| {
                 hull.points().any(|point| self.snapped_height(plane, point) * side > 0.0)
             })
         };
-        planes.filter(cuts).take(FLAT_SIDES * shifts.len()).collect()
+        let planes =
+            sides.iter().map(|side| Vec::from_iter(with_room(side).into_iter().filter(cuts)));
+        planes.filter(|planes| !planes.is_empty()).take(FLAT_SIDES).flatten().collect()
     }
 }
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 const DOUBT: f64 = 1.0 / 32.0;
 
 /// A convex polygon.
-type Patch = SmallVec<[DVec3; 8]>;
+pub(super) type Patch = SmallVec<[DVec3; 8]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct FaceSearch {
@@ -39,12 +39,13 @@ impl FaceSearch {
             .faces()
             .map(|face| Patch::from_iter(face.iter().map(|&corner| points[corner as usize])));
         let faces = faces.chain((hull.faces().len() == 0).then(|| Patch::from_slice(&points)));
+        self.run_on(body, faces.filter(|face| face.iter().any(|&corner| is_of_interest(corner))))
+    }
+
+    /// The same on any faces.
+    pub fn run_on(&self, body: &Body, faces: impl Iterator<Item = Patch>) -> Option<(DVec3, f64)> {
         // Large patches come first, since few of them show a large fault.
-        let mut patches = VecDeque::from_iter(
-            faces
-                .filter(|face| face.iter().any(|&corner| is_of_interest(corner)))
-                .map(|face| (face, None)),
-        );
+        let mut patches = VecDeque::from_iter(faces.map(|face| (face, None)));
         let (mut worst, mut farthest, mut allowed) =
             (None, (1.0 - DOUBT) * self.tolerance, self.tolerance);
         while let Some((patch, hint)) = patches.pop_front().filter(|_| allowed.is_finite()) {

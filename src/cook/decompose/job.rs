@@ -15,6 +15,12 @@ use glam::DVec3;
 const MIN_CHECKED_VERTICES: usize = 16;
 /// How many pieces are cut between two reports of progress.
 const BATCH: usize = 8;
+/// Merging seldom joins this many pieces for each part,
+const PIECES_PER_PART: usize = 4;
+/// unless there are fewer parts than this.
+const SPARE_PARTS: usize = 16;
+/// If there are more, cutting starts over with a tolerance this many times as large.
+const COARSENING: f64 = 1.5;
 
 pub(super) struct Job<'a> {
     pub body: &'a Body,
@@ -39,7 +45,12 @@ impl Job<'_> {
         let whole = Piece::whole(&self.body.surface);
         let mut hulls = vec![whole.hull()];
         if self.settings.max_parts > 1 && self.stray_point(&hulls[0]).is_some() {
-            let parts = self.cut_up(whole, &mut |done| report(0.4 * done))?;
+            let parts = loop {
+                match self.cut_up(whole.clone(), &mut |done| report(0.4 * done))? {
+                    Some(parts) => break parts,
+                    None => self.tolerance *= COARSENING,
+                }
+            };
             let parts = self.merge(parts, &mut |done| report(0.4 + 0.6 * done))?;
             hulls = parts.into_iter().map(|part| part.hull).collect();
         }
@@ -48,7 +59,10 @@ impl Job<'_> {
             .collect()
     }
 
-    fn cut_up(&self, whole: Piece, report: Report) -> Result<Vec<Part>, Error> {
+    /// `None` once there are far more pieces than merging could bring within the limit.
+    fn cut_up(&self, whole: Piece, report: Report) -> Result<Option<Vec<Part>>, Error> {
+        let max_pieces =
+            self.settings.max_parts.saturating_add(SPARE_PARTS).saturating_mul(PIECES_PER_PART);
         let mut tasks = vec![Task { piece: whole, share: 1.0, depth: 0 }];
         let (mut parts, mut done) = (Vec::new(), 0.0);
         while !tasks.is_empty() {
@@ -67,8 +81,11 @@ impl Job<'_> {
                 }
             }
             report(done)?;
+            if parts.len() + tasks.len() > max_pieces {
+                return Ok(None);
+            }
         }
-        Ok(parts)
+        Ok(Some(parts))
     }
 
     /// About where a hull strays farthest, if it breaks the tolerance as it is or once it is finished.

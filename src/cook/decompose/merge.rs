@@ -13,8 +13,9 @@ use glam::DVec3;
 
 /// While there are too many parts, the tolerance grows by this factor.
 const LOOSENING: f64 = 1.2;
-/// How often a part may be halved, in each round.
-const ROUNDS: [u32; 3] = [0, 0, 4];
+/// How often a part may be halved, in each round. Whole parts go first, since that is far quicker.
+const ROUNDS: [u32; 3] = [0, 0, MAX_HALVINGS];
+const MAX_HALVINGS: u32 = 4;
 /// A glance allows this share of the tolerance, so that the proof seldom fails after it.
 const GLANCE: f64 = 0.95;
 
@@ -32,15 +33,19 @@ impl Job<'_> {
         mut parts: Vec<Part>,
         report: Report,
     ) -> Result<Vec<Part>, Error> {
+        let max_parts = self.settings.max_parts;
+        let share = if parts.len() / 2 > max_parts { 0.5 } else { 0.9 };
         for (round, halvings) in ROUNDS.into_iter().enumerate() {
-            let report = &mut |done| report(0.9 * (round as f64 + done) / ROUNDS.len() as f64);
+            let report = &mut |done| report(share * (round as f64 + done) / ROUNDS.len() as f64);
             parts = self.round(parts, halvings, 1, report)?;
         }
-        while parts.len() > self.settings.max_parts {
+        let excess = |parts: &[Part]| libm::log(parts.len() as f64 / max_parts as f64);
+        let first_excess = excess(&parts);
+        while parts.len() > max_parts {
             self.tolerance *= LOOSENING;
-            for &halvings in &ROUNDS[1..] {
-                parts =
-                    self.round(parts, halvings, self.settings.max_parts, &mut |_| report(0.9))?;
+            for halvings in [0, MAX_HALVINGS] {
+                let done = 1.0 - (1.0 - share) * excess(&parts) / first_excess;
+                parts = self.round(parts, halvings, max_parts, &mut |_| report(done))?;
             }
         }
         Ok(parts)

@@ -6,11 +6,13 @@
 mod body;
 mod cut;
 mod faces;
+mod groups;
 mod hollows;
 mod job;
 mod merge;
 mod part;
 mod piece;
+mod shells;
 mod threads;
 
 use super::simplify::enclosing;
@@ -102,8 +104,9 @@ impl Default for Decomposition {
 /// A few [`ConvexHull`]s that together enclose a mesh, and keep its holes and hollows open. They may overlap.
 ///
 /// Any mesh will do, however it is wound. One that is closed is filled, whether or not it was made
-/// [solid](TriMesh::into_solid): shells that cross are joined, and a shell within a shell is a cavity. One that is
-/// open is only covered.
+/// [solid](TriMesh::into_solid): shells that cross are joined, and a shell within a shell is a cavity. It counts as
+/// closed despite repeated triangles, split seams, holes narrower than the concavity, and loose sheets of up to a
+/// quarter of its area. One that is open is only covered.
 ///
 /// ```
 /// use carom::{cook::{self, Decomposition}, glam::{Vec3, vec3}, prelude::*};
@@ -149,8 +152,12 @@ pub fn decompose_with_progress<V: Vector3>(
     mut progress: impl FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Compound<V>, Error> {
     settings.check()?;
-    let mut report =
-        |done: f64| progress(min(done, 1.0) as f32).continue_value().ok_or(Error::Cancelled);
+    let mut most = 0.0;
+    // Work that starts over does not take back what was reported.
+    let mut report = |done: f64| {
+        most = max(most, min(done, 1.0));
+        progress(most as f32).continue_value().ok_or(Error::Cancelled)
+    };
     report(0.0)?;
     // A power of two loses nothing, and brings every coordinate within 1, where no product overflows.
     let exponent = libm::frexp(mesh.aabb().max_abs().to_f64()).1;
@@ -158,6 +165,7 @@ pub fn decompose_with_progress<V: Vector3>(
         mesh.triangles().as_flattened().iter().map(|&vertex| mesh.vertices()[vertex as usize]);
     let body = Body::new(&Vec::from_iter(corners.map(|corner| scaled(corner.widen(), -exponent))))?;
     let tolerance = settings.tolerance(&body.surface.aabb(), V::Scalar::EPSILON.to_f64());
+    let body = body.filled(tolerance);
     let hollows = Hollows::new(&body, tolerance, &mut |done| report(0.1 * done))?;
     let finish =
         |hull: &Hull, max_vertices| enclosing::<V>(hull, max_vertices).map(|hull| hull.widened());

@@ -65,7 +65,7 @@ pub(super) fn bisector(hull: &Hull) -> Plane {
     Plane { normal: (to - from).normalize_or(DVec3::X), point: from.midpoint(to) }
 }
 
-/// Towards the 26 faces, edges and corners of a cube. The last 13 are opposite to the first.
+/// Towards the 26 faces, edges and corners of a cube.
 pub(super) fn cube_directions() -> impl Iterator<Item = DVec3> {
     let way = |code: i32| DVec3::from_array([1, 3, 9].map(|place| f64::from(code / place % 3 - 1)));
     (0..27).map(way).filter(|&way| way != DVec3::ZERO)

@@ -10,7 +10,7 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::DVec3;
 
 /// A point this share of the tolerance from a plane is on it, so a cut along a face leaves no slivers.
-const SNAP: f64 = 1.0 / 1024.0;
+pub(super) const SNAP: f64 = 1.0 / 1024.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -53,6 +53,10 @@ impl Piece {
 
     pub fn all_points(&self) -> impl Iterator<Item = DVec3> + Clone {
         self.points.iter().chain(&self.corners).copied()
+    }
+
+    pub fn middle(&self, face: &[u32]) -> DVec3 {
+        face.iter().map(|&point| self.points[point as usize]).sum::<DVec3>() / face.len() as f64
     }
 
     pub fn hull(&self) -> Hull {
@@ -130,14 +134,13 @@ impl Job<'_> {
             return face.iter().any(|&point| heights[point as usize] * side > 0.0);
         }
         // A face in the plane goes with the matter that it bounds.
-        let middle = face.iter().map(|&point| piece.points[point as usize]).sum::<DVec3>()
-            / face.len() as f64;
-        self.body.encloses(middle + plane.normal * (SNAP * self.tolerance)) == (side > 0.0)
+        self.body.encloses(piece.middle(face) + plane.normal * (SNAP * self.tolerance))
+            == (side > 0.0)
     }
 
     /// The polygon in which a plane meets a piece's cell, each corner with a step from it into the cell.
     pub(super) fn section(&self, piece: &Piece, plane: &Plane) -> Vec<(DVec3, DVec3)> {
-        if !self.body.is_closed() || piece.walls.len() < 2 {
+        if !self.body.has_inside() || piece.walls.len() < 2 {
             return Vec::new();
         }
         let reach = 4.0 * (self.body.surface.aabb().size().length() + self.tolerance);

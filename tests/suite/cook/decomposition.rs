@@ -103,7 +103,8 @@ fn check<V: Vector3>(
             let is_near = rounded
                 .iter()
                 .any(|triangle| distance_to(triangle, point) <= tolerance.max(64.0 * rounding));
-            assert!(is_near || is_closed && is_inside(&rounded, point), "{case}: {point} strays");
+            // A mesh that lacks only a narrow triangle counts as closed.
+            assert!(is_near || is_inside(&rounded, point), "{case}: {point} strays");
         }
     }
 }
@@ -143,6 +144,16 @@ fn shells_that_cross_are_joined_and_one_within_another_is_a_cavity() {
     let nested = made(&[1.0, 0.7, 0.3].map(|half| cube(DVec3::ZERO, half)));
     assert_eq!([0.0, 0.5, 0.9].map(|x| contains_point(&nested, Vec3::X * x)), [true, false, true]);
 
+    // Six cubes that share only edges, around an empty one.
+    let around = made(
+        &[DVec3::AXES, DVec3::AXES.map(|way| -way)]
+            .concat()
+            .iter()
+            .map(|&way| cube(2.0 * way, 1.0))
+            .collect::<Vec<_>>(),
+    );
+    assert!(contains_point(&around, Vec3::X * 2.0) && !contains_point(&around, Vec3::ZERO));
+
     // A cavity that is barely larger than the tolerance, wherever it is.
     let random = &mut Random(2);
     for _ in 0..rounds(10) {
@@ -157,6 +168,65 @@ fn shells_that_cross_are_joined_and_one_within_another_is_a_cavity() {
             "{center} {turn}"
         );
     }
+}
+
+#[test]
+fn a_closed_mesh_is_filled_whatever_its_flaws() {
+    let moved = |shape: &Triangles, to: &dyn Fn(DVec3) -> DVec3| {
+        Triangles::from_iter(shape.iter().map(|it| it.map(to)))
+    };
+    let reversed =
+        |shape: &Triangles| Triangles::from_iter(shape.iter().map(|&[a, b, c]| [a, c, b]));
+    let (block, random) = (cube(DVec3::ONE, 1.0), &mut Random(3));
+    let with = |more: Triangles| [block.clone(), more].concat();
+    let mirrored = moved(&block, &|it| dvec3(2.0 - it.x, it.y, it.z));
+    let stretched = |by: DVec3| moved(&block, &|it| it * by);
+    let [a, b, c] = block[0];
+    let pinhole = [[a, b, c].map(|it| ((a + b + c) / 3.0).lerp(it, 0.02)), [a, b, c]];
+    let around_pinhole = (0..3).flat_map(|i| {
+        let ([inner, outer], j) = (pinhole, (i + 1) % 3);
+        [[outer[i], outer[j], inner[j]], [outer[i], inner[j], inner[i]]]
+    });
+    let cases = [
+        ("double-sided", with(reversed(&block)), 1),
+        ("double-sided, on other diagonals", with(mirrored), 1),
+        ("a repeated triangle", with(vec![block[3]]), 1),
+        ("a triangle of no area", with(vec![[DVec3::ZERO, DVec3::X, DVec3::X * 2.0]]), 1),
+        ("a fin", with(vec![[DVec3::ZERO, DVec3::X * 2.0, DVec3::NEG_Y]]), 2),
+        ("a decal", with(vec![[0.5, 1.0, 1.5].map(|x| dvec3(x, x * x / 2.0, 2.01))]), 1),
+        (
+            "seams",
+            block.iter().map(|it| it.map(|it| it + random.point::<DVec3>(1e-6))).collect(),
+            1,
+        ),
+        (
+            "a T-junction",
+            [&block[1..], &[[a, a.midpoint(b), c], [a.midpoint(b), b, c]]].concat(),
+            1,
+        ),
+        ("a pinhole", block[1..].iter().copied().chain(around_pinhole).collect(), 1),
+        ("an inner wall", with(cube(dvec3(3.0, 1.0, 1.0), 1.0)), 1),
+        ("a shared floor", with(stretched(dvec3(1.0, 1.5, 1.0))), 1),
+        (
+            "a shared edge",
+            [stretched(dvec3(2.0, 1.0, 1.0)), reversed(&stretched(dvec3(1.0, 2.0, 1.0)))].concat(),
+            2,
+        ),
+    ];
+    for (name, shape, count) in cases {
+        for turn in [DQuat::IDENTITY, DQuat::from_scaled_axis(random.point(2.0))] {
+            let made =
+                decompose(&mesh::<Vec3>(&moved(&shape, &|it| turn * it)), &Decomposition::new())
+                    .unwrap();
+            assert!(contains_point(&made, (turn * dvec3(1.0, 1.1, 0.9)).as_vec3()), "{name}");
+            assert_eq!(made.children().len(), count, "{name}");
+        }
+    }
+    let open = decompose(&mesh::<Vec3>(&block[1..].to_vec()), &Decomposition::new()).unwrap();
+    assert!(!contains_point(&open, Vec3::ONE));
+    let sheet = vec![[DVec3::X, DVec3::Y, DVec3::Z].map(|corner| corner * 5.0 + 2.0)];
+    let mostly_open = decompose(&mesh::<Vec3>(&with(sheet)), &Decomposition::new()).unwrap();
+    assert!(!contains_point(&mostly_open, Vec3::ONE));
 }
 
 /// Random cells, a vase, crossing boxes, loose triangles, a flat shape or lines. Also whether it is closed.
@@ -250,7 +320,20 @@ fn limits_on_parts_and_vertices_hold() {
         check(&torus, true, &made, concavity, &format!("{settings:?}"));
     }
     let ball = carom::cook::tessellate(&Ball::new(DVec3::ZERO, 1.0), 0.01).unwrap();
-    assert_eq!(decompose(&ball, &Decomposition::new()).unwrap().children().len(), 1);
+    let one = decompose(&ball, &Decomposition::new()).unwrap();
+    assert!(one.children().len() == 1 && contains(&Ball::new(DVec3::ZERO, 1.07), &one));
+    let simple =
+        decompose(&mesh::<Vec3>(&torus), &Decomposition::new().with_max_vertices(16)).unwrap();
+    assert!(simple.children().len() < 40, "{}", simple.children().len());
+    check(&torus, true, &simple, 0.05, "16 vertices");
+    // So many pieces make the cutting start over.
+    let leaves = Triangles::from_iter((0..150).map(|seed| {
+        let (random, center) = (&mut Random(seed), Random(!seed).point::<DVec3>(1.0));
+        [(); 3].map(|()| center + random.point::<DVec3>(0.1))
+    }));
+    let bush = decompose(&mesh::<Vec3>(&leaves), &Decomposition::new().with_max_parts(3)).unwrap();
+    assert!(bush.children().len() <= 3);
+    check(&leaves, false, &bush, 0.8, "a bush");
 }
 
 #[test]

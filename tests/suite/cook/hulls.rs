@@ -41,12 +41,15 @@ fn a_simplified_hull_encloses_the_original_closely() {
         let simple =
             simplify_hull(&hull, most).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         assert!(simple.points().len() <= most, "seed {seed}");
+        let allowed = match most {
+            64 => 0.15,
+            13 => 0.6,
+            8 => 1.3,
+            _ => 5.0,
+        };
         for way in (0..50).map(|_| random.direction()).chain(simple.normals()) {
             let gap = (extent(&simple, way) - extent(&hull, way)) / size;
-            assert!(
-                gap >= -1e-13 && gap < if most == 64 { 0.2 } else { 5.0 },
-                "seed {seed}: {gap} with {most}"
-            );
+            assert!(gap >= -1e-13 && gap < allowed, "seed {seed}: {gap} with {most}");
         }
     }
     in_every_space(600, [check::<Vec2>, check::<Vec3>, check::<DVec2>, check::<DVec3>]);
@@ -54,6 +57,27 @@ fn a_simplified_hull_encloses_the_original_closely() {
         simplify_hull(&ConvexHull::from_points(&[Vec2::ZERO, Vec2::X, Vec2::Y]).unwrap(), 2)
             .is_err()
     );
+}
+
+#[test]
+fn a_simplified_ball_is_near_to_the_best_possible() {
+    fn gap<V: Vector>(count: usize) -> f64 {
+        let random = &mut Random(1);
+        let ball =
+            ConvexHull::from_points(&Vec::from_iter((0..2000).map(|_| random.direction::<V>())));
+        let simple = simplify_hull(&ball.unwrap(), count).unwrap();
+        simple.points().map(|corner| corner.length().to_f64() - 1.0).fold(0.0, f64::max)
+    }
+    for count in [3, 4, 5, 6, 12, 30] {
+        let regular = 1.0 / (std::f64::consts::PI / count as f64).cos() - 1.0;
+        assert!(gap::<Vec2>(count) < 1.1 * regular, "{count}");
+    }
+    // Fejes Tóth's bound on the ratio of a polyhedron's outer and inner radii.
+    for count in [4, 6, 8, 12, 16, 32, 64, 200] {
+        let angle = std::f64::consts::PI / 6.0 * count as f64 / (count - 2) as f64;
+        let (found, best) = (gap::<Vec3>(count), 3f64.sqrt() * angle.tan() - 1.0);
+        assert!(found < 2.0 * best, "{count}: {found} against {best}");
+    }
 }
 
 #[test]

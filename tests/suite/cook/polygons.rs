@@ -166,6 +166,26 @@ fn an_offset_holds_the_points_within_its_distance() {
 }
 
 #[test]
+fn slivers_grow_and_jagged_outlines_move_far() {
+    let grown = |corners: &[[f32; 2]], distance: f32| {
+        let polygon =
+            Polygon::new(&Vec::from_iter(corners.iter().map(|&it| Vec2::from(it)))).unwrap();
+        offset(&[polygon], distance, distance.abs() / 1e4).unwrap()[0].measure()
+    };
+    let is_near = |found: f32, expected: f32| (found / expected - 1.0).abs() < 1e-3;
+    let stadium =
+        |length: f32, radius: f32| (2.0 * length + std::f32::consts::PI * radius) * radius;
+    assert!(is_near(grown(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1e-12]], 2.0), stadium(1.0, 2.0)));
+    assert!(is_near(grown(&[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]], 1e9), stadium(0.0, 1e9)));
+    let gear = Vec::from_iter((0..1000).map(|i| {
+        (Vec2::from_angle(i as f32 * std::f32::consts::TAU / 1000.0) * [100.0, 99.0][i % 2])
+            .to_array()
+    }));
+    assert!(is_near(grown(&gear, -50.0), stadium(0.0, 49.0)));
+    assert!(is_near(grown(&gear, 50.0), stadium(0.0, 150.0)));
+}
+
+#[test]
 fn triangles_and_convex_pieces_cover_a_polygon_once() {
     fn check<V: Vector2>(seed: u64) {
         let mut scene = Scene::<V>::new(seed);

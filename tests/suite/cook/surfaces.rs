@@ -105,3 +105,24 @@ fn a_solid_leaves_out_the_cells_that_it_only_touches() {
             && voxelize(&block, Vec3::ZERO, Vec3::ZERO).is_err()
     );
 }
+
+#[test]
+fn a_thin_solid_on_a_cell_boundary_fills_its_cells() {
+    for (x, thickness) in [(0.0, 1e-6), (1000.0, 2e-4)] {
+        let plate = Aabb::new(Vec3::X * x, Vec3::new(x + 10.0, thickness, 10.0));
+        assert_eq!(voxelize(&plate, Vec3::ZERO, Vec3::ONE).unwrap().len(), 100);
+    }
+    assert_eq!(
+        voxelize(&Ball::new(Vec3::splat(1e4), 0.01), Vec3::ZERO, Vec3::ONE).unwrap().len(),
+        8
+    );
+}
+
+#[test]
+fn the_limit_on_triangles_follows_curves_and_not_length() {
+    let end = Vec3::X * 100.0;
+    assert!(tessellate(&Capsule::new(Vec3::ZERO, end, 0.05), 0.001).is_ok());
+    assert!(tessellate(&carom::shapes::Cylinder::new(Vec3::ZERO, end, 1.0), 0.001).is_ok());
+    let balls = Compound::new((0..100).map(|x| Ball::new(end * x as f32, 1.0).into())).unwrap();
+    assert!(matches!(tessellate(&balls, 1e-4), Err(carom::Error::TooMany { .. })));
+}
