@@ -36,10 +36,14 @@ pub fn read(bytes: &[u8]) -> Result<Table, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\u{2212}', "-");
     let lines = Vec::from_iter(text.split(['\n', '\r']));
     let body = Vec::from_iter(lines.iter().map(|&line| if is_comment(line) { "" } else { line }));
-    // Any other separator leaves fewer of the fields as numbers.
+    // Any other separator leaves the numbers joined.
     let readings = SEPARATORS.map(|separator| rows(&body, separator));
-    let numbers_in = |rows: &Vec<Row>| rows.iter().map(Row::numbers).sum::<usize>();
-    let rows = readings.into_iter().rev().max_by_key(numbers_in).unwrap_or_default();
+    let fit = |rows: &Vec<Row>| match rows.iter().filter(|row| row.has_its_numbers_apart()).count()
+    {
+        0 => (0, rows.iter().map(Row::numbers).sum()),
+        count => (count, 0),
+    };
+    let rows = readings.into_iter().rev().max_by_key(fit).unwrap_or_default();
     rows.iter().try_for_each(Row::check_quotes)?;
 
     let start = rows

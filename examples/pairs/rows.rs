@@ -18,6 +18,15 @@ impl Row {
         self.fields.iter().filter(|field| number(field).is_ok()).count()
     }
 
+    /// One of a box's four numbers may be bad.
+    pub fn has_its_numbers_apart(&self) -> bool {
+        let is_several = |field: &String| {
+            field.contains(char::is_whitespace)
+                && field.split_whitespace().all(|word| number(word).is_ok())
+        };
+        self.numbers() >= 3 && !self.fields.iter().any(is_several)
+    }
+
     /// A row of numbers with a slip in it is not a heading, and gets its error.
     pub fn is_heading(&self) -> bool {
         let is_numeric = |field: &str| {
