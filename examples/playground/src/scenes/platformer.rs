@@ -59,7 +59,7 @@ pub fn start() -> Outcome<Box<dyn Scene>> {
         for (cell, mark) in (0..).map(|x| ivec2(x, y)).zip(row.chars()) {
             let bounds = tiles.cell_bounds(cell);
             match mark {
-                '#' => _ = tiles.set(cell, true),
+                '#' => tiles.set(cell, true),
                 '=' => planks.push(Aabb::new(bounds.min, bounds.min + vec2(TILE, 8.0)).into()),
                 'o' => world.insert_static(Thing::Coin(cell), Ball::new(bounds.center(), 10.0))?,
                 _ => {}

@@ -44,7 +44,7 @@ impl Space for Flat {
         let (ball, block) =
             (Ball::new(Vec2::ZERO, 90.0), Aabb::from_center(Vec2::ZERO, vec2(115.0, 75.0)));
         let mut steps = Tiles::new(Vec2::splat(-120.0), Vec2::splat(60.0));
-        (0..16).for_each(|cell| _ = steps.set(ivec2(cell % 4, cell / 4), cell % 4 <= cell / 4));
+        (0..16).for_each(|cell| steps.set(ivec2(cell % 4, cell / 4), cell % 4 <= cell / 4));
         let weights = [-90.0, 90.0].map(|x| Ball::new(vec2(x, 0.0), 45.0).into());
         let bar = Aabb::from_center(Vec2::ZERO, vec2(45.0, 12.0));
         Ok(vec![
@@ -111,7 +111,7 @@ impl Space for Deep {
         let mut steps = Tiles::new(Vec3::splat(-90.0), Vec3::splat(60.0));
         (0..27)
             .map(|cell| ivec3(cell % 3, cell / 3 % 3, cell / 9))
-            .for_each(|at| _ = steps.set(at, at.x + at.y + at.z < 4));
+            .for_each(|at| steps.set(at, at.x + at.y + at.z < 4));
         let heights = Vec::from_iter(
             (0..49).map(|at| 30.0 * ((at % 7) as f32).sin() * ((at / 7) as f32).cos()),
         );

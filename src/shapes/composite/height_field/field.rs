@@ -34,6 +34,10 @@ pub(crate) struct Field<V: Vector> {
     pub(super) stamp: usize,
 }
 
+#[cfg_attr(
+    not(feature = "std"),
+    allow(dead_code, reason = "only an unwinding panic undoes an edit")
+)]
 pub(crate) enum Undo<S> {
     Height { point: [usize; 2], height: S, base: S },
     Hole([usize; 2]),

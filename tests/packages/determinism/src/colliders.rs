@@ -12,12 +12,16 @@ pub fn make<V: Space>(source: &mut Source, note: Note) {
         note(&voxelize(&shape, source.point(), source.sizes()));
     }
     let hull = ConvexHull::<V>::from_points(&source.points(200)).unwrap();
-    note(&(simplify_hull(&hull, 8), split_hull(&hull, &HalfSpace::new(source.point(), source.point()))));
+    note(&(
+        simplify_hull(&hull, 8),
+        split_hull(&hull, &HalfSpace::new(source.point(), source.point())),
+    ));
     if V::DIM == 3 {
-let sticks = (0..3).map(|_| Capsule::<Vec3>::new(source.point(), source.point(), 0.2).into());
-let mesh = tessellate(&Compound::new(sticks).unwrap(), 0.05).unwrap();
-let open = TriMesh::new(mesh.vertices(), &mesh.triangles()[1..]).unwrap();
-note(&[mesh, open].map(|mesh| decompose(&mesh, &Decomposition::new().with_concavity(0.1))));
+        let sticks =
+            (0..3).map(|_| Capsule::<Vec3>::new(source.point(), source.point(), 0.2).into());
+        let mesh = tessellate(&Compound::new(sticks).unwrap(), 0.05).unwrap();
+        let open = TriMesh::new(mesh.vertices(), &mesh.triangles()[1..]).unwrap();
+        note(&[mesh, open].map(|mesh| decompose(&mesh, &Decomposition::new().with_concavity(0.1))));
         return every_kind::<DVec3>(source).iter().for_each(|shape| note(&tessellate(shape, 0.05)));
     }
     let [a, b] = [(); 2].map(|()| fill(&[source.points::<Vec2>(20), source.points(9)]).unwrap());

@@ -82,7 +82,7 @@ fn parts<V: Space>(space: &str) -> String {
             }
         }),
         part("colliders", &colliders::make::<V>),
-part("crowd", &crowd::<V>),
+        part("crowd", &crowd::<V>),
         part("characters", &characters::play::<V>),
     ]
     .concat()

@@ -6,8 +6,8 @@ use carom::SimdLevel;
 use carom::glam::{Vec3, vec3};
 use carom::prelude::*;
 
-/// What a main thread gets on Windows, and a program on wasm.
-const STACK: usize = 1 << 20;
+/// Well within the megabyte that a main thread gets on Windows, and a program on wasm.
+const STACK: usize = 640 << 10;
 
 fn on_a_small_stack(work: fn()) {
     for level in [SimdLevel::Baseline, SimdLevel::Avx512] {
