@@ -66,8 +66,9 @@ fn geometry(text: &str) -> Result<String, String> {
                         words[0]
                     ));
                 }
-                ["v", ..] => kept += &words[..4].join(" "),
-                ["f", ..] => kept += &words.join(" "),
+                // A fourth number divides the others, and more are a colour.
+                ["v", ..] if words.len() > 5 => kept += &words[..4].join(" "),
+                ["v" | "f", ..] => kept += &words.join(" "),
                 // Skipping a misspelt vertex would shift every later one.
                 [word, ..] if word.starts_with(['v', 'f', 'V', 'F']) && !is_keyword(word) => {
                     return Err(format!(
@@ -92,7 +93,9 @@ fn triangulate(face: &[u32], vertices: &[Vec3]) -> Vec<[u32; 3]> {
     let corners =
         Vec::from_iter(face.iter().map(|&vertex| vertices[vertex as usize].as_dvec3().to_array()));
     let (mut flat, mut picks) = (Vec::new(), Vec::<u32>::new());
-    if face.len() == 3 || !earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
+    // The mesh will refuse a corner that is not finite, and say so.
+    let is_plain = face.len() == 3 || !corners.as_flattened().iter().all(|it| it.is_finite());
+    if is_plain || !earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
         return face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]).collect();
     }
     earcut::Earcut::new().earcut(flat, &[], &mut picks);

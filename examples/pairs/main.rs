@@ -9,6 +9,7 @@ mod columns;
 mod random;
 mod reader;
 mod rows;
+mod totals;
 
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
 use carom::prelude::*;

@@ -1,13 +1,13 @@
 //! Reads boxes, one a line, from text as people and spreadsheets save it.
 
-use super::columns::{self, AXES, Columns};
-use super::rows::{Row, SEPARATORS, is_comment, number, rows};
+use super::columns::{self, AXES, Columns, NAME_THEM};
+use super::rows::{Row, SEPARATORS, is_comment, number, rows, separator_of, without_comment};
+use super::totals::Totals;
 use carom::prelude::*;
 
 const FORMAT: &str = "a line is the minimum corner and then the maximum: 4 numbers in 2D, 6 in 3D";
-const NAME_THEM: &str = "name them minx, miny, maxx and maxy, with minz and maxz in 3D";
-const TOTALS: [&str; 8] =
-    ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "somme"];
+const UNITS: [&str; 12] =
+    ["", "m", "mm", "cm", "km", "in", "ft", "px", "metres", "meters", "pixels", "units"];
 
 /// Valid boxes.
 #[derive(Debug)]
@@ -35,39 +35,31 @@ impl Table {
 pub fn read(bytes: &[u8]) -> Result<Table, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\u{2212}', "-");
     let lines = Vec::from_iter(text.split(['\n', '\r']));
-    let body = Vec::from_iter(lines.iter().map(|&line| if is_comment(line) { "" } else { line }));
-    // Any other separator leaves the numbers joined.
-    let readings = SEPARATORS.map(|separator| rows(&body, separator));
-    let fit = |rows: &Vec<Row>| match rows.iter().filter(|row| row.has_its_numbers_apart()).count()
-    {
-        0 => (0, rows.iter().map(Row::numbers).sum()),
-        count => (count, 0),
-    };
-    let rows = readings.into_iter().rev().max_by_key(fit).unwrap_or_default();
+    let body = Vec::from_iter(lines.iter().map(|line| without_comment(line)));
+    let separator = separator_of(&body);
+    let rows = Vec::from_iter(
+        rows(&body, separator).into_iter().map(Row::split_again).filter(|row| !is_units(row)),
+    );
     rows.iter().try_for_each(Row::check_quotes)?;
 
-    let start = rows
-        .iter()
-        .position(|row| !row.is_heading())
-        .ok_or(format!("the file has no boxes; {FORMAT}"))?;
-    let headers = headers(&lines[..rows[start].line - 1], rows[start].fields.len());
-    for header in &headers {
-        if let Some(columns) =
-            columns::named(&header.fields).map_err(|reason| header.fault(reason))?
-        {
-            let below = rows.iter().skip_while(|row| row.line <= header.line || row.numbers() == 0);
-            return table(&Vec::from_iter(below), header, &columns);
+    let start = rows.iter().position(|row| !row.is_heading());
+    let start = start.ok_or(format!("the file has no boxes; {FORMAT}"))?;
+    let first = rows.iter().find(|row| row.has_its_numbers_apart()).unwrap_or(&rows[start]);
+    let width = first.fields.len();
+    let unnamed =
+        rows[..start].last().filter(|row| row.fields.len() == width && row.numbers() == 0);
+    // What is above a header is a title.
+    for line in (unnamed.map_or(1, |header| header.line)..first.line).rev() {
+        if let Some((header, columns)) = named_header(lines[line - 1], line, width)? {
+            return table(&rows[rows.partition_point(|row| row.line <= line)..], &header, &columns);
         }
     }
-    let (rows, width) = (Vec::from_iter(&rows[start..]), rows[start].fields.len());
+    let rows = &rows[start..];
     let in_order =
-        |order: Vec<usize>| table(&rows, rows[0], &Columns { order, has_top_and_bottom: false });
-    let by_corners = in_order((0..width).collect());
-    let is_header = |row: &&Row| row.fields.len() == width && row.numbers() == 0;
-    let Some(header) = headers.iter().find(is_header) else { return by_corners };
-    if let Some(field) = columns::not_a_corner(&header.fields) {
-        return Err(header.fault(format!("the column {field:?} is not a corner; {NAME_THEM}")));
-    }
+        |order: Vec<usize>| table(rows, &rows[0], &Columns { order, has_top_and_bottom: false });
+    let by_corners = in_order((0..rows[0].fields.len()).collect());
+    let Some(header) = unnamed else { return by_corners };
+    check_corners(header)?;
     // Under names that say nothing, the numbers must rule out minx, maxx, miny, maxy.
     if !matches!(width, 4 | 6)
         || in_order((0..width).step_by(2).chain((1..width).step_by(2)).collect()).is_ok()
@@ -79,42 +71,54 @@ pub fn read(bytes: &[u8]) -> Result<Table, String> {
     by_corners
 }
 
-/// Each way to read the lines above the boxes as a header, the last line first. It may be in a comment, and have its own
-/// separator.
-fn headers(lines: &[&str], width: usize) -> Vec<Row> {
-    let mut headers = Vec::new();
-    for (index, &line) in lines.iter().enumerate().rev() {
-        let text = if is_comment(line) { line.trim().trim_start_matches('#') } else { line };
-        for mut header in SEPARATORS.into_iter().flat_map(|separator| rows(&[text], separator)) {
-            header.line = index + 1;
-            // A comment in plain words is taken for a header only if they are the names of corners.
-            let is_prose = is_comment(line) && !text.contains([',', ';', '\t']);
-            // Between spaces, a name such as "min x" is several fields.
-            let words = header.fields.len() / width;
-            let joined = (words > 1 && header.fields.len() == words * width).then(|| Row {
-                line: header.line,
-                fields: header.fields.chunks(words).map(|it| it.join(" ")).collect(),
-            });
-            let names_corners = |row: &Row| !matches!(columns::named(&row.fields), Ok(None));
-            headers.extend(joined.filter(names_corners));
-            headers.extend(Some(header).filter(|header| !is_prose || names_corners(header)));
+fn check_corners(header: &Row) -> Result<(), String> {
+    let fault = |field| header.fault(format!("the column {field:?} is not a corner; {NAME_THEM}"));
+    columns::not_a_corner(&header.fields).map(fault).map_or(Ok(()), Err)
+}
+
+fn is_units(row: &Row) -> bool {
+    row.fields.iter().all(|field| UNITS.contains(&field.trim_matches(['(', ')', '[', ']'])))
+}
+
+/// A line as a header that names the corners of rows of some `width`. It may be in a comment, and have its own separator.
+fn named_header(text: &str, line: usize, width: usize) -> Result<Option<(Row, Columns)>, String> {
+    let is_comment = is_comment(text);
+    let text = if is_comment {
+        text.rsplit(':').next().unwrap_or(text).trim().trim_start_matches('#')
+    } else {
+        text
+    };
+    for Row { fields, .. } in SEPARATORS.into_iter().flat_map(|separator| rows(&[text], separator))
+    {
+        // Between spaces, a name such as "min x" is several fields.
+        let words = if fields.len() % width == 0 { fields.len() / width } else { 1 };
+        for fields in [fields.chunks(words).map(|it| it.join(" ")).collect(), fields] {
+            let header = Row { line, fields };
+            match columns::named(&header.fields).map_err(|reason| header.fault(reason))? {
+                Some(columns) if !is_comment || header.fields.len() == width => {
+                    return Ok(Some((header, columns)));
+                }
+                Some(Columns { order, has_top_and_bottom: false }) if !order.is_sorted() => {
+                    return Err(header.fault("this comment gives the columns in another order; put just their names on a line".into()));
+                }
+                None if header.fields.len() == width && header.fields[0] == "x" => {
+                    check_corners(&header)?
+                }
+                _ => {}
+            }
         }
     }
-    headers
+    Ok(None)
 }
 
 /// No row may have more fields than `widest`.
-fn table(rows: &[&Row], widest: &Row, columns: &Columns) -> Result<Table, String> {
+fn table(rows: &[Row], widest: &Row, columns: &Columns) -> Result<Table, String> {
     let Columns { order, has_top_and_bottom } = columns;
     let (width, dimension, mut numbers) = (widest.fields.len(), order.len() / 2, Vec::new());
     check_decimal_marks(rows, order)?;
+    let mut totals = Totals::new(order, width);
     for row in rows {
-        if row
-            .fields
-            .iter()
-            .any(|field| TOTALS.contains(&field.to_lowercase().trim_end_matches(':')))
-        {
-            check_total(row, order, &numbers)?;
+        if totals.is_one(row, &numbers)? {
             continue;
         }
         let fields = order.iter().filter_map(|&column| row.fields.get(column));
@@ -144,23 +148,8 @@ fn table(rows: &[&Row], widest: &Row, columns: &Columns) -> Result<Table, String
     }
 }
 
-/// A row that is labelled as a total is left out if it adds up the boxes above it. Else it may be a box after all.
-fn check_total(row: &Row, order: &[usize], above: &[f64]) -> Result<(), String> {
-    let adds_up = |(place, &column): (usize, &usize)| {
-        let sum: f64 = above.iter().skip(place).step_by(order.len()).sum();
-        row.fields
-            .get(column)
-            .and_then(|field| number(field).ok())
-            .is_none_or(|total| (total - sum).abs() <= 1e-6 * sum.abs().max(1.0))
-    };
-    match order.iter().enumerate().all(adds_up) {
-        true => Ok(()),
-        false => Err(row.fault("this is labelled as a total, but is not the sum of the boxes above; remove or rename it".into())),
-    }
-}
-
 /// A comma in a field is a decimal mark only if nothing in the file suggests that it groups thousands.
-fn check_decimal_marks(rows: &[&Row], order: &[usize]) -> Result<(), String> {
+fn check_decimal_marks(rows: &[Row], order: &[usize]) -> Result<(), String> {
     let with = |mark: char| {
         let fields = rows.iter().flat_map(|row| {
             order.iter().filter_map(move |&column| Some((row, row.fields.get(column)?)))

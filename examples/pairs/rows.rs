@@ -1,11 +1,11 @@
 //! Text as rows of fields.
 
 /// Where two read a file equally well, the first counts.
-pub const SEPARATORS: [u8; 4] = [b';', b'\t', b',', b' '];
+pub const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', b' '];
 
 pub struct Row {
     pub line: usize,
-    /// Without a comment, or empty fields at the end.
+    /// Without empty fields at the end.
     pub fields: Vec<String>,
 }
 
@@ -16,6 +16,13 @@ impl Row {
 
     pub fn numbers(&self) -> usize {
         self.fields.iter().filter(|field| number(field).is_ok()).count()
+    }
+
+    /// A line that is all one field may have a separator of its own.
+    pub fn split_again(self) -> Self {
+        let [line] = &self.fields[..] else { return self };
+        let row = rows(&[line], separator_of(&[line])).pop().filter(Self::has_its_numbers_apart);
+        Self { line: self.line, fields: row.map_or(self.fields, |row| row.fields) }
     }
 
     /// One of a box's four numbers may be bad.
@@ -37,16 +44,13 @@ impl Row {
                 || field.parse::<f64>().is_ok()
         };
         let numeric = self.fields.iter().filter(|field| is_numeric(field)).count();
-        let may_be_a_box = matches!(self.fields.len(), 4 | 6) && is_numeric(&self.fields[0]);
-        numeric < 4 && 2 * numeric + usize::from(may_be_a_box) <= self.fields.len()
+        let is_box_wide = matches!(self.fields.len(), 4 | 6) && is_numeric(&self.fields[0]);
+        numeric < 4 && 2 * numeric + usize::from(is_box_wide) <= self.fields.len()
     }
 
     /// A quote that is left open swallows the boxes below it.
     pub fn check_quotes(&self) -> Result<(), String> {
-        let is_box = |line: &str| {
-            line.split([';', '\t', ',', ' ']).filter(|word| number(word).is_ok()).count() >= 4
-        };
-        match self.fields.iter().any(|field| field.lines().skip(1).any(is_box)) {
+        match self.fields.iter().any(|field| field.lines().skip(1).any(may_be_a_box)) {
             true => Err(self.fault("a quote is not closed".into())),
             false => Ok(()),
         }
@@ -61,6 +65,32 @@ pub fn is_comment(line: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
+/// A comment may follow a box, but a name before it may hold a #.
+pub fn without_comment(line: &str) -> &str {
+    let starts = line.match_indices("# ").map(|(at, _)| &line[..at]);
+    let mut boxes =
+        starts.filter(|start| may_be_a_box(start) && start.matches('"').count() % 2 == 0);
+    if is_comment(line) { "" } else { boxes.next().or(line.strip_suffix('#')).unwrap_or(line) }
+}
+
+fn may_be_a_box(line: &str) -> bool {
+    let words =
+        line.split(|letter: char| letter == '"' || SEPARATORS.map(char::from).contains(&letter));
+    words.filter(|word| number(word).is_ok()).count() >= 4
+}
+
+/// The separator that sets the numbers of the most lines apart.
+pub fn separator_of(lines: &[&str]) -> u8 {
+    let fit = |&separator: &u8| {
+        let rows = rows(lines, separator);
+        match rows.iter().filter(|row| row.has_its_numbers_apart()).count() {
+            0 => (0, rows.iter().map(Row::numbers).sum()),
+            count => (count, 0),
+        }
+    };
+    SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(b' ')
+}
+
 /// The rows that are not empty. Spaces count as one separator, however many there are, and so do tabs among them.
 pub fn rows(lines: &[&str], separator: u8) -> Vec<Row> {
     // csv would not count an empty line.
@@ -69,7 +99,10 @@ pub fn rows(lines: &[&str], separator: u8) -> Vec<Row> {
     let text = if separator == b' ' {
         text.replace(|c: char| c.is_whitespace() && c != '\n', " ")
     } else {
-        text
+        text.replace(
+            &format!("{} \"", char::from(separator)),
+            &format!("{}\"", char::from(separator)),
+        )
     };
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator)
@@ -77,26 +110,10 @@ pub fn rows(lines: &[&str], separator: u8) -> Vec<Row> {
         .flexible(true)
         .from_reader(text.as_bytes());
     let row = |record: csv::StringRecord| {
-        let mut fields = Vec::new();
-        for field in record.iter().filter(|field| separator != b' ' || !field.is_empty()) {
-            // A comment may follow a number, but a name may hold a #.
-            let commented = field.split_once('#').filter(|(before, after)| {
-                (before.trim().is_empty() || number(before.trim()).is_ok())
-                    && (after.is_empty() || after.starts_with(' '))
-            });
-            fields.push(
-                commented
-                    .map_or(field, |parts| parts.0)
-                    .trim()
-                    .trim_matches(['"', '\''])
-                    .trim()
-                    .to_owned(),
-            );
-            // Alone in the first of several columns, it is the name of a column of row numbers.
-            if commented.is_some() && (fields.len() > 1 || field != "#") {
-                break;
-            }
-        }
+        let fields = record.iter().filter(|field| separator != b' ' || !field.is_empty());
+        let mut fields = Vec::from_iter(
+            fields.map(|field| field.trim().trim_matches(['"', '\'']).trim().to_owned()),
+        );
         while fields.pop_if(|field| field.is_empty()).is_some() {}
         Row { line: record.position().map_or(0, |at| at.line() as usize), fields }
     };

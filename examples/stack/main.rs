@@ -9,7 +9,7 @@ mod common;
 mod levels;
 mod solver;
 
-use carom::glam::{Quat, Vec2, Vec3, Vec3A, vec2, vec3};
+use carom::glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::{Cylinder, HalfSpace};
 use common::{Animation, BLUE, GREEN, INK, ORANGE, Outcome, PURPLE, Picture, RED, Random};

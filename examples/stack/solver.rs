@@ -1,7 +1,8 @@
 //! Rigid bodies by sequential impulses, with warm starting, substeps and soft contacts.
 
+// Those of any version of glam will do.
+use super::{Mat3A, Quat, Vec3, Vec3A};
 use carom::Error;
-use carom::glam::{Mat3A, Quat, Vec3, Vec3A};
 use carom::prelude::*;
 
 pub const STEPS_PER_SECOND: u32 = 60;

@@ -17,8 +17,8 @@ const MAX_SIDES: usize = 1024;
 /// A move takes an outline at most this many times as far as it has come, or as its edges are long. Each edge then
 /// crosses few others, since the moves before have smoothed away what is jagged.
 const MAX_LEAP: i64 = 16;
-/// So few may all cross each other. One move then gives the fewest corners.
-const FEW_EDGES: usize = 256;
+/// Edges cross where a corner closes. With so few of those, one move is quick too, and gives the fewest corners.
+const FEW_CORNERS: usize = 256;
 
 /// The union of `polygons`, grown by `distance`, or shrunk if that is negative. Corners become arcs, whose straight
 /// pieces stray by up to `tolerance`.
@@ -73,8 +73,18 @@ fn moved(regions: Vec<Region>, distance: i64, arcs: ArcOptions) -> Vec<Region> {
     let length = |[a, b]: [Point; 2]| i128::from((a.x - b.x).abs().max((a.y - b.y).abs()));
     let lengths = Vec::from_iter(regions.iter().flatten().flat_map(edges).map(length));
     let usual_length = (lengths.iter().sum::<i128>() / lengths.len().max(1) as i128) as i64;
-    let max_first_move =
-        if lengths.len() > FEW_EDGES { MAX_LEAP * usual_length.max(1) } else { i64::MAX };
+    let closes = |([a, b], [_, c]): &([Point; 2], [Point; 2])| {
+        let turn = i128::from(b.x - a.x) * i128::from(c.y - b.y)
+            - i128::from(b.y - a.y) * i128::from(c.x - b.x);
+        (turn < 0) == (distance > 0)
+    };
+    let corners =
+        regions.iter().flatten().flat_map(|ring| edges(ring).zip(edges(ring).cycle().skip(1)));
+    let max_first_move = if corners.filter(closes).count() > FEW_CORNERS {
+        MAX_LEAP * usual_length.max(1)
+    } else {
+        i64::MAX
+    };
     let mut stops = vec![distance];
     while let Some(&last) = stops.last().filter(|last| last.abs() > max_first_move) {
         stops.push(last / MAX_LEAP);
@@ -94,6 +104,6 @@ fn lost_edges(rings: &[Ring], regions: &[Region]) -> Vec<Ring> {
     lost.map(|[a, b]| vec![a, if a == b { Point::new(a.x + 1, a.y) } else { b }]).collect()
 }
 
-fn edges(ring: &Ring) -> impl Iterator<Item = [Point; 2]> {
+fn edges(ring: &Ring) -> impl Iterator<Item = [Point; 2]> + Clone {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }

@@ -51,7 +51,7 @@ pub fn tessellate<V: Vector3>(
     surface.add(&shape.view(), true)?;
     if surface.triangles.is_empty() {
         return Err(Error::Malformed {
-            reason: "a point or a segment has no surface",
+            reason: "the shape is empty, a point or a segment, and so has no surface",
             index: None,
         });
     }

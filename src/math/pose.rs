@@ -6,8 +6,8 @@ use super::{approx_by_fields, check_point, check_size};
 use crate::Error;
 use core::ops::Mul;
 
-/// How far a matrix may be from a rotation and an even scale, as a fraction. A long chain of `f32` transforms stays within it.
-const MAX_DISTORTION: f64 = 1e-4;
+/// How far a matrix may be from a rotation and an even scale, as a fraction. A quaternion typed to three digits is within it.
+const MAX_DISTORTION: f64 = 1.0 / 1024.0;
 const NOT_A_POSE: Error = Error::Malformed {
     reason: "a pose cannot skew, mirror or scale unevenly; put the shape in a `Scaled`, and pose that",
     index: None,

@@ -166,3 +166,15 @@ macro_rules! impl_convex {
     };
 }
 pub(crate) use impl_convex;
+
+impl<V: Vector, G: Geometry<V> + ?Sized> From<Rc<G>> for Shape<V> {
+    fn from(shape: Rc<G>) -> Self {
+        G::to_shape(&shape)
+    }
+}
+
+impl<V: Vector, G: Geometry<V> + ?Sized> From<Arc<G>> for Shape<V> {
+    fn from(shape: Arc<G>) -> Self {
+        G::to_shape(&shape)
+    }
+}

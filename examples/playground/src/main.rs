@@ -59,7 +59,7 @@ fn bars(current: usize, help: &str) -> Option<usize> {
     draw_rectangle(0.0, 0.0, WIDTH, STAGE.min.y, BAR);
     draw_rectangle(0.0, STAGE.max.y, WIDTH, HEIGHT - STAGE.max.y, BAR);
     draw::text(help, vec2(MARGIN, HEIGHT - 14.0), BRIGHT);
-    draw::text("R: restart", vec2(WIDTH - 110.0, HEIGHT - 14.0), FAINT);
+    draw::text("R: restart      Esc: quit", vec2(WIDTH - 215.0, HEIGHT - 14.0), FAINT);
     let mut picked = None;
     for (index, ((name, _), key)) in
         SCENES.iter().zip([Key1, Key2, Key3, Key4, Key5, Key6, Key7]).enumerate()

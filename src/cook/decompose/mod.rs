@@ -105,7 +105,7 @@ impl Default for Decomposition {
 ///
 /// Any mesh will do, however it is wound. One that is closed is filled, whether or not it was made
 /// [solid](TriMesh::into_solid): shells that cross are joined, and a shell within a shell is a cavity. It counts as
-/// closed despite repeated triangles, split seams, holes narrower than the concavity, and loose sheets of up to a
+/// closed despite repeated triangles, hairline seams, holes narrower than the concavity, and loose sheets of up to a
 /// quarter of its area. One that is open is only covered.
 ///
 /// ```

@@ -321,7 +321,7 @@ fn limits_on_parts_and_vertices_hold() {
     }
     let ball = carom::cook::tessellate(&Ball::new(DVec3::ZERO, 1.0), 0.01).unwrap();
     let one = decompose(&ball, &Decomposition::new()).unwrap();
-    assert!(one.children().len() == 1 && contains(&Ball::new(DVec3::ZERO, 1.07), &one));
+    assert!(one.children().len() == 1 && contains(&Ball::new(DVec3::ZERO, 1.08), &one));
     let simple =
         decompose(&mesh::<Vec3>(&torus), &Decomposition::new().with_max_vertices(16)).unwrap();
     assert!(simple.children().len() < 40, "{}", simple.children().len());

@@ -81,6 +81,22 @@ fn a_simplified_ball_is_near_to_the_best_possible() {
 }
 
 #[test]
+fn a_long_or_flat_hull_is_simplified_as_closely_as_by_its_box() {
+    let random = &mut Random(2);
+    for radii in
+        [[5.0, 0.1, 0.1], [1.0, 1.0, 0.0], [0.01, 3.0, 3.0], [5.0, 0.5, 0.05]].map(Vec3::from)
+    {
+        let points = Vec::from_iter((0..2000).map(|_| random.direction::<Vec3>() * radii));
+        let hull = ConvexHull::from_points(&points).unwrap();
+        let gap = |corner: Vec3| closest_point(&hull, corner).distance(corner);
+        for count in [8, 12, 16] {
+            let found = simplify_hull(&hull, count).unwrap().points().map(gap).fold(0.0, f32::max);
+            assert!(found < 1.25 * gap(radii), "{radii} with {count}: {found}");
+        }
+    }
+}
+
+#[test]
 fn the_parts_of_a_split_hull_are_on_their_sides_and_add_up() {
     fn check<V: Vector>(seed: u64) {
         let random = &mut Random(seed);

@@ -43,6 +43,16 @@ fn a_pose_moves_points_as_its_affine_transform_does() {
 }
 
 #[test]
+fn a_quaternion_typed_to_three_digits_makes_a_pose() {
+    let pose = Pose::try_from(Affine3A::from_mat3(carom::glam::Mat3::from_cols(
+        vec3(0.0003, 0.0, -0.9997),
+        Vec3::Y,
+        vec3(0.9997, 0.0, 0.0003),
+    )));
+    assert!(pose.unwrap().transform_point(Vec3::X).abs_diff_eq(Vec3::NEG_Z, 1e-3));
+}
+
+#[test]
 fn a_skew_a_mirror_or_an_uneven_scale_points_to_scaled() {
     let scales =
         [vec3(1.0, 1.01, 1.0), vec3(1.0, 1.0, -1.0), -Vec3::ONE, vec3(0.0, 1.0, 1.0), Vec3::X];
@@ -99,6 +109,13 @@ fn a_pointer_to_a_shape_answers_as_the_shape_does() {
         (erased.measure(), Scaled::new(Arc::new(wall), vec2(2.0, 1.0)).measure()),
         (3.0, 6.0)
     );
+    let mut world = CollisionWorld::new();
+    world
+        .insert(0, Arc::new(ball))
+        .and(world.insert(1, Posed::new(Rc::new(wall), Pose::IDENTITY)))
+        .unwrap();
+    world.update();
+    assert_eq!(world.contacts().count(), 1);
 }
 
 #[test]

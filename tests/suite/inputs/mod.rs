@@ -18,3 +18,5 @@ mod round_trips;
 mod rows;
 #[cfg(feature = "serde")]
 mod samples;
+#[path = "../../../examples/pairs/totals.rs"]
+mod totals;

@@ -20,6 +20,7 @@ fn files_are_read_as_exporters_write_them() {
             .replace('\n', "\r\n"),
         plain.replace('\n', "\r").replace(' ', "\t"),
         plain.replace(" 0\n", " 0 1 0.5 0.5 1\n"),
+        plain.replace("v 4 0 0", "v 8 0 0 2"),
         plain.replace("1 2 3 4\n", "-4/7/7 -3//1 \\\n -2/1 -1 \\"),
     ];
     texts.iter().for_each(|text| assert_eq!(area(text.as_bytes()), 4.0, "{text:?}"));
@@ -42,6 +43,7 @@ fn what_is_wrong_is_refused_with_its_cause() {
     for (text, start) in [
         ("solid cube\nendsolid", "there are no faces"),
         ("v 0 0 0\nv 0,5 1 1\n", "line 2: "),
+        ("v 0 0 0\nv 1 0 0\nv nan 1 0\nv 0 1 0\nf 1 2 3 4", "at index 2: vertex is NaN"),
         ("v 0,0,0\n", "line 1: \"v\" needs three numbers"),
         ("\nv0 0 0\n", "line 2: expected \"v\""),
         ("v 0 0 0\nf 1 2 3\n", "a face names a vertex"),

@@ -11,15 +11,14 @@ use carom::shapes::{Cylinder, HalfSpace};
 use macroquad::prelude::*;
 use solver::{STEPS_PER_SECOND, Simulation};
 
-/// The solver is written on carom's own glam, and arrays take vectors from one version to the other.
-use carom::glam::{Quat as SolverQuat, Vec3 as SolverVec3};
+
 
 const PYRAMID_WIDTH: usize = 9;
 
 struct Stack {
     simulation: Simulation,
     camera: Orbit,
-    /// Each body's shape to draw, and its colour.
+    /// Each moving body's shape and colour.
     looks: Vec<(Shape<Vec3>, Color)>,
     /// Time that has passed, but is not yet simulated.
     owed: f32,
@@ -32,60 +31,43 @@ pub fn start() -> Outcome<Box<dyn Scene>> {
         looks: Vec::new(),
         owed: 0.0,
     };
-    stack.simulation.add_static(HalfSpace::new(SolverVec3::ZERO, SolverVec3::Y).into())?;
-    for level in 0..PYRAMID_WIDTH {
+    stack.simulation.add_static(HalfSpace::new(Vec3::ZERO, Vec3::Y).into())?;
+    let (cube, drum) = (Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5)), Cylinder::new(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.6));
+for level in 0..PYRAMID_WIDTH {
         let (count, y) = (PYRAMID_WIDTH - level, level as f32 + 0.5);
         for column in 0..count {
             let x = 1.125 * (column as f32 - (count - 1) as f32 / 2.0);
             stack.add(
-                cube(),
-                cube(),
+                cube,
                 vec3(x, y, 0.0),
                 [SKY, LILAC, MINT][(column + 2 * level) % 3],
             )?;
         }
-        stack.add(drum(), drum(), vec3(-7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
-        stack.add(cube(), cube(), vec3(7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
+        stack.add(drum, vec3(-7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
+        stack.add(cube, vec3(7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
     }
     Ok(Box::new(stack))
-}
-
-fn cube<V: Vector<Scalar = f32>>() -> Shape<V> {
-    Aabb::from_center(V::ZERO, V::splat(0.5)).into()
-}
-
-fn drum<V: Vector3<Scalar = f32>>() -> Shape<V> {
-    let top = V::from_fn(|axis| [0.0, 0.5, 0.0][axis]);
-    Cylinder::new(-top, top, 0.6).into()
-}
-
-fn ball<V: Vector<Scalar = f32>>() -> Shape<V> {
-    Ball::new(V::ZERO, 0.9).into()
 }
 
 impl Stack {
     fn add(
         &mut self,
-        body: Shape<SolverVec3>,
-        look: Shape<Vec3>,
+        shape: impl Into<Shape<Vec3>>,
         at: Vec3,
         color: Color,
     ) -> Outcome {
-        self.simulation.add(body, at.to_array().into(), SolverQuat::IDENTITY)?;
-        self.looks.push((look, color));
+        let shape = shape.into();
+self.simulation.add(shape.clone(), at, Quat::IDENTITY)?;
+        self.looks.push((shape, color));
         Ok(())
     }
 
     fn throw_at(&mut self, pixel: Vec2) -> Outcome {
         let forward = self.camera.ray(pixel).direction();
-        self.add(
-            ball(),
-            ball(),
-            (self.camera.point(pixel) - forward * 9.0).max(vec3(f32::MIN, 1.0, f32::MIN)),
-            CORAL,
-        )?;
+        let start = self.camera.point(pixel) - forward * 9.0;
+self.add(Ball::new(Vec3::ZERO, 0.9), vec3(start.x, start.y.max(1.0), start.z), CORAL)?;
         self.simulation.bodies[self.looks.len()].velocity =
-            (forward * 20.0 + Vec3::Y * 2.0).to_array().into();
+            (forward * 20.0 + Vec3::Y * 2.0).into();
         Ok(())
     }
 }
@@ -111,8 +93,7 @@ impl Scene for Stack {
         self.camera.shade(self.looks.iter().zip(&self.simulation.bodies[1..]).map(
             |((look, color), body)| {
                 let pose = Pose::from_quat(
-                    Vec3::from(body.position.to_array()),
-                    Quat::from_array(body.rotation.to_array()),
+                    body.position.into(), body.rotation
                 );
                 (Posed::new(look, pose), *color)
             },
@@ -121,7 +102,7 @@ impl Scene for Stack {
             self.simulation.world.manifolds().flat_map(|pair| pair.2).flat_map(Manifold::points),
         );
         for point in points.iter().filter(|_| is_key_down(KeyCode::C)) {
-            let pixel = self.camera.pixel(point.point_b.to_array().into());
+            let pixel = self.camera.pixel(point.point_b);
             draw_circle(pixel.x, pixel.y, 2.5, BRIGHT);
         }
         draw::note(
