@@ -11,8 +11,6 @@ use carom::shapes::{Cylinder, HalfSpace};
 use macroquad::prelude::*;
 use solver::{STEPS_PER_SECOND, Simulation};
 
-
-
 const PYRAMID_WIDTH: usize = 9;
 
 struct Stack {
@@ -32,16 +30,15 @@ pub fn start() -> Outcome<Box<dyn Scene>> {
         owed: 0.0,
     };
     stack.simulation.add_static(HalfSpace::new(Vec3::ZERO, Vec3::Y).into())?;
-    let (cube, drum) = (Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5)), Cylinder::new(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.6));
-for level in 0..PYRAMID_WIDTH {
+    let (cube, drum) = (
+        Aabb::from_center(Vec3::ZERO, Vec3::splat(0.5)),
+        Cylinder::new(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.6),
+    );
+    for level in 0..PYRAMID_WIDTH {
         let (count, y) = (PYRAMID_WIDTH - level, level as f32 + 0.5);
         for column in 0..count {
             let x = 1.125 * (column as f32 - (count - 1) as f32 / 2.0);
-            stack.add(
-                cube,
-                vec3(x, y, 0.0),
-                [SKY, LILAC, MINT][(column + 2 * level) % 3],
-            )?;
+            stack.add(cube, vec3(x, y, 0.0), [SKY, LILAC, MINT][(column + 2 * level) % 3])?;
         }
         stack.add(drum, vec3(-7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
         stack.add(cube, vec3(7.5, y, 0.0), [AMBER, BRIGHT][level % 2])?;
@@ -50,14 +47,9 @@ for level in 0..PYRAMID_WIDTH {
 }
 
 impl Stack {
-    fn add(
-        &mut self,
-        shape: impl Into<Shape<Vec3>>,
-        at: Vec3,
-        color: Color,
-    ) -> Outcome {
+    fn add(&mut self, shape: impl Into<Shape<Vec3>>, at: Vec3, color: Color) -> Outcome {
         let shape = shape.into();
-self.simulation.add(shape.clone(), at, Quat::IDENTITY)?;
+        self.simulation.add(shape.clone(), at, Quat::IDENTITY)?;
         self.looks.push((shape, color));
         Ok(())
     }
@@ -65,9 +57,8 @@ self.simulation.add(shape.clone(), at, Quat::IDENTITY)?;
     fn throw_at(&mut self, pixel: Vec2) -> Outcome {
         let forward = self.camera.ray(pixel).direction();
         let start = self.camera.point(pixel) - forward * 9.0;
-self.add(Ball::new(Vec3::ZERO, 0.9), vec3(start.x, start.y.max(1.0), start.z), CORAL)?;
-        self.simulation.bodies[self.looks.len()].velocity =
-            (forward * 20.0 + Vec3::Y * 2.0).into();
+        self.add(Ball::new(Vec3::ZERO, 0.9), vec3(start.x, start.y.max(1.0), start.z), CORAL)?;
+        self.simulation.bodies[self.looks.len()].velocity = (forward * 20.0 + Vec3::Y * 2.0).into();
         Ok(())
     }
 }
@@ -92,9 +83,7 @@ impl Scene for Stack {
         self.camera.floor(0.0, 1.0);
         self.camera.shade(self.looks.iter().zip(&self.simulation.bodies[1..]).map(
             |((look, color), body)| {
-                let pose = Pose::from_quat(
-                    body.position.into(), body.rotation
-                );
+                let pose = Pose::from_quat(body.position.into(), body.rotation);
                 (Posed::new(look, pose), *color)
             },
         ));
