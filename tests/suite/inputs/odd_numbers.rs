@@ -21,10 +21,10 @@ fn source<V: Vector>(seed: u64) -> Source {
     source
 }
 
-/// Runs `check` in each space, with seeds from 0 up to `rounds`.
+/// Runs `check` in each space, with each of some seeds.
 macro_rules! in_every_space {
-    ($check:ident, $rounds:expr) => {
-        for seed in 0..$rounds {
+    ($check:ident, $seeds:expr) => {
+        for seed in $seeds {
             println!("seed {seed}");
             $check::<Vec2>(&mut source::<Vec2>(seed));
             $check::<Vec3>(&mut source::<Vec3>(seed));
@@ -55,24 +55,25 @@ fn constructors_refuse_or_keep_what_is_not_finite() {
             }
         }
     }
-    in_every_space!(check, 200);
+    in_every_space!(check, 0..200);
+}
+
+fn query<V: Space>(source: &mut Source) {
+    let shapes = every_kind::<V>(source);
+    for shape in &shapes {
+        tour::one_shape(shape, source, &mut |_| {});
+        tour::two_shapes(shape, &source.random.pick(&shapes), source, &mut |_| {});
+        if !matches!(shape, Shape::Custom(_)) || source.random.below(10) == 0 {
+            tour::measures(shape, source, &mut |_| {});
+        }
+    }
+    let is_valid = shapes.iter().all(|shape| shape.validate().is_ok());
+    assert_eq!(find_contacts(&shapes).is_ok(), is_valid);
 }
 
 #[test]
 fn queries_return() {
-    fn check<V: Space>(source: &mut Source) {
-        let shapes = every_kind::<V>(source);
-        for shape in &shapes {
-            tour::one_shape(shape, source, &mut |_| {});
-            tour::two_shapes(shape, &source.random.pick(&shapes), source, &mut |_| {});
-            if !matches!(shape, Shape::Custom(_)) || source.random.below(10) == 0 {
-                tour::measures(shape, source, &mut |_| {});
-            }
-        }
-        let is_valid = shapes.iter().all(|shape| shape.validate().is_ok());
-        assert_eq!(find_contacts(&shapes).is_ok(), is_valid);
-    }
-    in_every_space!(check, 60);
+    in_every_space!(query, 0..20);
 }
 
 #[test]
@@ -82,22 +83,30 @@ fn broadphases_return() {
         tour::one_call_searches::<V>(count, source, &mut |_| {});
         tour::broadphases(count, &regions, source, &mut |_| {});
     }
-    in_every_space!(check, 60);
+    in_every_space!(check, 0..60);
+}
+
+fn play<V: Space>(source: &mut Source) {
+    let (shapes, mut world) = (every_kind::<V>(source), CollisionWorld::new());
+    for _ in 0..4 {
+        tour::stir(&mut world, 12, &shapes, source, &mut |_| {});
+        world.update();
+        tour::world_manifolds(&world, &mut |_| {});
+        tour::world_queries(&world, &source.random.pick(&shapes), source, &mut |_| {});
+    }
+    assert!(world.iter().all(|(_, posed)| posed.validate().is_ok()));
 }
 
 #[test]
 fn worlds_return() {
-    fn check<V: Space>(source: &mut Source) {
-        let (shapes, mut world) = (every_kind::<V>(source), CollisionWorld::new());
-        for _ in 0..4 {
-            tour::stir(&mut world, 12, &shapes, source, &mut |_| {});
-            world.update();
-            tour::world_manifolds(&world, &mut |_| {});
-            tour::world_queries(&world, &source.random.pick(&shapes), source, &mut |_| {});
-        }
-        assert!(world.iter().all(|(_, posed)| posed.validate().is_ok()));
-    }
-    in_every_space!(check, 60);
+    in_every_space!(play, 0..20);
+}
+
+#[test]
+#[ignore = "takes most of a minute; CI runs it"]
+fn queries_and_worlds_return_on_more_seeds() {
+    in_every_space!(query, 20..60);
+    in_every_space!(play, 20..60);
 }
 
 #[test]

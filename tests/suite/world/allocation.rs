@@ -40,12 +40,20 @@ fn check<V: Space<Scalar = f32>>(stride: usize, margin: Option<f32>) {
     assert!(events > 1000 && walks > 100, "{events}, {walks}");
 }
 
+fn check_both(stride: usize) {
+    for margin in [None, Some(0.05)] {
+        check::<Vec2>(stride, margin);
+        check::<Vec3>(stride, margin);
+    }
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for stride in [1, 3, 40] {
-        for margin in [None, Some(0.05)] {
-            check::<Vec2>(stride, margin);
-            check::<Vec3>(stride, margin);
-        }
-    }
+    [3, 40].into_iter().for_each(check_both);
+}
+
+#[test]
+#[ignore = "takes ten seconds; CI runs it"]
+fn nor_does_one_in_which_everything_moves() {
+    check_both(1);
 }
