@@ -196,7 +196,7 @@ impl Row {
     fn new(sides: [(&Body, &Mat3A); 2], at: Vec3A, axis: Vec3A, impulse: Vec3A) -> Self {
         let [(a, inertia_a), (b, inertia_b)] = sides;
         let torques = [(at - a.position).cross(axis), (at - b.position).cross(axis)];
-        let spins = [inertia_a * torques[0], inertia_b * torques[1]];
+        let spins = [*inertia_a * torques[0], *inertia_b * torques[1]];
         let turning = torques[0].dot(spins[0]) + torques[1].dot(spins[1]);
         let mass = 1.0 / (a.inverse_mass + b.inverse_mass + turning);
         Self { axis, torques, spins, mass, impulse: impulse.dot(axis) }
