@@ -48,8 +48,10 @@ pub fn read(bytes: &[u8]) -> Result<Table, String> {
     let width = first.fields.len();
     let unnamed =
         rows[..start].last().filter(|row| row.fields.len() == width && row.numbers() == 0);
-    // What is above a header is a title.
-    for line in (unnamed.map_or(1, |header| header.line)..first.line).rev() {
+    // A comment does not overrule a header below it.
+    let is_overruled =
+        |line: usize| is_comment(lines[line - 1]) && unnamed.is_some_and(|it| it.line > line);
+    for line in (1..first.line).rev().filter(|&line| !is_overruled(line)) {
         if let Some((header, columns)) = named_header(lines[line - 1], line, width)? {
             return table(&rows[rows.partition_point(|row| row.line <= line)..], &header, &columns);
         }

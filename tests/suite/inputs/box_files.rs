@@ -65,6 +65,7 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("# minx miny maxx maxy\nx y w h\n0 1 2 3", "line 2: the column \"w\""),
         ("# each line is minx maxx miny maxy\n0 1 2 3", "line 1: this comment"),
         ("# x y w h\n0 1 2 3", "line 1: the column \"w\""),
+        ("x0,y0,x1,y1\nyd,yd,yd,yd\n0,1,2,3", "line 2: \"yd\" is not a number"),
         ("0,,0,1,1", "line 1: a field is empty"),
         ("0 0 1 nan", "line 1: \"nan\" is not a finite number"),
         ("title\n0 3 1 2", "line 2: the minimum y, 3, is above the maximum, 2"),
