@@ -132,9 +132,8 @@ impl<V: Vector, T> Bvh<V, T> {
         ray: &Ray<V>,
         mut hit: impl FnMut(&'a T) -> Option<V::Scalar>,
     ) -> Option<(&'a T, V::Scalar)> {
-        let input = &ray.input;
         let (mut nearest, mut max_t) = (None, ray.length);
-        if input.can_hit() {
+        if let Some(input) = ray.as_input() {
             let start = Aabb { min: input.origin, max: input.origin };
             self.view().tree.cast(&start, input.direction, max_t, &mut |slot| {
                 let Some(value) = self.store.value(slot as u32) else { return max_t };

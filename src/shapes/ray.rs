@@ -23,7 +23,8 @@ use crate::math::{
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ray<V: Vector> {
-    /// It is a little longer than the ray: enough to reach what the ray's end rounds to.
+    /// It is a little longer than the ray: enough to reach what the ray's end rounds to. Its length is negative
+    /// unless it [can hit](RayInput::can_hit), so that a ray is checked once, however many shapes it is cast at.
     pub(crate) input: RayInput<V::Wide>,
     pub(crate) length: f64,
 }
@@ -118,13 +119,14 @@ impl<V: Vector> Ray<V> {
     pub(crate) fn from_input(input: RayInput<V::Wide>) -> Self {
         let (length, stretch) =
             (input.max_distance, 1.0 + 0.5 * V::Scalar::EPSILON.to_f64() + TOUCHING);
-        Self { input: RayInput { max_distance: length * stretch, ..input }, length }
+        let max_distance = if input.can_hit() { length * stretch } else { -1.0 };
+        Self { input: RayInput { max_distance, ..input }, length }
     }
 
     /// The ray as the queries take it, if it can hit. Reading a fresh copy would stall the processor.
     #[inline(always)]
     pub(crate) fn as_input(&self) -> Option<&RayInput<V::Wide>> {
-        self.input.can_hit().then_some(&self.input)
+        (self.input.max_distance >= 0.0).then_some(&self.input)
     }
 
     /// Checks the ray. One that fails hits nothing.

@@ -5,7 +5,7 @@
 
 use super::point::offset_from_segment;
 use crate::math::tolerance::{CLEAR_CUT, CLEAR_CUT_SINE_SQUARED, TOUCHING};
-use crate::math::{Transform, Wide, max, min, sqrt};
+use crate::math::{MapInline, Transform, Wide, max, min, sqrt};
 use crate::shapes::{Cuboid, Polytope, RayInput, TruncatedCone};
 use core::hint::select_unpredictable;
 
@@ -171,25 +171,24 @@ pub(super) fn triangle<W: Wide>(
     let (ab, ac, spoke) = (b - a, c - a, ray.origin - a);
     let (normal, sideways) = (ab.cross(ac), spoke.cross(ray.direction));
     let approach = -normal.dot(ray.direction);
-    let sign = 1f64.copysign(approach);
-    // Each is multiplied by the size of `approach`.
-    let (of_b, of_c, height) =
-        (ac.dot(sideways) * sign, -ab.dot(sideways) * sign, spoke.dot(normal) * sign);
-    let inset = min(min(of_b, of_c), approach.abs() - (of_b + of_c));
+    // Each is multiplied by `approach`, so the ray passes through if all have one sign.
+    let (of_b, of_c) = (ac.dot(sideways), -ab.dot(sideways));
+    let of_a = approach - (of_b + of_c);
+    let inset = max(min(min(of_b, of_c), of_a), -max(max(of_b, of_c), of_a));
 
     let (size, doubt) = (ab.abs().max(ac.abs()).max_element(), tolerance * (CLEAR_CUT / TOUCHING));
     if inset < -doubt * size {
         return Entry::Miss;
     }
-    let squared = normal.length_squared();
+    let (squared, height) = (normal.length_squared(), spoke.dot(normal));
     let is_sliver = squared <= CLEAR_CUT_SINE_SQUARED * ab.length_squared() * ac.length_squared();
     if is_sliver | (inset <= doubt * size) | (height.abs() <= doubt * size * size) {
         return Entry::TooCloseToCall;
     }
-    if height < 0.0 {
+    if (height < 0.0) != (approach < 0.0) {
         return Entry::Miss;
     }
-    hit(height / approach.abs(), normal / sqrt(squared).copysign(sign))
+    hit(height / approach, normal / sqrt(squared).copysign(approach))
 }
 
 /// The ray enters the endless cylinder around the segment either on the capsule, or beyond one end,
@@ -202,6 +201,13 @@ pub(super) fn capsule<W: Wide>(
     tolerance: f64,
 ) -> Entry<W> {
     let (axis, spoke, outer) = (ends[1] - ends[0], ray.origin - ends[0], radius + tolerance);
+    // In 2D nearly every line meets the cylinder, but one that has both ends to a side is a plain miss.
+    if W::IS_2D {
+        let [a, b] = ends.map_inline(|end| (end - ray.origin).dot(ray.direction.perp()));
+        if max(min(a, b), -max(a, b)) > outer + tolerance {
+            return Entry::Miss;
+        }
+    }
     let is_inside = || offset_from_segment(ray.origin, ends).length_squared() <= outer * outer;
     // The origin and the direction, seen along the axis and times its squared length.
     let (start, drift) = (spoke.scaled_rejection(axis), ray.direction.scaled_rejection(axis));

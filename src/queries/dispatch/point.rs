@@ -151,8 +151,15 @@ fn closest_within<W: Wide>(
         }
     }
     let (mut closest, mut earliest) = (None, usize::MAX);
-    children.search(&nearest_to(point), max_distance, &mut |index, child| {
-        if let found @ Some((distance, _)) = closest_within(child, point, max_distance)
+    children.search_indices(&nearest_to(point), max_distance, &mut |index| {
+        let found = match children.stored_box(index).and_then(
+            #[inline(always)]
+            |proxy| convex::closest_point(proxy, point),
+        ) {
+            Some(closest) => Some((closest.distance(point), closest)),
+            None => closest_within(&children.child(index), point, max_distance),
+        };
+        if let Some((distance, _)) = found
             && (distance, index) < (max_distance, earliest)
         {
             (closest, earliest) = (found, index);

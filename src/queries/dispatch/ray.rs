@@ -7,9 +7,7 @@ use crate::math::{Aabb, MapInline, Transform, Wide, min, sort_by};
 use crate::queries::composite;
 use crate::queries::convex::{self, RayOutput};
 use crate::queries::with_parts::WithParts;
-use crate::shapes::{
-    Composite, CompoundView, ConvexProxy, Core, PartSearch, RayInput, STOP, ShapeView,
-};
+use crate::shapes::{Composite, CompoundView, Part, PartSearch, RayInput, STOP, ShapeView};
 use alloc::vec::Vec;
 
 /// How many children, at most, a ray passes through in search of its exit.
@@ -150,23 +148,22 @@ fn compound_entry<W: Wide>(
     children: &CompoundView<W>,
 ) -> Option<WithParts<RayOutput<W>>> {
     let (mut first, mut max_distance) = (None::<WithParts<RayOutput<W>>>, ray.max_distance);
-    children.search(&PartSearch::along(ray), max_distance, &mut |index, child| {
+    children.search_indices(&PartSearch::along(ray), max_distance, &mut |index| {
         // A shorter ray saves a box nothing, and copying one stalls the processor.
-        let hit = match child {
-            ShapeView::Convex(proxy @ ConvexProxy { core: Core::Cuboid(_), radius: 0.0 })
-                if !ray.finds_exits =>
-            {
-                convex::cast_ray_inline(ray, proxy).map(WithParts::single)
+        let hit = match children.stored_box(index).filter(|_| !ray.finds_exits) {
+            Some(proxy) => convex::cast_ray_inline(ray, proxy)
+                .map(|value| WithParts { value, parts: [0, index as u32].map_inline(Part::new) }),
+            None => {
+                let child = &children.child(index);
+                cast_ray(&RayInput { max_distance, ..*ray }, child)
+                    .map(|hit| hit.within(children, index, child))
             }
-            _ => cast_ray(&RayInput { max_distance, ..*ray }, child),
         };
-        if let Some(hit) = hit.filter(|hit| hit.value.distance <= max_distance) {
-            let hit = hit.within(children, index, child);
-            if first.as_ref().is_none_or(|first| precedes(ray, children, [&{ hit }, first])) {
-                max_distance =
-                    min(hit.value.distance + rounding_at(ray, &hit.value), ray.max_distance);
-                first = Some(hit);
-            }
+        if let Some(hit) = hit.filter(|hit| hit.value.distance <= max_distance)
+            && first.as_ref().is_none_or(|first| precedes(ray, children, [&{ hit }, first]))
+        {
+            max_distance = min(hit.value.distance + rounding_at(ray, &hit.value), ray.max_distance);
+            first = Some(hit);
         }
         max_distance
     });

@@ -3,7 +3,7 @@
 use super::placement::{Placement, Storage, localise};
 use super::{Children, Composite, Facet, PartSearch, Piece, STOP};
 use crate::math::{Aabb, Transform, Wide};
-use crate::shapes::{Core, Cuboid, Part, ShapeView};
+use crate::shapes::{ConvexProxy, Core, Cuboid, Part, ShapeView};
 
 /// A compound.
 #[derive(Clone, Copy)]
@@ -59,6 +59,15 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         Some((cuboid.transformed(by), proxy.radius * by.scale))
     }
 
+    /// A child that is a sharp box, if the compound has no pose. Reading it in place spares several copies.
+    #[inline(always)]
+    pub fn stored_box(&self, index: usize) -> Option<&'a ConvexProxy<'a, W>> {
+        let is_box = |proxy: &&ConvexProxy<W>| {
+            matches!(proxy, ConvexProxy { core: Core::Cuboid(_), radius: 0.0 })
+        };
+        self.shape.stored_proxy(index).filter(is_box).filter(|_| self.placement.0.is_none())
+    }
+
     pub fn child(&self, index: usize) -> ShapeView<'a, W> {
         match &self.placement.0 {
             Some(transform) => self.shape.child(index).transformed(transform),
@@ -77,8 +86,9 @@ impl<'a, W: Wide> CompoundView<'a, W> {
         self.search_indices(search, max_distance, &mut |index| visit(index, &self.child(index)));
     }
 
+    /// [`search`](Self::search), for a visitor that may need no view of the child.
     #[inline(always)]
-    pub(super) fn search_indices(
+    pub fn search_indices(
         &self,
         search: &PartSearch<'_, W>,
         max_distance: f64,
