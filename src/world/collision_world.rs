@@ -1,16 +1,14 @@
 //! The world itself: keys, changes and updates.
 
 use super::capacity::fit;
-use super::contact_cache::Cursor;
 use super::kernels;
 use super::key_table::{KeyTable, hash_of};
 use super::pairing::PairUpdater;
-use super::scene::{Entry, Scene};
+use super::scene::Scene;
 use super::{ContactEvent, Layers};
 use crate::Error;
-use crate::math::{Pose, Scalar, Vector, check_point};
-use crate::queries::{Contact, Manifold};
-use crate::shapes::{Geometry, Posed, Shape};
+use crate::math::{Pose, Vector, check_point};
+use crate::shapes::{Geometry, Shape};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
@@ -51,7 +49,7 @@ pub struct CollisionWorld<V: Vector, K> {
     pub(super) updated_keys: Vec<K>,
     /// A removed key stays until its pairs are stopped, so that putting it back continues them.
     slots: KeyTable,
-    len: usize,
+    pub(super) len: usize,
     /// The slot after the last one that was posed. Poses tend to come in the order of insertion.
     next_posed: u32,
     pub(super) pairing: PairUpdater<V>,
@@ -351,265 +349,6 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
         fit(events, self.pairing.room);
     }
 
-    /// Each pair that touched at the last update, as `(a, b, contact(a, b))`.
-    ///
-    /// The update does not solve a pair that has [`manifolds`](Self::manifolds) a second time. Its
-    /// contact is worked out as it is read, from the shapes as they were then.
-    ///
-    /// ```
-    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
-    /// world.update();
-    ///
-    /// let (a, b, contact) = world.contacts().next().unwrap();
-    /// assert_eq!((a, b, contact.normal, contact.depth), ("ball", "wall", Vec2::NEG_X, 0.5));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn contacts(&self) -> impl Iterator<Item = (K, K, Contact<V>)> + Clone {
-        let mut cursor = Cursor::default();
-        core::iter::from_fn(move || {
-            loop {
-                let cached = kernels::next_contact(&self.pairing.contacts, &mut cursor)?;
-                let contact = match cached.is_deferred() {
-                    true => kernels::deferred_contact(&self.pairing.manifolds, cached),
-                    false => Some(cached.value),
-                };
-                if let Some(contact) = contact {
-                    let [a, b] = cached.pair.slots();
-                    return Some((self.keys[a as usize], self.keys[b as usize], contact));
-                }
-            }
-        })
-    }
-
-    /// Each pair that was within its margin at the last update, with one manifold for each patch of
-    /// contact, as a [`ManifoldCache`](crate::queries::ManifoldCache) gives them.
-    ///
-    /// A pair's margin is the larger of those that [`set_margin`](Self::set_margin) gave its shapes.
-    /// If neither has one, the pair is left out.
-    ///
-    /// ```
-    /// use carom::{glam::Vec3, prelude::*};
-    ///
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("crate", Aabb::new(Vec3::Y * 0.01, Vec3::ONE))?;
-    /// world.insert_static("floor", Aabb::from_center(Vec3::NEG_Y * 9.0, Vec3::splat(9.0)))?;
-    /// world.set_margin("crate", Some(0.02))?;
-    /// world.update();
-    ///
-    /// let (a, b, manifolds) = world.manifolds().next().unwrap();
-    /// assert_eq!((a, b), ("crate", "floor"));
-    /// assert_eq!((manifolds[0].normal, manifolds[0].points().len()), (Vec3::Y, 4));
-    /// assert_eq!(world.contacts().count(), 0, "they are near, but do not touch");
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn manifolds(&self) -> impl Iterator<Item = (K, K, &[Manifold<V>])> + Clone {
-        let mut cursor = Cursor::default();
-        core::iter::from_fn(move || {
-            let (pair, manifolds) = kernels::next_manifolds(&self.pairing.manifolds, &mut cursor)?;
-            let [a, b] = pair.slots();
-            Some((self.updated_keys[a as usize], self.updated_keys[b as usize], manifolds))
-        })
-    }
-
-    /// The pairs that started or stopped touching at the last update.
-    ///
-    /// The iterator does not borrow the world, so a loop over it can remove shapes.
-    ///
-    /// ```
-    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 2.5))?;
-    /// world.update();
-    /// assert!(world.events().eq([ContactEvent::Started("ball", "wall")]));
-    ///
-    /// world.update();
-    /// assert_eq!(world.events().len(), 0, "they still touch, so nothing has changed");
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn events(&self) -> impl ExactSizeIterator<Item = ContactEvent<K>> + Clone + use<V, K> {
-        let events = Arc::clone(&self.events);
-        (0..events.len()).map(move |index| events[index])
-    }
-
-    /// A shape as it was inserted or edited, without its pose.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
-    /// assert!(matches!(world.get("ball"), Some(Shape::Ball(ball)) if ball.center == Vec2::ZERO));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn get(&self, key: K) -> Option<&Shape<V>> {
-        self.entry(key)?.shape.as_ref()
-    }
-
-    /// A shape where it is now, to pass to any query.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
-    /// assert_eq!(closest_point(&world.posed("ball").unwrap(), Vec2::ZERO), Vec2::X * 4.0);
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn posed(&self, key: K) -> Option<Posed<V, &Shape<V>>> {
-        let entry = self.entry(key)?;
-        Some(Posed::new(entry.shape.as_ref()?, entry.pose))
-    }
-
-    /// A shape's pose.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert_eq!(world.pose("ball"), Some(Pose::IDENTITY));
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
-    /// assert_eq!(world.pose("ball").unwrap().translation(), Vec2::X * 5.0);
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn pose(&self, key: K) -> Option<Pose<V>> {
-        Some(self.entry(key)?.pose)
-    }
-
-    /// A shape's layers.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert_eq!(world.layers("ball"), Some(Layers::ALL));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn layers(&self, key: K) -> Option<Layers> {
-        Some(self.scene.tags[self.slot(key)? as usize].layers)
-    }
-
-    /// A shape's margin, if the key has a shape and that has one.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert_eq!(world.margin("ball"), None);
-    /// world.set_margin("ball", Some(0.25))?;
-    /// assert_eq!(world.margin("ball"), Some(0.25));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn margin(&self, key: K) -> Option<V::Scalar> {
-        self.scene.margins.get(self.slot(key)?).map(V::Scalar::from_f64)
-    }
-
-    /// A shape's one-way direction as it was given, if the key has a shape and that has one.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert_static("shelf", Segment::new(Vec2::ZERO, Vec2::X))?;
-    /// world.set_one_way("shelf", Some(Vec2::Y))?;
-    /// assert_eq!(world.one_way("shelf"), Some(Vec2::Y));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn one_way(&self, key: K) -> Option<V> {
-        self.scene.notes[self.slot(key)? as usize].one_way
-    }
-
-    /// Whether the key has a shape that was inserted as static.
-    ///
-    /// ```
-    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
-    /// assert!(world.is_static("wall") && !world.is_static("ball"));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn is_static(&self, key: K) -> bool {
-        self.slot(key).is_some_and(|slot| self.scene.tags[slot as usize].is_static)
-    }
-
-    /// Whether the key has a shape.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert!(world.contains_key("ball") && !world.contains_key("wall"));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn contains_key(&self, key: K) -> bool {
-        self.slot(key).is_some()
-    }
-
-    /// How many shapes there are.
-    ///
-    /// ```
-    /// # use carom::{glam::{Vec2, vec2}, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.insert_static("wall", Aabb::new(vec2(3.0, -9.0), vec2(4.0, 9.0)))?;
-    /// assert_eq!(world.len(), 2);
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Whether there are no shapes.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// assert!(world.is_empty());
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert!(!world.is_empty());
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// Every key, in the order of insertion, except that a new key fills the first gap that a removal left.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// for key in ["a", "b", "c"] {
-    ///     world.insert(key, Ball::new(Vec2::ZERO, 1.0))?;
-    /// }
-    /// world.remove("a");
-    /// world.insert("d", Ball::new(Vec2::ZERO, 1.0))?;
-    /// assert!(world.keys().eq(["d", "b", "c"]));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn keys(&self) -> impl Iterator<Item = K> + Clone {
-        self.iter().map(|(key, _)| key)
-    }
-
-    /// Every key, with its shape where it is now.
-    ///
-    /// ```
-    /// # use carom::{glam::Vec2, prelude::*};
-    /// let mut world = CollisionWorld::new();
-    /// world.insert("ball", Ball::new(Vec2::ZERO, 1.0))?;
-    /// world.set_pose("ball", Pose::from_translation(Vec2::X * 5.0))?;
-    /// assert!(world.iter().map(|(key, shape)| (key, shape.centroid())).eq([("ball", Vec2::X * 5.0)]));
-    /// # Ok::<(), carom::Error>(())
-    /// ```
-    pub fn iter(&self) -> impl Iterator<Item = (K, Posed<V, &Shape<V>>)> + Clone {
-        let all = self.keys.iter().zip(&self.scene.entries);
-        all.filter_map(|(&key, entry)| Some((key, Posed::new(entry.shape.as_ref()?, entry.pose))))
-    }
-
     #[inline]
     pub(super) fn slot(&self, key: K) -> Option<u32> {
         self.slot_or_leaving(key).filter(|&slot| !self.scene.tags[slot as usize].is_leaving)
@@ -618,10 +357,6 @@ impl<V: Vector, K: Copy + Eq + Hash> CollisionWorld<V, K> {
     #[inline]
     fn slot_or_leaving(&self, key: K) -> Option<u32> {
         self.slots.find(hash_of(key), &|slot| self.keys[slot as usize] == key)
-    }
-
-    fn entry(&self, key: K) -> Option<&Entry<V>> {
-        Some(&self.scene.entries[self.slot(key)? as usize])
     }
 }
 
