@@ -3,7 +3,7 @@
 //! The engine rounds each crossing to a lattice, in a way that makes no new crossing. Every point of this lattice is a
 //! number that the user's scalar holds exactly, so the results are valid polygons as they are.
 
-use crate::math::{Scalar, Vector2, max};
+use crate::math::{Scalar, Vector2, max, ring_edges};
 use crate::shapes::Polygon;
 use alloc::vec::Vec;
 use glam::DVec2;
@@ -85,10 +85,10 @@ pub(super) fn reach_of<'a, V: Vector2>(rings: impl IntoIterator<Item = &'a [V]>)
 }
 
 fn double_area(ring: &[Point]) -> i128 {
-    let term = |(a, b): (&Point, &Point)| {
+    let term = |(a, b): (Point, Point)| {
         i128::from(a.x) * i128::from(b.y) - i128::from(a.y) * i128::from(b.x)
     };
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(term).fold(0, i128::wrapping_add)
+    ring_edges(ring).map(term).fold(0, i128::wrapping_add)
 }
 
 pub(super) fn overlay(

@@ -12,6 +12,7 @@ mod split;
 mod tessellate;
 mod trace;
 mod voxelize;
+mod welder;
 mod wrap;
 
 pub use boolean::{difference, fill, intersection, union};

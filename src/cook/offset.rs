@@ -2,7 +2,7 @@
 
 use super::lattice::{Lattice, Point, Region, Ring, merged, reach_of, rings_of};
 use crate::Error;
-use crate::math::{Scalar, Vector2, check_finite, check_size, max};
+use crate::math::{Scalar, Vector2, check_finite, check_size, max, ring_edges};
 use crate::shapes::Polygon;
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 use i_overlay::core::overlay::IntOverlayOptions;
@@ -19,6 +19,8 @@ const MAX_SIDES: usize = 1024;
 const MAX_LEAP: i64 = 16;
 /// Edges cross where a corner closes. With so few of those, one move is quick too, and gives the fewest corners.
 const FEW_CORNERS: usize = 256;
+/// The share of its reach by which rounding may take an arc too far.
+const ARC_OVERSHOOT: f64 = 1e-6;
 
 /// The union of `polygons`, grown by `distance`, or shrunk if that is negative. Corners become arcs, whose straight
 /// pieces stray by up to `tolerance`.
@@ -52,15 +54,15 @@ pub fn offset<V: Vector2>(
     if -distance >= reach {
         return Ok(Vec::new());
     }
-    // The arcs' own rounding may take them a little farther.
-    let reach = (reach + max(distance, 0.0)) * (1.0 + 1e-6);
+
+    let reach = (reach + max(distance, 0.0)) * (1.0 + ARC_OVERSHOOT);
     check_finite("the grown polygons' reach", V::Scalar::from_f64(reach))?;
     let lattice = Lattice::new::<V::Scalar>(reach);
     let (rings, distance) = (lattice.rings(polygons), lattice.length(distance));
     let (arcs, regions) = (ArcOptions { max_step, rotation_precision: 32 }, merged(&rings));
-    let lost = lost_edges(&rings, &regions);
+    let lost = if distance > 0 { lost_edges(&rings, &regions) } else { Vec::new() };
     let mut regions = moved(regions, distance, arcs);
-    if distance > 0 && !lost.is_empty() {
+    if !lost.is_empty() {
         let cap = || IntLineCap::Round(arcs);
         let style = IntStrokeStyle::new(2 * distance).start_cap(cap()).end_cap(cap());
         regions.extend(lost.stroke(&style, false).unwrap_or_default());
@@ -70,16 +72,18 @@ pub fn offset<V: Vector2>(
 }
 
 fn moved(regions: Vec<Region>, distance: i64, arcs: ArcOptions) -> Vec<Region> {
-    let length = |[a, b]: [Point; 2]| i128::from((a.x - b.x).abs().max((a.y - b.y).abs()));
-    let lengths = Vec::from_iter(regions.iter().flatten().flat_map(edges).map(length));
+    let length = |(a, b): (Point, Point)| i128::from((a.x - b.x).abs().max((a.y - b.y).abs()));
+    let lengths = Vec::from_iter(edges(regions.iter().flatten()).map(length));
     let usual_length = (lengths.iter().sum::<i128>() / lengths.len().max(1) as i128) as i64;
-    let closes = |([a, b], [_, c]): &([Point; 2], [Point; 2])| {
+    let closes = |((a, b), (_, c)): &((Point, Point), (Point, Point))| {
         let turn = i128::from(b.x - a.x) * i128::from(c.y - b.y)
             - i128::from(b.y - a.y) * i128::from(c.x - b.x);
         (turn < 0) == (distance > 0)
     };
-    let corners =
-        regions.iter().flatten().flat_map(|ring| edges(ring).zip(edges(ring).cycle().skip(1)));
+    let corners = regions
+        .iter()
+        .flatten()
+        .flat_map(|ring| ring_edges(ring).zip(ring_edges(ring).cycle().skip(1)));
     let max_first_move = if corners.filter(closes).count() > FEW_CORNERS {
         MAX_LEAP * usual_length.max(1)
     } else {
@@ -99,11 +103,11 @@ fn moved(regions: Vec<Region>, distance: i64, arcs: ArcOptions) -> Vec<Region> {
 
 /// The edges that are not those of the `regions`. A sliver that rounding has closed is among them, and must still grow.
 fn lost_edges(rings: &[Ring], regions: &[Region]) -> Vec<Ring> {
-    let kept = BTreeSet::from_iter(regions.iter().flatten().flat_map(edges));
-    let lost = rings.iter().flat_map(edges).filter(|edge| !kept.contains(edge));
-    lost.map(|[a, b]| vec![a, if a == b { Point::new(a.x + 1, a.y) } else { b }]).collect()
+    let kept = BTreeSet::from_iter(edges(regions.iter().flatten()));
+    let lost = edges(rings).filter(|edge| !kept.contains(edge));
+    lost.map(|(a, b)| vec![a, if a == b { Point::new(a.x + 1, a.y) } else { b }]).collect()
 }
 
-fn edges(ring: &Ring) -> impl Iterator<Item = [Point; 2]> + Clone {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
+fn edges<'a>(rings: impl IntoIterator<Item = &'a Ring>) -> impl Iterator<Item = (Point, Point)> {
+    rings.into_iter().flat_map(|ring| ring_edges(ring))
 }

@@ -1,6 +1,6 @@
 //! Cutting a hull in two.
 
-use crate::math::Vector;
+use crate::math::{Vector, ring_edges};
 use crate::shapes::{AsShapeView, ConvexHull, HalfSpace, ShapeView};
 use alloc::vec::Vec;
 
@@ -32,9 +32,7 @@ pub fn split_hull<V: Vector>(
     }
     // Each edge is in two faces, once each way. In 2D a face is an edge there and back, and in 3D a segment has none.
     let faces = hull.faces().chain((hull.faces().len() == 0).then_some(&[0, 1][..]));
-    let edges = faces
-        .flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)))
-        .map(|(&a, &b)| (a as usize, b as usize));
+    let edges = faces.flat_map(ring_edges).map(|(a, b)| (a as usize, b as usize));
     let crossing = |(from, to): (usize, usize)| {
         let (start, end) = (points[from], points[to]);
         (start + (end - start) * (heights[from] / (heights[from] - heights[to])))

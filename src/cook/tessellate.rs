@@ -1,12 +1,13 @@
 //! Any bounded shape as triangles.
 
+use super::welder::Welder;
 use crate::Error;
 use crate::math::{Scalar, Vector3, Wide, check_size, max, sqrt};
 use crate::shapes::{
     Composite, ConvexProxy, Core, Geometry, Interior, Polytope, ShapeView, TriMesh, hull_of,
     with_faces,
 };
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::vec::Vec;
 use glam::DVec3;
 
 /// The most [`fineness`] of one shape. A ball then has about half a million triangles.
@@ -42,9 +43,8 @@ pub fn tessellate<V: Vector3>(
     let mut surface = Surface {
         tolerance: tolerance.to_f64(),
         fineness: 0.0,
-        vertices: Vec::new(),
+        welder: Welder::default(),
         triangles: Vec::new(),
-        numbers: BTreeMap::new(),
     };
     // A first pass refuses what is too fine, before any time is spent.
     surface.add(&shape.view(), false)?;
@@ -55,17 +55,18 @@ pub fn tessellate<V: Vector3>(
             index: None,
         });
     }
-    TriMesh::new(&Vec::from_iter(surface.vertices.into_iter().map(V::narrow)), &surface.triangles)
+    TriMesh::new(
+        &Vec::from_iter(surface.welder.vertices.into_iter().map(V::narrow)),
+        &surface.triangles,
+    )
 }
 
 struct Surface {
     tolerance: f64,
     /// Of all the shapes that the first pass has met.
     fineness: f64,
-    vertices: Vec<DVec3>,
+    welder: Welder,
     triangles: Vec<[u32; 3]>,
-    /// Each vertex's index, by its bits.
-    numbers: BTreeMap<[u64; 3], u32>,
 }
 
 impl Surface {
@@ -147,15 +148,7 @@ impl Surface {
     }
 
     fn add_fan(&mut self, corners: &[DVec3]) {
-        let mut number = |&corner: &DVec3| {
-            *self.numbers.entry((corner + DVec3::ZERO).to_array().map(f64::to_bits)).or_insert_with(
-                || {
-                    self.vertices.push(corner);
-                    self.vertices.len() as u32 - 1
-                },
-            )
-        };
-        let numbers = Vec::from_iter(corners.iter().map(&mut number));
+        let numbers = self.welder.indices_of(corners);
         self.triangles.extend(numbers[1..].windows(2).map(|edge| [numbers[0], edge[0], edge[1]]));
     }
 }

@@ -5,7 +5,7 @@
 
 use super::lattice::{Lattice, Point, Ring, merged};
 use crate::broadphase::{Broadphase, Bvh};
-use crate::math::{Scalar, Vector2, Wide, clamp, max, sqrt};
+use crate::math::{Scalar, Vector2, Wide, clamp, max, ring_edges, sqrt};
 use crate::shapes::{Aabb, Capsule, Geometry, Polygon, Tiles, orient2d};
 use alloc::{vec, vec::Vec};
 use glam::DVec2;
@@ -135,7 +135,7 @@ impl Outlines {
 /// Whether a point is in or on a ring.
 fn is_within(ring: &[DVec2], point: DVec2) -> bool {
     let mut is_inside = false;
-    for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+    for (from, to) in ring_edges(ring) {
         let side = orient2d([from, to, point].map(Wide::to_3d), 2);
         if side == 0.0 && (from - point).dot(to - point) <= 0.0 {
             return true;

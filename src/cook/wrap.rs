@@ -13,7 +13,6 @@ use core::f64::consts::{PI, TAU};
 
 /// Each round picks one corner for every so many that there are, which keeps the work near to linear.
 const CORNERS_PER_PICK: usize = 16;
-
 /// As a share of the hull's length.
 const MIN_THICKNESS: f64 = 1.0 / 256.0;
 /// A barrel around a rod gets another ring for every so many corners.

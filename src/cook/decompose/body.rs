@@ -3,11 +3,12 @@
 use super::faces::{FaceSearch, Patch};
 use super::shells::{Corners, Surface};
 use crate::Error;
+use crate::cook::welder::Welder;
 use crate::math::{Aabb, MapInline};
 use crate::queries::{closest_point, contains};
 use crate::shapes::{Geometry, STOP, TriMesh, Triangle, orient2d};
 use crate::tree::Tree;
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use glam::DVec3;
 
@@ -149,14 +150,7 @@ impl Body {
 }
 
 fn welded(corners: &[DVec3]) -> Result<TriMesh<DVec3>, Error> {
-    let (mut vertices, mut numbers) = (Vec::new(), BTreeMap::new());
-    let indices = Vec::from_iter(corners.iter().map(|&corner| {
-        *numbers.entry((corner + DVec3::ZERO).to_array().map_inline(f64::to_bits)).or_insert_with(
-            || {
-                vertices.push(corner);
-                vertices.len() as u32 - 1
-            },
-        )
-    }));
-    TriMesh::new(&vertices, indices.as_chunks().0)
+    let mut welder = Welder::default();
+    let indices = welder.indices_of(corners);
+    TriMesh::new(&welder.vertices, indices.as_chunks().0)
 }

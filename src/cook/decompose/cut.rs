@@ -1,9 +1,9 @@
 //! Choosing where to cut a piece: of many planes near its worst point, the one that leaves the least bulk in the hulls.
 
 use super::part::{bisector, bulk_around, cube_directions};
-use super::piece::{Piece, Plane, SNAP, crossing, edges};
+use super::piece::{Piece, Plane, SNAP, crossing};
 use super::{Hull, Job, threads};
-use crate::math::{Aabb, Wide, max, sort_by};
+use crate::math::{Aabb, Wide, max, ring_edges, sort_by};
 
 use crate::shapes::{Geometry, vector_area};
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -161,7 +161,7 @@ impl Sketch {
         let ends = piece
             .faces
             .iter()
-            .flat_map(edges)
+            .flat_map(ring_edges)
             .map(|(a, b)| (numbers[a as usize], numbers[b as usize]));
         let mut edges =
             Vec::from_iter(ends.filter(|(a, b)| a != b).map(|(a, b)| [a.min(b), a.max(b)]));

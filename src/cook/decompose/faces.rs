@@ -5,8 +5,8 @@
 
 use super::Hull;
 use super::body::Body;
-use super::piece::{crossing, edges};
-use crate::math::{max, sqrt};
+use super::piece::crossing;
+use crate::math::{max, ring_edges, sqrt};
 use alloc::{collections::VecDeque, vec::Vec};
 use glam::DVec3;
 use smallvec::SmallVec;
@@ -85,7 +85,7 @@ fn halves(patch: &Patch, center: DVec3, way: DVec3) -> [Patch; 2] {
         * (way.length_squared()
             - patch.iter().fold(0.0, |most, &corner| max(most, -along(corner))));
     let mut halves = [Patch::new(), Patch::new()];
-    for (from, to) in edges(patch) {
+    for (from, to) in ring_edges(patch) {
         let heights = [along(from) - middle, along(to) - middle];
         halves[usize::from(heights[0] > 0.0)].push(from);
         if (heights[0] > 0.0) != (heights[1] > 0.0) {

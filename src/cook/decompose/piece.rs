@@ -4,7 +4,7 @@
 //! corners of the cell that are inside the body.
 
 use super::{Hull, Job};
-use crate::math::Wide;
+use crate::math::{Wide, ring_edges};
 use crate::shapes::{Geometry, IndexLists, TriMesh};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::DVec3;
@@ -64,11 +64,6 @@ impl Piece {
     }
 }
 
-/// Each of a polygon's corners, with the next.
-pub(super) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
-}
-
 pub(super) fn crossing(from: DVec3, to: DVec3, heights: [f64; 2]) -> DVec3 {
     from + (to - from) * (heights[0] / (heights[0] - heights[1]))
 }
@@ -101,7 +96,7 @@ impl Job<'_> {
                 .iter()
                 .filter(|face| self.reaches_side(piece, face, &heights, plane, side))
             {
-                for (from, to) in edges(face).map(|(from, to)| (from as usize, to as usize)) {
+                for (from, to) in ring_edges(face).map(|(from, to)| (from as usize, to as usize)) {
                     if heights[from] * side >= 0.0 {
                         half.faces
                             .items
@@ -150,7 +145,7 @@ impl Job<'_> {
             Vec::from([along, across, -along, -across].map(|step| plane.point + step));
         for wall in &piece.walls {
             let mut clipped = Vec::with_capacity(polygon.len() + 1);
-            for (from, to) in edges(&polygon) {
+            for (from, to) in ring_edges(&polygon) {
                 let heights = [from, to].map(|point| self.snapped_height(wall, point));
                 clipped.extend((heights[0] <= 0.0).then_some(from));
                 clipped

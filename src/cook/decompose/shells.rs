@@ -4,8 +4,7 @@
 //! gives surfaces that are wound one way throughout. Those that are closed and face outward are the skins.
 
 use super::groups::Groups;
-use super::piece::edges;
-use crate::math::{Aabb, MapInline, Wide, sort_by};
+use crate::math::{Aabb, MapInline, Wide, ring_edges, sort_by};
 use crate::tree::Tree;
 use alloc::{collections::VecDeque, vec, vec::Vec};
 use core::ops::ControlFlow;
@@ -236,7 +235,7 @@ impl Surface {
     fn wings(&self) -> Vec<Wing> {
         let mut wings = Vec::with_capacity(3 * self.triangles.len());
         for (index, triangle) in self.triangles.iter().map(|it| &it.vertices).enumerate() {
-            wings.extend(edges(triangle).enumerate().map(|(edge, (from, to))| Wing {
+            wings.extend(ring_edges(triangle).enumerate().map(|(edge, (from, to))| Wing {
                 ends: [from.min(to), from.max(to)],
                 side: 2 * index + usize::from(from > to),
                 tip: triangle[(edge + 2) % 3],
@@ -253,5 +252,5 @@ fn at_each_edge(wings: &[Wing]) -> impl Iterator<Item = &[Wing]> {
 
 /// Joins each wing's front with the back of the next.
 fn join_around(wings: &[Wing], sides: &mut Groups) {
-    edges(wings).for_each(|(wing, next)| sides.join(wing.side, next.side ^ 1));
+    ring_edges(wings).for_each(|(wing, next)| sides.join(wing.side, next.side ^ 1));
 }

@@ -1,6 +1,6 @@
 //! One flat piece of a boundary.
 
-use crate::math::{Aabb, MapInline, Rotation, Stretch, Transform, Wide, max, min};
+use crate::math::{Aabb, MapInline, Rotation, Stretch, Transform, Wide, max, min, ring_edges};
 use crate::shapes::{ConvexProxy, Core, Cuboid, ShapeView, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
@@ -79,8 +79,7 @@ impl<W: Wide> Facet<W> {
 
     /// The ends of each edge, in order.
     pub fn edges(&self) -> impl Iterator<Item = (W, W)> {
-        let vertices = self.vertices();
-        vertices.iter().copied().zip(vertices.iter().copied().cycle().skip(1))
+        ring_edges(self.vertices())
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@
 
 use super::facet::front;
 use crate::math::tolerance::{CLEAR_CUT_SINE_SQUARED, TOUCHING};
-use crate::math::{MapInline, Vector, Wide, clamp, max, min};
+use crate::math::{MapInline, Vector, Wide, clamp, max, min, ring_edges};
 use crate::shapes::RayInput;
 use crate::tree::longest_axis;
 use glam::{DVec2, DVec3};
@@ -139,7 +139,7 @@ impl<W: Wide> WatertightRay<W> {
     #[cold]
     fn kept_over(&self, vertices: &[W], distance: f64, tolerance: f64) -> f64 {
         let (front, mut entry, mut exit) = (front(vertices), f64::NEG_INFINITY, f64::INFINITY);
-        for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+        for (from, to) in ring_edges(vertices) {
             let inward = front.cross(to - from).normalized().unwrap_or(W::ZERO);
             let speed = inward.dot(self.direction);
             let crosses = (inward.dot(from - self.origin) - tolerance) / speed;
@@ -156,7 +156,7 @@ impl<W: Wide> WatertightRay<W> {
         let rise =
             |normal: W| vertices.iter().map(|&vertex| (vertex - point).dot(normal)).fold(0.0, max);
         let (mut best, mut least) = (back, if distance > 0.0 { rise(back) } else { 0.0 });
-        for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+        for (from, to) in ring_edges(vertices) {
             if let Some(normal) = back.scaled_rejection(to - from).normalized()
                 && rise(normal) < least - tolerance
             {
