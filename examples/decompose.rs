@@ -14,7 +14,7 @@ use common::{Camera, Color, GREY, Outcome, PAPER, Picture, obj, picture_path};
 use std::f32::consts::TAU;
 use std::fmt::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -22,30 +22,20 @@ const SIDE: u32 = 560;
 const USAGE: &str = "usage: decompose [FILE.obj] [--concavity 0.05]";
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    common::exit_code(run())
 }
 
 fn run() -> Outcome {
-    let (mut file, mut settings) = (None, Decomposition::new());
-    let mut arguments = std::env::args_os().skip(1);
-    while let Some(argument) = arguments.next() {
-        match argument.to_str() {
-            Some("--concavity") => {
-                let number = arguments.next().and_then(|text| text.to_str()?.parse().ok());
-                settings = settings
-                    .with_concavity(number.ok_or("--concavity needs a number, such as 0.05")?);
-            }
-            Some("--help" | "-h") => {
-                println!("{USAGE}");
-                return Ok(());
-            }
-            Some(option) if option.starts_with('-') => Err(format!("no option {option}\n{USAGE}"))?,
-            _ if file.is_some() => Err(format!("more than one file\n{USAGE}"))?,
-            _ => file = Some(PathBuf::from(argument)),
+    let mut settings = Decomposition::new();
+    let file = common::file_and_options(USAGE, |option, rest| {
+        if option != "--concavity" {
+            return Ok(false);
         }
-    }
+        let number = rest.next().and_then(|text| text.to_str()?.parse().ok());
+        settings =
+            settings.with_concavity(number.ok_or("--concavity needs a number, such as 0.05")?);
+        Ok(true)
+    })?;
     let mesh = file.map_or_else(mug, |file| obj::read(&file))?;
 
     let (start, mut shown) = (Instant::now(), None);

@@ -10,7 +10,7 @@ use carom::glam::{Quat, Vec3, vec3};
 use carom::prelude::*;
 use carom::shapes::{Cone, Cylinder};
 use common::{BLUE, Camera, Color, GREEN, GREY, ORANGE, Outcome, PAPER, PURPLE, Picture, RED, obj};
-use std::path::PathBuf;
+
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -21,25 +21,16 @@ const USAGE: &str = "usage: level [FILE.obj] [--z-up]";
 type World = CollisionWorld<Vec3, usize>;
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    common::exit_code(run())
 }
 
 fn run() -> Outcome {
-    let (mut file, mut turn) = (None, Quat::IDENTITY);
-    for argument in std::env::args_os().skip(1) {
-        match argument.to_str() {
-            Some("--z-up") => turn = Quat::from_rotation_arc(Vec3::Z, Vec3::Y),
-            Some("--help" | "-h") => {
-                println!("{USAGE}");
-                return Ok(());
-            }
-            Some(option) if option.starts_with('-') => Err(format!("no option {option}\n{USAGE}"))?,
-            _ if file.is_some() => Err(format!("more than one file\n{USAGE}"))?,
-            _ => file = Some(PathBuf::from(argument)),
-        }
-    }
+    let mut is_z_up = false;
+    let file = common::file_and_options(USAGE, |option, _| {
+        is_z_up = option == "--z-up";
+        Ok(is_z_up)
+    })?;
+    let turn = if is_z_up { Quat::from_rotation_arc(Vec3::Z, Vec3::Y) } else { Quat::IDENTITY };
 
     let mut world = World::new();
     if let Some(file) = file {

@@ -1,9 +1,10 @@
-//! What the examples share: pictures, OBJ files, and random numbers that are the same on every run.
+//! What the examples share: pictures, command lines, OBJ files, and random numbers that are the same on every run.
 
 #![allow(dead_code, unused_imports, reason = "each example uses only part of this")]
 
 mod animation;
 mod camera;
+mod command_line;
 mod font;
 pub mod obj;
 mod picture;
@@ -11,6 +12,7 @@ mod random;
 
 pub use animation::Animation;
 pub use camera::Camera;
+pub use command_line::{exit_code, file_and_options};
 pub use picture::{BLUE, Color, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, Picture, RED};
 pub use random::Random;
 
