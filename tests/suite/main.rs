@@ -4,6 +4,7 @@ mod broadphase;
 #[cfg(feature = "cook")]
 mod cook;
 mod inputs;
+mod long_runs;
 mod measuring;
 mod parts;
 mod queries;

@@ -3,6 +3,7 @@
 use crate::broadphase::layouts::{LAYOUTS, Layout, Pairs, scan, scan_between, sorted};
 use crate::broadphase::structures::{Kept, filled, structures};
 use crate::broadphase::{at_every_level, for_every_vector};
+use crate::long_runs::cases;
 use crate::support::random::Random;
 use carom::glam::{Vec2, Vec3};
 use carom::prelude::*;
@@ -114,10 +115,7 @@ fn every_structure_matches_a_double_loop() {
             }
         }
     }
-    // `CAROM_CASES=100` runs a hundred times as many.
-    let seeds =
-        std::env::var("CAROM_CASES").map_or(1, |text| text.parse().expect("a whole number"));
-    for seed in 0..seeds {
+    for seed in cases(1) {
         for_every_vector!(check(seed));
     }
 }

@@ -1,4 +1,4 @@
-use crate::parts::scenes::rounds;
+use crate::long_runs::{rounds, seeded};
 use crate::support::models::{self, Model};
 use crate::support::random::Random;
 use carom::Error;
@@ -87,7 +87,7 @@ fn check<V: Vector3>(
     let (low, high) =
         points.iter().fold((points[0], points[0]), |(low, high), &it| (low.min(it), high.max(it)));
     let rounding = 4.0 * V::Scalar::EPSILON.to_f64() * low.abs().max(high.abs()).max_element();
-    let (random, tolerance) = (&mut Random(1), concavity * (high - low).max_element() / 2.0);
+    let (random, tolerance) = (&mut seeded(1), concavity * (high - low).max_element() / 2.0);
     assert!(points.iter().all(|&point| contains_point(made, narrow(point))), "{case}");
     let is_enclosed =
         |point: DVec3| widen(closest_point(made, narrow(point))).distance(point) <= 4.0 * rounding;
@@ -155,7 +155,7 @@ fn shells_that_cross_are_joined_and_one_within_another_is_a_cavity() {
     assert!(contains_point(&around, Vec3::X * 2.0) && !contains_point(&around, Vec3::ZERO));
 
     // A cavity that is barely larger than the tolerance, wherever it is.
-    let random = &mut Random(2);
+    let random = &mut seeded(2);
     for _ in 0..rounds(10) {
         let (center, turn) =
             (random.point::<DVec3>(0.7), DQuat::from_scaled_axis(random.point(2.0)));
@@ -177,7 +177,7 @@ fn a_closed_mesh_is_filled_whatever_its_flaws() {
     };
     let reversed =
         |shape: &Triangles| Triangles::from_iter(shape.iter().map(|&[a, b, c]| [a, c, b]));
-    let (block, random) = (cube(DVec3::ONE, 1.0), &mut Random(3));
+    let (block, random) = (cube(DVec3::ONE, 1.0), &mut seeded(3));
     let with = |more: Triangles| [block.clone(), more].concat();
     let mirrored = moved(&block, &|it| dvec3(2.0 - it.x, it.y, it.z));
     let stretched = |by: DVec3| moved(&block, &|it| it * by);
@@ -268,7 +268,7 @@ fn any_mesh(random: &mut Random) -> (Triangles, bool) {
 #[test]
 fn any_mesh_is_enclosed_within_the_concavity() {
     fn run<V: Vector3>(seed: u64) {
-        let random = &mut Random(seed);
+        let random = &mut seeded(seed);
         let (shape, is_closed) = any_mesh(random);
         let turn = if random.below(2) == 0 {
             DQuat::IDENTITY
@@ -328,7 +328,7 @@ fn limits_on_parts_and_vertices_hold() {
     check(&torus, true, &simple, 0.05, "16 vertices");
     // So many pieces make the cutting start over.
     let leaves = Triangles::from_iter((0..150).map(|seed| {
-        let (random, center) = (&mut Random(seed), Random(!seed).point::<DVec3>(1.0));
+        let (random, center) = (&mut seeded(seed), seeded(!seed).point::<DVec3>(1.0));
         [(); 3].map(|()| center + random.point::<DVec3>(0.1))
     }));
     let bush = decompose(&mesh::<Vec3>(&leaves), &Decomposition::new().with_max_parts(3)).unwrap();

@@ -1,4 +1,4 @@
-use crate::parts::scenes::rounds;
+use crate::long_runs::{rounds, seeded};
 use crate::support::random::Random;
 use carom::cook::{simplify_hull, split_hull};
 use carom::glam::{DVec2, DVec3, Vec2, Vec3};
@@ -36,7 +36,7 @@ fn in_every_space(usual: usize, checks: [fn(u64); 4]) {
 #[test]
 fn a_simplified_hull_encloses_the_original_closely() {
     fn check<V: Vector>(seed: u64) {
-        let random = &mut Random(seed);
+        let random = &mut seeded(seed);
         let ((hull, size), most) = (any_hull::<V>(random), random.pick(&[4, 5, 8, 13, 64]));
         let simple =
             simplify_hull(&hull, most).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
@@ -62,7 +62,7 @@ fn a_simplified_hull_encloses_the_original_closely() {
 #[test]
 fn a_simplified_ball_is_near_to_the_best_possible() {
     fn gap<V: Vector>(count: usize) -> f64 {
-        let random = &mut Random(1);
+        let random = &mut seeded(1);
         let ball =
             ConvexHull::from_points(&Vec::from_iter((0..2000).map(|_| random.direction::<V>())));
         let simple = simplify_hull(&ball.unwrap(), count).unwrap();
@@ -82,7 +82,7 @@ fn a_simplified_ball_is_near_to_the_best_possible() {
 
 #[test]
 fn a_long_or_flat_hull_is_simplified_as_closely_as_by_its_box() {
-    let random = &mut Random(2);
+    let random = &mut seeded(2);
     for radii in
         [[5.0, 0.1, 0.1], [1.0, 1.0, 0.0], [0.01, 3.0, 3.0], [5.0, 0.5, 0.05]].map(Vec3::from)
     {
@@ -99,7 +99,7 @@ fn a_long_or_flat_hull_is_simplified_as_closely_as_by_its_box() {
 #[test]
 fn the_parts_of_a_split_hull_are_on_their_sides_and_add_up() {
     fn check<V: Vector>(seed: u64) {
-        let random = &mut Random(seed);
+        let random = &mut seeded(seed);
         let (hull, size) = any_hull::<V>(random);
         let (corner, along) = (random.pick(&Vec::from_iter(hull.points())), random.below(V::DIM));
         let (axis, tilted) =

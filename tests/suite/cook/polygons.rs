@@ -1,6 +1,6 @@
 //! Loops on a small lattice touch, overlap and cross in every degenerate way. Others are in general position.
 
-use crate::parts::scenes::rounds;
+use crate::long_runs::{rounds, seeded};
 use crate::support::random::Random;
 use carom::cook::*;
 use carom::glam::{DVec2, IVec2, Vec2, dvec2};
@@ -26,7 +26,7 @@ fn narrow<V: Vector2>(point: DVec2) -> V {
 
 impl<V: Vector2> Scene<V> {
     fn new(seed: u64) -> Self {
-        let mut random = Random(seed);
+        let mut random = seeded(seed);
         let (place, on_lattice) = (random.pick(&PLACES), random.below(3) > 0);
         let loops = [(); 2].map(|()| {
             let ring = |random: &mut Random| {
@@ -225,7 +225,7 @@ fn triangles_and_convex_pieces_cover_a_polygon_once() {
 #[test]
 fn a_trace_keeps_within_its_tolerance_and_keeps_its_islands_and_holes() {
     for seed in 0..rounds(150) as u64 {
-        let random = &mut Random(seed);
+        let random = &mut seeded(seed);
         let size = random.pick(&[Vec2::ONE, Vec2::new(0.5, 2.0), Vec2::splat(0.1)]);
         let mut mask = Tiles::new(random.pick(&[Vec2::ZERO, Vec2::splat(-70.3)]), size);
         for _ in 0..1 + random.below(12) {

@@ -1,6 +1,6 @@
 //! Every kind of shape, as triangles and as cells.
 
-use crate::parts::scenes::rounds;
+use crate::long_runs::rounds;
 use crate::support::catalogue::{Source, Space, every_kind};
 use carom::cook::{tessellate, voxelize};
 use carom::glam::{DVec3, Vec2, Vec3};

@@ -2,6 +2,7 @@
 //! and inside it too.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::prelude::*;
@@ -15,7 +16,7 @@ fn for_each_case<V: Space>(
     seed: u64,
     mut check: impl FnMut(&str, &Shape<V>, &Aabb<V>, V, bool, &mut Random),
 ) {
-    let random = &mut Random(seed);
+    let random = &mut seeded(seed);
     let (blocks, plain) =
         (V::blocks(random, SIZE), Aabb::new(V::ZERO, vector(|axis| f64::from(SIZE[axis]))));
     for round in 0..rounds(900) {

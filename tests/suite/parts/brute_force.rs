@@ -1,6 +1,7 @@
 //! Random shapes of many parts, against a loop over their convex pieces.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3};
@@ -220,7 +221,7 @@ impl<V: Space> Assembly<V> {
 }
 
 fn surfaces_tiles_and_compounds_match_their_pieces<V: Space>() {
-    let random = &mut Random(1);
+    let random = &mut seeded(1);
     for round in 0..rounds(300) {
         Assembly::<V>::random(random, round % 3).check(random);
     }
@@ -228,7 +229,7 @@ fn surfaces_tiles_and_compounds_match_their_pieces<V: Space>() {
 
 #[test]
 fn polygons_with_holes_match_their_triangles() {
-    let random = &mut Random(2);
+    let random = &mut seeded(2);
     for _ in 0..rounds(300) {
         let mut star = |near: f64, far: f64| -> Vec<DVec2> {
             (0..12)
@@ -250,7 +251,7 @@ fn polygons_with_holes_match_their_triangles() {
 
 #[test]
 fn height_fields_match_their_prisms() {
-    let random = &mut Random(3);
+    let random = &mut seeded(3);
     for _ in 0..rounds(150) {
         let (columns, rows) = (2 + random.below(5), 2 + random.below(3));
         let heights: Vec<f64> = (0..columns * rows).map(|_| random.between(0.0, 2.0)).collect();

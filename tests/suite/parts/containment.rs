@@ -1,8 +1,8 @@
 //! Whether one shape is wholly inside another.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
-use crate::support::random::Random;
 use carom::glam::{Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::Polygon;
@@ -15,7 +15,7 @@ in_every_space!(
 
 /// Boxes on a lattice of half cells, which may be flat on any axis, against the points of a finer one.
 fn tiles_contain_what_their_cells_cover<V: Space>() {
-    let (random, mut inside) = (&mut Random(1), 0);
+    let (random, mut inside) = (&mut seeded(1), 0);
     for _ in 0..rounds(500) {
         let map =
             tiles::<V>(cells::<V>([4, 4, 4]).filter(|_| random.below(5) > 0).collect::<Vec<_>>());
@@ -43,7 +43,7 @@ fn a_cavity_is_not_part_of_a_solid<V: Space>() {
     assert!(
         !contains(&shell, &core) && !contains(&shell, &core.aabb()) && contains(&shell, &shell)
     );
-    for (name, block) in V::blocks(&mut Random(2), [3, 3, 3]) {
+    for (name, block) in V::blocks(&mut seeded(2), [3, 3, 3]) {
         assert!(
             contains(&block, &shell) && contains(&block, &block) && contains(&block, &core),
             "{name}"
@@ -57,7 +57,7 @@ fn a_cavity_is_not_part_of_a_solid<V: Space>() {
 }
 
 fn a_surface_contains_no_solid<V: Space>() {
-    let surface = V::surface(&skin(&mut Random(3), [4, 4, 4]));
+    let surface = V::surface(&skin(&mut seeded(3), [4, 4, 4]));
     let at = |x: f64, y: f64| vector::<V>(|axis| [x, y, 1.5][axis]);
     assert!(
         !contains(&surface, &Ball::new(at(2.0, 2.0), V::Scalar::ONE))

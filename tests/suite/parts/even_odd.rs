@@ -1,5 +1,6 @@
 //! The measure of solids whose boundaries touch, nest and cross.
 
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3, IVec3, Vec3, dvec2};
@@ -33,7 +34,7 @@ fn tangle(random: &mut Random) -> Vec<DVec2> {
 
 #[test]
 fn a_loop_may_cross_and_retrace_itself() {
-    let random = &mut Random(1);
+    let random = &mut seeded(1);
     for _ in 0..rounds(2000) {
         let points = tangle(random);
         let shape = solid(Polyline::closed(&points).unwrap().into());
@@ -47,7 +48,7 @@ fn a_loop_may_cross_and_retrace_itself() {
 /// Its ends are fans, which overlap themselves.
 #[test]
 fn a_prism_may_cross_itself() {
-    let random = &mut Random(2);
+    let random = &mut seeded(2);
     for _ in 0..rounds(200) {
         let points = tangle(random);
         let at = |i: usize, z: f64| points[i % points.len()].extend(z);
@@ -63,7 +64,7 @@ fn a_prism_may_cross_itself() {
 /// The vertices are turned and then rounded, so shells that touched are a little apart or crossed.
 #[test]
 fn shells_count_the_cells_that_an_odd_number_of_them_hold() {
-    let random = &mut Random(3);
+    let random = &mut seeded(3);
     for round in 0..rounds(200) {
         let turn = if round % 2 == 0 { Pose::IDENTITY } else { Vec3::turned(random, Vec3::ZERO) };
         let (mut facets, mut odd) = (Vec::new(), Vec::new());

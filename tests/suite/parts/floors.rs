@@ -1,6 +1,7 @@
 //! A flat floor of triangles, segments or tiles must act as one plane: no seam ever shows.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::prelude::*;
@@ -63,7 +64,7 @@ fn for_each_case<V: Space>(
     depths: &[f64],
     mut check: impl FnMut(&Case<V>, &mut Random),
 ) {
-    let random = &mut Random(seed);
+    let random = &mut seeded(seed);
     let (floors, plane) = (floors::<V>(random), Shape::from(HalfSpace::new(V::ZERO, up())));
     for round in 0..rounds(600) {
         let ((name, floor), aligned) = (&floors[round % floors.len()], random.below(2) == 0);
@@ -169,7 +170,7 @@ fn falling_hits_as_on_a_plane<V: Space>() {
 }
 
 fn sliding_still_hits_a_wall<V: Space>() {
-    let random = &mut Random(4);
+    let random = &mut seeded(4);
     let room = V::surface(&skin(random, [12, 8, 12]));
     let is_wall = |at: &[i32; 3]| at[0] == 12 || at[1] == -1;
     let walls =
@@ -192,7 +193,7 @@ fn sliding_still_hits_a_wall<V: Space>() {
 }
 
 fn a_box_rests_on_its_own_corners<V: Space>() {
-    let random = &mut Random(5);
+    let random = &mut seeded(5);
     for (name, floor) in floors::<V>(random) {
         let mut first_ids = None;
         for _ in 0..rounds(60) {
@@ -223,7 +224,7 @@ fn a_box_rests_on_its_own_corners<V: Space>() {
 }
 
 fn a_cache_gives_a_sliding_shape_one_manifold<V: Space>() {
-    let random = &mut Random(8);
+    let random = &mut seeded(8);
     let half = vector::<V>(|axis| [2.0, 0.5, 1.0][axis]);
     let shapes: [(Shape<V>, usize); 2] = [
         (Aabb::from_center(V::ZERO, half).into(), 2 * (V::DIM - 1)),
@@ -256,7 +257,7 @@ fn a_cache_gives_a_sliding_shape_one_manifold<V: Space>() {
 }
 
 fn nothing_thin_slips_through_a_seam<V: Space>() {
-    let random = &mut Random(6);
+    let random = &mut seeded(6);
     for (name, floor) in floors::<V>(random) {
         for _ in 0..rounds(100) {
             let (mut target, mut start) =
@@ -278,7 +279,7 @@ fn nothing_thin_slips_through_a_seam<V: Space>() {
 }
 
 fn a_mesh_rests_and_slides_too<V: Space>() {
-    let random = &mut Random(7);
+    let random = &mut seeded(7);
     let floors = floors::<V>(random);
     let mut crates = V::blocks(random, [2, 2, 2]);
     crates.push(("hollow", V::surface(&skin(random, [2, 2, 2]))));

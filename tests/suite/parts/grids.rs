@@ -1,6 +1,7 @@
 //! Large height fields and tile maps, against compounds of their cells, which share no code with them.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::glam::{DVec3, Vec3, dvec3, vec3};
@@ -43,7 +44,7 @@ fn agree<V: Space>(random: &mut Random, grid: &Shape<V>, cells: Vec<Shape<V>>) {
 }
 
 fn sparse_tiles_answer_as_their_boxes_do<V: Space>() {
-    let (random, mut map) = (&mut Random(1), tiles::<V>([]));
+    let (random, mut map) = (&mut seeded(1), tiles::<V>([]));
     for _ in 0..40 {
         let corner = [150, 40, 40].map(|reach| random.below(reach) as i32 - reach as i32 / 2);
         for offset in cells::<V>([(); 3].map(|()| 1 + random.below(6) as i32)) {
@@ -56,7 +57,7 @@ fn sparse_tiles_answer_as_their_boxes_do<V: Space>() {
 
 #[test]
 fn a_field_with_holes_answers_as_its_prisms_do() {
-    let (random, [columns, rows]) = (&mut Random(2), [38, 21]);
+    let (random, [columns, rows]) = (&mut seeded(2), [38, 21]);
     let height =
         |at: usize| ((at % columns / 9 + at / columns / 6) % 3 + random.below(30) / 29 * 5) as f64;
     let heights: Vec<_> = (0..columns * rows).map(height).collect();

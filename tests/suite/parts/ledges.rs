@@ -1,9 +1,9 @@
 //! A body that lies nearly level across a ledge, as a solver leaves it. It must be borne from the ledge to its inner end.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::parts::tilted_creases::{MARGIN, bodies, rooms};
-use crate::support::random::Random;
 use carom::prelude::*;
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ fn fault<V: Space>(body: &Shape<V>, room: &Shape<V>, inner: f64) -> Option<&'sta
 }
 
 fn one_manifold_spans_the_part_that_is_borne<V: Space>() {
-    let (random, mut faults) = (&mut Random(10), BTreeMap::<_, Vec<_>>::new());
+    let (random, mut faults) = (&mut seeded(10), BTreeMap::<_, Vec<_>>::new());
     let rooms = rooms::<V>(2);
     for _ in 0..rounds(20) {
         for (kind, mut body) in bodies::<V>(random) {

@@ -1,6 +1,6 @@
 //! Which outlines and holes make a polygon, against a test of every pair of edges, in integers.
 
-use crate::parts::scenes::rounds;
+use crate::long_runs::{rounds, seeded};
 use crate::support::random::Random;
 use carom::Error;
 use carom::glam::{IVec2, Vec2};
@@ -109,7 +109,7 @@ fn random_rings(random: &mut Random) -> Vec<Vec<IVec2>> {
 
 #[test]
 fn a_polygon_is_refused_exactly_when_edges_cross_or_a_hole_is_misplaced() {
-    let (random, mut seen) = (&mut Random(1), [0; 4]);
+    let (random, mut seen) = (&mut seeded(1), [0; 4]);
     for _ in 0..rounds(30_000) {
         let rings = random_rings(random);
         let edges = edges_of(&rings);

@@ -1,8 +1,8 @@
 //! Rays: watertightness, back faces, exits and barycentric coordinates.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
-use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3, Vec2, Vec3, ivec3, vec2, vec3};
 use carom::prelude::*;
 
@@ -11,7 +11,7 @@ in_every_space!(no_ray_leaks_from_a_crumpled_box, a_solid_is_entered_and_left_in
 #[test]
 #[ignore = "reads ../shared/data"]
 fn no_ray_leaks_from_spot() {
-    let (surface, random) = (model("spot"), &mut Random(1));
+    let (surface, random) = (model("spot"), &mut seeded(1));
     let solid = surface.clone().into_solid().unwrap();
     let bounds = solid.aabb();
     let mut cast = 0;
@@ -50,11 +50,11 @@ fn winding_number(mesh: &TriMesh<Vec3>, point: Vec3) -> f64 {
 }
 
 fn no_ray_leaks_from_a_crumpled_box<V: Space>() {
-    let random = &mut Random(2);
+    let random = &mut seeded(2);
     for (scale, offset) in [(1.0, 0.0), (1e-4, 0.0), (1e4, 0.0), (1.0, 1e4)] {
         let place = |at: V| {
             let seed = (0..V::DIM).fold(0, |seed, axis| seed * 8 + at[axis].to_f64() as u64);
-            (at + Random(seed).point(0.2)) * scalar::<V>(scale) + vector(|_| offset)
+            (at + seeded(seed).point(0.2)) * scalar::<V>(scale) + vector(|_| offset)
         };
         let facets: Vec<Vec<V>> = skin(random, [4, 4, 4])
             .iter()
@@ -79,7 +79,7 @@ fn no_ray_leaks_from_a_crumpled_box<V: Space>() {
 
 fn a_solid_is_entered_and_left_in_turn<V: Space>() {
     let way: V = vector(|axis| f64::from(axis == 0));
-    for (name, block) in V::blocks(&mut Random(3), [3, 2, 2]) {
+    for (name, block) in V::blocks(&mut seeded(3), [3, 2, 2]) {
         let hits = |ray: Ray<V>| {
             let mut hits = Vec::new();
             ray_hits(&ray, &block, |hit| hits.push((hit.distance.to_f64(), hit.normal)));
@@ -121,7 +121,7 @@ fn a_ray_in_the_plane_of_a_surface_hits_its_edge() {
 
 #[test]
 fn barycentric_coordinates_give_back_the_hit() {
-    let random = &mut Random(4);
+    let random = &mut seeded(4);
     let corners: Vec<DVec3> = random.points(3, 1.0);
     let mesh = TriMesh::new(&corners, &[[0, 1, 2], [0, 1, 1]]).unwrap();
     for _ in 0..100 {
@@ -156,7 +156,7 @@ fn rays_cross_the_whole_range_of_cells() {
 /// So many nodes overlap that the traversal's stack fills, and the farthest rays are too coarse for it.
 #[test]
 fn rays_from_any_distance_find_the_first_of_many_tangled_triangles() {
-    let random = &mut Random(5);
+    let random = &mut seeded(5);
     let corners: Vec<DVec3> = random.points(3 * 20_000, 1.0);
     let indices: Vec<_> = (0..20_000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
     let mesh = TriMesh::new(&corners, &indices).unwrap();

@@ -252,12 +252,6 @@ macro_rules! in_every_space {
     )+};
 }
 
-/// How many cases a test tries: `usual`, times the `CAROM_EFFORT` environment variable.
-pub fn rounds(usual: usize) -> usize {
-    usual
-        * std::env::var("CAROM_EFFORT").map_or(1, |effort| effort.parse().expect("a whole number"))
-}
-
 /// A model from the shared data, as one mesh.
 pub fn model(name: &str) -> TriMesh<Vec3> {
     let path = format!("{}/../shared/data/{name}.obj", env!("CARGO_MANIFEST_DIR"));

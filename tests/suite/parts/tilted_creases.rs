@@ -2,6 +2,7 @@
 //! act as those half-spaces do.
 
 use crate::in_every_space;
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::prelude::*;
@@ -143,7 +144,7 @@ fn so_it_is_for_a_body_that_is_deep_in_it<V: Space>() {
 }
 
 fn check_creases<V: Space>(tilts: &[f64], depth: &dyn Fn(&mut Random) -> f64) {
-    let (random, mut faults) = (&mut Random(9), BTreeMap::<_, Vec<_>>::new());
+    let (random, mut faults) = (&mut seeded(9), BTreeMap::<_, Vec<_>>::new());
     for planes in 2..=V::DIM {
         let rooms = rooms::<V>(planes);
         for _ in 0..rounds(20) {

@@ -1,5 +1,6 @@
 //! Manifolds that are good for a solver: wide, with ids that stay in place, and true to round shapes.
 
+use crate::long_runs::cases;
 use crate::queries::scene::{Random, Recipe, Turn};
 use crate::queries::subject::{Space, Subject, Touch};
 use carom::glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
@@ -9,12 +10,6 @@ const SPACES: [Space; 2] = [Space::Vec3, Space::DVec3];
 const MARGIN: f64 = 0.02;
 /// The share of the best four points' area that a manifold's must span.
 const WIDE_ENOUGH: f64 = 0.85;
-
-fn cases(count: u64) -> std::ops::Range<u64> {
-    let factor =
-        std::env::var("CAROM_CASES").map_or(1, |text| text.parse().expect("a whole number"));
-    0..count * factor
-}
 
 /// A shape with a flat face on the plane y = 0, above which it stands, and that face's outline.
 struct Standing {
@@ -418,7 +413,7 @@ fn a_ridge_lying_on_a_floor_has_a_point_at_each_end() {
 #[test]
 fn points_stay_on_a_many_sided_face_with_a_split_side() {
     use carom::prelude::*;
-    let random = &mut Random::new(1, 3);
+    let random = &mut Random::new(cases(1).start + 1, 3);
     for _ in cases(400) {
         let (turn, splits) =
             (DQuat::from_rotation_y(random.between(0.0, TAU)), 1 + random.below(12));
@@ -445,7 +440,7 @@ fn points_stay_on_a_many_sided_face_with_a_split_side() {
 #[test]
 fn a_ball_above_the_rim_of_a_many_sided_cap_is_apart() {
     use carom::prelude::*;
-    let random = &mut Random::new(2, 3);
+    let random = &mut Random::new(cases(1).start + 2, 3);
     for _ in cases(20) {
         let (turn, rim) = (random.turn(), circle(random.pick(&[64, 128, 256]), 1.0));
         let corners = rim.iter().flat_map(|&at| [0.0, -1.0].map(|y| turn * level(at, y)));

@@ -4,6 +4,7 @@
 //! kinds. `CAROM_SEED=…` runs only the case that a report names. `CAROM_FIRST=1000` skips that many
 //! rounds, for other seeds.
 
+use crate::long_runs::{cases, setting};
 use crate::queries::scene::{KINDS, Kind, Placement, Random, Recipe, Role};
 use crate::queries::subject::{Space, Subject};
 use carom::glam::DVec3;
@@ -392,19 +393,15 @@ pub fn for_every_kind(count: u64, check: Check) {
     run(count, check, |a, _| a.name == "point");
 }
 
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|text| text.parse().expect("a whole number"))
-}
-
 fn run(count: u64, check: Check, wanted: fn(&Kind, &Kind) -> bool) {
     let (only_kinds, only_seed) = (std::env::var("CAROM_KINDS").ok(), setting("CAROM_SEED"));
     let is_chosen = |kind: &Kind| {
         only_kinds.as_ref().is_none_or(|names| names.split(',').any(|name| name == kind.name))
     };
-    let first = setting("CAROM_FIRST").unwrap_or(0);
+
     let rounds = match only_seed {
         Some(seed) => seed / 100_000..seed / 100_000 + 1,
-        None => first..first + count * setting("CAROM_CASES").unwrap_or(1),
+        None => cases(count),
     };
     let (mut faults, mut total) = (BTreeMap::<_, Vec<_>>::new(), 0);
     for (space, s) in Space::ALL.into_iter().zip(0..) {

@@ -1,7 +1,6 @@
 //! Shapes that start in something: pushed out, pinched or buried.
 
-use crate::parts::scenes::rounds;
-use crate::support::random::Random;
+use crate::long_runs::{rounds, seeded};
 use crate::world::space::Space;
 use crate::world::stage::{GAP, GRAVITY, RADIUS, in_2d_and_3d, stages};
 use carom::glam::{DVec3, Quat, Vec2, Vec3, dvec3, vec2, vec3};
@@ -165,7 +164,7 @@ fn the_way_out_is_about_the_shortest_that_brute_force_finds() {
     let depth_in = |other: &Aabb<Vec2>, way: Vec2| {
         (body.max + way - other.min).min(other.max - body.min - way).min_element()
     };
-    let (mut random, mut counts) = (Random(11), [0; 2]);
+    let (mut random, mut counts) = (seeded(11), [0; 2]);
     for _ in 0..rounds(2500) {
         let mut number = |low: i32, span| (low + random.below(span) as i32) as f32;
         let boxes = [(); 3].map(|()| {

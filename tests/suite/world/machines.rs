@@ -1,6 +1,6 @@
 //! Characters and balls in a closed room full of lifts, pistons, doors and turntables.
 
-use crate::parts::scenes::rounds;
+use crate::long_runs::{rounds, seeded};
 use crate::support::random::Random;
 use crate::world::space::Space;
 use crate::world::stage::{Stage, stages};
@@ -121,7 +121,7 @@ fn check<V: Space<Scalar = f32>>(unit: &str) {
         Vec::from_iter(stages::<V>().into_iter().filter(|stage| stage.name.contains(unit)));
     let [mut carried, mut crushed, mut bounces] = [0; 3];
     for seed in 0..rounds(24) as u64 {
-        let random = &mut Random(seed);
+        let random = &mut seeded(seed);
         let (mut stage, rate) = (random.pick(&chosen), random.pick(&[30.0, 60.0, 144.0]));
         stage.name += &format!(", seed {seed}");
         stage.slide = stage.slide.with_one_way_depth(stage.length(0.1));

@@ -2,6 +2,7 @@
 
 use super::forms::{Form, Lattice};
 use super::solid::{Solid, on_axes};
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::support::random::Random;
 use carom::glam::{DVec2, DVec3, IVec3, Vec2, Vec3};
@@ -86,7 +87,7 @@ fn place<V: Lattice>([a, b]: &[Form; 2], offset: DVec3, turn: Option<u64>) -> Bo
             turn: Pose::IDENTITY,
         });
     };
-    let turn = V::turned(&mut Random(seed), V::ZERO);
+    let turn = V::turned(&mut seeded(seed), V::ZERO);
     Box::new(Placed { a: posed(&a.shape(), turn * offset), b: posed(&b.shape(), turn), turn })
 }
 
@@ -147,7 +148,7 @@ pub fn check_cases(
         ("DVec2", 2, place::<DVec2>),
         ("DVec3", 3, place::<DVec3>),
     ];
-    let (random, count) = (&mut Random(seed), rounds(count));
+    let (random, count) = (&mut seeded(seed), rounds(count));
     let (mut failures, mut tally) = (Vec::new(), BTreeMap::<_, usize>::new());
     for (space, dim, place) in spaces.into_iter().cycle().take(count) {
         let case = std::iter::repeat_with(|| draw(random, dim)).flatten().next().unwrap();
