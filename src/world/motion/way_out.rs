@@ -353,8 +353,18 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
         self.entry_of_middle(direction, part.map_or(length, |(distance, _)| distance)).or(part)
     }
 
+    /// A middle that only slides along a face, and so misses it from a hair to one side, enters nothing.
     fn entry_of_middle(&self, direction: W, length: f64) -> Option<(f64, W)> {
-        let (mover, start, mut gone) = (self.mover, self.mover.center + self.from, 0.0);
+        let (middle, slop) = (self.mover.center + self.from, self.mover.slop);
+        let entry = self.entry_from(middle, direction, length)?;
+        let side = direction.any_perpendicular() * slop;
+        let sides = [side, -side, direction.cross(side), side.cross(direction)];
+        let is_blocked = |&side: &W| self.entry_from(middle + side, direction, length).is_some();
+        (entry.0 <= slop || sides[..2 * (W::DIM - 1)].iter().all(is_blocked)).then_some(entry)
+    }
+
+    fn entry_from(&self, start: W, direction: W, length: f64) -> Option<(f64, W)> {
+        let (mover, mut gone) = (self.mover, 0.0);
         for _ in 0..MAX_LAYERS {
             let ray = RayInput::new(start + direction * gone, direction, length - gone);
             let (slot, hit) = mover.cast_ray(&ray, f64::MIN_POSITIVE)?;

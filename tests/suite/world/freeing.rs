@@ -208,3 +208,14 @@ fn the_way_out_is_about_the_shortest_that_brute_force_finds() {
     }
     assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
 }
+
+#[test]
+fn the_middle_may_slide_along_a_face_on_its_way_out() {
+    let body = Aabb::new(vec2(-6.0, 0.0), vec2(6.0, 24.0));
+    let mut world = CollisionWorld::new();
+    world.insert("floor", Aabb::new(vec2(-13.0, -25.0), vec2(23.0, 7.0))).unwrap();
+    world.insert("beam", Aabb::new(vec2(-32.0, 14.0), vec2(0.0, 22.0))).unwrap();
+    world.insert("lintel", Aabb::new(vec2(7.0, 29.0), vec2(43.0, 35.0))).unwrap();
+    let moved = world.move_and_slide(&body, Vec2::ZERO, &Slide::up(Vec2::ZERO), Filter::all());
+    assert!(!moved.crushed && moved.translation.abs_diff_eq(Vec2::Y * 22.0, 0.6), "{moved:?}");
+}
