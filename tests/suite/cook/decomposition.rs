@@ -89,10 +89,12 @@ fn check<V: Vector3>(
     let rounding = 4.0 * V::Scalar::EPSILON.to_f64() * low.abs().max(high.abs()).max_element();
     let (random, tolerance) = (&mut seeded(1), concavity * (high - low).max_element() / 2.0);
     assert!(points.iter().all(|&point| contains_point(made, narrow(point))), "{case}");
-    let is_enclosed =
-        |point: DVec3| widen(closest_point(made, narrow(point))).distance(point) <= 4.0 * rounding;
+    let is_enclosed = |point: DVec3| {
+        distance(made, &Ball::new(narrow(point), V::Scalar::ZERO)).to_f64() <= 4.0 * rounding
+    };
     for _ in 0..300 {
-        assert!(is_enclosed(among(&random.pick(&rounded), 3, random)), "{case}");
+        let point = among(&random.pick(&rounded), 3, random);
+        assert!(is_enclosed(point), "{case}: {point} is left out");
         let point = among(points, 4, random);
         assert!(!is_closed || is_enclosed(point) || !is_inside(&rounded, point), "{case}: {point}");
     }

@@ -95,8 +95,13 @@ fn from_where_a_sweep_stopped_only_pushing_in_hits() {
         let motion = any_motion(case, random);
         match case.a.sweep(motion, &case.b) {
             Some(hit) if !case.a.intersects(&case.b) => {
-                let stopped = case.a.moved(case.space.round_vector(motion * hit.at));
+                let shift = case.space.round_vector(motion * hit.at);
+                let (stopped, ahead) = (case.a.moved(shift), -hit.normal.normalize());
+                // Rounding the ends of a flat cone turns it, which may draw its rim back by much more than that.
+                let shortfall =
+                    case.a.model.moved(shift).extent(ahead) - stopped.model.extent(ahead);
                 let rounding = case.rounding() + case.space.rounding() * motion.length() * hit.at;
+                let rounding = rounding + if shortfall > rounding { shortfall } else { 0.0 };
                 check_restart(&case.with_a(&stopped.recipe), hit.normal, rounding, random)
             }
             _ => Ok(()),

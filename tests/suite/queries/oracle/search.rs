@@ -128,16 +128,25 @@ pub fn least(
             visit(normal * normal.dot(a.direction + b.direction).signum(), &mut best);
         }
 
-        let sides =
-            [(a, b), (b, c), (c, a)].map_inline(|(p, q)| p.direction.distance_squared(q.direction));
+        // Halving would also be slow to find a narrow face between the ends of a long edge. So in a long search,
+        // every other cut is where the support point changes most.
+        let seeks_kink = splits > 2 * PATIENT_SPLITS && splits % 2 == 1;
+        let sides = [(a, b), (b, c), (c, a)].map_inline(|(p, q)| {
+            let turn = q.direction - p.direction;
+            turn.dot(if seeks_kink { q.support - p.support } else { turn })
+        });
         let [i, j, k] = match sides {
             [ab, bc, ca] if ab >= bc && ab >= ca => [i, j, k],
             [_, bc, ca] if bc >= ca => [j, k, i],
             _ => [k, i, j],
         };
-        let halfway = (corners[i as usize].direction + corners[j as usize].direction).normalize();
+        let (p, q) = (corners[i as usize], corners[j as usize]);
+        let edge = q.support - p.support;
+        let kink = edge.dot(p.direction) / edge.dot(p.direction - q.direction);
+        let share = if seeks_kink && kink > 0.0 && kink < 1.0 { kink } else { 0.5 };
+        let cut = p.direction.lerp(q.direction, share).normalize();
         let middle = corners.len() as u32;
-        corners.push(visit(halfway, &mut best));
+        corners.push(visit(cut, &mut best));
         for end in [i, j] {
             patches.push(patch([end, middle, if dim == 2 { middle } else { k }], &corners));
         }
