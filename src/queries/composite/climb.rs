@@ -147,7 +147,12 @@ impl<'a, W: Wide> Climb<'a, W> {
     #[inline(never)]
     fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
         let (best, exit) = (Cell::new(*self), Cell::new(self.exit));
-        let is_later = |pair: &Pair<W>| !pair.is_behind(&exit.get(), pair.slack());
+        // The slightest gain may lead on to a composite's next piece, and down a long slope from there.
+        let are_composites = shapes.iter().all(|shape| matches!(shape, ShapeView::Composite(_)));
+        let is_later = |pair: &Pair<W>| {
+            let gain = if are_composites { pair.own.tolerance(pair.other) } else { pair.slack() };
+            !pair.is_behind(&exit.get(), gain)
+        };
         let try_pair = |next: &Self| {
             let pair = next.pair(shapes);
             let ceiling = exit.get().distance - pair.own.tolerance(pair.other);
@@ -158,11 +163,14 @@ impl<'a, W: Wide> Climb<'a, W> {
         };
         let have_others =
             [0, 1].map_inline(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
-        if have_others == [true; 2] && exit.get().distance == self.exit.distance {
-            // Where a vertex meets a vertex, the way on may be between two new pieces.
-            let try_each =
-                |next: &Self| _ = next.for_each_neighbour(shapes, 1, &is_later, &try_pair);
-            self.for_each_neighbour(shapes, 0, &is_later, &try_each);
+        // Where a vertex meets a vertex, the way on may be between two new pieces.
+        for side in (0..2).filter(|&side| are_composites && have_others[side]) {
+            if exit.get().distance == self.exit.distance {
+                let try_each = |next: &Self| {
+                    _ = next.for_each_neighbour(shapes, 1 - side, &is_later, &try_pair)
+                };
+                self.for_each_neighbour(shapes, side, &is_later, &try_each);
+            }
         }
         let has_moved = exit.get().distance < self.exit.distance;
         *self = best.get();

@@ -349,13 +349,12 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// Returns whether none is.
     fn trust_nearest(&mut self) -> bool {
         let is_buried = match (self.shapes, self.nearest) {
-            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], _)
-                if self.cores_meet =>
-            {
-                false
-            }
             ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], Some(nearest))
-                if is_out_of_face(&self.pairs[nearest].other, self.pairs[nearest].at.normal) =>
+                if !self.cores_meet
+                    && is_out_of_face(
+                        &self.pairs[nearest].other,
+                        self.pairs[nearest].at.normal,
+                    ) =>
             {
                 false
             }

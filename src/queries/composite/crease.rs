@@ -137,7 +137,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         scans: &mut usize,
     ) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
-        let center = self.shapes[0].center();
+        // A face that is only touched counts with any margin, however the touch is rounded.
+        let (center, reach) =
+            (self.shapes[0].center(), self.reach + pair.own.tolerance(pair.other));
         let mut add = |normal: W| {
             let point = near + normal * pair.other.rise(near, normal);
             let is_listed = |old: &Separation<W>| {
@@ -151,8 +153,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             };
             if *scans < MAX_SCANS
                 && faces.len() < faces.inline_size()
-                && let Some(distance) =
-                    lower(f64::INFINITY, pair.own).filter(|&it| it <= self.reach)
+                && let Some(distance) = lower(f64::INFINITY, pair.own).filter(|&it| it <= reach)
                 && !faces.iter().any(is_listed)
             {
                 *scans += 1;

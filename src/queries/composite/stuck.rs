@@ -106,7 +106,6 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
                 let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
                 let may_be_crease = self.goal == Goal::Deepest
-                    && at.distance < deepest
                     && -at.distance < SHALLOW * self.shapes[1].bounds().size().max_element();
                 if deepest <= shown && !may_be_crease && pair.is_within_sibling(at, slack) {
                     continue;
@@ -159,8 +158,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             if self.pairs[index].status == Status::Crease
                 && self.pairs[index].at.distance < least - self.pair(index).slack()
             {
-                self.pairs[index].status = Status::Apart;
-                self.planes.retain(|real| *real != index);
+                self.withdraw(index);
             }
         }
         let known = self.planes().next().map_or(f64::INFINITY, |(_, at)| at.distance);
@@ -169,6 +167,17 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         for exit in touching.pairs.iter().filter(is_missing) {
             self.add_exit([touching.owns[exit.own], exit.other], exit.at, exit.status);
+        }
+    }
+
+    /// Takes back a contact, and restores those in its plane that it stood for.
+    fn withdraw(&mut self, index: usize) {
+        self.pairs[index].status = Status::Apart;
+        self.planes.retain(|real| *real != index);
+        for other in 0..self.pairs.len() {
+            if self.pairs[other].status == Status::Real && !self.planes.contains(&other) {
+                self.accept(other, Status::Real);
+            }
         }
     }
 
@@ -314,7 +323,11 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let depth = touching.map_or(0.0, |index| self.pair(index).probe_depth());
         // A tilted shape's tip is a little deeper in a corner than any face there shows.
         let spare = if self.ways_out().nth(1).is_some() { 1.0 + SHALLOW } else { 1.0 };
-        let stays = |offset: W| holds_deeply(solid, point + offset, depth);
+        // A facet may also pass out of the solid front first, and leave its own solid where it was.
+        let stays = |offset: W| {
+            holds_deeply(solid, point + offset, depth)
+                || offset != W::ZERO && holds_deeply(self.shapes[side], point - offset, depth)
+        };
         stays(W::ZERO)
             && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
             && stays(self.joint_move(0.0) * (-sign * spare))

@@ -1,7 +1,9 @@
 //! Bodies that start sunk in a floor still meet the walls and steps on it.
 
-use carom::glam::{Quat, Vec3, vec3};
+use carom::glam::{Quat, Vec2, Vec3, ivec2, vec3};
 use carom::prelude::*;
+use carom::shapes::Polygon;
+use std::f32::consts::FRAC_PI_2;
 
 /// The hits as a body moves along x: straight, and turning a little.
 fn hits(body: &Shape<Vec3>, length: f32, level: &Shape<Vec3>) -> [Option<SweepHit<Vec3>>; 2] {
@@ -39,4 +41,35 @@ fn a_step_stops_a_body_that_is_wholly_under_the_floor() {
         let hit = hit.unwrap();
         assert!((hit.fraction - 0.475).abs() < 1e-3 && hit.normal.x < -0.99, "{hit:?}");
     }
+}
+
+#[test]
+fn a_polygon_that_is_all_but_level_and_deep_in_a_surface_has_that_normal() {
+    let floor = Polyline::new(&Vec::from_iter((-8..=8).map(|x| Vec2::X * x as f32))).unwrap();
+    let corners = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)];
+    let square = Polygon::new(&corners.map(|(x, y)| ivec2(x, y).as_vec2() * 0.5)).unwrap();
+    for step in 0..2000 {
+        let (tilt, x) = ((step % 100 - 50) as f32 * 0.001, (step / 100) as f32 * 0.05 + 1.0);
+        let turned = Posed::new(&square, Pose::from_angle(Vec2::X * x, FRAC_PI_2 + tilt));
+        let body =
+            Posed::new(&turned, Pose::from_translation(Vec2::Y * (-0.3 - turned.aabb().min.y)));
+        let found = contact_within(&body, &floor, 0.01).unwrap();
+        assert!(found.normal.abs_diff_eq(Vec2::Y, 1e-4), "{tilt} at {x}: {found:?}");
+        assert!((found.depth - 0.3).abs() < 1e-5, "{tilt} at {x}: {found:?}");
+    }
+}
+
+#[test]
+fn a_hull_whose_nose_is_under_the_floor_meets_the_wall_with_an_edge() {
+    // The edge from the nose comes up through the floor just beside a vertex of the wall's foot.
+    let nose = vec3(0.0, -0.01, 0.002);
+    let body = [nose, vec3(-1.0, 1.0, -0.34), vec3(-2.0, 1.0, 0.5), vec3(-3.0, 1.0, 0.0)];
+    let body = ConvexHull::from_points(&body).unwrap();
+    let floor = [vec3(-9.0, 0.0, 0.0), vec3(4.0, 0.0, 9.0), vec3(4.0, 0.0, -9.0)];
+    let wall = [-1.0, 0.0, 1.0].map(|z| [vec3(4.0, 0.0, z), vec3(4.0, 1.0, z)]);
+    let triangles = [[0, 1, 2], [3, 4, 5], [4, 5, 6], [5, 6, 8], [5, 7, 8]];
+    let level = TriMesh::new(&[&floor, wall.as_flattened()].concat(), &triangles).unwrap();
+    let hit = sweep(&body, Vec3::X * 8.0, &level).unwrap();
+    assert!((hit.fraction * 8.0 - (4.0 + 0.01 / 1.01)).abs() < 1e-5, "{hit:?}");
+    assert_eq!(hit.normal, -Vec3::X);
 }

@@ -299,6 +299,16 @@ const HARD_SEEDS: &[u64] = &[
     3_301_321_329,
     // A segment beside tiles that are stretched 10¹⁹ times one way.
     2_403_004,
+    // Faces in creases, which must be as deep with any margin and for any query.
+    5_000_102_523,
+    5_001_321_425,
+    5_009_202_521,
+    5_006_810_910, // A flat cone that rounding turns.
+    // A vertex on a long segment, where a whole arc of directions ties.
+    5_001_331_214,
+    2_304_830_614,
+    2_404_630_612,
+    2_802_330_612,
 ];
 
 /// A broken rule, and the values that show it.

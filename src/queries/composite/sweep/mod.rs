@@ -14,7 +14,7 @@ use super::midphase::{Candidate, ahead, for_each_candidate, for_each_pair};
 use super::pair::Pair;
 use super::placed::with_placed;
 use super::solid::encloses_by_mesh;
-use crate::math::tolerance::{GRAZE_ERRORS, SLIDING_SINE, TOUCHING};
+use crate::math::tolerance::{FACING_COSINE, GRAZE_ERRORS, SLIDING_SINE, TOUCHING};
 use crate::math::{Wide, min};
 use crate::queries::convex::{CastInput, NoHit, Separation, TimeOfImpact};
 use crate::queries::with_parts::WithParts;
@@ -275,14 +275,6 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             Separation { distance: impact.distance, normal: impact.normal, point: impact.point };
         let impact =
             TimeOfImpact { distance: 0.0, point: pair.touch_on_face(&start).point, ..impact };
-        let mut last_resort = impact.normal;
-        if let Some(lift) = self.lift {
-            // A sunk shape meets edges that it would pass over, so it goes by what it would meet if lifted.
-            let lifted =
-                self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, f64::INFINITY)?;
-            last_resort =
-                Some(lifted.normal).filter(|&normal| !pair.faces_away(normal, lifted.point))?;
-        }
         let facing = |side: usize, sign: f64| {
             let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
             let against = |front: W| front * -1f64.copysign(front.dot(direction)) + W::ZERO;
@@ -295,15 +287,28 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             };
             (normal.dot(direction) < -SLIDING_SINE).then_some(normal)
         };
+        let (face, mut last_resort) = (facing(1, 1.0), impact.normal);
+        let is_wall = |lift: W| {
+            face.is_some_and(|face| face.dot(lift) < FACING_COSINE * lift.length())
+                && pair.other.rise(impact.point, lift / lift.length()) > lift.length()
+        };
+        if let Some(lift) = self.lift.filter(|&lift| !is_wall(lift)) {
+            // A sunk shape meets edges that it would pass over, so it goes by what it would meet if lifted.
+            let lifted =
+                self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, f64::INFINITY)?;
+            last_resort =
+                Some(lifted.normal).filter(|&normal| !pair.faces_away(normal, lifted.point))?;
+        }
         let separates = |normal: W| {
             let slack = pair.slack() + self.error_at(impact.travelled);
             pair.own.gap_along(pair.other, normal, impact.point) + moved.dot(normal) >= -slack
         };
-        match (facing(0, -1.0).filter(|&it| separates(it) && is_active(it)), facing(1, 1.0)) {
-            (Some(normal), _) => hit(TimeOfImpact { normal, ..impact }, Source::ActiveFeature),
-            (_, Some(normal)) => hit(TimeOfImpact { normal, ..impact }, Source::Face),
-            _ => hit(TimeOfImpact { normal: last_resort, ..impact }, Source::InternalEdge),
-        }
+        let (normal, source) = match (facing(0, -1.0).filter(|&it| separates(it)), face) {
+            (Some(normal), _) if is_active(normal) => (normal, Source::ActiveFeature),
+            (_, Some(normal)) | (Some(normal), None) => (normal, Source::Face),
+            (None, None) => (last_resort, Source::InternalEdge),
+        };
+        hit(TimeOfImpact { normal, ..impact }, source)
     }
 }
 

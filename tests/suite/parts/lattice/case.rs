@@ -21,6 +21,9 @@ pub struct Case {
     pub motion: DVec3,
 }
 
+/// A picture of `a`, its offset and its motion, and a picture of `b`.
+pub type Known = (&'static str, [f64; 3], [f64; 3], &'static str);
+
 impl Case {
     /// Two solids near each other, a whole number of cells apart on most axes.
     pub fn random(random: &mut Random, dim: usize) -> Self {
@@ -34,6 +37,15 @@ impl Case {
             f64::from(cells) + random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.25, 0.5, -0.25])
         });
         Self { a, b, offset, motion: DVec3::ZERO }
+    }
+
+    /// One of some cases that longer runs found faults with, unless it needs more dimensions.
+    pub fn known(random: &mut Random, dim: usize, cases: &[Known]) -> Option<Self> {
+        let (a, offset, motion, b) = random.pick(cases);
+        let [a, b] = [a, b].map(|picture| Solid::drawn(dim, picture));
+        let is_flat =
+            a.pairs(&b).all(|(a, b)| a.z == 0 && b.z == 0) && offset[2] == 0.0 && motion[2] == 0.0;
+        (dim == 3 || is_flat).then_some(Self { a, b, offset: offset.into(), motion: motion.into() })
     }
 
     /// See [`Solid::gap`].

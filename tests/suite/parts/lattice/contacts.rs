@@ -1,6 +1,6 @@
 //! Depths and normals, against the shortest move that separates two solids.
 
-use super::case::{Case, TOLERANCE, check_cases, require};
+use super::case::{Case, Known, Shapes, TOLERANCE, Verdict, check_cases, require};
 use super::solid::{between, on_axes, under};
 use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3};
@@ -92,9 +92,23 @@ fn a_deep_overlap_is_not_shallow() {
         case.offset += on_axes(dim, |_| random.pick(&[0.0, 0.0, -NUDGE, NUDGE]));
         is_deep.then_some(case)
     };
-    check_cases(6, 1200, deep, |case, shapes| {
-        let ([least, _], found) = (depth_range(case), shapes.contact());
-        let is_deep = |(depth, _)| depth > DEEP_SHARE * least - TOLERANCE;
-        require(found.is_some_and(is_deep), least.., found)
-    });
+    check_cases(6, 1200, deep, check_deep);
+}
+
+#[test]
+fn nor_is_it_where_faces_nearly_coincide_or_hook_each_other() {
+    const CASES: &[Known] = &[
+        ("#/./#", [NUDGE, NUDGE - 1.0, 0.0], [0.0; 3], "#./.#"),
+        ("#/#", [1.0 - NUDGE, 1.0 - NUDGE, 0.0], [0.0; 3], "##./.##/#.."),
+        ("#/#", [1.25 - NUDGE, 1.5 - NUDGE, 0.0], [0.0; 3], ".##./##.#/#.##/.##./##.#"),
+    ];
+    check_cases(11, 400, |random, dim| Case::known(random, dim, CASES), check_deep);
+}
+
+fn check_deep(case: &Case, shapes: &dyn Shapes) -> Verdict {
+    let ([least, _], found) = (depth_range(case), shapes.contact());
+    // Solids that hook each other may have a long way out, though no two of their cells overlap by much.
+    let is_local_depth = |depth: f64| depth > f64::max(-case.gap(), 0.5) - TOLERANCE;
+    let is_deep = |(depth, _)| depth > DEEP_SHARE * least - TOLERANCE || is_local_depth(depth);
+    require(found.is_some_and(is_deep), least.., found)
 }

@@ -42,6 +42,18 @@ impl Solid {
         solid
     }
 
+    /// The solid that is displayed as `picture`.
+    pub fn drawn(dim: usize, picture: &str) -> Self {
+        let mut cells = Vec::new();
+        for (layer, z) in picture.split(" | ").zip(0..) {
+            for (row, y) in layer.rsplit('/').zip(0..) {
+                let marks = row.chars().zip(0..).filter(|mark| mark.0 == '#');
+                cells.extend(marks.map(|(_, x)| IVec3::new(x, y, z)));
+            }
+        }
+        Self { dim, cells }
+    }
+
     pub fn has(&self, cell: IVec3) -> bool {
         self.cells.contains(&cell)
     }

@@ -1,6 +1,6 @@
 //! A sweep stops where the insides would begin to meet, and nowhere else.
 
-use super::case::{Case, Shapes, TOLERANCE, Verdict, check_cases, require};
+use super::case::{Case, Known, Shapes, TOLERANCE, Verdict, check_cases, require};
 use super::solid::{Solid, between, on_axes};
 use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3};
@@ -65,6 +65,15 @@ fn along_a_diagonal() {
         moving(random, dim, step)
     };
     check_cases(8, 2000, draw, check);
+}
+
+#[test]
+fn out_of_a_notch_and_into_its_side() {
+    const CASES: &[Known] = &[
+        ("#. | ##", [0.0; 3], [-1.5, 0.0, -1.5], ".#/.#"),
+        ("##/#.", [0.0; 3], [-1.5, -1.5, 0.0], ".#"),
+    ];
+    check_cases(12, 400, |random, dim| Case::known(random, dim, CASES), check);
 }
 
 #[test]
