@@ -9,6 +9,8 @@
 /// Shapes nearer than this fraction of their coordinates touch. It is more than the solvers' own
 /// rounding, so shapes that were placed to touch do.
 pub(crate) const TOUCHING: f64 = 16.0 * f64::EPSILON;
+/// A little more, so that a ray starts inside a shape wherever a point is, however each test rounds.
+pub(crate) const RAY_TOUCHING: f64 = 1.25 * TOUCHING;
 /// Nearer than this fraction of their coordinates, the line between two closest points has lost
 /// half of its digits, and is no use as a normal.
 pub(crate) const NEAR_CONTACT: f64 = 1.0 / (1u64 << 26) as f64;

@@ -131,9 +131,11 @@ pub(super) fn search<W: Wide>(
         // The normal is a little off the line between the closest points. A round core hides that best.
         let size = |core: &Core<W>| core.bounds().size().max_element();
         let is_rounder = b.is_curved() && (!a.is_curved() || size(b) > size(a));
-        let slip = if is_rounder { nearest - normal * clearance } else { W::ZERO };
-
-        point = simplex.point_on_b().0 + slip;
+        point = if is_rounder {
+            simplex.point_on_a() - normal * clearance
+        } else {
+            simplex.point_on_b().0
+        };
     }
     let found = Separation { distance: max(clearance - doubt, 0.0), normal, point };
     Some(if is_exact { Outcome::Exact(found) } else { Outcome::Apart(found) })

@@ -187,7 +187,9 @@ pub(super) fn cast<W: Wide>(
     let sinks = |apex: W, share: f64| {
         let size = first.face_size(apex);
         let volume = normal.dot(apex - first.0[0].at).abs();
-        margin * volume > 4.0 * THIN_SHAPE * error * size * max(normal.dot(way), size * share)
+        // The weights add up to the portal's width, but rounding may leave none of that in a portal seen edge on.
+        let width = max(normal.dot(way), margin);
+        margin * volume > 4.0 * THIN_SHAPE * error * size * max(width, size * share)
     };
     let is_clear = (found.distance > max(path.slack, tolerance * (NEAR_CONTACT / TOUCHING)))
         & (approach > SLIDING_SINE)

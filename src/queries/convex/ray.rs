@@ -8,7 +8,7 @@ use super::dispatch::{signed_distance, touches};
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
 use super::simplex::{Simplex, triangle_normal};
-use crate::math::tolerance::TOUCHING;
+use crate::math::tolerance::{RAY_TOUCHING, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Plane, RayInput};
 
@@ -91,7 +91,7 @@ fn entry<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Option<RayOutput
 #[inline(always)]
 fn closed_form<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Entry<W> {
     let ConvexProxy { core, radius } = proxy;
-    let tolerance = TOUCHING * (ray.origin.max_abs() + (core.max_abs() + radius));
+    let tolerance = RAY_TOUCHING * (ray.origin.max_abs() + (core.max_abs() + radius));
     match core {
         Core::Point(center) => ray_entry::ball(ray, *center, *radius, tolerance),
         Core::Segment(ends) if *radius > 0.0 => ray_entry::capsule(ray, *ends, *radius, tolerance),

@@ -199,6 +199,16 @@ impl<W: Wide> Simplex<W> {
 
     /// The witness point on `b`, and by how much the worst barycentric weight was out of range.
     pub fn point_on_b(&self) -> (W, f64) {
+        self.blend(|vertex| vertex.on_b)
+    }
+
+    pub fn point_on_a(&self) -> W {
+        self.blend(|vertex| vertex.at + vertex.on_b).0
+    }
+
+    /// The vertices' points, weighted as for the simplex's nearest point.
+    #[inline(always)]
+    fn blend(&self, point_of: impl Fn(&Vertex<W>) -> W) -> (W, f64) {
         let [first, rest @ ..] = &self.vertices;
         let rest = &rest[..self.len - 1];
         // Gram-Schmidt and back substitution leave a small residual even in a sliver.
@@ -218,10 +228,10 @@ impl<W: Wide> Simplex<W> {
             let weight = if exact.is_finite() { max(exact, 0.0) } else { 0.0 };
             raised = max(-exact, raised);
             target -= edge * weight;
-            point += (vertex.on_b - first.on_b) * weight;
+            point += (point_of(vertex) - point_of(first)) * weight;
             total += weight;
         }
-        (first.on_b + point / max(total, 1.0), max(total - 1.0, raised))
+        (point_of(first) + point / max(total, 1.0), max(total - 1.0, raised))
     }
 }
 
