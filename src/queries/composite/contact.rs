@@ -160,12 +160,13 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             return self.find();
         }
         let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
+        let has_margin = !self.pairs.is_empty() && self.reach > self.pair(0).slack();
         if is_stuck
             || !is_outside
+            || has_margin && self.has_doubtful_crease()
             || self.is_submerged
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
-            let has_margin = !self.pairs.is_empty() && self.reach > self.pair(0).slack();
             if has_margin {
                 self.adopt_exits()
             } else {

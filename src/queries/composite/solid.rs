@@ -38,7 +38,7 @@ pub(crate) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) 
     (0..1 << W::DIM).all(|octant| holds(shape, point + way(octant) * depth))
 }
 
-/// A piece of `shape` whose centre is inside a solid mesh of `solid`, and that `is_wanted`.
+/// A piece of `shape` whose centre is inside a solid mesh of `solid`, and a point of it that `is_wanted`.
 #[inline(never)]
 pub(crate) fn buried_piece<'a, W: Wide>(
     shape: &ShapeView<'a, W>,
@@ -58,11 +58,14 @@ pub(crate) fn buried_piece<'a, W: Wide>(
     let mut found = None;
     for_each_piece(shape, &PartSearch::BestFirst(&rank), 0.0, &mut |piece| {
         let center = piece.inner_point();
-        if !(encloses_by_mesh(solid, center) && is_wanted(center)) {
-            return 0.0;
+        // A thin piece's middle may be just under a notch in the surface, and the rest of it deep.
+        let ways = if piece.solid_facet().is_none() { W::SIGNED_AXES } else { &[] };
+        let off_center = ways.iter().filter_map(|&way| Some((center + piece.support(way)?) * 0.5));
+        if encloses_by_mesh(solid, center) {
+            let points = [center].into_iter().chain(off_center);
+            found = { points }.find(|&point| is_wanted(point)).map(|point| (*piece, point));
         }
-        found = Some((*piece, center));
-        STOP
+        if found.is_some() { STOP } else { 0.0 }
     });
     found
 }

@@ -113,6 +113,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 if at.distance < -PROBE_WELDS * slack
                     || pair.may_cross()
                     || pair.overlaps(at.point, W::ZERO, slack)
+                    // From a corner of the contact, the way in may be too narrow to find.
+                    || at.distance < -pair.own.tolerance(pair.other)
+                        && pair.overlaps(pair.touch_on_face(at).point, W::ZERO, slack)
                 {
                     (self.pairs[index].status, is_any) = (Status::Stuck, true);
                 }
@@ -142,6 +145,15 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 sunk.unwrap_or(if at.distance >= -pair.slack() { on_face } else { at });
             self.accept(first, Status::Exit);
         }
+    }
+
+    /// Whether a face was measured against a piece that only the margin brought in.
+    pub fn has_doubtful_crease(&self) -> bool {
+        let is_doubtful = |index: usize| {
+            let (PairContact { status, at, .. }, pair) = (&self.pairs[index], self.pair(index));
+            *status == Status::Crease && at.distance < 0.0 && !pair.own.touches(pair.other)
+        };
+        !self.creases.is_empty() && (0..self.pairs.len()).any(is_doubtful)
     }
 
     /// Takes the ways out that are found with no margin, so that the depth is the same for every margin.
@@ -174,6 +186,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     fn withdraw(&mut self, index: usize) {
         self.pairs[index].status = Status::Apart;
         self.planes.retain(|real| *real != index);
+        let Separation { point, normal, .. } = self.pairs[index].at;
+        self.creases.retain(|crease| (crease.point, crease.normal) != (point, normal));
         for other in 0..self.pairs.len() {
             if self.pairs[other].status == Status::Real && !self.planes.contains(&other) {
                 self.accept(other, Status::Real);
@@ -306,6 +320,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     [1.0, 0.5, 0.25, 0.75].map_inline(|share| start + (tip - start) * share)
                 {
                     if encloses_by_mesh(self.shapes[1 - side], point)
+                        && holds_deeply(self.shapes[1 - side], point, pair.probe_depth())
                         && self.stays_buried(side, point)
                     {
                         return Some((side, *piece, point));

@@ -3,9 +3,9 @@
 //! Only children with flat faces count. Each is grown a little, and the others are cut away from
 //! its faces. What is left is the *skin*, which lies just outside the union and has no seams.
 
-use crate::math::tolerance::INSIDE_PROBE;
-use crate::math::{Aabb, Wide, min};
-use crate::queries::convex;
+use crate::math::tolerance::{INSIDE_PROBE, TOUCHING};
+use crate::math::{Aabb, Wide, max, min};
+use crate::queries::convex::{self, separation_along_axis};
 use crate::shapes::{
     Composite, CompoundView, ConvexProxy, Flat, MeshView, Plane, ShapeView, with_faces,
 };
@@ -55,8 +55,16 @@ impl<W: Wide> Union<W> {
     pub fn contains(&self, inner: &ConvexProxy<W>) -> bool {
         let point = inner.core.support(W::AXES[0]);
         let holds = |block: &Block<W>| block.planes.iter().all(|plane| plane.height(point) <= 0.0);
-        self.blocks.iter().any(holds)
-            && !self.any_skin(&|skin| skin.proxies().any(|piece| convex::touches(inner, &piece)))
+        // The solver may take a speck of skin for touching a face that it is just clear of.
+        let is_clear_of_a_face = |piece: &ConvexProxy<W>| {
+            let (tolerance, mut gap) = (TOUCHING * (inner.max_abs() + piece.max_abs()), 0.0);
+            inner.core.for_each_face_normal(&mut |normal| {
+                gap = max(separation_along_axis(&piece.core, &inner.core, normal), gap);
+            });
+            gap > inner.radius + tolerance
+        };
+        let touches = |piece| convex::touches(inner, &piece) && !is_clear_of_a_face(&piece);
+        self.blocks.iter().any(holds) && !self.any_skin(&|skin| skin.proxies().any(touches))
     }
 
     /// Whether the solid `inner`, whose facets are all in the compound, holds anything else.

@@ -1,7 +1,8 @@
 //! Small scenes of flush, touching and abutting geometry, each with the answer that it must have.
 
-use crate::parts::scenes::tiles;
-use carom::glam::{Vec2, Vec3, vec2, vec3};
+use crate::parts::scenes::{cells, tiles};
+use crate::support::random::Random;
+use carom::glam::{Quat, Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::Polygon;
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -201,4 +202,28 @@ fn sunk_box_slides_over_compound_seam() {
 fn compound_seam_gives_no_normal() {
     let post = Aabb::new(vec2(-0.1, -0.2), vec2(0.1, 0.8));
     assert_contact(contact(&post, &two_slabs()), 0.2, Vec2::Y);
+}
+
+#[test]
+fn a_ball_that_is_leaving_an_edge_does_so_on_tiles_as_on_a_box() {
+    let ball = Ball::new(vec3(5.288_875_6, -0.375_811_58, 1.548_778_7), 0.485_235_12);
+    let motion = vec3(-4.278_149_6, -3.275_614_7, -0.586_331_1);
+    assert_eq!(sweep(&ball, motion, &Aabb::new(Vec3::ZERO, vec3(5.0, 1.0, 3.0))), None);
+    assert_eq!(sweep(&ball, motion, &tiles::<Vec3>(cells::<Vec3>([5, 1, 3]))), None);
+}
+
+#[test]
+fn voxels_whose_corner_is_a_rounding_above_a_vertex_have_the_floors_normal() {
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (0.0, 0.0)];
+    let fan = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]];
+    let floor =
+        TriMesh::new(&corners.map(|(x, z)| vec3(x * 4.0 - 2.0, 0.0, z * 4.0 + 2.0)), &fan).unwrap();
+    let (voxels, random) = (tiles::<Vec3>(cells::<Vec3>([2, 2, 2])), &mut Random(1));
+    for _ in 0..200 {
+        let upright = Quat::from_rotation_arc(Vec3::ONE.normalize(), Vec3::Y);
+        let turn = Quat::from_scaled_axis(random.point(0.25)) * upright;
+        let body = Posed::new(&voxels, Pose::from_quat(vec3(-2.0, 5e-17, 2.0), turn));
+        let found = contact_within(&body, &floor, 0.01).unwrap();
+        assert!(found.normal.abs_diff_eq(Vec3::Y, 1e-4), "{turn}: {found:?}");
+    }
 }

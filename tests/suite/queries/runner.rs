@@ -303,6 +303,11 @@ const HARD_SEEDS: &[u64] = &[
     5_000_102_523,
     5_001_321_425,
     5_009_202_521,
+    6_000_112_625,
+    6_021_922_225, // A buried segment whose middle is at a notch.
+    6_016_711_906, // A triangle that cuts a corner off a mesh along its edges.
+    6_000_331_316, // A warm start that ends in a sliver.
+    6_160_821_301, // A ray that starts at the very limit of touching.
     5_006_810_910, // A flat cone that rounding turns.
     // A vertex on a long segment, where a whole arc of directions ties.
     5_001_331_214,

@@ -8,6 +8,7 @@ use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SHALLOW, SLIDING_SINE,
 use crate::math::{Wide, clamp, min};
 use crate::queries::composite::contact::{Contacts, Goal, Status};
 use crate::queries::composite::internal_edges::{front_of, outward};
+use crate::queries::composite::leaf;
 use crate::queries::composite::pair::Pair;
 use crate::queries::composite::solid::{encloses_by_mesh, holds, holds_deeply};
 use crate::queries::convex::{self, Separation, TimeOfImpact};
@@ -64,10 +65,20 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         }
         let at = |index: usize| contacts.pairs[index].at;
         let approach = |index: usize| -at(index).normal.dot(self.cast.direction);
+        // A round shape that heads slightly into an edge may go no deeper than rounding before it is past.
+        let grazes = |index: usize| {
+            let Pair { own, other, .. } = contacts.pair(index);
+            approach(index) < LEVEL_SINE
+                && contacts.pairs[index].status == Status::Real
+                && own.convex().is_some_and(|it| it.radius > 0.0)
+                && leaf::sweep(&own.view(), self.cast, &other.view())
+                    .is_some_and(|it| it.graze.is_some())
+        };
         // A mere touch may be at a vertex, where another normal lets the shape by, so it is left to the sweep.
         let blocks = |&index: &usize| {
             at(index).distance < -self.position_error
                 && !self.is_behind_support(&contacts.pair(index))
+                && !grazes(index)
         };
         let first = opposing
             .into_iter()

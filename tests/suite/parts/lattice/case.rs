@@ -99,7 +99,7 @@ fn place<V: Lattice>([a, b]: &[Form; 2], offset: DVec3, turn: Option<u64>) -> Bo
             turn: Pose::IDENTITY,
         });
     };
-    let turn = V::turned(&mut seeded(seed), V::ZERO);
+    let turn = V::turned(&mut Random(seed), V::ZERO);
     Box::new(Placed { a: posed(&a.shape(), turn * offset), b: posed(&b.shape(), turn), turn })
 }
 
@@ -136,6 +136,20 @@ impl<V: Vector> Shapes for Placed<V> {
         let motion = self.turn.transform_vector(vector(|axis| motion[axis]));
         sweep(&self.a, motion, &self.b).map(|hit| self.answer(hit.fraction, hit.normal))
     }
+}
+
+/// Skins of the solid in `picture` on a compound of `boxes`, under a turn whose rounding once gave a fault.
+pub fn skins_on_boxes(
+    picture: &str,
+    offset: DVec3,
+    boxes: &[[[i32; 3]; 2]],
+    turn: u64,
+) -> impl Iterator<Item = Box<dyn Shapes>> {
+    let (solid, mut random) = (Solid::drawn(3, picture), Random(1));
+    let compound = Form::Compound(boxes.iter().map(|ends| ends.map(IVec3::from)).collect());
+    let skins = std::iter::repeat_with(move || Form::random(&mut random, &solid))
+        .filter(|form| matches!(form, Form::Skin(_)));
+    skins.take(24).map(move |skin| place::<DVec3>(&[skin, compound.clone()], offset, Some(turn)))
 }
 
 /// What went wrong, if anything.

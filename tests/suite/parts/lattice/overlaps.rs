@@ -1,6 +1,6 @@
 //! The queries that answer yes or no, and mass.
 
-use super::case::{Case, TOLERANCE, check_cases, require};
+use super::case::{Case, TOLERANCE, check_cases, require, skins_on_boxes};
 use super::solid::{Solid, on_axes, under};
 use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3};
@@ -38,6 +38,21 @@ fn a_solid_contains_what_its_cells_cover() {
         let (wanted, found) = (is_covered(case), shapes.contains());
         require(found == wanted, wanted, found)
     });
+}
+
+#[test]
+fn it_does_so_on_the_rim_of_a_hole_where_many_boxes_meet() {
+    #[rustfmt::skip]
+    let boxes = [
+        [[0, 0, 0], [1, 1, 2]], [[2, 0, 0], [3, 2, 1]], [[0, 1, 0], [1, 3, 1]], [[1, 2, 0], [3, 3, 2]],
+        [[1, 0, 1], [2, 1, 3]], [[2, 0, 1], [3, 2, 2]], [[0, 1, 1], [2, 2, 3]], [[0, 2, 1], [1, 3, 3]],
+        [[0, 0, 2], [1, 1, 3]], [[2, 0, 2], [3, 1, 3]], [[1, 2, 2], [2, 3, 3]], [[2, 2, 2], [3, 3, 3]],
+    ];
+    let offset = DVec3::new(0.0, 0.5, 0.5);
+    assert!(
+        skins_on_boxes("#/# | #/#", offset, &boxes, 6_405_240_558_665_650_412)
+            .all(|it| it.contains())
+    );
 }
 
 #[test]

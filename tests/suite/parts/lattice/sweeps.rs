@@ -1,6 +1,6 @@
 //! A sweep stops where the insides would begin to meet, and nowhere else.
 
-use super::case::{Case, Known, Shapes, TOLERANCE, Verdict, check_cases, require};
+use super::case::{Case, Known, Shapes, TOLERANCE, Verdict, check_cases, require, skins_on_boxes};
 use super::solid::{Solid, between, on_axes};
 use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3};
@@ -74,6 +74,15 @@ fn out_of_a_notch_and_into_its_side() {
         ("##/#.", [0.0; 3], [-1.5, -1.5, 0.0], ".#"),
     ];
     check_cases(12, 400, |random, dim| Case::known(random, dim, CASES), check);
+}
+
+#[test]
+fn past_a_face_that_it_is_flush_with() {
+    let (offset, boxes) =
+        (DVec3::new(-2.0, 0.0, 1.25), [[[0, 0, 0], [1, 1, 1]], [[1, 0, 0], [2, 1, 2]]]);
+    for shapes in skins_on_boxes("## | .# | #.", offset, &boxes, 12_174_617_621_162_610_425) {
+        assert_eq!(shapes.sweep(DVec3::new(0.0, 4.0, -4.0)), None);
+    }
 }
 
 #[test]
