@@ -14,7 +14,6 @@ use common::{Camera, Color, GREY, Outcome, PAPER, Picture, obj, picture_path};
 use std::f32::consts::TAU;
 use std::fmt::Write;
 use std::ops::ControlFlow;
-
 use std::process::ExitCode;
 use std::time::Instant;
 

@@ -10,7 +10,6 @@ use carom::glam::{Quat, Vec3, vec3};
 use carom::prelude::*;
 use carom::shapes::{Cone, Cylinder};
 use common::{BLUE, Camera, Color, GREEN, GREY, ORANGE, Outcome, PAPER, PURPLE, Picture, RED, obj};
-
 use std::process::ExitCode;
 use std::time::Instant;
 

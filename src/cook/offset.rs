@@ -54,7 +54,6 @@ pub fn offset<V: Vector2>(
     if -distance >= reach {
         return Ok(Vec::new());
     }
-
     let reach = (reach + max(distance, 0.0)) * (1.0 + ARC_OVERSHOOT);
     check_finite("the grown polygons' reach", V::Scalar::from_f64(reach))?;
     let lattice = Lattice::new::<V::Scalar>(reach);

@@ -9,7 +9,7 @@
 /// Shapes nearer than this fraction of their coordinates touch. It is more than the solvers' own
 /// rounding, so shapes that were placed to touch do.
 pub(crate) const TOUCHING: f64 = 16.0 * f64::EPSILON;
-/// A little more, so that a ray starts inside a shape wherever a point is, however each test rounds.
+/// A little more, for the closed forms of rays. However each rounds, one then starts inside wherever `contains_point` holds.
 pub(crate) const RAY_TOUCHING: f64 = 1.25 * TOUCHING;
 /// Nearer than this fraction of their coordinates, the line between two closest points has lost
 /// half of its digits, and is no use as a normal.

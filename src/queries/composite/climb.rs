@@ -4,13 +4,13 @@
 //! for longer, until it ends at a point that is exposed on both shapes.
 
 use super::exit::{exit_along, exit_below};
-use super::internal_edges::{inside_face, outward};
+use super::internal_edges::{front_of, inside_face, is_parallel, outward};
 use super::leaf;
 use super::midphase::{any_around, for_each_piece, near};
 use super::pair::Pair;
 use super::solid::holds;
 use crate::math::tolerance::{
-    FACING_COSINE, PROBE_WELDS, SAME_SURFACE, SLIDING_SINE, WITNESS_ERROR,
+    FACING_COSINE, PROBE_WELDS, SAME_SURFACE, SLIDING_SINE, TURNED_COSINE, WITNESS_ERROR,
 };
 use crate::math::{MapInline, Wide, min};
 use crate::queries::convex::Separation;
@@ -98,6 +98,9 @@ impl<'a, W: Wide> Climb<'a, W> {
                 return Step::Lost;
             }
         }
+        if self.face == Some(0) && self.level_with_floor(shapes) {
+            return Step::Deeper;
+        }
         // The edge of a convex piece's face does not have that face's normal alone, so there it is no contact.
         let is_off_face = |face: usize| {
             self.pieces[face].facet().is_none()
@@ -118,6 +121,25 @@ impl<'a, W: Wide> Climb<'a, W> {
         };
         let has_left_face = self.face.take().is_some();
         if has_left_face || self.pass_through(shapes, covered) { Step::Deeper } else { Step::Lost }
+    }
+
+    /// A face that is all but level with a floor may part from it at a seam, which does not have the face's normal.
+    /// This then starts again along the floor's.
+    fn level_with_floor(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
+        let (pair, normal) = (self.pair(shapes), self.exit.normal);
+        let exit = front_of(pair.other)
+            .filter(|&front| {
+                front.dot(normal).abs() >= TURNED_COSINE && !is_parallel(normal, front)
+            })
+            .filter(|_| !pair.is_active(&self.exit))
+            .and_then(|front| {
+                exit_along(
+                    &pair,
+                    front * 1f64.copysign(front.dot(normal)) + W::ZERO,
+                    self.exit.point,
+                )
+            });
+        exit.map(|exit| (self.exit, self.face) = (exit, Some(1))).is_some()
     }
 
     /// The pieces' separation just after they have parted.
@@ -164,13 +186,13 @@ impl<'a, W: Wide> Climb<'a, W> {
         let have_others =
             [0, 1].map_inline(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
         // Where a vertex meets a vertex, the way on may be between two new pieces.
-        for side in (0..2).filter(|&side| are_composites && have_others[side]) {
-            if exit.get().distance == self.exit.distance {
-                let try_each = |next: &Self| {
-                    _ = next.for_each_neighbour(shapes, 1 - side, &is_later, &try_pair)
-                };
-                self.for_each_neighbour(shapes, side, &is_later, &try_each);
-            }
+        if are_composites
+            && exit.get().distance == self.exit.distance
+            && let Some(side) = (0..2).find(|&side| have_others[side])
+        {
+            let try_each =
+                |next: &Self| _ = next.for_each_neighbour(shapes, 1 - side, &is_later, &try_pair);
+            self.for_each_neighbour(shapes, side, &is_later, &try_each);
         }
         let has_moved = exit.get().distance < self.exit.distance;
         *self = best.get();

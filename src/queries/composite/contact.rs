@@ -152,6 +152,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             && (!is_outside
                 || is_sunk
                 || self.is_submerged
+                || self.has_submerged_pair()
                 || is_unexplained(self)
                 || self.mark_stuck())
         {
@@ -176,6 +177,14 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         }
 
         self.drop_hidden();
+    }
+
+    /// A search for the deepest contact judges few pairs, so it may not have seen a composite's thin piece.
+    fn has_submerged_pair(&self) -> bool {
+        let is_submerged = |index: usize| {
+            self.pairs[index].touches() && self.pair(index).is_submerged(&self.pairs[index].at)
+        };
+        matches!(self.shapes[0], ShapeView::Composite(_)) && (0..self.pairs.len()).any(is_submerged)
     }
 
     /// Contacts on faces come cheaply, and their planes spare solving many of the other pairs.

@@ -280,7 +280,8 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             let face = Separation { normal, ..*at };
             if !contacts.is_hidden(index, normal)
                 && let Some(footprint) = self.footprint(*own, &face)
-                && pair.is_active(&face)
+                // With the new normal, the point would be just off the first piece, and so miss a seam there.
+                && pair.is_active_after(&face, face.point_on_a() - at.point_on_a())
                 && !(pair.own.solid_facet().is_some() && pair.faces_away(normal, at.point))
             {
                 self.add_clipped(&[index], &footprint, &footprint.lowest);

@@ -1,6 +1,6 @@
 //! A point against a mesh.
 
-use crate::math::tolerance::{NEAR_CONTACT, NUDGE_SINE};
+use crate::math::tolerance::{NEAR_CONTACT, NUDGE_SINE, TOUCHING};
 use crate::math::{Aabb, MapInline, Wide, min};
 use crate::queries::convex::{self, Separation};
 use crate::queries::with_parts::WithParts;
@@ -71,7 +71,9 @@ fn nearest_facet<W: Wide>(
         &PartSearch::Nearest(Aabb { min: point, max: point }),
         max_distance,
         &mut |facet| {
-            if is_beyond(facet.vertices(), point, max_distance) {
+            // What is within the rounding of a facet touches it, and so is nearer than any that it does not.
+            let rounding = 4.0 * TOUCHING * facet.magnitudes().sum();
+            if is_beyond(facet.vertices(), point, max_distance + rounding) {
                 return max_distance;
             }
             let quick = simplex(facet).and_then(

@@ -221,7 +221,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     corner_separation(&self.pair(index), &self.pairs[index].at)
             {
                 let [own, other] = &pieces;
-                climbs.add_guess(index, &Pair { own, other, shapes: self.shapes }, &at);
+                climbs.add_corner(index, &Pair { own, other, shapes: self.shapes }, &at);
             }
             let buried = self.still_buried();
             buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
@@ -309,6 +309,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         if !may_hide {
             return None;
+        }
+        // Where solids coincide, no facet is inside the other, but what is just behind one is.
+        if exit.distance >= -pair.slack()
+            && pair.other.solid_facet().is_some()
+            && let Some(inset) = pair.inset(0, PROBE_WELDS * pair.probe_depth(), exit.point)
+            && self.stays_buried(0, inset.center())
+        {
+            return Some((0, *pair.own, inset.center()));
         }
         for (side, inward, start) in
             [(0, -exit.normal, exit.point_on_a()), (1, exit.normal, exit.point)]

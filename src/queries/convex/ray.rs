@@ -21,7 +21,9 @@ pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Op
         return None;
     }
     let mut hit = entry(ray, proxy)?;
-    if ray.finds_exits && hit.distance == 0.0 {
+    // At the limit of touching, whether it leaves must agree with what a compound makes of its origin.
+    let is_within = || touches(&ConvexProxy::sharp(Core::Point(ray.origin)), proxy);
+    if ray.finds_exits && hit.distance == 0.0 && is_within() {
         // The exit is where a ray that comes back from beyond the shape enters.
         let beyond = 2.0 * (proxy.core.radius_about(ray.origin) + proxy.radius);
         let back = RayInput {

@@ -47,7 +47,10 @@ pub(super) fn refine_normal<W: Wide>(
     let refined = snap_to_feature(a, b, separation, input).unwrap_or(separation);
     let (drift, depth) =
         (refined.normal.distance(rough.normal) * refined.distance.abs(), refined.distance.abs());
-    if drift <= REFINE_DRIFT * (NEAR_CONTACT * depth + input.tolerance) {
+    // Most of the cores' distance may be the radius of a shape that is huge beside the other.
+    let size = |core: &Core<W>| core.bounds().size().max_element();
+    let scale = min(depth, max((refined.distance - input.radii).abs(), min(size(a), size(b))));
+    if drift <= REFINE_DRIFT * (NEAR_CONTACT * scale + input.tolerance) {
         return refined;
     }
     let (point, error) =

@@ -46,9 +46,8 @@ impl<W: Wide> ShallowImpact<'_, W> {
             (a.core.translated(cast.direction * impact.travelled), min(start.distance, 0.0));
         let gap_along =
             |axis: W| separation_along_axis(&moved, &b.core, axis) - (a.radius + b.radius);
-        // A user's shape is seldom as far off as it may be, and its noise does not add up as rounding does.
-        let thin = THIN_SHAPE
-            * (position_error - (a.core.noise() + b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS));
+
+        let thin = THIN_SHAPE * self.likely_error();
         let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= thin;
 
         if !is_thin(impact.normal) {
@@ -59,7 +58,7 @@ impl<W: Wide> ShallowImpact<'_, W> {
                 let (entry, way) = (impact.normal, cast.direction);
                 let tip = (entry * exit.dot(way) - exit * entry.dot(way)).normalized();
                 exit.dot(entry) > -0.5
-                    || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * position_error)
+                    || tip.is_none_or(|tip| gap_along(tip) >= overlap - 3.0 * self.likely_error())
             };
             let graze = (tangent.filter(|&normal| gap_along(normal) >= overlap - position_error))
                 .or_else(|| self.grazing_normal_ahead(overlap).filter(is_near_surface));
@@ -73,12 +72,16 @@ impl<W: Wide> ShallowImpact<'_, W> {
         if starts_on_it { None } else { self.stop_short() }
     }
 
+    /// A user's shape is seldom as far off as it may be, and its noise does not add up as rounding does.
+    fn likely_error(&self) -> f64 {
+        let noise = self.a.core.noise() + self.b.core.noise();
+        self.position_error - noise * (1.0 - 1.0 / SUPPORT_ULPS)
+    }
+
     /// Follows the motion on past the impact. If the separation levels out near `overlap`, the motion
     /// grazes, and this gives the normal there.
     fn grazing_normal_ahead(&self, overlap: f64) -> Option<W> {
-        // A user's support function is seldom as far off as it may be.
-        let error = self.position_error
-            - (self.a.core.noise() + self.b.core.noise()) * (1.0 - 1.0 / SUPPORT_ULPS);
+        let error = self.likely_error();
         let floor = overlap - error;
 
         let TimeOfImpact { mut travelled, mut normal, .. } = self.impact;

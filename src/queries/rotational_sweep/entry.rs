@@ -111,7 +111,7 @@ fn last_before(mut late: f64, has_entered: &dyn Fn(f64) -> bool) -> f64 {
     early
 }
 
-/// Whether the middle of a piece of `shape` is `depth` inside a solid.
+/// Whether a point of a piece of `shape` is `depth` inside a solid.
 fn is_inside<W: Wide>(shape: &ShapeView<W>, solid: &ShapeView<W>, depth: f64) -> bool {
     buried_piece(shape, solid, &|point| holds_deeply(solid, point, depth)).is_some()
 }

@@ -359,8 +359,11 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
         let entry = self.entry_from(middle, direction, length)?;
         let side = direction.any_perpendicular() * slop;
         let sides = [side, -side, direction.cross(side), side.cross(direction)];
-        let is_blocked = |&side: &W| self.entry_from(middle + side, direction, length).is_some();
-        (entry.0 <= slop || sides[..2 * (W::DIM - 1)].iter().all(is_blocked)).then_some(entry)
+        let is_blocked = |&side: &W| {
+            self.mover.cast_ray(&RayInput::new(middle, side, slop), 0.0).is_some()
+                || self.entry_from(middle + side, direction, length).is_some()
+        };
+        sides[..2 * (W::DIM - 1)].iter().all(is_blocked).then_some(entry)
     }
 
     fn entry_from(&self, start: W, direction: W, length: f64) -> Option<(f64, W)> {

@@ -178,7 +178,7 @@ fn sliding_still_hits_a_wall<V: Space>() {
     for round in 0..rounds(300) {
         let (shape, depth) = (convex::<V>(random, round % 2 == 0), random.pick(&[0.0, 1e-7, 0.01]));
         // What is mostly under a surface leaves it downwards, and so passes under the wall.
-        let depth = f64::min(depth, 0.25 * shape.aabb().size()[1].to_f64());
+        let depth = f64::min(depth, 0.4 * shape.aabb().size()[1].to_f64() + 1e-7);
         let mut place = vector::<V>(|_| 6.0) + lattice(random, 1);
         place[1] = -shape.aabb().min[1] - scalar::<V>(depth);
         let (body, way) = (moved(&shape, place), vector::<V>(|axis| f64::from(axis == 0)));

@@ -1,8 +1,9 @@
 //! Small scenes of flush, touching and abutting geometry, each with the answer that it must have.
 
+use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::{cells, tiles};
 use crate::support::random::Random;
-use carom::glam::{Quat, Vec2, Vec3, vec2, vec3};
+use carom::glam::{DVec3, Quat, Vec2, Vec3, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::Polygon;
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -225,5 +226,34 @@ fn voxels_whose_corner_is_a_rounding_above_a_vertex_have_the_floors_normal() {
         let body = Posed::new(&voxels, Pose::from_quat(vec3(-2.0, 5e-17, 2.0), turn));
         let found = contact_within(&body, &floor, 0.01).unwrap();
         assert!(found.normal.abs_diff_eq(Vec3::Y, 1e-4), "{turn}: {found:?}");
+    }
+}
+
+#[test]
+fn a_ray_from_the_limit_of_touching_does_not_leave_by_a_seam() {
+    let block = |x: f64| Aabb::new(DVec3::X * x, DVec3::ONE + DVec3::X * x).into();
+    let blocks = Compound::new([block(0.0), block(1.0)]).unwrap();
+    for step in 0..200 {
+        let origin = DVec3::new(f64::from(step) * -1e-16, 0.5, 0.5);
+        let hit = cast_ray(&Ray::new(origin, DVec3::X).finding_exits(), &blocks).unwrap();
+        assert!((hit.distance - 1.0).abs() > 0.99, "{origin}: {hit:?}");
+    }
+}
+
+#[test]
+fn a_solid_mesh_is_deep_in_its_twin() {
+    let random = &mut seeded(2);
+    for round in 0..rounds(60) {
+        let hull = ConvexHull::from_points(&random.points::<Vec3>(4 + round % 4, 1.0)).unwrap();
+        let triangles =
+            Vec::from_iter(hull.faces().map(|face| <[u32; 3]>::try_from(face).unwrap()));
+        let mesh =
+            TriMesh::new(&Vec::from_iter(hull.points()), &triangles).unwrap().into_solid().unwrap();
+        let (found, least) = (contact(&mesh, &mesh).unwrap(), contact(&hull, &hull).unwrap().depth);
+        assert!(
+            found.depth > 0.25 * least,
+            "{found:?} for {least}: {:?}",
+            Vec::from_iter(hull.points())
+        );
     }
 }

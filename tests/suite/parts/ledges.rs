@@ -41,8 +41,12 @@ fn one_manifold_spans_the_part_that_is_borne<V: Space>() {
             }
             let (tilt, depth) =
                 (random.pick(&[0.0, 1e-4, 1e-3, 5e-3]), random.between::<f64>(-5e-3, 5e-3));
-            let (x, z) =
-                (LEDGE - half * random.between::<f64>(-0.4, 0.7), random.pick(&[2.0, 2.401, 2.5]));
+            // Some have their middle, which may be a seam, about as far from the ledge as they are deep.
+            let spread = half * random.pick(&[1.0, 1.0, 0.02]);
+            let (x, z) = (
+                LEDGE - spread * random.between::<f64>(-0.4, 0.7),
+                random.pick(&[2.0, 2.401, 2.5]),
+            );
             let y = 1.0 - body.aabb().min[1].to_f64() - depth;
             let body = moved(&posed(&body, V::tilted(random, tilt)), vector(|i| [x, y, z][i]));
             // Four points on a rim need not include its innermost.

@@ -73,3 +73,25 @@ fn a_hull_whose_nose_is_under_the_floor_meets_the_wall_with_an_edge() {
     assert!((hit.fraction * 8.0 - (4.0 + 0.01 / 1.01)).abs() < 1e-5, "{hit:?}");
     assert_eq!(hit.normal, -Vec3::X);
 }
+
+#[test]
+fn nor_does_its_own_face_give_the_normal_where_its_corner_is_under_a_seam() {
+    let ring = |corners: &[[f32; 2]]| {
+        Polygon::new(&Vec::from_iter(corners.iter().map(|&it| Vec2::from(it)))).unwrap()
+    };
+    let floor = ring(&[
+        [-4.0, -4.0],
+        [4.0, -4.0],
+        [4.0, 0.0],
+        [1.0, 0.0],
+        [0.0, 0.0],
+        [-1.0, 0.0],
+        [-4.0, 0.0],
+    ]);
+    let square = ring(&[[0.0, 0.0], [0.5, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.5]]);
+    for tilt in (1..100).map(|step| step as f32 * 2e-4) {
+        let body = Posed::new(&square, Pose::from_angle(Vec2::Y * -0.001, tilt));
+        let found = contact(&body, &floor).unwrap();
+        assert!(found.normal.abs_diff_eq(Vec2::Y, 1e-4), "{tilt}: {found:?}");
+    }
+}

@@ -307,6 +307,12 @@ const HARD_SEEDS: &[u64] = &[
     6_021_922_225, // A buried segment whose middle is at a notch.
     6_016_711_906, // A triangle that cuts a corner off a mesh along its edges.
     6_000_331_316, // A warm start that ends in a sliver.
+    7_005_231_826, // A triangle that cuts into a height field along its edges.
+    7_001_911_919, // Two solid meshes that coincide.
+    7_023_431_504, // A segment on a huge rounded cylinder.
+    7_006_312_518, // A compound with tiles in it, through a surface.
+    7_096_031_326, // A point within the rounding of one huge triangle, and nearer to the next.
+    7_008_400_412, // A sweep through the tip of a user's thin shape.
     6_160_821_301, // A ray that starts at the very limit of touching.
     5_006_810_910, // A flat cone that rounding turns.
     // A vertex on a long segment, where a whole arc of directions ties.

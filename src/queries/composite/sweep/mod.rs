@@ -303,6 +303,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let slack = pair.slack() + self.error_at(impact.travelled);
             pair.own.gap_along(pair.other, normal, impact.point) + moved.dot(normal) >= -slack
         };
+        // In a crease no normal is active, and a face is still more to be trusted than a seam.
         let (normal, source) = match (facing(0, -1.0).filter(|&it| separates(it)), face) {
             (Some(normal), _) if is_active(normal) => (normal, Source::ActiveFeature),
             (_, Some(normal)) | (Some(normal), None) => (normal, Source::Face),
