@@ -358,7 +358,14 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// The closest points of cores that are apart are on no internal edge, unless one core is buried.
     /// Returns whether none is.
     fn trust_nearest(&mut self) -> bool {
+        let has_ghosts = || self.pairs.iter().any(|pair| pair.is_ghost() && pair.touches());
         let is_buried = match (self.shapes, self.nearest) {
+            // Moving out of real contacts frees a convex shape that touches nothing else.
+            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], _)
+                if self.cores_meet && !has_ghosts() =>
+            {
+                false
+            }
             ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], Some(nearest))
                 if !self.cores_meet
                     && is_out_of_face(

@@ -4,11 +4,11 @@
 //! needs no lists and no second search. A shape that is sunk to its core takes the general path.
 
 use super::face::{OverFace, is_beside};
-use super::internal_edges::is_out_of_face;
+
 use super::leaf;
 use super::midphase::{Candidate, for_each_near};
 use super::solid::encloses_by_mesh;
-use crate::math::tolerance::{NEAR_CONTACT, TOUCHING};
+use crate::math::tolerance::{ACTIVE_EDGE_SINE, NEAR_CONTACT, SLIVER_FACE, TOUCHING};
 use crate::math::{Wide, max, min, sqrt};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
@@ -72,7 +72,10 @@ impl<'s, 'a, W: Wide> Round<'s, 'a, W> {
                 if at.distance < lowest {
                     lowest = at.distance;
                     is_outside = found.interior() == Some(Interior::Behind)
-                        && found.with_piece(|it| is_out_of_face(it, at.normal));
+                        && found
+                            .facet()
+                            .and_then(|facet| facet.steady_normal(SLIVER_FACE))
+                            .is_some_and(|front| (front - at.normal).max_abs() <= ACTIVE_EDGE_SINE);
                 }
             }
             if is_clear { max(margin, 0.0) } else { STOP }
