@@ -35,6 +35,8 @@ pub(super) struct Climb<'a, W: Wide> {
     pub is_guess: bool,
     /// How often it has taken a new direction.
     pub turns: u8,
+    /// Whether an earlier climb ended short, as one does in a hole of the buried shape.
+    pub is_retry: bool,
 }
 
 pub(super) enum Step {
@@ -45,7 +47,7 @@ pub(super) enum Step {
 
 impl<'a, W: Wide> Climb<'a, W> {
     pub fn new(origin: Option<usize>, pieces: [Piece<'a, W>; 2], exit: Separation<W>) -> Self {
-        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0 }
+        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0, is_retry: false }
     }
 
     /// The end of a climb that keeps to the plane of the second piece's face, unless it must leave that.
@@ -244,9 +246,8 @@ impl<'a, W: Wide> Climb<'a, W> {
 
     /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.
     fn catch_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
-        let Some(side) = (0..2).find(|&side| self.pieces[side].solid_facet().is_none()) else {
-            return false;
-        };
+        let thin = (0..2).find(|&side| self.pieces[side].solid_facet().is_none());
+        let Some(side) = thin.or(self.is_retry.then_some(1)) else { return false };
         let (piece, slack, mut best) = (&self.pieces[side], self.pair(shapes).slack(), *self);
         let moved = piece.translated(self.on(1 - side).0 * (4.0 * slack - self.exit.distance));
         for_each_piece(shapes[1 - side], &near(moved.bounds(), 0.0), 0.0, &mut |facet| {

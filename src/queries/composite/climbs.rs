@@ -81,9 +81,9 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     }
 
     /// Adds the directions from `point`, on a piece of one side, to the nearest facets of the solid
-    /// that it is buried in.
+    /// that it is buried in. It `is_retry` if an earlier climb left the point buried.
     #[inline(never)]
-    pub fn add_buried(&mut self, side: usize, piece: &Piece<'a, W>, point: W) {
+    pub fn add_buried(&mut self, side: usize, piece: &Piece<'a, W>, point: W, is_retry: bool) {
         let (from, solid) = (Piece::whole(&ShapeView::point(point)), self.shapes[1 - side]);
         // A farther face is the shorter way out if the piece is thinner in that direction.
         let is_ball = piece.convex().is_some_and(|it| matches!(it.core, Core::Point(_)));
@@ -111,7 +111,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb::new(None, pieces, exit));
+                self.add(Climb { is_retry, ..Climb::new(None, pieces, exit) });
                 least = min(at.distance, least);
             }
             least + spare

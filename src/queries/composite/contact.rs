@@ -152,7 +152,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             && (!is_outside
                 || is_sunk
                 || self.is_submerged
-                || self.has_submerged_pair()
+                || self.may_hide_a_tip()
                 || is_unexplained(self)
                 || self.mark_stuck())
         {
@@ -165,6 +165,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         if is_stuck
             || !is_outside
             || has_margin && self.has_doubtful_crease()
+            || self.may_hide_a_tip()
             || self.is_submerged
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
@@ -179,12 +180,17 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         self.drop_hidden();
     }
 
-    /// A search for the deepest contact judges few pairs, so it may not have seen a composite's thin piece.
-    fn has_submerged_pair(&self) -> bool {
+    /// Whether a thin piece may go deep into a solid, though no real contact is submerged: at a ghost, or past a crease.
+    fn may_hide_a_tip(&self) -> bool {
         let is_submerged = |index: usize| {
             self.pairs[index].touches() && self.pair(index).is_submerged(&self.pairs[index].at)
         };
-        matches!(self.shapes[0], ShapeView::Composite(_)) && (0..self.pairs.len()).any(is_submerged)
+        match self.shapes[0] {
+            ShapeView::Convex(own) => {
+                !self.creases.is_empty() && own.radius == 0.0 && !own.core.is_plainly_thick()
+            }
+            _ => (0..self.pairs.len()).any(is_submerged),
+        }
     }
 
     /// Contacts on faces come cheaply, and their planes spare solving many of the other pairs.

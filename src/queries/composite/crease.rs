@@ -80,11 +80,17 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             self.add_face(face, &limit).is_some() && self.ways_out().next().is_some()
         });
         let Some(first) = first else { return };
-        // Those before it may count now, as second faces.
-        let again = if was_free { first } else { 0 };
-        faces[..again]
+        // Those before it may count now, as second faces. One that does is less deep, and may make it needless.
+        let (contact, again) = (self.pairs.len() - 1, if was_free { first } else { 0 });
+        let earlier = faces[..again].iter().position(|face| {
+            self.add_face(face, &limit).is_some()
+                && self.ways_out().any(|way| way.normal == face.normal)
+        });
+        if earlier.is_some() {
+            self.withdraw(contact);
+        }
+        faces[earlier.unwrap_or(first) + 1..]
             .iter()
-            .chain(&faces[first + 1..])
             .for_each(|face| _ = self.add_face(face, &limit));
     }
 

@@ -264,6 +264,9 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 && offset.dot(real.normal) <= SHALLOW * offset.max_abs() + pair.slack()
         };
         if let Some(real) = reals().find(is_beside) {
+            // A rim leans on a seam, and has the same points along the real normal.
+            let is_curved = pair.own.convex().is_some_and(|own| own.core.is_curved());
+            let at = &Separation { normal: if is_curved { real.normal } else { at.normal }, ..*at };
             let points =
                 leaf::manifold(&pair.own.outline(), &pair.other.outline(), at, self.margin);
             self.push(index, &points, Some(real));

@@ -183,7 +183,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     /// Takes back a contact, and restores those in its plane that it stood for.
-    fn withdraw(&mut self, index: usize) {
+    pub fn withdraw(&mut self, index: usize) {
         self.pairs[index].status = Status::Apart;
         self.planes.retain(|real| *real != index);
         let Separation { point, normal, .. } = self.pairs[index].at;
@@ -224,7 +224,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 climbs.add_corner(index, &Pair { own, other, shapes: self.shapes }, &at);
             }
             let buried = self.still_buried();
-            buried.iter().for_each(|(side, piece, point)| climbs.add_buried(*side, piece, *point));
+            buried.iter().for_each(|(side, piece, point)| {
+                climbs.add_buried(*side, piece, *point, round > 1)
+            });
             let (known, mut is_buried) = (self.pairs.len(), buried.is_some());
             while (is_buried || self.pairs.iter().any(|pair| pair.status == Status::Stuck))
                 && let Some(climb) = climbs.next()
@@ -302,6 +304,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let (pair, PairContact { at: exit, status, .. }) = (self.pair(index), &self.pairs[index]);
         let may_hide = match status {
             Status::Stuck => exit.distance >= -pair.slack() || pair.is_submerged(exit),
+            // Where a real contact is submerged, its own piece stands for the many ghosts around it.
+            Status::Ghost => !self.is_submerged && exit.distance < 0.0 && pair.is_submerged(exit),
             _ => {
                 self.planes.contains(&index)
                     && (!pair.is_behind(exit, pair.slack()) || pair.is_submerged(exit))

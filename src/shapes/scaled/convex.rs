@@ -45,6 +45,9 @@ fn same_kind<W: Wide>(core: &Core<W>, by: Stretch<W>) -> Option<Core<'static, W>
             }
             None => return None,
         },
+        Core::TruncatedCone(TruncatedCone { ends, radii: [0.0, 0.0], .. }) => {
+            Core::Segment(ends.map_inline(place))
+        }
         Core::TruncatedCone(cone) => Core::TruncatedCone(cone_of(&cone, by)?),
         Core::Hull(..) | Core::Custom(..) => return None,
     })

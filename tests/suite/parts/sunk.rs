@@ -1,8 +1,8 @@
 //! Bodies that start sunk in a floor still meet the walls and steps on it.
 
-use carom::glam::{Quat, Vec2, Vec3, ivec2, vec3};
+use carom::glam::{DVec3, Quat, Vec2, Vec3, dvec3, ivec2, vec3};
 use carom::prelude::*;
-use carom::shapes::Polygon;
+use carom::shapes::{Cone, Polygon};
 use std::f32::consts::FRAC_PI_2;
 
 /// The hits as a body moves along x: straight, and turning a little.
@@ -93,5 +93,17 @@ fn nor_does_its_own_face_give_the_normal_where_its_corner_is_under_a_seam() {
         let body = Posed::new(&square, Pose::from_angle(Vec2::Y * -0.001, tilt));
         let found = contact(&body, &floor).unwrap();
         assert!(found.normal.abs_diff_eq(Vec2::Y, 1e-4), "{tilt}: {found:?}");
+    }
+}
+
+#[test]
+fn a_rim_that_is_lowest_just_beside_a_seam_has_the_floors_normal_on_both_sides() {
+    let floor = HeightField::new(dvec3(-4.0, 0.0, -4.0), [1.0; 2], 9, &[0.0; 81]).unwrap();
+    let axis = dvec3(-0.858_865_33, 0.505_623_94, -0.081_821_59) * 0.386_438_81;
+    for step in 0..200 {
+        let center = dvec3(0.619_688_39, 0.785_671_87, 1.015 + f64::from(step) * 1e-5);
+        manifolds(&Cone::new(center - axis, center + axis, 0.973_949_91), &floor, 0.05, |found| {
+            assert!(found.normal.abs_diff_eq(DVec3::Y, 1e-4), "{center}: {found:?}");
+        });
     }
 }

@@ -308,6 +308,12 @@ const HARD_SEEDS: &[u64] = &[
     6_016_711_906, // A triangle that cuts a corner off a mesh along its edges.
     6_000_331_316, // A warm start that ends in a sliver.
     7_005_231_826, // A triangle that cuts into a height field along its edges.
+    8_003_631_930, // A vertex that is nudged into a pocket.
+    8_022_902_522, // A buried polygon with a hole.
+    8_022_810_430, // A segment whose tip is deep, past a crease.
+    8_019_622_226, // A polyline that runs through a polygon from vertex to vertex.
+    8_129_131_326,
+    8_006_631_329, // A point that slides past a user's needle.
     7_001_911_919, // Two solid meshes that coincide.
     7_023_431_504, // A segment on a huge rounded cylinder.
     7_006_312_518, // A compound with tiles in it, through a surface.
