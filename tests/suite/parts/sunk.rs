@@ -98,11 +98,19 @@ fn nor_does_its_own_face_give_the_normal_where_its_corner_is_under_a_seam() {
 
 #[test]
 fn a_rim_that_is_lowest_just_beside_a_seam_has_the_floors_normal_on_both_sides() {
-    let floor = HeightField::new(dvec3(-4.0, 0.0, -4.0), [1.0; 2], 9, &[0.0; 81]).unwrap();
-    let axis = dvec3(-0.858_865_33, 0.505_623_94, -0.081_821_59) * 0.386_438_81;
-    for step in 0..200 {
-        let center = dvec3(0.619_688_39, 0.785_671_87, 1.015 + f64::from(step) * 1e-5);
-        manifolds(&Cone::new(center - axis, center + axis, 0.973_949_91), &floor, 0.05, |found| {
+    let corners =
+        [(0.0, 1.0), (1.0, 1.0), (0.0, 2.0), (1.0, 0.0), (0.0, 0.0)].map(|(x, z)| dvec3(x, 0.0, z));
+    let floor = TriMesh::new(&corners, &[[2, 1, 0], [0, 1, 3], [0, 3, 4]]).unwrap();
+    let axis = dvec3(-0.858_865_330_181_343_7, 0.505_623_942_960_682_4, -0.081_821_591_999_813_94)
+        * 0.386_438_810_447_596_9;
+    for step in -100..100 {
+        let center = dvec3(
+            0.619_688_394_522_961_9,
+            0.785_671_874_282_325_9,
+            1.015_401_717_900_145_3 + f64::from(step) * 3e-6,
+        );
+        let cone = Cone::new(center - axis, center + axis, 0.973_949_908_861_461_6);
+        manifolds(&cone, &floor, 0.05, |found| {
             assert!(found.normal.abs_diff_eq(DVec3::Y, 1e-4), "{center}: {found:?}");
         });
     }
