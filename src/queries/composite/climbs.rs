@@ -72,9 +72,14 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     /// Adds the way out of a [corner](super::corner). It holds even if the pieces at its point only graze along it, as
     /// where a flat shape cuts into a mesh along the mesh's edges.
     pub fn add_corner(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
+        // The corner's hull also spans its hollows.
+        let is_on_pieces = || {
+            pair.own.is_near(at.point_on_a(), pair.slack())
+                && pair.other.is_near(at.point, pair.slack())
+        };
         if exit_along(pair, at.normal, at.point).is_some() {
             self.add_guess(origin, pair, at);
-        } else if at.distance < -PROBE_WELDS * pair.slack() {
+        } else if at.distance < -PROBE_WELDS * pair.slack() && is_on_pieces() {
             let pieces = [*pair.own, *pair.other];
             self.climbs.push(Climb { is_guess: true, ..Climb::new(Some(origin), pieces, *at) });
         }

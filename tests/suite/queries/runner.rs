@@ -314,6 +314,7 @@ const HARD_SEEDS: &[u64] = &[
     8_019_622_226, // A polyline that runs through a polygon from vertex to vertex.
     8_129_131_326,
     8_006_631_329, // A point that slides past a user's needle.
+    9_001_933_019, // Two dented meshes, whose corners meet only as hulls.
     7_001_911_919, // Two solid meshes that coincide.
     7_023_431_504, // A segment on a huge rounded cylinder.
     7_006_312_518, // A compound with tiles in it, through a surface.
