@@ -35,8 +35,8 @@ pub(super) struct Climb<'a, W: Wide> {
     pub is_guess: bool,
     /// How often it has taken a new direction.
     pub turns: u8,
-    /// Whether an earlier climb ended short, as one does in a hole of the buried shape.
-    pub is_retry: bool,
+    /// The side that is still buried after an earlier way out, which may have ended in a hole of its own.
+    pub still_buried: Option<usize>,
 }
 
 pub(super) enum Step {
@@ -47,7 +47,7 @@ pub(super) enum Step {
 
 impl<'a, W: Wide> Climb<'a, W> {
     pub fn new(origin: Option<usize>, pieces: [Piece<'a, W>; 2], exit: Separation<W>) -> Self {
-        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0, is_retry: false }
+        Self { origin, pieces, exit, face: None, is_guess: false, turns: 0, still_buried: None }
     }
 
     /// The end of a climb that keeps to the plane of the second piece's face, unless it must leave that.
@@ -188,13 +188,13 @@ impl<'a, W: Wide> Climb<'a, W> {
         let have_others =
             [0, 1].map_inline(|side| self.for_each_neighbour(shapes, side, &is_later, &try_pair));
         // Where a vertex meets a vertex, the way on may be between two new pieces.
-        if are_composites
-            && exit.get().distance == self.exit.distance
-            && let Some(side) = (0..2).find(|&side| have_others[side])
-        {
-            let try_each =
-                |next: &Self| _ = next.for_each_neighbour(shapes, 1 - side, &is_later, &try_pair);
-            self.for_each_neighbour(shapes, side, &is_later, &try_each);
+        for side in (0..2).filter(|&side| are_composites && have_others[side]) {
+            if exit.get().distance == self.exit.distance {
+                let try_each = |next: &Self| {
+                    _ = next.for_each_neighbour(shapes, 1 - side, &is_later, &try_pair)
+                };
+                self.for_each_neighbour(shapes, side, &is_later, &try_each);
+            }
         }
         let has_moved = exit.get().distance < self.exit.distance;
         *self = best.get();
@@ -247,7 +247,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     /// Moves to a facet that a buried piece runs into on its way out, if that holds on for longer.
     fn catch_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
         let thin = (0..2).find(|&side| self.pieces[side].solid_facet().is_none());
-        let Some(side) = thin.or(self.is_retry.then_some(1)) else { return false };
+        let Some(side) = thin.or(self.still_buried.map(|buried| 1 - buried)) else { return false };
         let (piece, slack, mut best) = (&self.pieces[side], self.pair(shapes).slack(), *self);
         let moved = piece.translated(self.on(1 - side).0 * (4.0 * slack - self.exit.distance));
         for_each_piece(shapes[1 - side], &near(moved.bounds(), 0.0), 0.0, &mut |facet| {

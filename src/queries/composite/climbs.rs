@@ -69,8 +69,8 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         }
     }
 
-    /// Adds the way out of a [corner](super::corner). It holds even if the pieces at its point only graze along it, as
-    /// where a flat shape cuts into a mesh along the mesh's edges.
+    /// Adds the way out of a [corner](super::corner). If that has a depth and its points are on the pieces, it holds even
+    /// though they only graze along it, as where a flat shape cuts into a mesh along the mesh's edges.
     pub fn add_corner(&mut self, origin: usize, pair: &Pair<'_, 'a, W>, at: &Separation<W>) {
         // The corner's hull also spans its hollows.
         let is_on_pieces = || {
@@ -86,7 +86,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
     }
 
     /// Adds the directions from `point`, on a piece of one side, to the nearest facets of the solid
-    /// that it is buried in. It `is_retry` if an earlier climb left the point buried.
+    /// that it is buried in. It `is_retry` if the last climb from that point left it buried.
     #[inline(never)]
     pub fn add_buried(&mut self, side: usize, piece: &Piece<'a, W>, point: W, is_retry: bool) {
         let (from, solid) = (Piece::whole(&ShapeView::point(point)), self.shapes[1 - side]);
@@ -116,7 +116,10 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
                 } else {
                     ([*facet, *piece], exit.swapped())
                 };
-                self.add(Climb { is_retry, ..Climb::new(None, pieces, exit) });
+                self.add(Climb {
+                    still_buried: is_retry.then_some(side),
+                    ..Climb::new(None, pieces, exit)
+                });
                 least = min(at.distance, least);
             }
             least + spare

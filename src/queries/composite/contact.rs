@@ -180,7 +180,8 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         self.drop_hidden();
     }
 
-    /// Whether a thin piece may go deep into a solid, though no real contact is submerged: at a ghost, or past a crease.
+    /// Whether a thin piece may go deeper than the contacts show: a convex shape past a crease, or a composite's piece
+    /// at any pair that is submerged.
     fn may_hide_a_tip(&self) -> bool {
         let is_submerged = |index: usize| {
             self.pairs[index].touches() && self.pair(index).is_submerged(&self.pairs[index].at)

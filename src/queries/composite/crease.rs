@@ -80,11 +80,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             self.add_face(face, &limit).is_some() && self.ways_out().next().is_some()
         });
         let Some(first) = first else { return };
-        // Those before it may count now, as second faces. One that does is less deep, and may make it needless.
+        // Those before it may count now, as second faces. A less deep one that shows its own depth then goes first.
         let (contact, again) = (self.pairs.len() - 1, if was_free { first } else { 0 });
         let earlier = faces[..again].iter().position(|face| {
             self.add_face(face, &limit).is_some()
-                && self.ways_out().any(|way| way.normal == face.normal)
+                && self
+                    .pairs
+                    .last()
+                    .is_some_and(|added| added.at.distance <= min(SHOWN_DEPTH * face.distance, 0.0))
         });
         if earlier.is_some() {
             self.withdraw(contact);

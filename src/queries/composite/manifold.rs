@@ -264,7 +264,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
                 && offset.dot(real.normal) <= SHALLOW * offset.max_abs() + pair.slack()
         };
         if let Some(real) = reals().find(is_beside) {
-            // A rim leans on a seam, and has the same points along the real normal.
+            // At a seam a curved rim's normal is slightly tilted, so it is clipped along the real one.
             let is_curved = pair.own.convex().is_some_and(|own| own.core.is_curved());
             let at = &Separation { normal: if is_curved { real.normal } else { at.normal }, ..*at };
             let points =

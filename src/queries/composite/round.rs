@@ -4,7 +4,6 @@
 //! needs no lists and no second search. A shape that is sunk to its core takes the general path.
 
 use super::face::{OverFace, is_beside};
-
 use super::leaf;
 use super::midphase::{Candidate, for_each_near};
 use super::solid::encloses_by_mesh;

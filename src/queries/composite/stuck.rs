@@ -197,6 +197,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     #[inline(never)]
     pub fn climb_out(&mut self) {
+        let mut last_buried = None;
         for round in 1..=MAX_ROUNDS {
             let mut climbs = Climbs::new(self.shapes);
             let mut stuck = SmallVec::<[usize; 96]>::new();
@@ -224,9 +225,14 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 climbs.add_corner(index, &Pair { own, other, shapes: self.shapes }, &at);
             }
             let buried = self.still_buried();
-            buried.iter().for_each(|(side, piece, point)| {
-                climbs.add_buried(*side, piece, *point, round > 1)
-            });
+            if let Some((side, piece, point)) = &buried {
+                climbs.add_buried(
+                    *side,
+                    piece,
+                    *point,
+                    last_buried.replace(*point) == Some(*point),
+                );
+            }
             let (known, mut is_buried) = (self.pairs.len(), buried.is_some());
             while (is_buried || self.pairs.iter().any(|pair| pair.status == Status::Stuck))
                 && let Some(climb) = climbs.next()

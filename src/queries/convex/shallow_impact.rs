@@ -46,7 +46,6 @@ impl<W: Wide> ShallowImpact<'_, W> {
             (a.core.translated(cast.direction * impact.travelled), min(start.distance, 0.0));
         let gap_along =
             |axis: W| separation_along_axis(&moved, &b.core, axis) - (a.radius + b.radius);
-
         let thin = THIN_SHAPE * self.likely_error();
         let is_thin = |axis: W| -gap_along(axis) - gap_along(-axis) <= thin;
 

@@ -360,7 +360,7 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
         let side = direction.any_perpendicular() * slop;
         let sides = [side, -side, direction.cross(side), side.cross(direction)];
         let is_blocked = |&side: &W| {
-            self.mover.cast_ray(&RayInput::new(middle, side, slop), 0.0).is_some()
+            self.mover.cast_ray(&RayInput::new(middle, side, slop), f64::MIN_POSITIVE).is_some()
                 || self.entry_from(middle + side, direction, length).is_some()
         };
         sides[..2 * (W::DIM - 1)].iter().all(is_blocked).then_some(entry)

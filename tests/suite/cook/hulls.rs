@@ -62,6 +62,7 @@ fn a_simplified_hull_encloses_the_original_closely() {
 #[test]
 fn a_simplified_ball_is_near_to_the_best_possible() {
     fn gap<V: Vector>(count: usize) -> f64 {
+        // The bounds are for this sample of a ball. Another may be a little past them.
         let random = &mut Random(1);
         let ball =
             ConvexHull::from_points(&Vec::from_iter((0..2000).map(|_| random.direction::<V>())));

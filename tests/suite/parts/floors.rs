@@ -177,7 +177,7 @@ fn sliding_still_hits_a_wall<V: Space>() {
         tiles::<V>(cells::<V>([13, 9, 12]).map(|[x, y, z]| [x, y - 1, z]).filter(is_wall)).into();
     for round in 0..rounds(300) {
         let (shape, depth) = (convex::<V>(random, round % 2 == 0), random.pick(&[0.0, 1e-7, 0.01]));
-        // What is mostly under a surface leaves it downwards, and so passes under the wall.
+        // What is mostly under a surface leaves it downwards, and so passes under the wall. Rounding sinks nothing.
         let depth = f64::min(depth, 0.4 * shape.aabb().size()[1].to_f64() + 1e-7);
         let mut place = vector::<V>(|_| 6.0) + lattice(random, 1);
         place[1] = -shape.aabb().min[1] - scalar::<V>(depth);

@@ -250,8 +250,9 @@ fn a_solid_mesh_is_deep_in_its_twin() {
         let mesh =
             TriMesh::new(&Vec::from_iter(hull.points()), &triangles).unwrap().into_solid().unwrap();
         let (found, least) = (contact(&mesh, &mesh).unwrap(), contact(&hull, &hull).unwrap().depth);
+        // A concave shape's depth is local, so it need only be about the least, and within the shape's size.
         assert!(
-            found.depth > 0.25 * least,
+            (0.25 * least..=mesh.aabb().size().length()).contains(&found.depth),
             "{found:?} for {least}: {:?}",
             Vec::from_iter(hull.points())
         );

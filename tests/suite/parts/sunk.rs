@@ -110,8 +110,11 @@ fn a_rim_that_is_lowest_just_beside_a_seam_has_the_floors_normal_on_both_sides()
             1.015_401_717_900_145_3 + f64::from(step) * 3e-6,
         );
         let cone = Cone::new(center - axis, center + axis, 0.973_949_908_861_461_6);
+        let mut count = 0;
         manifolds(&cone, &floor, 0.05, |found| {
+            count += 1;
             assert!(found.normal.abs_diff_eq(DVec3::Y, 1e-4), "{center}: {found:?}");
         });
+        assert!(count > 1, "{center}: the cone is on both sides");
     }
 }

@@ -312,7 +312,7 @@ const HARD_SEEDS: &[u64] = &[
     8_022_902_522, // A buried polygon with a hole.
     8_022_810_430, // A segment whose tip is deep, past a crease.
     8_019_622_226, // A polyline that runs through a polygon from vertex to vertex.
-    8_129_131_326,
+    8_129_131_326, // A point within the rounding of a huge triangle.
     8_006_631_329, // A point that slides past a user's needle.
     9_001_933_019, // Two dented meshes, whose corners meet only as hulls.
     7_001_911_919, // Two solid meshes that coincide.

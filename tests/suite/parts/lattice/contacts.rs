@@ -77,11 +77,20 @@ fn nudges_along_several_axes_bound_the_depth() {
         case.offset += on_axes(dim, |_| (random.below(7) as f64 - 3.0) * NUDGE);
         (case.gap() < 0.0).then_some(case)
     };
-    check_cases(5, 1200, nudged, |case, shapes| {
-        let ([least, most], found) = (depth_range(case), shapes.contact());
-        let wanted = least - TOLERANCE..most + TOLERANCE;
-        require(found.is_some_and(|(depth, _)| wanted.contains(&depth)), wanted, found)
-    });
+    check_cases(5, 1200, nudged, check_within_range);
+}
+
+#[test]
+fn so_they_do_where_solids_interlock() {
+    const CASES: &[Known] =
+        &[("#.#/.##", [-1.0 - NUDGE, 1.0 + 3.0 * NUDGE, 0.0], [0.0; 3], "###../#...#/..##./.##..")];
+    check_cases(13, 200, |random, dim| Case::known(random, dim, CASES), check_within_range);
+}
+
+fn check_within_range(case: &Case, shapes: &dyn Shapes) -> Verdict {
+    let ([least, most], found) = (depth_range(case), shapes.contact());
+    let wanted = least - TOLERANCE..most + TOLERANCE;
+    require(found.is_some_and(|(depth, _)| wanted.contains(&depth)), wanted, found)
 }
 
 #[test]
