@@ -185,7 +185,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
 }
 
 /// The outward normals of the faces of one side's piece that the other piece could leave by.
-fn face_normals<W: Wide>(
+pub(super) fn face_normals<W: Wide>(
     pair: &Pair<W>,
     side: usize,
     at: &Separation<W>,

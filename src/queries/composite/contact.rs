@@ -170,9 +170,10 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
             if has_margin {
-                self.adopt_exits()
+                self.adopt_exits();
             } else {
-                self.climb_out()
+                self.climb_out();
+                self.take_shortcut();
             }
             self.keep_deepest_ghost();
         }

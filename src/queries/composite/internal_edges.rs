@@ -111,7 +111,8 @@ pub(crate) fn outward<W: Wide>(shape: &ShapeView<W>, piece: &Piece<W>, point: W)
             let on_face = point - front * front.dot(point - facet.vertices()[0]);
             // Another shell may cover some of the facet.
             let on_edges = facet.edges().flat_map(|(from, to)| [from, (from + to) * 0.5]);
-            [on_face].into_iter().chain(on_edges).find_map(|point| {
+            let is_on_facet = facet.is_inset(inside_face(piece, on_face), 0.0);
+            is_on_facet.then_some(on_face).into_iter().chain(on_edges).find_map(|point| {
                 let point = inside_face(piece, point);
                 let [before, behind] =
                     [step, -step].map_inline(|step| encloses_by_mesh(shape, point + step));

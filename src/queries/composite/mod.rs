@@ -29,6 +29,7 @@ pub(super) mod plane;
 pub(super) mod point;
 pub(super) mod ray;
 mod round;
+mod shortcut;
 pub(super) mod solid;
 mod stuck;
 pub(super) mod sweep;

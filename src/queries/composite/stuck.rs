@@ -60,13 +60,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     fn joint_move(&self, spare: f64) -> W {
         let ways = || self.ways_out().filter(|at| at.distance.is_finite());
         let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
-        let (mut sum, spare) = (W::ZERO, spare + LEVEL_SINE * depth);
-        for _ in 0..JOINT_PASSES {
-            for at in ways() {
-                sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
-            }
-        }
-        sum
+        move_out_of(ways, spare + LEVEL_SINE * depth)
     }
 
     /// Whether the real contacts free a pair together, as a floor and a wall do in their crease.
@@ -381,11 +375,22 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         self.add_exit([own, other], Separation { distance, ..climb.exit }, status);
     }
 
+    pub fn add_exit(&mut self, pieces: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
+        let index = self.add_pair(pieces, at, status);
+        self.accept(index, status);
+    }
+
+    /// Adds a pair that the search did not offer, and returns its index.
     #[inline(never)]
-    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
+    pub fn add_pair(
+        &mut self,
+        [own, other]: [Piece<'a, W>; 2],
+        at: Separation<W>,
+        status: Status,
+    ) -> usize {
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status });
-        self.accept(self.pairs.len() - 1, status);
+        self.pairs.len() - 1
     }
 
     /// Frees the stuck pairs that a climb's way out parts. Returns whether there is one.
@@ -408,4 +413,18 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         }
         is_any
     }
+}
+
+/// About the least move that takes the first shape out of some planes, and `spare` farther.
+pub(super) fn move_out_of<'p, W: Wide, I>(planes: impl Fn() -> I, spare: f64) -> W
+where
+    I: Iterator<Item = &'p Separation<W>>,
+{
+    let mut sum = W::ZERO;
+    for _ in 0..JOINT_PASSES {
+        for at in planes() {
+            sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
+        }
+    }
+    sum
 }

@@ -22,6 +22,7 @@ pub const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
 const HARD_SEEDS: &[u64] = &[
+    10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
     14_111_314,

@@ -1,7 +1,7 @@
 //! Depths and normals, against the shortest move that separates two solids.
 
 use super::case::{Case, Known, Shapes, TOLERANCE, Verdict, check_cases, require};
-use super::solid::{between, on_axes, under};
+use super::solid::{Solid, between, on_axes, under};
 use crate::support::random::Random;
 use carom::glam::{DVec3, IVec3};
 use std::collections::HashSet;
@@ -85,6 +85,24 @@ fn so_they_do_where_solids_interlock() {
     const CASES: &[Known] =
         &[("#.#/.##", [-1.0 - NUDGE, 1.0 + 3.0 * NUDGE, 0.0], [0.0; 3], "###../#...#/..##./.##..")];
     check_cases(13, 200, |random, dim| Case::known(random, dim, CASES), check_within_range);
+}
+
+/// The second solid is a mould of the first, with room for that to leave towards one corner. So they touch in many creases.
+#[test]
+fn and_where_one_is_pressed_into_its_mould() {
+    let pressed = |random: &mut Random, dim| {
+        let (a, away) =
+            (Solid::random(random, dim, 6 - dim), on_axes(dim, |_| random.pick(&[-1.0, 1.0])));
+        let (offset, tenths) = (on_axes(dim, |_| 1.0), random.pick(&[3, 6, 10]));
+        let mut b = Solid::block(dim, a.bounds()[1] + 2);
+        b.cells.retain(|&cell| {
+            let alone = Solid { dim, cells: vec![cell] };
+            a.gap(offset + away * NUDGE, &alone) >= 0.0 && random.below(10) < tenths
+        });
+        let offset = offset - on_axes(dim, |axis| away[axis] * random.below(4) as f64 * NUDGE);
+        Some(Case { a, b, offset, motion: DVec3::ZERO }).filter(|case| case.gap() < 0.0)
+    };
+    check_cases(14, 200, pressed, check_within_range);
 }
 
 fn check_within_range(case: &Case, shapes: &dyn Shapes) -> Verdict {

@@ -111,9 +111,14 @@ pub fn least(
         |signs: u32| [0, 1, dim as u32 - 1].map_inline(|axis| 2 * axis + (signs >> axis & 1));
     let mut patches: BinaryHeap<_> = (0..1 << dim).map(|i| patch(orthant(i), &corners)).collect();
 
+    let mut everywhere = f64::NEG_INFINITY;
     for splits in 0..MAX_SPLITS {
+        // Where a point is on a rim, a whole arc of directions ties. One point of the set bounds them all.
+        if splits == PATIENT_SPLITS && corners.iter().all(|corner| corner.offset == 0.0) {
+            everywhere = constant - nearest_on_chords(best.direction, &|way| probe(way).0).length();
+        }
         let lowest = patches.pop().expect("a split adds two patches");
-        best.low = lowest.low.min(best.high);
+        best.low = lowest.low.max(everywhere).min(best.high);
         let settles =
             splits > PATIENT_SPLITS && best.high - best.low <= SETTLED_WIDTHS * goal.width;
         if goal.is_met(best) || settles || (goal.rough && splits == ROUGH_SPLITS) {
@@ -152,6 +157,21 @@ pub fn least(
         }
     }
     panic!("the oracle got no further than {best:?} towards {goal:?}");
+}
+
+/// A point of the set that is near the origin, from ever shorter chords around its support point along `start`.
+fn nearest_on_chords(start: DVec3, support: &dyn Fn(DVec3) -> DVec3) -> DVec3 {
+    let nearest = |[p, q]: [DVec3; 2]| {
+        p.lerp(q, (p.dot(p - q) / p.distance_squared(q).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+    };
+    let (mut ends, mut best) = ([support(start); 2], support(start));
+    for _ in 0..64 {
+        let next = support(-nearest(ends).normalize_or(start));
+        let [one, other] = ends.map(|end| [end, next]);
+        ends = if nearest(one).length() < nearest(other).length() { one } else { other };
+        best = if nearest(ends).length() < best.length() { nearest(ends) } else { best };
+    }
+    best
 }
 
 fn lower_bound(corners: [&Corner; 3]) -> f64 {
