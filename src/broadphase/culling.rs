@@ -16,7 +16,7 @@ pub(super) fn may_touch<V: Vector>(
     region: &Aabb<V>,
     meets: &BoxTest<V>,
 ) -> bool {
-    let (node_size, size) = (node.size().max_element(), region.widen().size().max_element());
+    let (node_size, size) = (node.longest_side(), region.widen().longest_side());
     // A node that is larger than the shape is seldom missed, so the test would be wasted.
     if node_size >= size {
         return true;

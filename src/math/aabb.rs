@@ -89,6 +89,11 @@ impl<V: Vector> Aabb<V> {
         Self::from_center(V::ZERO, V::splat(V::Scalar::INFINITY))
     }
 
+    #[inline(always)]
+    pub(crate) fn longest_side(&self) -> V::Scalar {
+        self.size().max_element()
+    }
+
     /// The largest coordinate, ignoring signs.
     #[inline]
     pub(crate) fn max_abs(&self) -> V::Scalar {

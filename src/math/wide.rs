@@ -107,6 +107,19 @@ pub(crate) trait Wide: Vector<Scalar = f64> + Widen<Wide = Self> + WideKernels {
         across.normalized().unwrap_or_else(|| self.other_perpendicular())
     }
 
+    /// The vectors of some `length` to each side of this unit one: two in 2D, and four in 3D.
+    #[inline(always)]
+    fn sides(self, length: f64) -> impl Iterator<Item = Self> {
+        let side = self.any_perpendicular() * length;
+        [side, -side, self.cross(side), side.cross(self)].into_iter().take(2 * (Self::DIM - 1))
+    }
+
+    /// This vector or its opposite, whichever is on the side of `way`. It has no negative zeros.
+    #[inline(always)]
+    fn facing(self, way: Self) -> Self {
+        self * 1f64.copysign(self.dot(way)) + Self::ZERO
+    }
+
     #[cold]
     #[inline(never)]
     fn other_perpendicular(self) -> Self {

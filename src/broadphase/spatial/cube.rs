@@ -23,7 +23,7 @@ impl<W: Wide> Footprint<W> {
         let corner = W::from_fn(|axis| clamp(bounds.min[axis], -MAX_COORDINATE, MAX_COORDINATE));
         // Not even a point goes in a cube too small to have a center.
         let min_size = max(corner.max_abs() * MIN_CUBE_SIZE, 1.0 / MAX_COORDINATE);
-        Self { corner, size: clamp(bounds.size().max_element(), min_size, MAX_COORDINATE) }
+        Self { corner, size: clamp(bounds.longest_side(), min_size, MAX_COORDINATE) }
     }
 }
 
@@ -49,7 +49,7 @@ impl<W: Wide> Cube<W> {
 
     #[inline(never)]
     fn around_corners(corners: &Aabb<W>, size: f64) -> Self {
-        let min_side = max(size, corners.size().max_element());
+        let min_side = max(size, corners.longest_side());
         let mut side = f64::from_bits(min_side.to_bits().next_multiple_of(1 << 52));
         loop {
             let center = W::from_fn(|axis| {

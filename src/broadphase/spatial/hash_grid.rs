@@ -161,7 +161,7 @@ impl<W: Wide> HashGrid<W> {
             self.link(slot, new);
         }
         // Boxes that shrink stay in their cells, but call for finer ones.
-        !stays || new.size().max_element() < old.size().max_element()
+        !stays || new.longest_side() < old.longest_side()
     }
 
     /// The finest level whose cells are as large as `bounds`, from the exponent of their ratio.

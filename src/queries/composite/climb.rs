@@ -134,13 +134,7 @@ impl<'a, W: Wide> Climb<'a, W> {
                 front.dot(normal).abs() >= TURNED_COSINE && !is_parallel(normal, front)
             })
             .filter(|_| !pair.is_active(&self.exit))
-            .and_then(|front| {
-                exit_along(
-                    &pair,
-                    front * 1f64.copysign(front.dot(normal)) + W::ZERO,
-                    self.exit.point,
-                )
-            });
+            .and_then(|front| exit_along(&pair, front.facing(normal), self.exit.point));
         exit.map(|exit| (self.exit, self.face) = (exit, Some(1))).is_some()
     }
 

@@ -7,7 +7,7 @@ use super::internal_edges::front_of;
 use super::midphase::{Candidate, Source, for_each_near, for_each_near_pair, for_each_piece};
 use super::placed::with_placed;
 use super::round::Round;
-use super::solid::buried_piece;
+use super::solid::has_buried_piece;
 use crate::math::{Aabb, MapInline, Wide, max, min, sort_by};
 use crate::queries::convex::{self, NoHit, Separation};
 use crate::queries::with_parts::WithParts;
@@ -50,11 +50,6 @@ fn convex_touches<W: Wide>(own: &ConvexProxy<W>, bounds: &Aabb<W>, other: Candid
         .unwrap_or_else(|| convex::touches(own, &facet.proxy()) && bounds.overlaps(&facet.bounds()))
 }
 
-/// Given that their surfaces are apart, whether one shape is inside the other.
-fn is_enclosed<W: Wide>([a, b]: Shapes<W>) -> bool {
-    buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
-}
-
 #[inline(never)]
 pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
     let mut touches = false;
@@ -75,7 +70,7 @@ pub(crate) fn intersects<W: Wide>(shapes: Shapes<W>) -> bool {
             })
         });
     }
-    touches || is_enclosed(shapes)
+    touches || has_buried_piece(shapes)
 }
 
 #[inline(never)]
@@ -91,7 +86,7 @@ pub(crate) fn distance<W: Wide>(shapes: Shapes<W>) -> f64 {
         }
         if least > 0.0 { least } else { STOP }
     });
-    if least <= 0.0 || is_enclosed(shapes) { 0.0 } else { least }
+    if least <= 0.0 || has_buried_piece(shapes) { 0.0 } else { least }
 }
 
 /// The deepest contact, if its distance is at most `margin`.

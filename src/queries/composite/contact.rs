@@ -6,20 +6,18 @@
 //! search with no margin, so that every query gives the same depth.
 
 use super::face::{OverFace, is_beside};
-use super::internal_edges::is_out_of_face;
+
 use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
-use super::solid::{buried_piece, encloses_by_mesh};
-use crate::math::tolerance::{ACTIVE_EDGE_SINE, FACING_COSINE, NEAR_CONTACT, SAME_NORMAL_COSINE};
+
+use crate::math::tolerance::{ACTIVE_EDGE_SINE, NEAR_CONTACT, SAME_NORMAL_COSINE};
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
-use crate::shapes::{Composite, Facet, Part, Piece, ShapeView};
+use crate::shapes::{Facet, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A pair is tested against at most this many real contacts, which keeps the work linear.
 const MAX_PLANES: usize = 8;
-/// How often hidden contacts give way to others.
-const MAX_ROUNDS: usize = 4;
 
 pub(super) type Planes<W> = SmallVec<[Separation<W>; 12]>;
 
@@ -68,8 +66,8 @@ pub(super) struct Contacts<'s, 'a, W: Wide> {
     /// Pairs that are farther apart than this are of no interest.
     pub reach: f64,
     /// The nearest pair whose cores are apart, unless some cores meet.
-    nearest: Option<usize>,
-    cores_meet: bool,
+    pub nearest: Option<usize>,
+    pub cores_meet: bool,
     /// Whether a piece is [submerged](Pair::is_submerged) at some real contact.
     pub is_submerged: bool,
 }
@@ -148,25 +146,21 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         let is_unexplained = |this: &Self| {
             this.ways_out().next().is_none() && this.pairs.iter().any(PairContact::touches)
         };
-        if self.goal == Goal::Deepest
-            && (!is_outside
-                || is_sunk
-                || self.is_submerged
-                || self.may_hide_a_tip()
-                || is_unexplained(self)
-                || self.mark_stuck())
-        {
-            // The way out depends on the shallower contacts too.
-            self.restart(Goal::Planes);
-            return self.find();
+        let may_be_deeper = |this: &Self| !is_outside || this.is_submerged || this.may_hide_a_tip();
+        if self.goal == Goal::Deepest {
+            if is_sunk || may_be_deeper(self) || is_unexplained(self) || self.mark_stuck() {
+                // The way out depends on the shallower contacts too.
+                self.restart(Goal::Planes);
+                self.find();
+            } else if self.planes().all(|(_, at)| at.distance > 0.0) {
+                self.keep_deepest_ghost();
+            }
+            return;
         }
-        let is_stuck = self.goal != Goal::Deepest && self.mark_stuck();
         let has_margin = !self.pairs.is_empty() && self.reach > self.pair(0).slack();
-        if is_stuck
-            || !is_outside
+        if self.mark_stuck()
+            || may_be_deeper(self)
             || has_margin && self.has_doubtful_crease()
-            || self.may_hide_a_tip()
-            || self.is_submerged
             || self.planes().all(|(_, at)| at.distance > 0.0)
         {
             if has_margin {
@@ -177,26 +171,11 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             }
             self.keep_deepest_ghost();
         }
-
         self.drop_hidden();
     }
 
-    /// Whether a thin piece may go deeper than the contacts show: a convex shape past a crease, or a composite's piece
-    /// at any pair that is submerged.
-    fn may_hide_a_tip(&self) -> bool {
-        let is_submerged = |index: usize| {
-            self.pairs[index].touches() && self.pair(index).is_submerged(&self.pairs[index].at)
-        };
-        match self.shapes[0] {
-            ShapeView::Convex(own) => {
-                !self.creases.is_empty() && own.radius == 0.0 && !own.core.is_plainly_thick()
-            }
-            _ => (0..self.pairs.len()).any(is_submerged),
-        }
-    }
-
     /// Contacts on faces come cheaply, and their planes spare solving many of the other pairs.
-    fn solve_skipped(&mut self) {
+    pub fn solve_skipped(&mut self) {
         for index in 0..self.pairs.len() {
             if self.pairs[index].status == Status::Skipped && !self.is_implied(index) {
                 self.solve(index);
@@ -366,28 +345,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
     /// The closest points of cores that are apart are on no internal edge, unless one core is buried.
     /// Returns whether none is.
     fn trust_nearest(&mut self) -> bool {
-        let has_ghosts = || self.pairs.iter().any(|pair| pair.is_ghost() && pair.touches());
-        let is_buried = match (self.shapes, self.nearest) {
-            // Moving out of real contacts frees a convex shape that touches nothing else.
-            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], _)
-                if self.cores_meet && !has_ghosts() =>
-            {
-                false
-            }
-            ([ShapeView::Convex(_), ShapeView::Composite(Composite::Mesh(_))], Some(nearest))
-                if !self.cores_meet
-                    && is_out_of_face(
-                        &self.pairs[nearest].other,
-                        self.pairs[nearest].at.normal,
-                    ) =>
-            {
-                false
-            }
-            ([ShapeView::Convex(proxy), b], _) => encloses_by_mesh(b, proxy.core.inner_point()),
-            ([a, b], _) => {
-                buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
-            }
-        };
+        let is_buried = self.has_buried();
         // The very nearest may be a pair that was skipped, for being in a real contact's plane.
         let is_tie = |this: &Self, ghost: usize| {
             let near = this.pairs[ghost].at.distance + 2.0 * this.pair(ghost).slack();
@@ -409,60 +367,6 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
             _ => {}
         }
         !is_buried
-    }
-
-    /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
-    pub fn is_hidden(&self, index: usize, normal: W) -> bool {
-        let (pair, own) = (self.pair(index), &self.pairs[index].at);
-        self.planes().any(|(real, at)| {
-            // A shape that rests on a surface's top also touches the side below it, but only at their shared edge.
-            let drops_away = || {
-                let slack = pair.slack();
-                pair.may_cross()
-                    && at.distance.abs() <= slack
-                    && own.distance.abs() <= slack
-                    && at.normal.dot(normal) < FACING_COSINE
-                    && pair.is_behind(at, slack)
-                    && !self.pair(real).is_behind(&Separation { normal, ..*own }, slack)
-            };
-            // A climb may end at a seam, before a later one finds the way out of the whole.
-            let is_outdone = || {
-                self.pairs[index].status == Status::Exit
-                    && pair.is_behind(at, pair.slack())
-                    && !pair.is_active(own)
-            };
-            at.distance <= own.distance
-                && self.precedes(real, index)
-                && (pair.is_hidden_by(at, normal) || is_outdone())
-                || drops_away()
-        })
-    }
-
-    fn drop_hidden(&mut self) {
-        // A hidden contact may have stood for others in its plane that are not hidden.
-        for _ in 0..MAX_ROUNDS {
-            let count = self.planes.len();
-            if self.goal == Goal::Deepest || count < 2 {
-                return;
-            }
-            self.drop_hidden_once();
-            if self.planes.len() == count {
-                return;
-            }
-            self.solve_skipped();
-        }
-    }
-
-    fn drop_hidden_once(&mut self) {
-        for index in 0..self.pairs.len() {
-            if matches!(self.pairs[index].status, Status::Real | Status::Exit)
-                && self.is_hidden(index, self.pairs[index].at.normal)
-            {
-                let status = &mut self.pairs[index].status;
-                *status = if *status == Status::Exit { Status::Apart } else { Status::Ghost };
-                self.planes.retain(|real| *real != index);
-            }
-        }
     }
 
     pub fn parts(&self, index: usize) -> [Part; 2] {

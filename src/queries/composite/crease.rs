@@ -40,7 +40,7 @@ struct DepthLimit {
 impl DepthLimit {
     #[inline(never)]
     fn of<W: Wide>(shapes: [&ShapeView<W>; 2]) -> Self {
-        let [own, other] = shapes.map_inline(|shape| shape.bounds().size().max_element());
+        let [own, other] = shapes.map_inline(|shape| shape.bounds().longest_side());
         let per_height = if other > MIN_LEVEL_RATIO * own { MAX_DEPTH_PER_HEIGHT } else { SHALLOW };
         Self { length: SHALLOW * other, per_height }
     }
@@ -102,7 +102,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     fn add_sunk_pairs(&mut self) {
         let touching = self.pairs.iter().filter(|pair| pair.touches());
         let reach = touching.fold(0.0, |most, pair| max(-pair.at.distance / SHOWN_DEPTH, most));
-        let is_slight = reach < LEVEL_SINE * self.shapes[0].bounds().size().max_element();
+        let is_slight = reach < LEVEL_SINE * self.shapes[0].bounds().longest_side();
         if is_slight && reach > self.reach && matches!(self.shapes[0], ShapeView::Composite(_)) {
             for_each_near_pair(self.shapes, reach, &mut |own, other| {
                 if other.with_piece(|other| own.separation(other, self.reach).is_none()) {

@@ -93,7 +93,7 @@ impl<'s, W: Wide> OverFace<'s, W> {
         if let Core::Custom(..) = shape.core {
             return None;
         }
-        let normal = front * 1f64.copysign((center - corner).dot(front)) + W::ZERO;
+        let normal = front.facing(center - corner);
         let lowest = match &shape.core {
             Core::Cuboid(cuboid) => cuboid.support(-normal),
             Core::Segment(ends) => ends[usize::from((ends[1] - ends[0]).dot(normal) < 0.0)],

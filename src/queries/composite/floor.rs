@@ -260,9 +260,9 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         let (landing, (center, squared)) = (floor.landing.as_ref()?, floor.clearance?);
         let Separation { point, normal, .. } = floor.at;
         let is_clear = || {
-            let across = normal.any_perpendicular() * (2.0 * sqrt(squared) + 8.0 * floor.weld);
-            let ways = [across, -across, normal.cross(across), across.cross(normal)];
-            ways[..2 * (W::DIM - 1)].iter().all(|&way| self.covers(floor, center + way))
+            normal
+                .sides(2.0 * sqrt(squared) + 8.0 * floor.weld)
+                .all(|way| self.covers(floor, center + way))
         };
         ((landing.is_inset(center, squared) || is_clear())
             && self.is_exposed(floor, landing, point))

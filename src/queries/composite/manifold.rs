@@ -279,7 +279,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
         } else if let Some(front) = front_of(pair.other)
             && front.dot(at.normal).abs() >= TURNED_COSINE
         {
-            let normal = front * 1f64.copysign(front.dot(at.normal)) + W::ZERO;
+            let normal = front.facing(at.normal);
             let face = Separation { normal, ..*at };
             if !contacts.is_hidden(index, normal)
                 && let Some(footprint) = self.footprint(*own, &face)
@@ -344,8 +344,8 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             return visit(only);
         }
         let size = min(
-            deepest.shapes[0].bounds().size().max_element(),
-            deepest.shapes[1].bounds().size().max_element(),
+            deepest.shapes[0].bounds().longest_side(),
+            deepest.shapes[1].bounds().longest_side(),
         );
         let mut points = SmallVec::<[ContactPoint<W>; 256]>::new();
         let mut patches = 0;

@@ -260,7 +260,7 @@ pub(super) fn for_each_near_pair<'a, W: Wide>(
     }
     if let [ShapeView::Composite(Composite::Mesh(a)), ShapeView::Composite(Composite::Mesh(b))] =
         shapes
-        && reach <= SHALLOW * a.bounds().size().max_element()
+        && reach <= SHALLOW * a.bounds().longest_side()
         && for_each_in_trees([a, b], reach, visit)
     {
         return;
@@ -338,7 +338,7 @@ fn for_each_along<'a, W: Wide>(
 pub(super) fn near<W: Wide>(bounds: &Aabb<W>, max_distance: f64) -> PartSearch<'static, W> {
     match max_distance {
         ..=0.0 => PartSearch::Overlap(*bounds),
-        _ if max_distance <= bounds.size().max_element() => {
+        _ if max_distance <= bounds.longest_side() => {
             PartSearch::Overlap(bounds.grown(max_distance + 4.0 * TOUCHING * bounds.max_abs()))
         }
         _ => PartSearch::Nearest(bounds.grown(4.0 * TOUCHING * (bounds.max_abs()))),

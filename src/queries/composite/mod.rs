@@ -5,6 +5,7 @@
 //! that `internal_edges` allows. `manifold` and `sweep` build on those contacts.
 
 mod ball;
+mod buried;
 mod climb;
 mod climbs;
 pub(super) mod collider;
@@ -16,6 +17,7 @@ mod exit;
 mod face;
 mod floor;
 mod footprint;
+mod hidden;
 pub(super) mod internal_edges;
 pub(super) mod leaf;
 pub(crate) mod manifold;
@@ -34,3 +36,4 @@ pub(super) mod solid;
 mod stuck;
 pub(super) mod sweep;
 pub(super) mod union;
+mod ways_out;

@@ -91,7 +91,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         };
         match (self.other.convex(), front_of(self.other)) {
             (Some(leaf), _) => leaf.core.for_each_face_normal(&mut try_face),
-            (_, Some(front)) => try_face(front * 1f64.copysign(front.dot(contact.normal))),
+            (_, Some(front)) => try_face(front.facing(contact.normal)),
             _ => {}
         }
         is_level && self.is_behind(contact, doubt)

@@ -11,33 +11,39 @@ use super::internal_edges::{front_of, is_parallel};
 use super::midphase::for_each_near_pair;
 use super::pair::Pair;
 use super::solid::{buried_piece, holds_deeply};
-use super::stuck::move_out_of;
+use super::ways_out::move_out_of;
 use crate::math::Wide;
 use crate::math::tolerance::{PROBE_WELDS, SAME_NORMAL_COSINE};
 use crate::queries::convex::Separation;
-use crate::shapes::{STOP, ShapeView};
+use crate::shapes::{Piece, STOP, ShapeView};
 use smallvec::SmallVec;
 
 /// How many moves are tried, and how many wait for their turn.
 const MAX_TRIES: usize = 32;
 const MAX_WAITING: usize = 16;
 
-/// A move out of some planes, each with the index of the pair that gave it.
+/// A move out of the planes of some faces.
 struct Shortcut<W: Wide> {
-    faces: SmallVec<[(usize, Separation<W>); 3]>,
+    faces: SmallVec<[Separation<W>; 3]>,
     offset: W,
 }
 
+/// The contact in each of a shortcut's planes, with the index of its pair.
+type Exits<W> = SmallVec<[(usize, Separation<W>); 3]>;
+
 impl<W: Wide> Shortcut<W> {
-    /// The move that also leaves a pair's `face`, with `slack` to spare, if there is one.
-    fn with(&self, index: usize, face: Separation<W>, slack: f64) -> Option<Self> {
+    /// The longer move that also leaves `face`, with `slack` to spare, if there is one.
+    fn and(&self, face: Separation<W>, slack: f64) -> Option<Self> {
+        let leaves =
+            |offset: W, face: &Separation<W>| face.distance + offset.dot(face.normal) >= -slack;
         let mut faces = self.faces.clone();
-        faces.retain(|(_, old)| old.normal.dot(face.normal) < SAME_NORMAL_COSINE);
-        (faces.len() < W::DIM).then(|| faces.push((index, face)))?;
-        let offset = move_out_of(|| faces.iter().map(|(_, face)| face), slack);
-        let is_out =
-            faces.iter().all(|(_, face)| face.distance + offset.dot(face.normal) >= -slack);
-        is_out.then_some(Self { faces, offset })
+        faces.retain(|old| old.normal.dot(face.normal) < SAME_NORMAL_COSINE);
+        if leaves(self.offset, &face) || faces.len() == W::DIM {
+            return None;
+        }
+        faces.push(face);
+        let offset = move_out_of(|| faces.iter(), slack);
+        faces.iter().all(|face| leaves(offset, face)).then_some(Self { faces, offset })
     }
 }
 
@@ -51,52 +57,45 @@ impl<W: Wide> Contacts<'_, '_, W> {
         };
         let slack = PROBE_WELDS * self.pair(deepest).slack();
         if self.pairs[deepest].status != Status::Real
-            && let Some(Shortcut { faces, offset }) =
-                self.find_shortcut(-at.distance - 2.0 * slack, slack)
+            && let Some((length, exits)) = self.find_shortcut(-at.distance - 2.0 * slack, slack)
         {
             for index in 0..self.pairs.len() {
-                if self.pairs[index].is_real() && -self.pairs[index].at.distance > offset.length() {
+                if self.pairs[index].is_real() && -self.pairs[index].at.distance > length {
                     self.withdraw(index);
                 }
             }
-            for (index, face) in faces {
-                let pair = self.pair(index);
-                let point = exit_along(&pair, face.normal, face.point).unwrap_or(face).point;
-                self.add_exit([*pair.own, *pair.other], Separation { point, ..face }, Status::Exit);
+            for (index, exit) in exits {
+                self.add_exit(self.pair(index).pieces().map(|piece| *piece), exit, Status::Exit);
             }
         }
     }
 
-    /// The shortest that parts the shapes, if that is shorter than `limit`.
-    fn find_shortcut(&mut self, limit: f64, slack: f64) -> Option<Shortcut<W>> {
+    /// The length and the contacts of the shortest that parts the shapes, if that is shorter than `limit`.
+    fn find_shortcut(&mut self, limit: f64, slack: f64) -> Option<(f64, Exits<W>)> {
         let mut waiting = SmallVec::<[_; MAX_WAITING + 1]>::new();
         waiting.push(Shortcut { faces: SmallVec::new(), offset: W::ZERO });
         for _ in 0..MAX_TRIES {
             let next = waiting.pop()?;
-            let still_crosses = |&index: &usize| {
-                let contact = &self.pairs[index];
-                contact.at.distance < -slack
-                    && (contact.is_ghost() || contact.status == Status::Real)
-                    && !next.faces.iter().any(|(_, face)| self.pair(index).is_behind(face, slack))
-            };
-            let listed = (0..self.pairs.len()).find(still_crosses);
-            let Some(index) = listed.or_else(|| self.add_overlap_after(next.offset, slack)) else {
-                if next.faces.is_empty() || is_buried_after(self.shapes, next.offset, slack) {
-                    continue;
+            let Some(index) = self.overlap_after(&next, slack) else {
+                let exits = next.faces.iter().map(|face| self.exit_in(face)).collect();
+                if let Some(exits) = exits
+                    && !next.faces.is_empty()
+                    && !is_buried_after(self.shapes, next.offset, slack)
+                {
+                    return Some((next.offset.length(), exits));
                 }
-                return Some(next);
+                continue;
             };
             let (pair, at) = (self.pair(index), &self.pairs[index].at);
             for (side, sign) in [(1, 1.0), (0, -1.0)] {
                 face_normals(&pair, side, at, &mut |normal| {
                     let normal = normal * sign + W::ZERO;
                     let distance = pair.own.gap_along(pair.other, normal, at.point);
-                    let is_new = distance + next.offset.dot(normal) < -slack;
-                    let longer = next.with(index, Separation { distance, normal, ..*at }, slack);
-                    if let Some(longer) = longer.filter(|it| is_new && it.offset.length() < limit) {
-                        let length = longer.offset.length_squared();
+                    let longer = next.and(Separation { distance, normal, ..*at }, slack);
+                    if let Some(longer) = longer.filter(|it| it.offset.length() < limit) {
+                        let squared = longer.offset.length_squared();
                         let place =
-                            waiting.partition_point(|it| it.offset.length_squared() > length);
+                            waiting.partition_point(|it| it.offset.length_squared() > squared);
                         waiting.insert(place, longer);
                         waiting.drain(..waiting.len().saturating_sub(MAX_WAITING));
                     }
@@ -106,33 +105,57 @@ impl<W: Wide> Contacts<'_, '_, W> {
         None
     }
 
-    /// Adds a pair that overlaps by more than a few times `slack` once the first shape has moved by `offset`, and
-    /// returns its index. Faces that are flush show no way out, so any other pair is preferred.
-    fn add_overlap_after(&mut self, offset: W, slack: f64) -> Option<usize> {
-        let (shapes, reach, mut found) = (self.shapes, offset.length(), None);
-        for_each_near_pair(shapes, reach, &mut |own, other| {
-            let pair = Pair { shapes, own, other: &other.to_piece() };
-            // Facets may cross at their edges, with no depth.
-            let overlaps = |at: &Separation<W>| {
-                at.distance < -2.0 * slack
-                    || pair.may_cross()
-                    || own.facet().and(other.facet()).is_some()
-                        && pair.overlaps(at.point, offset, slack)
-            };
-            let Some(at) = own.translated(offset).separation(pair.other, 0.0).filter(overlaps)
-            else {
-                return reach;
-            };
-            found = Some(([*own, *pair.other], at));
-            let fronts = front_of(own).zip(front_of(pair.other));
-            if fronts.is_some_and(|(ours, theirs)| is_parallel(ours, theirs)) {
-                reach
-            } else {
-                STOP
-            }
-        });
-        found.map(|(pieces, at)| self.add_pair(pieces, at, Status::Apart))
+    /// A pair that holds on until the first shape is out of a face's plane, and where it parts.
+    fn exit_in(&self, face: &Separation<W>) -> Option<(usize, Separation<W>)> {
+        (0..self.pairs.len()).find_map(|index| {
+            let pair = self.pair(index);
+            let is_as_deep = |distance: f64| (distance - face.distance).abs() <= pair.slack();
+            let exit = is_as_deep(pair.own.gap_along(pair.other, face.normal, face.point))
+                .then(|| exit_along(&pair, face.normal, face.point))??;
+            is_as_deep(exit.distance).then_some((index, exit))
+        })
     }
+
+    /// The index of a pair that a shortcut leaves overlapping by more than a few times `slack`.
+    fn overlap_after(&mut self, shortcut: &Shortcut<W>, slack: f64) -> Option<usize> {
+        let still_crosses = |&index: &usize| {
+            let contact = &self.pairs[index];
+            contact.at.distance < -slack
+                && (contact.is_ghost() || contact.status == Status::Real)
+                && !shortcut.faces.iter().any(|face| self.pair(index).is_behind(face, slack))
+        };
+        (0..self.pairs.len()).find(still_crosses).or_else(|| {
+            let (pieces, at) = find_overlap(self.shapes, shortcut.offset, slack)?;
+            Some(self.add_pair(pieces, at, Status::Apart))
+        })
+    }
+}
+
+/// Two pieces that overlap once the first shape has moved by `offset`. Faces that are flush show no way out, so any
+/// others are preferred.
+fn find_overlap<'a, W: Wide>(
+    shapes: [&ShapeView<'a, W>; 2],
+    offset: W,
+    slack: f64,
+) -> Option<([Piece<'a, W>; 2], Separation<W>)> {
+    let (reach, mut found) = (offset.length(), None);
+    for_each_near_pair(shapes, reach, &mut |own, other| {
+        let pair = Pair { shapes, own, other: &other.to_piece() };
+        // Facets may cross at their edges, with no depth.
+        let overlaps = |at: &Separation<W>| {
+            at.distance < -2.0 * slack
+                || pair.may_cross()
+                || own.facet().and(other.facet()).is_some()
+                    && pair.overlaps(at.point, offset, slack)
+        };
+        let Some(at) = own.translated(offset).separation(pair.other, 0.0).filter(overlaps) else {
+            return reach;
+        };
+        found = Some(([*own, *pair.other], at));
+        let fronts = front_of(own).zip(front_of(pair.other));
+        if fronts.is_some_and(|(ours, theirs)| is_parallel(ours, theirs)) { reach } else { STOP }
+    });
+    found
 }
 
 /// Whether a piece of either shape is deep in the other, once the first has moved by `offset`.

@@ -38,6 +38,11 @@ pub(crate) fn holds_deeply<W: Wide>(shape: &ShapeView<W>, point: W, depth: f64) 
     (0..1 << W::DIM).all(|octant| holds(shape, point + way(octant) * depth))
 }
 
+/// Whether either shape has a [`buried_piece`]. Where their surfaces are apart, one is then inside the other.
+pub(super) fn has_buried_piece<W: Wide>([a, b]: [&ShapeView<W>; 2]) -> bool {
+    buried_piece(a, b, &|_| true).or_else(|| buried_piece(b, a, &|_| true)).is_some()
+}
+
 /// A piece of `shape` whose centre is inside a solid mesh of `solid`, and a point of it that `is_wanted`.
 #[inline(never)]
 pub(crate) fn buried_piece<'a, W: Wide>(

@@ -1,14 +1,14 @@
 //! The ghosts that no real contact frees: finding them, and starting the climbs that give them a way out.
 
-use super::climb::{Climb, outlasts};
+use super::climb::Climb;
 use super::climbs::Climbs;
 use super::contact::{Contacts, Goal, PairContact, Status};
 use super::corner::corner_separation;
 use super::exit::exit_along;
 use super::pair::Pair;
-use super::solid::{buried_piece, encloses_by_mesh, holds_deeply};
-use crate::math::tolerance::{LEVEL_SINE, PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
-use crate::math::{MapInline, Wide, max, min, sort_by};
+use super::solid::holds_deeply;
+use crate::math::tolerance::{PROBE_WELDS, SHALLOW, SHOWN_DEPTH, UNSEEN_WELDS};
+use crate::math::{Wide, max, min, sort_by};
 use crate::queries::convex::Separation;
 use crate::shapes::{Piece, ShapeView};
 use smallvec::SmallVec;
@@ -17,72 +17,8 @@ use smallvec::SmallVec;
 const MAX_ROUNDS: usize = 4;
 /// In each round, only so many ghosts give new directions to climb in, the deepest first.
 const MAX_STARTS: usize = 6;
-/// Planes at right angles need one pass to move out of, and a sharp wedge a few.
-const JOINT_PASSES: usize = 3;
 
 impl<'a, W: Wide> Contacts<'_, 'a, W> {
-    /// The first real contact that frees a pair.
-    #[inline(never)]
-    pub fn freed_by(&self, index: usize) -> Option<&Separation<W>> {
-        let (pair, contact) = (self.pair(index), &self.pairs[index]);
-        // No move parts them that is shorter than their own depth.
-        let most = if contact.is_ghost() {
-            contact.at.distance + 8.0 * pair.slack()
-        } else {
-            f64::INFINITY
-        };
-        self.ways_out().find(|at| at.distance <= most && pair.is_cleared_by(at, contact.at.point))
-    }
-
-    /// The planes that the first shape must move out of.
-    pub fn ways_out(&self) -> impl Iterator<Item = &Separation<W>> {
-        let mut next = 0;
-        core::iter::from_fn(move || self.next_way_out(&mut next))
-    }
-
-    #[inline(never)]
-    fn next_way_out(&self, next: &mut usize) -> Option<&Separation<W>> {
-        loop {
-            let at = match self.planes.get(*next) {
-                Some(&index) => &self.pairs[index].at,
-                None => self.creases.get(*next - self.planes.len())?,
-            };
-            *next += 1;
-            if at.distance <= 0.0 {
-                return Some(at);
-            }
-        }
-    }
-
-    /// About the least move that takes the first shape out of every real contact, and `spare` farther. A tilted
-    /// shape is a little deeper in each face beyond the crease than at it, so that is allowed for too.
-    #[inline(never)]
-    fn joint_move(&self, spare: f64) -> W {
-        let ways = || self.ways_out().filter(|at| at.distance.is_finite());
-        let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
-        move_out_of(ways, spare + LEVEL_SINE * depth)
-    }
-
-    /// Whether the real contacts free a pair together, as a floor and a wall do in their crease.
-    #[inline(never)]
-    fn is_freed_jointly(&self, index: usize) -> bool {
-        let (pair, point) = (self.pair(index), self.pairs[index].at.point);
-        let way = self.ways_out().nth(1).map_or(W::ZERO, |_| self.joint_move(4.0 * pair.slack()));
-
-        way.normalized().is_some_and(|normal| {
-            let joint = Separation { distance: -way.length(), normal, point };
-            pair.is_cleared_by(&joint, point) && !self.stays_crossed(index, &joint)
-        })
-    }
-
-    /// Whether a contact that parts a pair only passes a thin piece from one facet to the next.
-    pub fn stays_crossed(&self, index: usize, by: &Separation<W>) -> bool {
-        let (pair, at) = (self.pair(index), &self.pairs[index].at);
-        let is_thin = self.is_submerged && pair.is_submerged(by)
-            || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
-        is_thin && outlasts(&pair, by)
-    }
-
     /// Marks each ghost that overlaps and that no real contact frees. Returns whether there is one.
     #[inline(never)]
     pub fn mark_stuck(&mut self) -> bool {
@@ -100,7 +36,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 let shallow = -SHALLOW * min(pair.own.size(), pair.other.size());
                 let shown = max(at.distance, min(SHOWN_DEPTH * at.distance, shallow));
                 let may_be_crease = self.goal == Goal::Deepest
-                    && -at.distance < SHALLOW * self.shapes[1].bounds().size().max_element();
+                    && -at.distance < SHALLOW * self.shapes[1].bounds().longest_side();
                 if deepest <= shown && !may_be_crease && pair.is_within_sibling(at, slack) {
                     continue;
                 }
@@ -279,85 +215,11 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         -real.distance > SHOWN_DEPTH * depth
             && -climb.exit.distance
-                > max(depth / SHALLOW, 2.0 * SHALLOW * own.bounds().size().max_element())
+                > max(depth / SHALLOW, 2.0 * SHALLOW * own.bounds().longest_side())
             && self.pairs.iter().all(is_shallow)
             && !W::SIGNED_AXES
                 .iter()
                 .any(|&way| holds_deeply(self.shapes[1], own.support(way), depth))
-    }
-
-    /// The side, the piece and a point of something that no real contact takes out of the other shape.
-    fn still_buried(&self) -> Option<(usize, Piece<'a, W>, W)> {
-        (0..2)
-            .find_map(|side| {
-                let is_wanted = |point| self.stays_buried(side, point);
-                let (piece, point) =
-                    buried_piece(self.shapes[side], self.shapes[1 - side], &is_wanted)?;
-                Some((side, piece, point))
-            })
-            .or_else(|| (0..self.pairs.len()).find_map(|index| self.buried_tip(index)))
-    }
-
-    /// A thin piece may enter a solid near an edge, and reach much deeper than the facets there show.
-    #[inline(never)]
-    fn buried_tip(&self, index: usize) -> Option<(usize, Piece<'a, W>, W)> {
-        let (pair, PairContact { at: exit, status, .. }) = (self.pair(index), &self.pairs[index]);
-        let may_hide = match status {
-            Status::Stuck => exit.distance >= -pair.slack() || pair.is_submerged(exit),
-            // Where a real contact is submerged, its own piece stands for the many ghosts around it.
-            Status::Ghost => !self.is_submerged && exit.distance < 0.0 && pair.is_submerged(exit),
-            _ => {
-                self.planes.contains(&index)
-                    && (!pair.is_behind(exit, pair.slack()) || pair.is_submerged(exit))
-            }
-        };
-        if !may_hide {
-            return None;
-        }
-        // Where solids coincide, no facet is inside the other, but what is just behind one is.
-        if exit.distance >= -pair.slack()
-            && pair.other.solid_facet().is_some()
-            && let Some(inset) = pair.inset(0, PROBE_WELDS * pair.probe_depth(), exit.point)
-            && self.stays_buried(0, inset.center())
-        {
-            return Some((0, *pair.own, inset.center()));
-        }
-        for (side, inward, start) in
-            [(0, -exit.normal, exit.point_on_a()), (1, exit.normal, exit.point)]
-        {
-            let piece = pair.pieces()[side];
-            for &way in [inward].iter().chain(W::SIGNED_AXES) {
-                let Some(tip) = piece.support(way) else { break };
-                for point in
-                    [1.0, 0.5, 0.25, 0.75].map_inline(|share| start + (tip - start) * share)
-                {
-                    if encloses_by_mesh(self.shapes[1 - side], point)
-                        && holds_deeply(self.shapes[1 - side], point, pair.probe_depth())
-                        && self.stays_buried(side, point)
-                    {
-                        return Some((side, *piece, point));
-                    }
-                }
-            }
-        }
-        None
-    }
-
-    #[inline(never)]
-    fn stays_buried(&self, side: usize, point: W) -> bool {
-        let (solid, sign) = (self.shapes[1 - side], [-1.0, 1.0][side]);
-        let touching = (0..self.pairs.len()).find(|&index| self.pairs[index].touches());
-        let depth = touching.map_or(0.0, |index| self.pair(index).probe_depth());
-        // A tilted shape's tip is a little deeper in a corner than any face there shows.
-        let spare = if self.ways_out().nth(1).is_some() { 1.0 + SHALLOW } else { 1.0 };
-        // A facet may also pass out of the solid front first, and leave its own solid where it was.
-        let stays = |offset: W| {
-            holds_deeply(solid, point + offset, depth)
-                || offset != W::ZERO && holds_deeply(self.shapes[side], point - offset, depth)
-        };
-        stays(W::ZERO)
-            && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))
-            && stays(self.joint_move(0.0) * (-sign * spare))
     }
 
     #[inline(never)]
@@ -413,18 +275,4 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         }
         is_any
     }
-}
-
-/// About the least move that takes the first shape out of some planes, and `spare` farther.
-pub(super) fn move_out_of<'p, W: Wide, I>(planes: impl Fn() -> I, spare: f64) -> W
-where
-    I: Iterator<Item = &'p Separation<W>>,
-{
-    let mut sum = W::ZERO;
-    for _ in 0..JOINT_PASSES {
-        for at in planes() {
-            sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
-        }
-    }
-    sum
 }

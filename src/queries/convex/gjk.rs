@@ -129,8 +129,9 @@ pub(super) fn search<W: Wide>(
     let mut point = W::ZERO;
     if need >= Need::ClosestPoints {
         // The normal is a little off the line between the closest points. A round core hides that best.
-        let size = |core: &Core<W>| core.bounds().size().max_element();
-        let is_rounder = b.is_curved() && (!a.is_curved() || size(b) > size(a));
+
+        let is_rounder = b.is_curved()
+            && (!a.is_curved() || b.bounds().longest_side() > a.bounds().longest_side());
         point = if is_rounder {
             simplex.point_on_a() - normal * clearance
         } else {

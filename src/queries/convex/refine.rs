@@ -48,9 +48,9 @@ pub(super) fn refine_normal<W: Wide>(
     let (drift, depth) =
         (refined.normal.distance(rough.normal) * refined.distance.abs(), refined.distance.abs());
     // Most of the cores' distance may be the radius of a shape that is huge beside the other.
-    let size = |core: &Core<W>| core.bounds().size().max_element();
-    let scale = min(depth, max((refined.distance - input.radii).abs(), min(size(a), size(b))));
-    if drift <= REFINE_DRIFT * (NEAR_CONTACT * scale + input.tolerance) {
+    let size = || min(a.bounds().longest_side(), b.bounds().longest_side());
+    let scale = || min(depth, max((refined.distance - input.radii).abs(), size()));
+    if drift == 0.0 || drift <= REFINE_DRIFT * (NEAR_CONTACT * scale() + input.tolerance) {
         return refined;
     }
     let (point, error) =
@@ -136,7 +136,7 @@ fn snap_to_feature<W: Wide>(
     ];
     let slack = input.tolerance + a.noise() + b.noise();
     let as_good = |candidate: W| {
-        let candidate = (candidate * 1f64.copysign(candidate.dot(normal))).normalized()?;
+        let candidate = candidate.facing(normal).normalized()?;
         let near = candidate.distance(normal) <= REFINE_SINE;
         let distance = near
             .then(|| separation_along_axis(a, b, candidate))

@@ -43,8 +43,7 @@ impl<'a, W: Wide> Piece<'a, W> {
         let bounds = view.bounds_inline();
         let (max_abs, stored) = match view {
             ShapeView::Convex(proxy) => {
-                let stored =
-                    (bounds.center() - storage.origin).max_abs() + bounds.size().max_element();
+                let stored = (bounds.center() - storage.origin).max_abs() + bounds.longest_side();
                 (proxy.core.max_abs() + proxy.radius, stored)
             }
             _ => (view.center().max_abs(), (view.center() - storage.origin).max_abs()),
@@ -149,7 +148,7 @@ impl<'a, W: Wide> Piece<'a, W> {
 
     /// The longest side of its bounds; zero for a half-space, which sets no scale.
     pub fn size(&self) -> f64 {
-        if self.is_half_space() { 0.0 } else { self.bounds().size().max_element() }
+        if self.is_half_space() { 0.0 } else { self.bounds().longest_side() }
     }
 
     #[inline(never)]

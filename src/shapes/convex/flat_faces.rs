@@ -32,10 +32,8 @@ impl FlatFaces {
             return Self::default();
         }
         let corner = |face: u32, index: usize| points[faces.get(face as usize)[index] as usize];
-        let height = min(
-            COPLANAR_HEIGHT * bounds.max_abs(),
-            MAX_COPLANAR_HEIGHT * bounds.size().max_element(),
-        );
+        let height =
+            min(COPLANAR_HEIGHT * bounds.max_abs(), MAX_COPLANAR_HEIGHT * bounds.longest_side());
         let is_in_plane = |face: u32, of: u32| {
             let (normal, on) = (normals[of as usize], corner(of, 0));
             normals[face as usize].dot(normal) > 0.0

@@ -72,7 +72,7 @@ impl<W: Wide> Polytope<W> {
             faces.iter().map(|vertices| face_normal(&points, vertices)).collect();
         let is_deep = |(normal, vertices): (&W, &[u32])| {
             normal.dot(points[vertices[0] as usize] - center)
-                > WELL_CONDITIONED_HULL * bounds.size().max_element()
+                > WELL_CONDITIONED_HULL * bounds.longest_side()
         };
         let is_well_conditioned =
             faces.len() > W::DIM && normals.iter().zip(faces.iter()).all(is_deep);

@@ -67,7 +67,7 @@ impl RayTree {
     /// For a 3D tree whose items are triangles within `bounds`.
     #[inline(never)]
     pub fn new<W: Wide>(tree: &Tree<W>, bounds: &Aabb<DVec3>, read: &ReadTriangle) -> Self {
-        let is_far = bounds.max_abs() > MAX_OFFSET * bounds.size().max_element();
+        let is_far = bounds.max_abs() > MAX_OFFSET * bounds.longest_side();
         let origin = if is_far { bounds.center() } else { DVec3::ZERO };
         let reach = (bounds.max - origin).max(origin - bounds.min).max_element();
         let unit = power_of_two_below(clamp(2.0 * reach, f64::MIN_POSITIVE, f64::MAX));

@@ -357,13 +357,11 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
     fn entry_of_middle(&self, direction: W, length: f64) -> Option<(f64, W)> {
         let (middle, slop) = (self.mover.center + self.from, self.mover.slop);
         let entry = self.entry_from(middle, direction, length)?;
-        let side = direction.any_perpendicular() * slop;
-        let sides = [side, -side, direction.cross(side), side.cross(direction)];
-        let is_blocked = |&side: &W| {
+        let is_blocked = |side: W| {
             self.mover.cast_ray(&RayInput::new(middle, side, slop), f64::MIN_POSITIVE).is_some()
                 || self.entry_from(middle + side, direction, length).is_some()
         };
-        sides[..2 * (W::DIM - 1)].iter().all(is_blocked).then_some(entry)
+        direction.sides(slop).all(is_blocked).then_some(entry)
     }
 
     fn entry_from(&self, start: W, direction: W, length: f64) -> Option<(f64, W)> {

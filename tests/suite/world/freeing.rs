@@ -219,3 +219,16 @@ fn the_middle_may_slide_along_a_face_on_its_way_out() {
     let moved = world.move_and_slide(&body, Vec2::ZERO, &Slide::up(Vec2::ZERO), Filter::all());
     assert!(!moved.crushed && moved.translation.abs_diff_eq(Vec2::Y * 22.0, 0.6), "{moved:?}");
 }
+
+#[test]
+fn but_not_through_a_wall_that_it_starts_just_beside() {
+    let body = Aabb::new(vec2(-6.0, 0.0), vec2(6.0, 24.0));
+    for gap in [1e-6, 1e-4, 1e-3, 1e-2, 0.1] {
+        let world = world_of([
+            block(vec2(gap, -99.0), vec2(0.5, 99.0)),
+            block(vec2(-99.0, -99.0), vec2(-7.0, 99.0)),
+        ]);
+        let moved = world.move_and_slide(&body, Vec2::ZERO, &Slide::up(Vec2::ZERO), Filter::all());
+        assert!(moved.crushed && moved.translation.x <= 0.0, "{gap}: {moved:?}");
+    }
+}

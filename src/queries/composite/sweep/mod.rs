@@ -277,13 +277,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             TimeOfImpact { distance: 0.0, point: pair.touch_on_face(&start).point, ..impact };
         let facing = |side: usize, sign: f64| {
             let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
-            let against = |front: W| front * -1f64.copysign(front.dot(direction)) + W::ZERO;
+
             let normal = match piece.solid_facet() {
                 Some(_) => {
                     outward(shape, piece, impact.point - moved * (1 - side) as f64)? * sign
                         + W::ZERO
                 }
-                None => against(front_of(piece)?),
+                None => front_of(piece)?.facing(-direction),
             };
             (normal.dot(direction) < -SLIDING_SINE).then_some(normal)
         };

@@ -96,7 +96,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
     ) -> Option<Separation<W>> {
         let front =
             front_of(pair.other).filter(|front| front.dot(at.normal).abs() >= COPLANAR_COSINE)?;
-        let normal = front * 1f64.copysign(front.dot(at.normal)) + W::ZERO;
+        let normal = front.facing(at.normal);
         let (_, deepest) =
             contacts.planes().find(|(_, it)| it.normal.dot(normal) >= COPLANAR_COSINE)?;
         let distance = pair.own.gap_along(pair.other, normal, at.point);

@@ -209,7 +209,7 @@ impl<'a, W: Wide> RimSolver<'a, W> {
             direction = if active.len == 4 {
                 // The same normal, but exact for edges along the axes.
                 let across = active.edge(2).cross(active.edge(3));
-                across * 1f64.copysign(across.dot(normal)) + W::ZERO
+                across.facing(normal)
             } else {
                 normal * max(turn, 1.0) + tangent * step.turn.x + model.tangents[1] * step.turn.y
             };
