@@ -9,7 +9,7 @@ use super::exit::exit_along;
 use super::internal_edges::{front_of, outward};
 use super::midphase::{for_each_piece, near};
 use super::pair::Pair;
-use crate::math::tolerance::{PROBE_WELDS, SAME_NORMAL_COSINE};
+use crate::math::tolerance::{ACTIVE_EDGE_SINE, PROBE_WELDS, SAME_NORMAL_COSINE};
 use crate::math::{Wide, min};
 use crate::queries::convex::{self, Separation};
 use crate::shapes::{ConvexProxy, Core, Form, Interior, Piece, ShapeView};
@@ -93,37 +93,42 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
         // A farther face is the shorter way out if the piece is thinner in that direction.
         let is_ball = piece.convex().is_some_and(|it| matches!(it.core, Core::Point(_)));
         let spare = if is_ball { 0.0 } else { piece.size() };
-        let (search, mut least) = (near(from.bounds(), f64::INFINITY), f64::INFINITY);
+        let start = |facet: &Piece<'a, W>, at: &Separation<W>| {
+            let normal = match at.distance > PROBE_WELDS * facet.weld_tolerance() {
+                true => -at.normal,
+                false => outward(solid, facet, at.point)?,
+            };
+            let exit =
+                Separation { distance: -at.distance, normal: normal + W::ZERO, point: at.point };
+            let (pieces, exit) = if side == 0 {
+                ([*piece, *facet], exit)
+            } else {
+                ([*facet, *piece], exit.swapped())
+            };
+            Some(Climb { still_buried: is_retry.then_some(side), ..Climb::new(None, pieces, exit) })
+        };
+        // The way to a facet's edge is a normal only if no facet is nearer.
+        let (search, mut least, mut to_edge) =
+            (near(from.bounds(), f64::INFINITY), f64::INFINITY, None);
         for_each_piece(solid, &search, least, &mut |facet| {
             let Some(at) = facet.facet().and(from.separation(facet, least + spare)) else {
                 return least + spare;
             };
-            let normal = match at.distance > PROBE_WELDS * facet.weld_tolerance() {
-                true => Some(-at.normal),
-                false => outward(solid, facet, at.point),
-            };
             let is_face_on =
                 front_of(facet).is_some_and(|it| it.dot(at.normal).abs() >= SAME_NORMAL_COSINE);
-            if let Some(normal) = normal.filter(|_| at.distance < least || is_face_on) {
-                let exit = Separation {
-                    distance: -at.distance,
-                    normal: normal + W::ZERO,
-                    point: at.point,
-                };
-
-                let (pieces, exit) = if side == 0 {
-                    ([*piece, *facet], exit)
-                } else {
-                    ([*facet, *piece], exit.swapped())
-                };
-                self.add(Climb {
-                    still_buried: is_retry.then_some(side),
-                    ..Climb::new(None, pieces, exit)
-                });
-                least = min(at.distance, least);
+            if (at.distance < least || is_face_on)
+                && let Some(climb) = start(facet, &at)
+            {
+                if at.distance < least {
+                    (least, to_edge) = (at.distance, (!is_face_on).then_some(climb));
+                }
+                if is_face_on {
+                    self.add(climb);
+                }
             }
             least + spare
         });
+        to_edge.into_iter().for_each(|climb| self.add(climb));
     }
 
     /// Starts a climb. One stands for all on its plane, and the least deep are kept.
@@ -219,14 +224,26 @@ pub(super) fn face_normals<W: Wide>(
 fn edge_normals<W: Wide>(pair: &Pair<W>, visit: &mut dyn FnMut(W)) {
     let (Some(facet), 3) = (pair.other.facet(), W::DIM) else { return };
     let (ShapeView::Convex(own), size) = (&*pair.own.view(), pair.own.size()) else { return };
+    let reach = if own.radius > 0.0 || own.core.is_plainly_thick() { 0.0 } else { size };
     for (from, to) in facet.edges() {
         let Some(way) = (to - from).normalized() else { continue };
         let line =
             ConvexProxy::sharp(Core::Segment([from - way * (2.0 * size), to + way * (2.0 * size)]));
-        if let Some(at) = convex::signed_distance(own, &line, 0.0)
+        // An edge keeps its normals up to a concave corner, where another rises.
+        let inset = min(
+            4.0 * (ACTIVE_EDGE_SINE * pair.other.size() + pair.slack()),
+            0.5 * from.distance(to),
+        );
+        let clear_of_ends = |at: W| at + way.facing((from + to) * 0.5 - at) * inset;
+        // A thin shape passes under the edge, and leaves the other way.
+        let under = |at: Separation<W>| match at.distance > 0.0 {
+            true => Separation { distance: -at.distance, normal: -at.normal, ..at },
+            false => at,
+        };
+        if let Some(at) = convex::signed_distance(own, &line, reach).map(under)
             && (at.point - from).dot(at.point - to) <= 0.0
             && pair.is_behind(&at, pair.slack())
-            && pair.is_active(&at)
+            && pair.is_active(&Separation { point: clear_of_ends(at.point), ..at })
         {
             visit(at.normal);
         }

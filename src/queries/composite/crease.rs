@@ -260,7 +260,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let distance = climb.exit.distance;
         climb.exit.distance =
             if nearest <= 0.0 { min(distance, 0.0) } else { max(distance, nearest) };
-        Some(climb)
+        // If they differ by more than rounding, the climb has left the face.
+        ((climb.exit.distance - distance).abs() <= climb.radius(self.shapes)).then_some(climb)
     }
 
     /// Whether a contact in the same plane is as deep.

@@ -216,14 +216,11 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     #[inline(never)]
     pub fn inset(&self, side: usize, depth: f64, near: W) -> Option<Piece<'a, W>> {
         let piece = self.pieces()[side];
-        let (facet, Form::Facet(_, interior)) = (piece.solid_facet()?, piece.form) else {
-            return None;
-        };
-        let inward = outward(self.shapes[side], piece, near).map_or(W::ZERO, |out| out * -depth);
-        // Rectangles meet their neighbours at right angles, and other facets at any angle.
-        let border = depth * if facet.vertices().len() == 4 { 2.0 } else { PROBE_INSET };
-        let moved = facet.shrunk(border).mapped(|vertex| vertex + inward);
-        Some(piece.reshaped(&Form::Facet(moved, interior)))
+        inset(
+            piece,
+            piece.solid_facet().and_then(|_| outward(self.shapes[side], piece, near)),
+            depth,
+        )
     }
 
     /// Whether a point of their contact is well inside another child of its own compound.
@@ -248,15 +245,24 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
 
     /// Whether the shapes overlap at these pieces, which touch at `point`, once the first has moved by
     /// `offset`. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
-    #[inline(never)]
     pub fn overlaps(&self, point: W, offset: W, slack: f64) -> bool {
+        self.overlaps_at([point; 2], offset, slack)
+    }
+
+    /// The same, with the point of each piece, before the move.
+    #[inline(never)]
+    pub fn overlaps_at(&self, points: [W; 2], offset: W, slack: f64) -> bool {
         let (depth, inside) = (PROBE_WELDS * slack, self.probe_depth() + (slack - self.slack()));
         [(0, offset), (1, -offset)].into_iter().any(|(side, offset)| {
+            let point = points[side];
             let (piece, against, solid) =
                 (self.pieces()[side], self.pieces()[1 - side], self.shapes[1 - side]);
-            if let Some(inset) = self.inset(side, depth, point) {
+            let out = piece.solid_facet().and_then(|_| outward(self.shapes[side], piece, point));
+            if let Some(inset) = inset(piece, out, depth) {
                 let inset = inset.translated(offset);
-                return inset.touches(against) || holds(solid, inset.center());
+                // A seam between shells may be exposed just where it is touched.
+                let is_within = || out.is_some() || holds_deeply(self.shapes[side], point, inside);
+                return inset.touches(against) && is_within() || holds(solid, inset.center());
             }
             let leads_in = |towards: W, share: f64| {
                 holds_deeply(solid, point + (towards - point) * share + offset, inside)
@@ -279,4 +285,16 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             }) || !holds_deeply(view, inner, depth) && W::SIGNED_AXES.iter().any(leads_in_far)
         })
     }
+}
+
+/// [`Pair::inset`], given the facet's normal `out` of the solid, if it has one.
+fn inset<'a, W: Wide>(piece: &Piece<'a, W>, out: Option<W>, depth: f64) -> Option<Piece<'a, W>> {
+    let (facet, Form::Facet(_, interior)) = (piece.solid_facet()?, piece.form) else {
+        return None;
+    };
+    let inward = out.map_or(W::ZERO, |out| out * -depth);
+    // Rectangles meet their neighbours at right angles, and other facets at any angle.
+    let border = depth * if facet.vertices().len() == 4 { 2.0 } else { PROBE_INSET };
+    let moved = facet.shrunk(border).mapped(|vertex| vertex + inward);
+    Some(piece.reshaped(&Form::Facet(moved, interior)))
 }

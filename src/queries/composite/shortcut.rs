@@ -141,12 +141,11 @@ fn find_overlap<'a, W: Wide>(
     let (reach, mut found) = (offset.length(), None);
     for_each_near_pair(shapes, reach, &mut |own, other| {
         let pair = Pair { shapes, own, other: &other.to_piece() };
-        // Facets may cross at their edges, with no depth.
+        // A thin piece may cross a facet at its edge, with no depth.
         let overlaps = |at: &Separation<W>| {
             at.distance < -2.0 * slack
                 || pair.may_cross()
-                || own.facet().and(other.facet()).is_some()
-                    && pair.overlaps(at.point, offset, slack)
+                || pair.overlaps_at([at.point - offset, at.point], offset, slack)
         };
         let Some(at) = own.translated(offset).separation(pair.other, 0.0).filter(overlaps) else {
             return reach;

@@ -1,10 +1,11 @@
 //! Refines the normals of curved cores, which GJK and EPA leave slightly off.
 
+use super::epa;
 use super::feature::{Feature, support_edge};
-use super::gjk;
+use super::gjk::{self, Outcome};
 use super::newton::{Goal, RimSolver};
-use super::separation::{DistanceInput, Separation, separation_along_axis};
-use super::simplex::Vertex;
+use super::separation::{DistanceInput, Need, Separation, separation_along_axis};
+use super::simplex::{Simplex, Vertex};
 use crate::math::tolerance::{NEAR_CONTACT, REFINE_DRIFT, REFINE_SINE, TIE_SINE};
 use crate::math::{MapInline, Wide, max, min};
 use crate::shapes::{Core, TruncatedCone};
@@ -25,7 +26,7 @@ pub(super) fn refine_normal<W: Wide>(
     input: &DistanceInput,
 ) -> Separation<W> {
     let mut separation = rough;
-    for (core, sign) in [(a, -1.0), (b, 1.0)].into_iter().filter(|_| !converged) {
+    for (core, other, sign) in [(a, b, -1.0), (b, a, 1.0)].into_iter().filter(|_| !converged) {
         let score = |outward: W| separation_along_axis(a, b, outward * sign);
         let mut offer = |outward: W| {
             let (distance, normal) = (score(outward), outward * sign + W::ZERO);
@@ -38,8 +39,11 @@ pub(super) fn refine_normal<W: Wide>(
         }
         // EPA may have spent all its steps on a round side, and never tried a face.
         core.for_each_face_normal(&mut offer);
-        // Nor has it time for all the ways out of a ball, of which the best is straight from its centre.
-        ((a.center() - b.center()) * sign).normalized().into_iter().for_each(offer);
+        // Nor has it time for all the ways out of a ball, which a user's shape may be.
+        ((a.center() - b.center()) * sign).normalized().into_iter().for_each(&mut offer);
+        if matches!(core, Core::Custom(..)) {
+            way_from(core.center(), other, input).into_iter().for_each(offer);
+        }
     }
     if let Some(exact) = by_newton(a, b, &separation, input) {
         return exact;
@@ -62,6 +66,16 @@ pub(super) fn refine_normal<W: Wide>(
     } else {
         Separation { point, ..refined }
     }
+}
+
+/// The direction in which a core leaves a point soonest, or is away from it. That holds for any ball about the point.
+fn way_from<W: Wide>(point: W, core: &Core<W>, input: &DistanceInput) -> Option<W> {
+    let (point, mut simplex) = (Core::Point(point), Simplex::EMPTY);
+    let input = DistanceInput::unbounded(Need::Separation, input.tolerance);
+    Some(match gjk::search(core, &point, &input, &mut simplex)? {
+        Outcome::Apart(found) | Outcome::Exact(found) => found.normal,
+        Outcome::Overlapping => epa::expand(core, &point, &mut simplex, input.tolerance).0.normal,
+    })
 }
 
 /// Newton's normal and point. The distance keeps its sign, so that it agrees with a test for overlap.

@@ -6,7 +6,7 @@
 
 use super::mover::{CastHit, Mover};
 use super::obstacles::Solids;
-use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE};
+use crate::math::tolerance::{COPLANAR_COSINE, FACING_COSINE, LEVEL_SINE};
 use crate::math::{Wide, max, min};
 use crate::queries::composite::piecewise::PieceContact;
 use crate::queries::convex::{CastInput, Separation};
@@ -94,6 +94,7 @@ struct Bracket<W> {
 }
 
 /// What lies along one direction.
+#[derive(Clone, Copy)]
 enum Outcome<W> {
     /// The shortest move that frees the shape, and the plane that it leaves there.
     Out(W, PlaneConstraint<W>),
@@ -208,19 +209,32 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
             tried: SmallVec::new(),
             brackets: SmallVec::new(),
         };
-        directions.iter().for_each(|&first| self.turn_from(first, &mut best));
+        let mut firsts = SmallVec::<[_; 36]>::new();
+        for &first in directions {
+            let outcome = self.try_along(first, &mut best);
+            self.turn_from(first, outcome, &mut best);
+            firsts.push((first, outcome));
+        }
+        // A way that is just too long may have a shorter one beside it, short of a direction that is blocked.
+        for &(to, _) in firsts.iter().filter(|it| matches!(it.1, Outcome::Out(..))) {
+            for &(from, _) in firsts.iter().filter(|it| matches!(it.1, Outcome::Blocked(_))) {
+                if best.way.is_none() && from.dot(to) >= FACING_COSINE {
+                    best.note(Bracket { from, to, rounds_corner: true });
+                }
+            }
+        }
         for bracket in core::mem::take(&mut best.brackets) {
             self.bisect(bracket, &mut best);
         }
         (best.way, best.is_any_open)
     }
 
-    fn turn_from(&self, mut direction: W, best: &mut Best<W>) {
+    fn turn_from(&self, mut direction: W, first: Outcome<W>, best: &mut Best<W>) {
         let mut planes = SmallVec::<[_; 2 * MAX_TURNS]>::new();
         let (mut target, mut previous) = (direction * self.limit(direction), direction);
         let mut was_blocked = false;
-        for _ in 0..MAX_TURNS {
-            let outcome = self.try_along(direction, best);
+        for turn in 0..MAX_TURNS {
+            let outcome = if turn == 0 { first } else { self.try_along(direction, best) };
             let Some(plane) = self.plane_of(&outcome) else { break };
             let is_blocked = matches!(outcome, Outcome::Blocked(_));
             let rounds_corner = core::mem::replace(&mut was_blocked, is_blocked) && !is_blocked;

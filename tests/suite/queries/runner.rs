@@ -22,6 +22,14 @@ pub const EXACT_SLACK: f64 = 1e-13;
 const REPORTS_PER_RULE: usize = 3;
 /// Seeds that longer runs found faults with. Every check runs them too.
 const HARD_SEEDS: &[u64] = &[
+    // Thin shapes at a solid's edge or its concave corner, a crease under cover, and a cloud in a huge ball.
+    11_004_422_125,
+    11_004_732_325,
+    11_022_512_524,
+    11_000_312_816,
+    11_002_532_318,
+    11_017_611_211,
+    11_000_830_404, // Wires that pass through each other.
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,

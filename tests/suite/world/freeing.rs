@@ -232,3 +232,15 @@ fn but_not_through_a_wall_that_it_starts_just_beside() {
         assert!(moved.crushed && moved.translation.x <= 0.0, "{gap}: {moved:?}");
     }
 }
+
+#[test]
+fn a_narrow_way_out_is_found_beside_one_that_is_too_long() {
+    let body = Aabb::new(vec2(-6.0, 0.0), vec2(6.0, 24.0));
+    let world = world_of([
+        block(vec2(-29.0, 25.0), vec2(-3.0, 49.0)),
+        block(vec2(2.0, 4.0), vec2(30.0, 8.0)),
+        block(vec2(-40.0, -2.0), vec2(-4.0, 42.0)),
+    ]);
+    let moved = world.move_and_slide(&body, Vec2::ZERO, &Slide::up(Vec2::ZERO), Filter::all());
+    assert!(!moved.crushed && moved.translation.length() < 21.0, "{moved:?}");
+}

@@ -87,6 +87,8 @@ impl<W: Wide> PersistentManifold<W> {
             if distance + min(error_bound, max_error) + rounding(bodies) < margin
                 && slip_squared <= max_slip * max_slip
                 && (error_bound <= max_error || is_proven())
+                // Wires that seem to overlap have passed through each other.
+                && -distance <= 2.0 * (body_a.thickness + body_b.thickness)
             {
                 return DistanceBounds::exactly(self.distance).after(motion);
             }

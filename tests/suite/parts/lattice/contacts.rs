@@ -84,7 +84,7 @@ fn nudges_along_several_axes_bound_the_depth() {
 fn so_they_do_where_solids_interlock() {
     const CASES: &[Known] =
         &[("#.#/.##", [-1.0 - NUDGE, 1.0 + 3.0 * NUDGE, 0.0], [0.0; 3], "###../#...#/..##./.##..")];
-    check_cases(13, 200, |random, dim| Case::known(random, dim, CASES), check_within_range);
+    check_cases(13, 800, |random, dim| Case::known(random, dim, CASES), check_within_range);
 }
 
 /// The second solid is a mould of the first, with room for that to leave towards one corner. So they touch in many creases.
