@@ -10,6 +10,7 @@ mod check;
 mod compare;
 mod glam_types;
 mod kernels;
+pub(crate) mod planes;
 mod pose;
 mod ring;
 mod scalar;

@@ -1,7 +1,7 @@
 //! Frustum culling. The planes come from the rows of the matrix (Gribb and Hartmann, 2001).
 
-use super::planes::{PlaneConstraint, corners, solve_planes};
 use super::search::FilteredScene;
+use crate::math::planes::{PlaneConstraint, corners, solve_planes};
 use crate::math::{Aabb, Scalar, Transform, Vector, Wide};
 use crate::queries::dispatch;
 use crate::shapes::{Core, ShapeView, Support, farthest};

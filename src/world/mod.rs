@@ -22,7 +22,6 @@ mod near_pairs;
 mod nearest;
 mod pair;
 mod pairing;
-mod planes;
 mod queries;
 mod reports;
 mod scene;

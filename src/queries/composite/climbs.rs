@@ -229,7 +229,7 @@ fn edge_normals<W: Wide>(pair: &Pair<W>, visit: &mut dyn FnMut(W)) {
         let Some(way) = (to - from).normalized() else { continue };
         let line =
             ConvexProxy::sharp(Core::Segment([from - way * (2.0 * size), to + way * (2.0 * size)]));
-        // An edge keeps its normals up to a concave corner, where another rises.
+        // At a concave corner the next edge rises, so the normal is tested just short of it.
         let inset = min(
             4.0 * (ACTIVE_EDGE_SINE * pair.other.size() + pair.slack()),
             0.5 * from.distance(to),

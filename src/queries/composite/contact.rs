@@ -6,10 +6,8 @@
 //! search with no margin, so that every query gives the same depth.
 
 use super::face::{OverFace, is_beside};
-
 use super::midphase::{Candidate, Source, for_each_near_pair};
 use super::pair::Pair;
-
 use crate::math::tolerance::{ACTIVE_EDGE_SINE, NEAR_CONTACT, SAME_NORMAL_COSINE};
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
@@ -40,7 +38,7 @@ pub(super) enum Status {
     /// A ghost that overlaps, and that no real contact frees.
     Stuck,
     Real,
-    /// A real contact that a climb found.
+    /// A real contact that a climb or a shortcut found.
     Exit,
     /// A real contact with a face that ends in a crease.
     Crease,

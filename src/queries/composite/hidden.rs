@@ -9,7 +9,7 @@ use crate::queries::convex::Separation;
 const MAX_ROUNDS: usize = 4;
 
 impl<W: Wide> Contacts<'_, '_, W> {
-    /// Whether a pair is [hidden by](Pair::is_hidden_by) a real contact.
+    /// Whether a pair is [hidden by](super::pair::Pair::is_hidden_by) a real contact.
     pub fn is_hidden(&self, index: usize, normal: W) -> bool {
         let (pair, own) = (self.pair(index), &self.pairs[index].at);
         self.planes().any(|(real, at)| {

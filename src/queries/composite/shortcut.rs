@@ -11,8 +11,8 @@ use super::internal_edges::{front_of, is_parallel};
 use super::midphase::for_each_near_pair;
 use super::pair::Pair;
 use super::solid::{buried_piece, holds_deeply};
-use super::ways_out::move_out_of;
 use crate::math::Wide;
+use crate::math::planes::{PlaneConstraint, solve_planes};
 use crate::math::tolerance::{PROBE_WELDS, SAME_NORMAL_COSINE};
 use crate::queries::convex::Separation;
 use crate::shapes::{Piece, STOP, ShapeView};
@@ -31,23 +31,28 @@ struct Shortcut<W: Wide> {
 /// The contact in each of a shortcut's planes, with the index of its pair.
 type Exits<W> = SmallVec<[(usize, Separation<W>); 3]>;
 
+/// Two pieces, and their separation.
+type Overlap<'a, W> = ([Piece<'a, W>; 2], Separation<W>);
+
 impl<W: Wide> Shortcut<W> {
     /// The longer move that also leaves `face`, with `slack` to spare, if there is one.
     fn and(&self, face: Separation<W>, slack: f64) -> Option<Self> {
-        let leaves =
-            |offset: W, face: &Separation<W>| face.distance + offset.dot(face.normal) >= -slack;
         let mut faces = self.faces.clone();
         faces.retain(|old| old.normal.dot(face.normal) < SAME_NORMAL_COSINE);
-        if leaves(self.offset, &face) || faces.len() == W::DIM {
+        if face.distance + self.offset.dot(face.normal) >= -slack || faces.len() == W::DIM {
             return None;
         }
         faces.push(face);
-        let offset = move_out_of(|| faces.iter(), slack);
-        faces.iter().all(|face| leaves(offset, face)).then_some(Self { faces, offset })
+        let beyond = |face: &Separation<W>| PlaneConstraint {
+            normal: face.normal,
+            offset: slack - face.distance,
+        };
+        let planes: SmallVec<[_; 3]> = faces.iter().map(beyond).collect();
+        Some(Self { offset: solve_planes(W::ZERO, &planes)?, faces })
     }
 }
 
-impl<W: Wide> Contacts<'_, '_, W> {
+impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// Replaces the ways out that are longer than some move which parts the shapes.
     #[inline(never)]
     pub fn take_shortcut(&mut self) {
@@ -56,8 +61,10 @@ impl<W: Wide> Contacts<'_, '_, W> {
             return;
         };
         let slack = PROBE_WELDS * self.pair(deepest).slack();
+        let limit = -at.distance - 2.0 * slack;
         if self.pairs[deepest].status != Status::Real
-            && let Some((length, exits)) = self.find_shortcut(-at.distance - 2.0 * slack, slack)
+            && limit > slack
+            && let Some((length, exits)) = self.find_shortcut(limit, slack)
         {
             for index in 0..self.pairs.len() {
                 if self.pairs[index].is_real() && -self.pairs[index].at.distance > length {
@@ -70,14 +77,16 @@ impl<W: Wide> Contacts<'_, '_, W> {
         }
     }
 
-    /// The length and the contacts of the shortest that parts the shapes, if that is shorter than `limit`.
-    fn find_shortcut(&mut self, limit: f64, slack: f64) -> Option<(f64, Exits<W>)> {
+    /// The length and the contacts of the shortest move that parts the shapes, if that is shorter than `limit`.
+    fn find_shortcut(&self, limit: f64, slack: f64) -> Option<(f64, Exits<W>)> {
         let mut waiting = SmallVec::<[_; MAX_WAITING + 1]>::new();
         waiting.push(Shortcut { faces: SmallVec::new(), offset: W::ZERO });
         for _ in 0..MAX_TRIES {
             let next = waiting.pop()?;
-            let Some(index) = self.overlap_after(&next, slack) else {
-                let exits = next.faces.iter().map(|face| self.exit_in(face)).collect();
+            let Some(([own, other], at)) = &self.overlap_after(&next, slack) else {
+                // A face that the move only runs into is no contact.
+                let overlapped = next.faces.iter().filter(|face| face.distance < 0.0);
+                let exits = overlapped.map(|face| self.exit_in(face)).collect();
                 if let Some(exits) = exits
                     && !next.faces.is_empty()
                     && !is_buried_after(self.shapes, next.offset, slack)
@@ -86,7 +95,7 @@ impl<W: Wide> Contacts<'_, '_, W> {
                 }
                 continue;
             };
-            let (pair, at) = (self.pair(index), &self.pairs[index].at);
+            let pair = Pair { shapes: self.shapes, own, other };
             for (side, sign) in [(1, 1.0), (0, -1.0)] {
                 face_normals(&pair, side, at, &mut |normal| {
                     let normal = normal * sign + W::ZERO;
@@ -112,22 +121,24 @@ impl<W: Wide> Contacts<'_, '_, W> {
             let is_as_deep = |distance: f64| (distance - face.distance).abs() <= pair.slack();
             let exit = is_as_deep(pair.own.gap_along(pair.other, face.normal, face.point))
                 .then(|| exit_along(&pair, face.normal, face.point))??;
-            is_as_deep(exit.distance).then_some((index, exit))
+            (is_as_deep(exit.distance) && pair.own.touches(pair.other)).then_some((index, exit))
         })
     }
 
-    /// The index of a pair that a shortcut leaves overlapping by more than a few times `slack`.
-    fn overlap_after(&mut self, shortcut: &Shortcut<W>, slack: f64) -> Option<usize> {
+    /// Two pieces that a shortcut leaves overlapping by more than a few times `slack`.
+    fn overlap_after(&self, shortcut: &Shortcut<W>, slack: f64) -> Option<Overlap<'a, W>> {
         let still_crosses = |&index: &usize| {
             let contact = &self.pairs[index];
             contact.at.distance < -slack
                 && (contact.is_ghost() || contact.status == Status::Real)
                 && !shortcut.faces.iter().any(|face| self.pair(index).is_behind(face, slack))
         };
-        (0..self.pairs.len()).find(still_crosses).or_else(|| {
-            let (pieces, at) = find_overlap(self.shapes, shortcut.offset, slack)?;
-            Some(self.add_pair(pieces, at, Status::Apart))
-        })
+        let listed =
+            |index: usize| (self.pair(index).pieces().map(|piece| *piece), self.pairs[index].at);
+        (0..self.pairs.len())
+            .find(still_crosses)
+            .map(listed)
+            .or_else(|| find_overlap(self.shapes, shortcut.offset, slack))
     }
 }
 
@@ -137,7 +148,7 @@ fn find_overlap<'a, W: Wide>(
     shapes: [&ShapeView<'a, W>; 2],
     offset: W,
     slack: f64,
-) -> Option<([Piece<'a, W>; 2], Separation<W>)> {
+) -> Option<Overlap<'a, W>> {
     let (reach, mut found) = (offset.length(), None);
     for_each_near_pair(shapes, reach, &mut |own, other| {
         let pair = Pair { shapes, own, other: &other.to_piece() };

@@ -237,22 +237,11 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         self.add_exit([own, other], Separation { distance, ..climb.exit }, status);
     }
 
-    pub fn add_exit(&mut self, pieces: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
-        let index = self.add_pair(pieces, at, status);
-        self.accept(index, status);
-    }
-
-    /// Adds a pair that the search did not offer, and returns its index.
     #[inline(never)]
-    pub fn add_pair(
-        &mut self,
-        [own, other]: [Piece<'a, W>; 2],
-        at: Separation<W>,
-        status: Status,
-    ) -> usize {
+    pub fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status });
-        self.pairs.len() - 1
+        self.accept(self.pairs.len() - 1, status);
     }
 
     /// Frees the stuck pairs that a climb's way out parts. Returns whether there is one.

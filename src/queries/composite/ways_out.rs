@@ -49,7 +49,13 @@ impl<W: Wide> Contacts<'_, '_, W> {
     pub fn joint_move(&self, spare: f64) -> W {
         let ways = || self.ways_out().filter(|at| at.distance.is_finite());
         let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
-        move_out_of(ways, spare + LEVEL_SINE * depth)
+        let (mut sum, spare) = (W::ZERO, spare + LEVEL_SINE * depth);
+        for _ in 0..JOINT_PASSES {
+            for at in ways() {
+                sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
+            }
+        }
+        sum
     }
 
     /// Whether the real contacts free a pair together, as a floor and a wall do in their crease.
@@ -71,18 +77,4 @@ impl<W: Wide> Contacts<'_, '_, W> {
             || pair.is_submerged(at) && !pair.is_behind(by, pair.slack());
         is_thin && outlasts(&pair, by)
     }
-}
-
-/// About the least move that takes the first shape out of some planes, and `spare` farther.
-pub(super) fn move_out_of<'p, W: Wide, I>(planes: impl Fn() -> I, spare: f64) -> W
-where
-    I: Iterator<Item = &'p Separation<W>>,
-{
-    let mut sum = W::ZERO;
-    for _ in 0..JOINT_PASSES {
-        for at in planes() {
-            sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
-        }
-    }
-    sum
 }

@@ -129,7 +129,6 @@ pub(super) fn search<W: Wide>(
     let mut point = W::ZERO;
     if need >= Need::ClosestPoints {
         // The normal is a little off the line between the closest points. A round core hides that best.
-
         let is_rounder = b.is_curved()
             && (!a.is_curved() || b.bounds().longest_side() > a.bounds().longest_side());
         point = if is_rounder {

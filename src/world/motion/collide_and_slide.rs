@@ -3,10 +3,10 @@
 
 use super::hit::Hits;
 use super::mover::{CastHit, MIN_GAP, Mover};
+use crate::math::planes::{PlaneConstraint, solve_planes};
 use crate::math::tolerance::GRAZING_SINE;
 use crate::math::{Wide, max};
 use crate::shapes::ShapeView;
-use crate::world::planes::{PlaneConstraint, solve_planes};
 use core::f64::consts::FRAC_1_SQRT_2;
 use smallvec::SmallVec;
 

@@ -3,10 +3,10 @@
 use super::collide_and_slide::Path;
 use super::mover::Mover;
 use super::way_out::WayOut;
+use crate::math::planes::{PlaneConstraint, solve_planes};
 use crate::math::tolerance::SKIN_ROUNDING;
 use crate::math::{Wide, max, min};
 use crate::shapes::RayInput;
-use crate::world::planes::{PlaneConstraint, solve_planes};
 use smallvec::SmallVec;
 
 /// The gaps to try for in turn, in skins: a tight place gets as much as it has room for.

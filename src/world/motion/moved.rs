@@ -2,8 +2,8 @@
 
 use super::MoveHit;
 use super::hit::Hits;
+use crate::math::planes::{PlaneConstraint, solve_many_planes};
 use crate::math::{Scalar, Vector, Wide, max};
-use crate::world::planes::{PlaneConstraint, solve_many_planes};
 
 /// The result of [`move_and_slide`](crate::world::CollisionWorld::move_and_slide).
 #[derive(Debug, Clone, PartialEq)]

@@ -6,13 +6,13 @@
 
 use super::mover::{CastHit, Mover};
 use super::obstacles::Solids;
+use crate::math::planes::{PlaneConstraint, solve_planes};
 use crate::math::tolerance::{COPLANAR_COSINE, FACING_COSINE, LEVEL_SINE};
 use crate::math::{Wide, max, min};
 use crate::queries::composite::piecewise::PieceContact;
 use crate::queries::convex::{CastInput, Separation};
 use crate::queries::dispatch;
 use crate::shapes::{RayInput, ShapeView};
-use crate::world::planes::{PlaneConstraint, solve_planes};
 use core::iter::successors;
 use smallvec::SmallVec;
 

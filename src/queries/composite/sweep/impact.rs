@@ -151,9 +151,10 @@ impl<W: Wide> Sweep<'_, '_, W> {
                 |piece: &Piece<W>| piece.solid_facet().is_some() || piece.width(normal) > thin;
             let slips_between = || {
                 let ahead = impact.travelled + PROBE_REACH * pair.own.size();
+                let points = [impact.point - self.cast.direction * impact.travelled, impact.point];
                 matches!(self.shapes[0], ShapeView::Composite(_))
                     && !is_thick(pair.other)
-                    && pair.overlaps(impact.point, self.cast.direction * ahead, pair.slack())
+                    && pair.overlaps_at(points, self.cast.direction * ahead, pair.slack())
             };
             is_thick(pair.own) && !slips_between()
                 || pair.is_active_after(&at, self.cast.direction * impact.travelled)

@@ -277,7 +277,6 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             TimeOfImpact { distance: 0.0, point: pair.touch_on_face(&start).point, ..impact };
         let facing = |side: usize, sign: f64| {
             let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
-
             let normal = match piece.solid_facet() {
                 Some(_) => {
                     outward(shape, piece, impact.point - moved * (1 - side) as f64)? * sign

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// The points `x` with `normal · x ≥ offset`, for a unit normal.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct PlaneConstraint<W> {
+pub(crate) struct PlaneConstraint<W> {
     pub normal: W,
     pub offset: f64,
 }
@@ -61,7 +61,7 @@ fn choose<W: Wide>(planes: &[PlaneConstraint<W>], mut visit: impl FnMut(&[&Plane
 
 /// The point nearest to `target` that all the planes allow, if they allow any.
 #[inline(never)]
-pub(super) fn solve_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
+pub(crate) fn solve_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
     if planes.iter().all(|plane| plane.separation(target) >= 0.0) {
         return Some(target);
     }
@@ -78,7 +78,7 @@ pub(super) fn solve_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) ->
 }
 
 /// [`solve_planes`] for any number of them. It takes in the one that is most violated, until none is.
-pub(super) fn solve_many_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
+pub(crate) fn solve_many_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>]) -> Option<W> {
     const MAX_ACTIVE: usize = 12;
     let (mut active, mut point) = (SmallVec::<[_; MAX_ACTIVE]>::new(), target);
     while !all_allow(planes, point, target.max_abs()) {
@@ -91,7 +91,7 @@ pub(super) fn solve_many_planes<W: Wide>(target: W, planes: &[PlaneConstraint<W>
 }
 
 /// Visits the corners of the region that the planes allow, some of them more than once.
-pub(super) fn corners<W: Wide>(planes: &[PlaneConstraint<W>], mut visit: impl FnMut(W)) {
+pub(crate) fn corners<W: Wide>(planes: &[PlaneConstraint<W>], mut visit: impl FnMut(W)) {
     choose(planes, |chosen| {
         if chosen.len() == W::DIM
             && let Some(corner) = onto(W::ZERO, chosen)
