@@ -4,13 +4,18 @@
 //! corners of the cell that are inside the body.
 
 use super::{Hull, Job};
-use crate::math::{Wide, ring_edges};
+use crate::math::{Wide, max, min, ring_edges};
 use crate::shapes::{Geometry, IndexLists, TriMesh};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::DVec3;
 
 /// A point this share of the tolerance from a plane is on it, so a cut along a face leaves no slivers.
 pub(super) const SNAP: f64 = 1.0 / 1024.0;
+
+/// A corner also counts if matter is this share of the tolerance from it, since snapping may have dropped the faces there.
+const NEAR_CORNER: f64 = 32.0 * SNAP;
+/// Even from a section with no area, a step leaves the plane by this share of its length.
+const LEAST_RISE: f64 = 1.0 / 1024.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -28,6 +33,14 @@ impl Plane {
     fn facing(&self, side: f64) -> Self {
         Self { normal: self.normal * side, point: self.point }
     }
+}
+
+/// A corner of a cell's section.
+pub(super) struct Corner {
+    point: DVec3,
+    /// A unit step into the section, and how far from its plane that may then rise and stay in the cell.
+    inward: DVec3,
+    rise: f64,
 }
 
 #[derive(Clone)]
@@ -133,8 +146,8 @@ impl Job<'_> {
             == (side > 0.0)
     }
 
-    /// The polygon in which a plane meets a piece's cell, each corner with a step from it into the cell.
-    pub(super) fn section(&self, piece: &Piece, plane: &Plane) -> Vec<(DVec3, DVec3)> {
+    /// The polygon in which a plane meets a piece's cell.
+    pub(super) fn section(&self, piece: &Piece, plane: &Plane) -> Vec<Corner> {
         if !self.body.has_inside() || piece.walls.len() < 2 {
             return Vec::new();
         }
@@ -153,11 +166,14 @@ impl Job<'_> {
             }
             polygon = clipped;
         }
-        let inward = |corner: DVec3| {
-            let walls = piece.walls.iter().filter(|wall| self.snapped_height(wall, corner) == 0.0);
-            -walls.map(|wall| wall.normal).sum::<DVec3>()
+        let middle = polygon.iter().sum::<DVec3>() / polygon.len() as f64;
+        let with_steps = |&point: &DVec3| {
+            let inward = (middle - point).normalize_or_zero();
+            let walls = piece.walls.iter().filter(|wall| self.snapped_height(wall, point) == 0.0);
+            let room = walls.fold(1.0, |least, wall| min(-wall.normal.dot(inward), least));
+            Corner { point, inward, rise: 0.5 * max(room, LEAST_RISE) }
         };
-        polygon.into_iter().map(|corner| (corner, inward(corner))).collect()
+        polygon.iter().map(with_steps).collect()
     }
 
     /// The corners inside the body that the cell has on one side of a plane.
@@ -165,15 +181,18 @@ impl Job<'_> {
         &self,
         piece: &Piece,
         plane: &Plane,
-        section: &[(DVec3, DVec3)],
+        section: &[Corner],
         side: f64,
     ) -> Vec<DVec3> {
         let old =
             piece.corners.iter().filter(|&&corner| self.snapped_height(plane, corner) * side > 0.0);
         // A corner on the surface counts only where the matter is.
-        let is_inside = |(corner, inward): &&(DVec3, DVec3)| {
-            self.body.encloses(corner + (inward + plane.normal * side) * (SNAP * self.tolerance))
+        let is_inside = |corner: &&Corner| {
+            let step = corner.inward + plane.normal * (side * corner.rise);
+            [SNAP, NEAR_CORNER]
+                .iter()
+                .any(|share| self.body.encloses(corner.point + step * (share * self.tolerance)))
         };
-        old.chain(section.iter().filter(is_inside).map(|(corner, _)| corner)).copied().collect()
+        old.copied().chain(section.iter().filter(is_inside).map(|corner| corner.point)).collect()
     }
 }

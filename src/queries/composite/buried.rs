@@ -108,7 +108,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         // A facet may also pass out of the solid front first, and leave its own solid where it was.
         let stays = |offset: W| {
             holds_deeply(solid, point + offset, depth)
-                || offset != W::ZERO && holds_deeply(self.shapes[side], point - offset, depth)
+                || offset != W::ZERO
+                    && encloses_by_mesh(self.shapes[side], point - offset)
+                    && holds_deeply(self.shapes[side], point - offset, depth)
         };
         stays(W::ZERO)
             && self.planes().all(|(_, at)| stays(at.normal * (sign * min(at.distance, 0.0))))

@@ -282,7 +282,8 @@ impl<'a, W: Wide> Climb<'a, W> {
         // Probes are moved in from the edges of the face, and of the contact.
         let face = self.face.filter(|&face| self.pieces[face].facet().is_some()).unwrap_or(side);
         let inward = inside_face(&self.pieces[face], self.on(face).1) - self.on(face).1;
-        let inward = inward - way * inward.dot(way);
+        // A slanting facet is followed along its slope, or the probe would go under it.
+        let inward = if self.face.is_some() { inward - way * inward.dot(way) } else { inward };
         let is_open = |at: Separation<W>| {
             let probe = if side == 0 { at.point_on_a() } else { at.point }
                 + way * (PROBE_WELDS * pair.slack());

@@ -241,7 +241,7 @@ fn edge_normals<W: Wide>(pair: &Pair<W>, visit: &mut dyn FnMut(W)) {
             false => at,
         };
         if let Some(at) = convex::signed_distance(own, &line, reach).map(under)
-            && (at.point - from).dot(at.point - to) <= 0.0
+            && (at.point - from).dot(at.point - to) <= pair.slack() * from.distance(to)
             && pair.is_behind(&at, pair.slack())
             && pair.is_active(&Separation { point: clear_of_ends(at.point), ..at })
         {

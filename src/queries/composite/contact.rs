@@ -243,8 +243,19 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         self.planes().any(|(source, real)| match self.goal {
             Goal::Deepest => {
                 let slack = pair.own.tolerance(pair.other);
+                // Another child's contact may only take a thin one off this facet and into the solid.
+                let may_pass_in = || {
+                    self.owns[self.pairs[source].own].key() != pair.own.key()
+                        && pair.other.solid_facet().is_some()
+                        && pair
+                            .own
+                            .convex()
+                            .is_none_or(|it| it.radius == 0.0 && !it.core.is_plainly_thick())
+                };
                 bound > real.distance + slack && !self.cores_meet
-                    || pair.own.solid_facet().is_none() && pair.is_behind(real, slack)
+                    || pair.own.solid_facet().is_none()
+                        && pair.is_behind(real, slack)
+                        && !may_pass_in()
             }
             Goal::Planes => {
                 let is_same_leaf =

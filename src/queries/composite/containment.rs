@@ -12,7 +12,7 @@ pub(crate) fn has_gap_within<W: Wide>(outer: &MeshView<W>, inner: &MeshView<W>) 
     inner.is_solid()
         && outer.any_in(&inner.bounds(), |facet| {
             any_region(outer, facet, &mut |piece, step| {
-                let beside = [piece.center() + step * 16.0, piece.center() - step * 16.0];
+                let beside = [piece.inner_point() + step * 16.0, piece.inner_point() - step * 16.0];
                 beside.into_iter().any(|point| inner.encloses(point) && !holds(outer, point))
             })
         })
@@ -40,7 +40,7 @@ pub(crate) fn contains_convex<W: Wide>(outer: &MeshView<W>, proxy: &ConvexProxy<
         // Where shells touch, a facet has the solid on both sides, and bounds nothing.
         is_cut(facet.proxy())
             && any_region(outer, facet, &mut |piece, step| {
-                let center = piece.center();
+                let center = piece.inner_point();
                 !(outer.encloses(center + step) && outer.encloses(center - step))
                     && piece.proxies().any(is_cut)
             })

@@ -69,7 +69,7 @@ impl<W: Wide> Union<W> {
 
     /// Whether the solid `inner`, whose facets are all in the compound, holds anything else.
     pub fn has_gap_within(&self, inner: &MeshView<W>) -> bool {
-        self.has_others || self.any_skin(&|skin| inner.encloses(skin.center()))
+        self.has_others || self.any_skin(&|skin| inner.encloses(skin.inner_point()))
     }
 
     /// Whether `test` holds for some piece of the skin, of those that may overlap the region.
@@ -108,7 +108,7 @@ impl<W: Wide> Block<W> {
             }
         });
         let center =
-            faces.iter().fold(W::ZERO, |sum, face| sum + face.center()) / faces.len() as f64;
+            faces.iter().fold(W::ZERO, |sum, face| sum + face.inner_point()) / faces.len() as f64;
         let depth = planes.iter().map(|plane| -plane.height(center)).fold(f64::INFINITY, min);
         for vertex in faces.iter_mut().flat_map(|face| &mut face.0) {
             *vertex += (*vertex - center) * (4.0 * rounding / depth);

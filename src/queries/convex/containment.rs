@@ -26,6 +26,10 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
     let tolerance =
         TOUCHING * (outer.max_abs() + inner.max_abs()) + outer.core.noise() + inner.core.noise();
     let behind = |point: W, normal: W| (inner.support(normal) - point).dot(normal) <= tolerance;
+    let holds_ball = |center: W| {
+        let separation = signed_distance(&ConvexProxy::sharp(Core::Point(center)), outer, 0.0);
+        separation.is_some_and(|separation| separation.distance + inner.radius <= tolerance)
+    };
     match (&outer.core, &inner.core) {
         (Core::Cuboid(cuboid), _) if outer.radius == 0.0 => (0..W::DIM).all(|i| {
             let normals = [cuboid.rotation.axes[i], -cuboid.rotation.axes[i]];
@@ -36,16 +40,23 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
         (Core::Point(center), core) if !matches!(core, Core::Custom(..)) => {
             core.radius_about(*center) + inner.radius <= outer.radius + tolerance
         }
-        (_, core) if !core.is_curved() => core.all_vertices(&mut |vertex| {
-            let separation = signed_distance(&ConvexProxy::sharp(Core::Point(vertex)), outer, 0.0);
-            separation.is_some_and(|separation| separation.distance + inner.radius <= tolerance)
-        }),
+        (_, core) if !core.is_curved() => core.all_vertices(&mut |vertex| holds_ball(vertex)),
+
         (Core::Hull(hull, transform), _) if outer.radius == 0.0 && hull.is_well_conditioned() => {
             hull.normals().iter().zip(hull.face_points()).all(|(&normal, &vertex)| {
                 behind(transform.point(vertex), transform.rotation.apply(normal))
             })
         }
         _ => {
+            if let Some(image) = inner.core.as_image()
+                && image.source.radius == 0.0
+                && !image.source.core.is_curved()
+            {
+                return image
+                    .source
+                    .core
+                    .all_vertices(&mut |vertex| holds_ball(image.point(vertex)));
+            }
             let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
             let tolerance = tolerance + radius * CURVED_CONTAINMENT;
             // Against a flat shape the search may use up its steps before it comes to what sticks out.

@@ -1,6 +1,6 @@
 //! Convex polygons, and cutting them by planes (Sutherland and Hodgman, 1974).
 
-use crate::math::{Aabb, Wide};
+use crate::math::{Aabb, Wide, sqrt};
 use crate::shapes::{ConvexProxy, Core, Plane};
 use alloc::vec::Vec;
 
@@ -13,9 +13,15 @@ impl<W: Wide> Flat<W> {
         self.0.is_empty()
     }
 
+    /// A point near the middle. The very middle is often where a vertex of a tidy mesh touches it.
     #[inline(never)]
-    pub fn center(&self) -> W {
-        self.0.iter().fold(W::ZERO, |sum, &vertex| sum + vertex) / self.0.len() as f64
+    pub fn inner_point(&self) -> W {
+        let weighted =
+            self.0.iter().zip(2..).map(|(&vertex, index)| (vertex, sqrt(f64::from(index))));
+        let (sum, total) = weighted.fold((W::ZERO, 0.0), |(sum, total), (vertex, weight)| {
+            (sum + (vertex - self.0[0]) * weight, total + weight)
+        });
+        self.0[0] + sum / total
     }
 
     #[inline(never)]

@@ -30,7 +30,7 @@ pub(super) fn mesh_moments<W: Wide>(origin: W, mesh: &MeshView<W>) -> Moments {
         }
         !any_region(mesh, facet, &mut |piece, step| {
             // Facets that lie on each other share one boundary, or in pairs cancel.
-            let center = piece.center();
+            let center = piece.inner_point();
             walker.walk_to(center + step);
             let layers = walker.walk_to(center - step);
             if layers % 2 == 1 {

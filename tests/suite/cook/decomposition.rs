@@ -267,46 +267,51 @@ fn any_mesh(random: &mut Random) -> (Triangles, bool) {
     }
 }
 
+fn check_any_mesh<V: Vector3>(seed: u64, random: &mut Random) -> Compound<V> {
+    let (shape, is_closed) = any_mesh(random);
+    let turn = if random.below(2) == 0 {
+        DQuat::IDENTITY
+    } else {
+        DQuat::from_scaled_axis(random.point(2.0))
+    };
+    let (scale, offset) =
+        random.pick(&[(1.0, 0.0), (1.0, 0.0), (1e-20, 0.0), (1e20, 0.0), (1.0, 1e3), (1.0, 1e5)]);
+    let shape = Triangles::from_iter(
+        shape.iter().map(|corners| corners.map(|it| (turn * it + offset) * scale)),
+    );
+    let mut mixed = shape.clone();
+    mixed.iter_mut().filter(|_| random.below(2) == 0).for_each(|corners| corners.swap(0, 1));
+    let (concavity, most) = (random.pick(&[0.05, 0.1, 0.3]), random.pick(&[16, 64]));
+    let settings = Decomposition::new().with_concavity(concavity).with_max_vertices(most);
+    let made = decompose(&mesh::<V>(&mixed), &settings)
+        .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    assert!(hulls(&made).all(|hull| hull.points().len() <= most), "seed {seed}");
+    let limit_binds = made.children().len() == 1 && most == 16;
+    check(
+        &shape,
+        is_closed,
+        &made,
+        if limit_binds { 1.0 } else { concavity.into() },
+        &format!("seed {seed}"),
+    );
+    made
+}
+
 #[test]
 fn any_mesh_is_enclosed_within_the_concavity() {
-    fn run<V: Vector3>(seed: u64) {
-        let random = &mut seeded(seed);
-        let (shape, is_closed) = any_mesh(random);
-        let turn = if random.below(2) == 0 {
-            DQuat::IDENTITY
-        } else {
-            DQuat::from_scaled_axis(random.point(2.0))
-        };
-        let (scale, offset) = random.pick(&[
-            (1.0, 0.0),
-            (1.0, 0.0),
-            (1e-20, 0.0),
-            (1e20, 0.0),
-            (1.0, 1e3),
-            (1.0, 1e5),
-        ]);
-        let shape = Triangles::from_iter(
-            shape.iter().map(|corners| corners.map(|it| (turn * it + offset) * scale)),
-        );
-        let mut mixed = shape.clone();
-        mixed.iter_mut().filter(|_| random.below(2) == 0).for_each(|corners| corners.swap(0, 1));
-        let (concavity, most) = (random.pick(&[0.05, 0.1, 0.3]), random.pick(&[16, 64]));
-        let settings = Decomposition::new().with_concavity(concavity).with_max_vertices(most);
-        let made = decompose(&mesh::<V>(&mixed), &settings)
-            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        assert!(hulls(&made).all(|hull| hull.points().len() <= most), "seed {seed}");
-        let limit_binds = made.children().len() == 1 && most == 16;
-        check(
-            &shape,
-            is_closed,
-            &made,
-            if limit_binds { 1.0 } else { concavity.into() },
-            &format!("seed {seed}"),
-        );
-    }
     for seed in 0..rounds(40) as u64 {
-        [run::<Vec3>, run::<Vec3>, run::<DVec3>][seed as usize % 3](seed);
+        match seed % 3 {
+            2 => drop(check_any_mesh::<DVec3>(seed, &mut seeded(seed))),
+            _ => drop(check_any_mesh::<Vec3>(seed, &mut seeded(seed))),
+        }
     }
+}
+
+#[test]
+fn so_is_a_vase_where_cuts_meet_just_off_its_surface() {
+    let seed = 921 ^ 120_000 << 32;
+    let made = check_any_mesh::<Vec3>(seed, &mut Random(seed));
+    assert!(contains_point(&made, vec3(0.973, 1.259, 1.539)));
 }
 
 #[test]

@@ -88,3 +88,14 @@ fn shells_count_the_cells_that_an_odd_number_of_them_hold() {
         assert_near(found, odd.len() as f32, 1e-3, &|| format!("round {round}: {facets:?}"));
     }
 }
+
+#[test]
+fn a_shell_may_stand_on_its_tip_at_the_middle_of_a_facet() {
+    let tetrahedron = |[a, b, c, d]: [[f32; 3]; 4]| {
+        [[a, b, c], [a, b, d], [a, c, d], [b, c, d]].map(|facet| facet.map(Vec3::from).to_vec())
+    };
+    let base = tetrahedron([[0.0, 0.0, 1.0], [3.0, 0.0, 1.0], [0.0, 3.0, 1.0], [0.0, 0.0, -1.0]]);
+    let top = tetrahedron([[1.0, 1.0, 1.0], [0.0, 0.0, 2.0], [3.0, 0.0, 2.0], [0.0, 3.0, 2.0]]);
+    let found = solid(Vec3::surface(&[base, top].concat())).measure();
+    assert_near(found, 4.5, 1e-5, &String::new);
+}

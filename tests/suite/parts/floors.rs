@@ -235,14 +235,16 @@ fn a_cache_gives_a_sliding_shape_one_manifold<V: Space>() {
     for (name, floor) in floors::<V>(random) {
         for (shape, count) in &shapes {
             let (mut cache, mut first_ids) = (ManifoldCache::new(), None);
-            let (mut center, way) =
+            let mut gone = 0.0f64;
+            let (start, way) =
                 (lattice::<V>(random, 2), level_motion::<V>(random).normalize_or_zero());
             for frame in 0..rounds(60) {
+                // Back and forth, and never as far as the floor's edge.
+                gone = (gone
+                    + random.pick(&[0.0, 1e-4, 0.1]) * if frame % 60 < 30 { 1.0 } else { -1.0 })
+                .clamp(-3.0, 3.0);
+                let mut center = start + way * scalar::<V>(gone);
                 center[1] = scalar::<V>(0.49 + 0.004 * (frame % 7) as f64 / 7.0);
-                center += way
-                    * scalar::<V>(
-                        random.pick(&[0.0, 1e-4, 0.1]) * if frame % 60 < 30 { 1.0 } else { -1.0 },
-                    );
                 let body = moved(shape, center);
                 let found = cache.update(&body, &floor, scalar::<V>(0.02));
                 let about = &|| format!("{name} at {center}: {found:?}");

@@ -30,6 +30,15 @@ const HARD_SEEDS: &[u64] = &[
     11_002_532_318,
     11_017_611_211,
     11_000_830_404, // Wires that pass through each other.
+    // A thin or buried child, a needle in a notch or through a fan's hub, a point just off a huge facet, a stretched
+    // hull in its twin, and a collapsed box on a wire.
+    12_021_522_521,
+    12_001_322_526,
+    12_013_202_922,
+    12_002_311_418,
+    12_000_912_730,
+    12_007_322_929,
+    12_005_731_314,
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
