@@ -43,6 +43,10 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// The side, the piece and a point of something that no real contact takes out of the other shape.
     pub fn still_buried(&self) -> Option<(usize, Piece<'a, W>, W)> {
+        let has_solid = |shape: &&ShapeView<W>| matches!(shape, ShapeView::Composite(it) if it.has_solid_mesh());
+        if !self.shapes.iter().any(has_solid) {
+            return None;
+        }
         (0..2)
             .find_map(|side| {
                 let is_wanted = |point| self.stays_buried(side, point);

@@ -77,10 +77,11 @@ impl<'a, W: Wide> Climb<'a, W> {
         (at.normal, at.point)
     }
 
-    /// Where the face's plane is along the direction.
-    pub fn level(&self) -> f64 {
+    /// How far its face's plane is beyond that of another climb in the same direction.
+    pub fn height_above(&self, other: &Self) -> f64 {
         let side = self.face.unwrap_or(1);
-        self.pieces[side].rise(W::ZERO, self.on(side).0)
+        let (way, point) = other.on(side);
+        self.pieces[side].rise(point, way) - other.pieces[side].rise(point, way)
     }
 
     #[inline(never)]

@@ -138,7 +138,7 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
             old.face == new.face
                 && old.origin.is_some() == new.origin.is_some()
                 && old.exit.normal.dot(new.exit.normal) >= SAME_NORMAL_COSINE
-                && (old.level() - new.level()).abs() <= old.pair(self.shapes).slack()
+                && new.height_above(old).abs() <= old.pair(self.shapes).slack()
         };
         if self.climbs.iter().any(is_twin) {
             return;

@@ -31,18 +31,19 @@ const MAX_SCANS: usize = 64;
 
 /// How deep the first shape may be in a face. Deeper in a shape of its own size, it more likely leaves another way.
 #[derive(Clone, Copy)]
-struct DepthLimit {
+struct DepthLimit<W> {
     length: f64,
     /// For each unit that the shape's middle is in front of the face.
     per_height: f64,
+    middle: W,
 }
 
-impl DepthLimit {
+impl<W: Wide> DepthLimit<W> {
     #[inline(never)]
-    fn of<W: Wide>(shapes: [&ShapeView<W>; 2]) -> Self {
+    fn of(shapes: [&ShapeView<W>; 2]) -> Self {
         let [own, other] = shapes.map_inline(|shape| shape.bounds().longest_side());
         let per_height = if other > MIN_LEVEL_RATIO * own { MAX_DEPTH_PER_HEIGHT } else { SHALLOW };
-        Self { length: SHALLOW * other, per_height }
+        Self { length: SHALLOW * other, per_height, middle: shapes[0].center() }
     }
 }
 
@@ -118,7 +119,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     /// - it is apart from a facet that it does not meet face on;
     /// - its second piece is behind a contact;
     /// - or it meets its facet face on, and a contact has nearly that normal.
-    fn may_need_face(&self, index: usize, limit: &DepthLimit) -> bool {
+    fn may_need_face(&self, index: usize, limit: &DepthLimit<W>) -> bool {
         let (pair, ghost) = (self.pair(index), &self.pairs[index].at);
         if pair.own.facet().is_none()
             && -ghost.distance > min(0.5 * limit.per_height * pair.own.size(), limit.length)
@@ -141,14 +142,13 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     fn list_faces(
         &self,
         index: usize,
-        limit: &DepthLimit,
+        limit: &DepthLimit<W>,
         faces: &mut Planes<W>,
         scans: &mut usize,
     ) {
         let (pair, near) = (self.pair(index), self.pairs[index].at.point);
         // A face that is only touched counts with any margin, however the touch is rounded.
-        let (center, reach) =
-            (self.shapes[0].center(), self.reach + pair.own.tolerance(pair.other));
+        let reach = self.reach + pair.own.tolerance(pair.other);
         let mut add = |normal: W| {
             let point = near + normal * pair.other.rise(near, normal);
             let is_listed = |old: &Separation<W>| {
@@ -156,7 +156,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     && is_parallel(normal, old.normal)
                     && pair.is_in_plane_of(old)
             };
-            let floor = -limit.per_height * max((center - point).dot(normal), 0.0);
+            let floor = -limit.per_height * max((limit.middle - point).dot(normal), 0.0);
             let lower = |least: f64, own: &Piece<W>| {
                 Some(min(-own.rise(point, -normal), least)).filter(|&it| it > floor)
             };
@@ -175,7 +175,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             }
         };
         match &pair.other.form {
-            Form::Facet(..) => pair.face_normal(near).into_iter().for_each(add),
+            Form::Facet(..) => {
+                pair.face_normal_towards(near, || limit.middle).into_iter().for_each(add)
+            }
             Form::Leaf(ShapeView::Convex(proxy)) => proxy.core.for_each_face_normal(&mut add),
             Form::Leaf(ShapeView::HalfSpace(plane)) => add(plane.normal),
             Form::Leaf(_) => {}
@@ -184,7 +186,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// Adds the deepest contact with the pieces in a plane, if that is in a crease.
     #[inline(never)]
-    fn add_face(&mut self, face: &Separation<W>, limit: &DepthLimit) -> Option<()> {
+    fn add_face(&mut self, face: &Separation<W>, limit: &DepthLimit<W>) -> Option<()> {
         let climb = self.deepest_on(face)?;
         let (pair, at) = (climb.pair(self.shapes), climb.exit);
         let distance = min(face.distance, -pair.own.rise(face.point, -face.normal));
@@ -198,7 +200,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let is_in_crease = || {
             any_rises(self.shapes[1], pair.other, (at.point, at.normal), climb.radius(self.shapes))
         };
-        let height = (self.shapes[0].center() - at.point).dot(at.normal);
+        let height = (limit.middle - at.point).dot(at.normal);
         let is_shallow = -distance < SHALLOW * height;
         // A concave shape may reach far behind a face by going round it.
         let crosses = |index: usize| {

@@ -108,12 +108,18 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// shape is.
     #[inline(never)]
     pub fn face_normal(&self, near: W) -> Option<W> {
+        self.face_normal_towards(near, || self.shapes[0].center())
+    }
+
+    /// The same, for a caller that knows the first shape's `middle`.
+    #[inline(always)]
+    pub fn face_normal_towards(&self, near: W, middle: impl FnOnce() -> W) -> Option<W> {
         let Self { shapes: [a, b], own, other } = *self;
         outward(b, other, near).or_else(|| {
             let front = front_of(other)?;
             let beyond = match a {
                 ShapeView::Convex(_) => own.rise(near, front) - own.rise(near, -front),
-                _ => (a.center() - near).dot(front),
+                _ => (middle() - near).dot(front),
             };
             Some(front * 1f64.copysign(beyond) + W::ZERO)
         })

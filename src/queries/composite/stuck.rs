@@ -134,7 +134,10 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             (0..self.pairs.len())
                 .filter(|&index| self.pairs[index].status == Status::Stuck)
                 .for_each(|index| stuck.push(index));
-            sort_by(&mut stuck, |&a, &b| self.precedes(b, a).cmp(&self.precedes(a, b)));
+            sort_by(&mut stuck, |&a, &b| {
+                let by_depth = self.pairs[a].at.distance.total_cmp(&self.pairs[b].at.distance);
+                by_depth.then_with(|| self.precedes(b, a).cmp(&self.precedes(a, b)))
+            });
             let mut starts = 0;
             for &index in &stuck {
                 let known = climbs.count();

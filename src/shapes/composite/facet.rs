@@ -182,6 +182,31 @@ impl<W: Wide> Facet<W> {
         gap * gap.abs() > distance * distance * front.length_squared()
     }
 
+    /// Whether two triangles are plainly more than `distance` apart across an edge of each.
+    #[inline(never)]
+    pub fn passes_beside(&self, other: &Self, distance: f64) -> bool {
+        // Only the two edges that pass through the other's plane need trying. They meet at a lone vertex.
+        let from_lone_vertex = |triangle: &Self, plane: &Self| {
+            let ([a, b, c, _], front) = (triangle.vertices, front(plane.vertices()));
+            let [p, q, r] = [a, b, c].map_inline(|it| (it - plane.vertices[0]).dot(front) > 0.0);
+            let lone = usize::from(p == r) + 2 * usize::from(p == q && p != r);
+            let [lone, next, last] =
+                [0, 1, 2].map_inline(|step| triangle.vertices[(lone + step) % 3]);
+            (lone, [next - lone, last - lone])
+        };
+        let ((from, ours), (start, theirs)) =
+            (from_lone_vertex(self, other), from_lone_vertex(other, self));
+        let mut is_apart = false;
+        for (own, edge) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let axis = ours[own].cross(theirs[edge]).facing(start - from);
+            let high = max(max(ours[0].dot(axis), ours[1].dot(axis)), 0.0);
+            let low = min(min(theirs[0].dot(axis), theirs[1].dot(axis)), 0.0);
+            let gap = (start - from).dot(axis) + low - high;
+            is_apart |= gap * gap.abs() > distance * distance * axis.length_squared();
+        }
+        is_apart
+    }
+
     /// The least and the most that its vertices are beyond `point` along `direction`.
     #[inline(always)]
     pub fn span(&self, point: W, direction: W) -> [f64; 2] {

@@ -131,7 +131,10 @@ impl<W: Wide> MeshView<'_, W> {
             let moved = local.mapped(|vertex| relative.point(vertex));
             front.overlapping(&in_their_tree(moved.bounds().grown(reach)), &mut |item| {
                 let facet = facet_of(theirs, item, &their_stretch);
-                if moved.has_beyond(&facet, reach) || facet.has_beyond(&moved, reach) {
+                if moved.has_beyond(&facet, reach)
+                    || facet.has_beyond(&moved, reach)
+                    || W::IS_3D && moved.passes_beside(&facet, reach)
+                {
                     return ControlFlow::Continue(());
                 }
                 visit(
