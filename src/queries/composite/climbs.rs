@@ -59,6 +59,11 @@ impl<'s, 'a, W: Wide> Climbs<'s, 'a, W> {
             best.iter().filter(|face| face.0.is_finite()).for_each(|face| add(face.1, side));
         }
         edge_normals(pair, &mut |normal| add(normal, 1));
+        if pair.other.facet().is_none()
+            || pair.own.facet().is_none() && matches!(pair.shapes[0], ShapeView::Composite(_))
+        {
+            self.add_guess(origin, pair, at);
+        }
     }
 
     /// Adds the direction of `at`, unless it is being tried already.
@@ -208,8 +213,10 @@ pub(super) fn face_normals<W: Wide>(
             Some(normal) => visit(normal),
             None => front_of(piece).into_iter().for_each(both_ways),
         },
-        Form::Leaf(ShapeView::Convex(ConvexProxy { core, .. })) => {
-            if matches!(pair.shapes[side], ShapeView::Composite(_)) {
+        Form::Leaf(ShapeView::Convex(ConvexProxy { core, radius })) => {
+            // The faces of a round or thin child do not stand for all of it.
+            let is_block = *radius == 0.0 && !core.is_curved() && core.is_plainly_thick();
+            if !is_block && matches!(pair.shapes[side], ShapeView::Composite(_)) {
                 both_ways(at.normal);
             }
             core.for_each_face_normal(visit);

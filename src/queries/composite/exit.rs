@@ -51,7 +51,8 @@ pub(super) fn exit_below<W: Wide>(
         return None;
     }
     let is_graze = if own.solid_facet().and(other.solid_facet()).is_some() {
-        let inset = |side: usize| pair.inset(side, PROBE_WELDS * pair.slack(), near);
+        let points = [impact.point + normal * distance, impact.point];
+        let inset = |side: usize| pair.inset(side, PROBE_WELDS * pair.slack(), points[side]);
         inset(0).and_then(|own| fall(&own, other)).or_else(|| fall(own, &inset(1)?)).is_none()
     } else {
         // A thick piece goes past what it grazes, and a thin one past a facet that it runs along.

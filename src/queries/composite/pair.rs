@@ -266,9 +266,18 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             let out = piece.solid_facet().and_then(|_| outward(self.shapes[side], piece, point));
             if let Some(inset) = inset(piece, out, depth) {
                 let inset = inset.translated(offset);
-                // A seam between shells may be exposed just where it is touched.
-                let is_within = || out.is_some() || holds_deeply(self.shapes[side], point, inside);
-                return inset.touches(against) && is_within() || holds(solid, inset.center());
+                let (touches, center) = (inset.touches(against), inset.center());
+                return match out {
+                    Some(_) => touches || holds(solid, center),
+                    // A seam between shells stays in its plane, and may be exposed just where it is touched.
+                    None => {
+                        let along = against.center() - offset - point;
+                        let beside =
+                            point + along * min(PROBE_INSET * inside / along.max_abs(), 1.0);
+                        touches && holds_deeply(self.shapes[side], beside, inside)
+                            || holds_deeply(solid, center, inside)
+                    }
+                };
             }
             let leads_in = |towards: W, share: f64| {
                 holds_deeply(solid, point + (towards - point) * share + offset, inside)

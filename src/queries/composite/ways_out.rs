@@ -2,7 +2,7 @@
 
 use super::climb::outlasts;
 use super::contact::Contacts;
-use crate::math::tolerance::LEVEL_SINE;
+use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE};
 use crate::math::{Wide, max};
 use crate::queries::convex::Separation;
 
@@ -52,6 +52,9 @@ impl<W: Wide> Contacts<'_, '_, W> {
         let (mut sum, spare) = (W::ZERO, spare + LEVEL_SINE * depth);
         for _ in 0..JOINT_PASSES {
             for at in ways() {
+                // A slot has no room to spare.
+                let is_slot = ways().any(|other| other.normal.dot(at.normal) <= -COPLANAR_COSINE);
+                let spare = if is_slot { 0.0 } else { spare };
                 sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
             }
         }

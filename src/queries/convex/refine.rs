@@ -166,7 +166,7 @@ fn snap_to_feature<W: Wide>(
     candidates.into_iter().flatten().find_map(as_good)
 }
 
-fn edge_direction<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
+pub(super) fn edge_direction<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
     let [from, to] = support_edge(core, outward);
     (to.at - from.at).normalized()
 }

@@ -14,13 +14,14 @@
 use super::advancement::conservative_advancement;
 use super::cast::{CastInput, TimeOfImpact};
 use super::dispatch::signed_distance;
+use super::refine::edge_direction;
 use super::separation::{Separation, separation_along_axis};
 use super::simplex::Simplex;
 use crate::math::tolerance::{
     CLEAR_CUT, NEAR_CONTACT, SLIDING_SINE, SUPPORT_ULPS, THIN_SHAPE, TOUCHING,
 };
 use crate::math::{Wide, max, min};
-use crate::shapes::ConvexProxy;
+use crate::shapes::{ConvexProxy, Core};
 
 /// Each probe at least halves the approach of a motion that is only grazing.
 const MAX_PROBES: usize = 12;
@@ -115,31 +116,44 @@ impl<W: Wide> ShallowImpact<'_, W> {
     ) -> Option<W> {
         let magnitude = self.a.max_abs() + self.b.max_abs();
         let doubt = NEAR_CONTACT * magnitude;
-        let travelled = travelled + doubt / -there.normal.dot(self.cast.direction);
-        let beyond = (floor > -doubt && there.distance > -doubt)
-            .then(|| self.separation_at(travelled))??;
+        if floor <= -doubt || there.distance <= -doubt {
+            return None;
+        }
         let moved = self.a.core.translated(self.cast.direction * self.impact.travelled);
-        let gap = separation_along_axis(&moved, &self.b.core, beyond.normal)
-            - (self.a.radius + self.b.radius);
-        let stays_out = beyond.distance >= floor && gap >= floor - CLEAR_CUT * magnitude;
-        (stays_out && -beyond.normal.dot(self.cast.direction) <= SLIDING_SINE)
-            .then_some(beyond.normal)
+        let slides_along = |&normal: &W| {
+            let gap = separation_along_axis(&moved, &self.b.core, normal)
+                - (self.a.radius + self.b.radius);
+            gap >= floor - CLEAR_CUT * magnitude && -normal.dot(self.cast.direction) <= SLIDING_SINE
+        };
+        let beyond =
+            self.separation_at(travelled + doubt / -there.normal.dot(self.cast.direction))?;
+        // If they have parted by then, the motion may still pass over one of them.
+        let over_edge = |(core, outward): (&Core<W>, W)| {
+            edge_direction(core, outward)?
+                .cross(self.cast.direction)
+                .facing(there.normal)
+                .normalized()
+        };
+        let sides = [(&self.a.core, -there.normal), (&self.b.core, there.normal)];
+        let normals = [beyond.normal].into_iter().chain(sides.into_iter().filter_map(over_edge));
+        normals.filter(|_| beyond.distance >= floor).find(slides_along)
     }
 
     /// The impact, set back until the shapes are one error apart.
     fn stop_short(&self) -> Option<TimeOfImpact<W>> {
         let Self { a, b, cast, start, impact, position_error, .. } = *self;
+        // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
+        let approach = -impact.normal.dot(cast.direction);
+        let through = (max(start.distance, 0.0) + position_error) / approach;
+        if (impact.travelled == 0.0 || start.distance <= THIN_SHAPE * position_error)
+            && approach <= SLIDING_SINE
+            && self
+                .separation_at(through)
+                .is_some_and(|there| there.distance > THIN_SHAPE * position_error)
+        {
+            return None;
+        }
         if impact.travelled == 0.0 {
-            // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
-            let approach = -impact.normal.dot(cast.direction);
-            let through = (max(start.distance, 0.0) + position_error) / approach;
-            if approach <= SLIDING_SINE
-                && self
-                    .separation_at(through)
-                    .is_some_and(|there| there.distance > THIN_SHAPE * position_error)
-            {
-                return None;
-            }
             return conservative_advancement(
                 a,
                 cast.direction,

@@ -39,6 +39,10 @@ const HARD_SEEDS: &[u64] = &[
     12_000_912_730,
     12_007_322_929,
     12_005_731_314,
+    // Slides along an edge that is all but parallel and past a wire, and a point that starts in a hole's corner.
+    13_007_830_204,
+    13_006_931_416,
+    13_004_322_213,
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,

@@ -26,11 +26,13 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         contacts.find();
         self.find_supports(&contacts).or_else(|| {
             let hit = self.first_hit(None).ok();
-            let entry = || match self.lift {
-                Some(lift) => self.entry_past_corner(&contacts, lift.length()),
-                None => {
-                    self.entry_at_seam(&contacts, hit.map_or(self.length, |it| it.value.travelled))
-                }
+            let entry = || {
+                let depth = self.lift.map_or(0.0, W::length);
+                let free = hit.map_or(self.length, |it| it.value.travelled);
+                let is_touching = depth <= THIN_SHAPE * self.position_error;
+                self.lift
+                    .and_then(|_| self.entry_past_corner(&contacts, depth))
+                    .or_else(|| is_touching.then(|| self.entry_at_seam(&contacts, free))?)
             };
             let may_slip_in =
                 self.starts_touching && hit.is_none_or(|hit| hit.value.travelled > 0.0);

@@ -82,8 +82,15 @@ fn nudges_along_several_axes_bound_the_depth() {
 
 #[test]
 fn so_they_do_where_solids_interlock() {
-    const CASES: &[Known] =
-        &[("#.#/.##", [-1.0 - NUDGE, 1.0 + 3.0 * NUDGE, 0.0], [0.0; 3], "###../#...#/..##./.##..")];
+    const CASES: &[Known] = &[
+        ("#.#/.##", [-1.0 - NUDGE, 1.0 + 3.0 * NUDGE, 0.0], [0.0; 3], "###../#...#/..##./.##.."),
+        (
+            ".#/.. | .#/#.",
+            [1.0 - 2.0 * NUDGE, 1.0, 1.0],
+            [0.0; 3],
+            "####/####/####/#### | ##../##../####/#### | ##../#.../#..#/#### | ##../#.../#..#/####",
+        ),
+    ];
     check_cases(13, 800, |random, dim| Case::known(random, dim, CASES), check_within_range);
 }
 
