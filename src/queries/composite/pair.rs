@@ -192,14 +192,27 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     pub fn is_cleared_by(&self, contact: &Separation<W>, near: W) -> bool {
         let Separation { distance, normal, .. } = *contact;
         let is_apart_afterwards = || {
-            let moved = self.own.translated(normal * (4.0 * self.slack() - distance));
+            let offset = normal * (4.0 * self.slack() - distance);
+            let moved = self.own.translated(offset);
+            // A seam between shells may carry on as a face, which the other shape is then flush with.
+            let is_flush = || {
+                let (slack, is_shell) = (4.0 * self.slack(), |it: &Piece<W>| {
+                    matches!(it.form, Form::Facet(_, Interior::EitherSide))
+                });
+                self.pieces().into_iter().any(is_shell)
+                    && self.own.solid_facet().and(self.other.solid_facet()).is_some()
+                    && moved.separation(self.other, 0.0).is_some_and(|at| {
+                        at.distance >= -slack
+                            && !self.overlaps_at([at.point - offset, at.point], offset, slack)
+                    })
+            };
             // A solid's facet may be apart from the other by being inside its solid.
             let is_buried = |side: usize, point: W| {
                 self.own.solid_facet().and(self.other.solid_facet()).is_some()
                     && holds_deeply(self.shapes[side], point, self.slack())
             };
             distance < 0.0
-                && !moved.touches(self.other)
+                && (!moved.touches(self.other) || is_flush())
                 && !is_buried(1, moved.center())
                 && !is_buried(0, self.other.center() + self.own.center() - moved.center())
         };

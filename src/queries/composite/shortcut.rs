@@ -7,7 +7,7 @@
 use super::climbs::face_normals;
 use super::contact::{Contacts, Status};
 use super::exit::exit_along;
-use super::internal_edges::{front_of, is_parallel};
+use super::internal_edges::{front_of, is_parallel, outward};
 use super::midphase::for_each_near_pair;
 use super::pair::Pair;
 use super::solid::{buried_piece, holds_deeply};
@@ -142,7 +142,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 }
 
-/// Two pieces that overlap once the first shape has moved by `offset`. Faces that are flush show no way out, so any
+/// Two pieces that overlap once the first shape has moved by `offset`. Seams and flush faces show no way out, so any
 /// others are preferred.
 fn find_overlap<'a, W: Wide>(
     shapes: [&ShapeView<'a, W>; 2],
@@ -163,7 +163,12 @@ fn find_overlap<'a, W: Wide>(
         };
         found = Some(([*own, *pair.other], at));
         let fronts = front_of(own).zip(front_of(pair.other));
-        if fronts.is_some_and(|(ours, theirs)| is_parallel(ours, theirs)) { reach } else { STOP }
+        let is_seam = |side: usize, point: W| {
+            let piece = pair.pieces()[side];
+            piece.solid_facet().is_some() && outward(shapes[side], piece, point).is_none()
+        };
+        let is_flush = fronts.is_some_and(|(ours, theirs)| is_parallel(ours, theirs));
+        if is_flush || is_seam(0, at.point - offset) || is_seam(1, at.point) { reach } else { STOP }
     });
     found
 }
