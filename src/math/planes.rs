@@ -1,5 +1,5 @@
 //! The plane solver: the nearest point that satisfies a few plane constraints, found by trying each
-//! set of active planes. It clips motion to walls, and finds the corners of a frustum.
+//! set of active planes. It clips motion to walls, frees shapes from creases, and finds the corners of a frustum.
 
 use crate::math::tolerance::{MIN_PLANE_SINE, PLANE_VIOLATION};
 use crate::math::{Wide, max};

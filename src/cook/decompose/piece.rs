@@ -15,7 +15,7 @@ pub(super) const SNAP: f64 = 1.0 / 1024.0;
 /// A corner also counts if matter is this share of the tolerance from it, since snapping may have dropped the faces there.
 const NEAR_CORNER: f64 = 32.0 * SNAP;
 /// Even from a section with no area, a step leaves the plane by this share of its length.
-const LEAST_RISE: f64 = 1.0 / 1024.0;
+const LEAST_RISE: f64 = 1.0 / 2048.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -38,7 +38,7 @@ impl Plane {
 /// A corner of a cell's section.
 pub(super) struct Corner {
     point: DVec3,
-    /// A unit step into the section, and how far from its plane that may then rise and stay in the cell.
+    /// A unit step into the section, unless that is a point, and how far from its plane that may then rise and stay in the cell.
     inward: DVec3,
     rise: f64,
 }
@@ -171,7 +171,7 @@ impl Job<'_> {
             let inward = (middle - point).normalize_or_zero();
             let walls = piece.walls.iter().filter(|wall| self.snapped_height(wall, point) == 0.0);
             let room = walls.fold(1.0, |least, wall| min(-wall.normal.dot(inward), least));
-            Corner { point, inward, rise: 0.5 * max(room, LEAST_RISE) }
+            Corner { point, inward, rise: max(0.5 * room, LEAST_RISE) }
         };
         polygon.iter().map(with_steps).collect()
     }

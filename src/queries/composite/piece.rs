@@ -45,7 +45,7 @@ impl<W: Wide> Piece<'_, W> {
 
     /// Whether a point in the plane of its top is on it.
     pub(super) fn is_under(&self, point: W) -> bool {
-        // It may be two welds off the plane, and one into a crack.
+        // It may be two welds off the plane, and one into a crack: √5 in all.
         let radius = 2.25 * self.weld_tolerance();
         self.bounds().grown(radius).encloses(&Aabb::new(point, point))
             && self.is_near(point, radius)

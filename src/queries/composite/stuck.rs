@@ -135,7 +135,9 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 .filter(|&index| self.pairs[index].status == Status::Stuck)
                 .for_each(|index| stuck.push(index));
             sort_by(&mut stuck, |&a, &b| {
-                let by_depth = self.pairs[a].at.distance.total_cmp(&self.pairs[b].at.distance);
+                // Nearly all differ in depth, which is far quicker to compare.
+                let depth = |index: usize| self.pairs[index].at.distance + 0.0;
+                let by_depth = depth(a).total_cmp(&depth(b));
                 by_depth.then_with(|| self.precedes(b, a).cmp(&self.precedes(a, b)))
             });
             let mut starts = 0;

@@ -41,7 +41,6 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
             core.radius_about(*center) + inner.radius <= outer.radius + tolerance
         }
         (_, core) if !core.is_curved() => core.all_vertices(&mut |vertex| holds_ball(vertex)),
-
         (Core::Hull(hull, transform), _) if outer.radius == 0.0 && hull.is_well_conditioned() => {
             hull.normals().iter().zip(hull.face_points()).all(|(&normal, &vertex)| {
                 behind(transform.point(vertex), transform.rotation.apply(normal))

@@ -176,7 +176,7 @@ fn face_normal<W: Wide>(core: &Core<W>, outward: W) -> Option<W> {
     if W::IS_3D {
         feature.fill(core, outward);
     }
-    // A collapsed box has normals, but no faces.
+    // A box that is collapsed to a point has normals, but no faces.
     let has_extent = feature.vertices.iter().any(|vertex| vertex.at != feature.vertices[0].at);
     (feature.normal != DVec3::ZERO && has_extent).then(|| W::from_3d(feature.normal))
 }

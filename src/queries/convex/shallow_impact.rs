@@ -145,10 +145,11 @@ impl<W: Wide> ShallowImpact<'_, W> {
         // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
         let approach = -impact.normal.dot(cast.direction);
         let through = (max(start.distance, 0.0) + position_error) / approach;
-        if (impact.travelled == 0.0 || start.distance <= THIN_SHAPE * position_error)
+        let arrival = if impact.travelled == 0.0 { through } else { impact.travelled };
+        if start.distance <= THIN_SHAPE * position_error
             && approach <= SLIDING_SINE
             && self
-                .separation_at(through)
+                .separation_at(arrival)
                 .is_some_and(|there| there.distance > THIN_SHAPE * position_error)
         {
             return None;
