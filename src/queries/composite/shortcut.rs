@@ -21,6 +21,8 @@ use smallvec::SmallVec;
 /// How many moves are tried, and how many wait for their turn.
 const MAX_TRIES: usize = 32;
 const MAX_WAITING: usize = 16;
+/// A contact in a crease must show this share of the depth in its plane.
+const MIN_CREASE_SHARE: f64 = 0.5;
 
 /// A move out of the planes of some faces.
 struct Shortcut<W: Wide> {
@@ -72,7 +74,17 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 }
             }
             for (index, exit) in exits {
-                self.add_exit(self.pair(index).pieces().map(|piece| *piece), exit, Status::Exit);
+                let is_known = |(_, old): (usize, &Separation<W>)| {
+                    old.normal.dot(exit.normal) >= SAME_NORMAL_COSINE
+                        && old.distance <= exit.distance + slack
+                };
+                if !self.planes().any(is_known) {
+                    self.add_exit(
+                        self.pair(index).pieces().map(|piece| *piece),
+                        exit,
+                        Status::Exit,
+                    );
+                }
             }
         }
     }
@@ -86,7 +98,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             let Some(([own, other], at)) = &self.overlap_after(&next, slack) else {
                 // A face that the move only runs into is no contact.
                 let overlapped = next.faces.iter().filter(|face| face.distance < 0.0);
-                let exits = overlapped.map(|face| self.exit_in(face)).collect();
+                let exits =
+                    overlapped.map(|face| self.exit_in(face, next.faces.len() > 1)).collect();
                 if let Some(exits) = exits
                     && !next.faces.is_empty()
                     && !is_buried_after(self.shapes, next.offset, slack)
@@ -114,15 +127,21 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         None
     }
 
-    /// A pair that holds on until the first shape is out of a face's plane, and where it parts.
-    fn exit_in(&self, face: &Separation<W>) -> Option<(usize, Separation<W>)> {
-        (0..self.pairs.len()).find_map(|index| {
+    /// The pair that holds on longest as the first shape leaves a face's plane, and where it parts. A face that `is_in_crease`
+    /// may end short of the deepest point.
+    fn exit_in(&self, face: &Separation<W>, is_in_crease: bool) -> Option<(usize, Separation<W>)> {
+        let least = face.distance * if is_in_crease { MIN_CREASE_SHARE } else { 1.0 };
+        let exit_of = |index: usize| {
             let pair = self.pair(index);
-            let is_as_deep = |distance: f64| (distance - face.distance).abs() <= pair.slack();
-            let exit = is_as_deep(pair.own.gap_along(pair.other, face.normal, face.point))
+            let gap = pair.own.gap_along(pair.other, face.normal, face.point);
+            let exit = ((gap - face.distance).abs() <= pair.slack())
                 .then(|| exit_along(&pair, face.normal, face.point))??;
-            (is_as_deep(exit.distance) && pair.own.touches(pair.other)).then_some((index, exit))
-        })
+            (exit.distance <= least + pair.slack() && pair.own.touches(pair.other))
+                .then_some((index, exit))
+        };
+        (0..self.pairs.len())
+            .filter_map(exit_of)
+            .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
     }
 
     /// Two pieces that a shortcut leaves overlapping by more than a few times `slack`.

@@ -43,6 +43,7 @@ const HARD_SEEDS: &[u64] = &[
     13_007_830_204,
     13_006_931_416,
     13_004_322_213,
+    1_531_918,      // A surface's corner in a solid's.
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.
     67_631_302,
