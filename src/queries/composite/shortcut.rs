@@ -64,7 +64,10 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         };
         let slack = PROBE_WELDS * self.pair(deepest).slack();
         let limit = -at.distance - 2.0 * slack;
+        // Two children show their own depth in a crease, which a facet cannot.
+        let has_facet = self.pair(deepest).pieces().iter().any(|piece| piece.facet().is_some());
         if self.pairs[deepest].status != Status::Real
+            && has_facet
             && limit > slack
             && let Some((length, exits)) = self.find_shortcut(limit, slack)
         {
