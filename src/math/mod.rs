@@ -19,6 +19,7 @@ mod sort;
 mod stretch;
 pub(crate) mod tolerance;
 mod transform;
+mod triangle_pair;
 mod vector;
 mod wide;
 
@@ -39,5 +40,6 @@ pub(crate) use simd::{simd_level, with_simd, with_simd_256};
 pub(crate) use sort::sort_by;
 pub(crate) use stretch::Stretch;
 pub(crate) use transform::{Rotation, Transform};
+pub(crate) use triangle_pair::{AxisOf, TrianglePair};
 pub(crate) use vector::Widen;
 pub(crate) use wide::{Wide, select};

@@ -5,13 +5,14 @@
 
 use super::composite::manifold::Grouping;
 use super::composite::point::closest_on_simplices;
-use super::convex::{self, CastInput};
+use super::convex::{self, CastInput, Separation};
 use super::results::{Contact, Manifold, RayHit, SweepHit, widen_margin};
 use super::{ManifoldCache, dispatch, primitive};
 use crate::math::{ScalarOf, WideOf, Widen, kernels};
-use crate::shapes::{Ball, Primitive, Ray, ShapeView};
+use crate::shapes::{Ball, ConvexProxy, Primitive, Ray, ShapeView};
 
 type View<'a, V> = ShapeView<'a, WideOf<V>>;
+type Proxy<'a, V> = ConvexProxy<'a, WideOf<V>>;
 
 kernels! {
     trait QueryKernels for V: Vector;
@@ -30,12 +31,20 @@ kernels! {
     }
 
     fn manifold(a: &View<V>, b: &View<V>, margin: ScalarOf<V>) -> Option<Manifold<V>> {
-        let margin = widen_margin(margin);
         if let (ShapeView::Convex(a), ShapeView::Convex(b)) = (a, b) {
-            let deepest = convex::signed_distance(a, b, margin)?;
-            return Some(Manifold::new(&convex::manifold(a, b, &deepest, margin), Default::default()));
+            return Some(convex_manifold(a, b, &convex_separation::<V>(a, b, margin)?, margin));
         }
-        dispatch::manifold(a, b, margin).map(|found| Manifold::new(&found.value, found.parts))
+        dispatch::manifold(a, b, widen_margin(margin)).map(|found| Manifold::new(&found.value, found.parts))
+    }
+
+    fn convex_separation(a: &Proxy<V>, b: &Proxy<V>, margin: ScalarOf<V>) -> Option<Separation<WideOf<V>>> {
+        convex::signed_distance(a, b, widen_margin(margin))
+    }
+
+    fn convex_manifold(
+        a: &Proxy<V>, b: &Proxy<V>, deepest: &Separation<WideOf<V>>, margin: ScalarOf<V>,
+    ) -> Manifold<V> {
+        Manifold::new(&convex::manifold(a, b, deepest, widen_margin(margin)), Default::default())
     }
 
     fn manifolds(

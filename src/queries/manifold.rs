@@ -76,9 +76,10 @@ pub fn manifolds<V: Vector>(
         return;
     }
     match (&a.view(), &b.view()) {
-        (a @ ShapeView::Convex(_), b @ ShapeView::Convex(_)) => {
-            if let Some(found) = &kernels::manifold(a, b, margin) {
-                visit(*found)
+        (ShapeView::Convex(a), ShapeView::Convex(b)) => {
+            // In two steps, the manifold is made where `visit` takes it, and is not copied out of an `Option`.
+            if let Some(deepest) = &kernels::convex_separation::<V>(a, b, margin) {
+                visit(kernels::convex_manifold(a, b, deepest, margin))
             }
         }
         (a, b) => kernels::manifolds(a, b, margin, &mut |manifold| visit(*manifold)),

@@ -4,7 +4,7 @@
 //! As in [`small`](super::small), a view in memory would cost as much as the closed form. These are
 //! too long to inline in the user's crate, so they are [kernels](super::kernels).
 
-use super::convex::{self, RayOutput};
+use super::convex::{self, NoHit};
 use super::results::{Contact, RayHit, widen_margin};
 use super::small::proxy;
 use super::with_parts::WithParts;
@@ -55,8 +55,17 @@ pub(super) fn closest_point<V: Vector>(shape: Primitive<V>, point: V) -> Option<
 #[inline(always)]
 pub(super) fn cast_ray<V: Vector>(ray: &Ray<V>, shape: Primitive<V>) -> Option<RayHit<V>> {
     let input = ray.as_input()?;
-    let hit: RayOutput<V::Wide> =
-        with_proxy!(shape, shape => convex::cast_ray_inline(input, shape))?;
+    with_proxy!(shape, proxy => match convex::clear_ray_hit(input, proxy) {
+        Ok(hit) => Some(RayHit::new(ray, WithParts::single(hit))),
+        Err(NoHit::Miss) => None,
+        Err(NoHit::TooCloseToCall) => cast_doubtful_ray(ray, shape),
+    })
+}
+
+/// It widens the shape again, so that the closed form need not keep it.
+#[inline(never)]
+fn cast_doubtful_ray<V: Vector>(ray: &Ray<V>, shape: Primitive<V>) -> Option<RayHit<V>> {
+    let hit = with_proxy!(shape, shape => convex::cast_ray(ray.as_input()?, shape))?;
     Some(RayHit::new(ray, WithParts::single(hit)))
 }
 

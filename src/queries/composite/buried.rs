@@ -34,9 +34,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             self.pairs[index].touches() && self.pair(index).is_submerged(&self.pairs[index].at)
         };
         match self.shapes[0] {
-            ShapeView::Convex(own) => {
-                !self.creases.is_empty() && own.radius == 0.0 && !own.core.is_plainly_thick()
-            }
+            ShapeView::Convex(own) => !self.creases.is_empty() && own.may_be_thin(),
             _ => (0..self.pairs.len()).any(is_submerged),
         }
     }

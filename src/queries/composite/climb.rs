@@ -165,7 +165,7 @@ impl<'a, W: Wide> Climb<'a, W> {
     /// Moves to the pair of pieces through the point of contact that parts last, if that is later.
     #[inline(never)]
     fn hold_on(&mut self, shapes: [&ShapeView<'a, W>; 2]) -> bool {
-        let (best, exit) = (Cell::new(*self), Cell::new(self.exit));
+        let (best, exit) = (Cell::new(None), Cell::new(self.exit));
         // The slightest gain may lead on to a composite's next piece, and down a long slope from there.
         let are_composites = shapes.iter().all(|shape| matches!(shape, ShapeView::Composite(_)));
         let is_later = |pair: &Pair<W>| {
@@ -176,7 +176,7 @@ impl<'a, W: Wide> Climb<'a, W> {
             let pair = next.pair(shapes);
             let ceiling = exit.get().distance - pair.own.tolerance(pair.other);
             if let Some(later) = exit_below(&pair, self.exit.normal, self.exit.point, ceiling) {
-                best.set(Self { exit: later, ..*next });
+                best.set(Some(Self { exit: later, ..*next }));
                 exit.set(later);
             }
         };
@@ -191,9 +191,7 @@ impl<'a, W: Wide> Climb<'a, W> {
                 self.for_each_neighbour(shapes, side, &is_later, &try_each);
             }
         }
-        let has_moved = exit.get().distance < self.exit.distance;
-        *self = best.get();
-        has_moved
+        best.into_inner().map(|best| *self = best).is_some()
     }
 
     /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`. Returns

@@ -209,7 +209,7 @@ pub(super) fn face_normals<W: Wide>(
         Form::Facet(_, Interior::Hollow) if matches!(pair.shapes[0], ShapeView::Convex(_)) => {
             pair.face_normal(point).into_iter().for_each(visit)
         }
-        Form::Facet(..) => match outward(pair.shapes[side], piece, point) {
+        Form::Facet(..) => match pair.outward(side, point) {
             Some(normal) => visit(normal),
             None => front_of(piece).into_iter().for_each(both_ways),
         },
@@ -231,7 +231,7 @@ pub(super) fn face_normals<W: Wide>(
 fn edge_normals<W: Wide>(pair: &Pair<W>, visit: &mut dyn FnMut(W)) {
     let (Some(facet), 3) = (pair.other.facet(), W::DIM) else { return };
     let (ShapeView::Convex(own), size) = (&*pair.own.view(), pair.own.size()) else { return };
-    let reach = if own.radius > 0.0 || own.core.is_plainly_thick() { 0.0 } else { size };
+    let reach = if own.may_be_thin() { size } else { 0.0 };
     for (from, to) in facet.edges() {
         let Some(way) = (to - from).normalized() else { continue };
         let line =

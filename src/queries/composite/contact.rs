@@ -11,7 +11,7 @@ use super::pair::Pair;
 use crate::math::tolerance::{ACTIVE_EDGE_SINE, NEAR_CONTACT, SAME_NORMAL_COSINE};
 use crate::math::{MapInline, Wide, max, min};
 use crate::queries::convex::Separation;
-use crate::shapes::{Facet, Part, Piece, ShapeView};
+use crate::shapes::{ConvexProxy, Facet, Part, Piece, ShapeView};
 use smallvec::SmallVec;
 
 /// A pair is tested against at most this many real contacts, which keeps the work linear.
@@ -97,7 +97,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
         *self = Self::new(self.shapes, goal, self.reach);
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn pair(&self, index: usize) -> Pair<'_, 'a, W> {
         let PairContact { own, other, .. } = &self.pairs[index];
         Pair { shapes: self.shapes, own: &self.owns[*own], other }
@@ -247,10 +247,7 @@ impl<'s, 'a, W: Wide> Contacts<'s, 'a, W> {
                 let may_pass_in = || {
                     self.owns[self.pairs[source].own].key() != pair.own.key()
                         && pair.other.solid_facet().is_some()
-                        && pair
-                            .own
-                            .convex()
-                            .is_none_or(|it| it.radius == 0.0 && !it.core.is_plainly_thick())
+                        && pair.own.convex().is_none_or(ConvexProxy::may_be_thin)
                 };
                 bound > real.distance + slack && !self.cores_meet
                     || pair.own.solid_facet().is_none()

@@ -12,7 +12,8 @@ pub(crate) fn has_gap_within<W: Wide>(outer: &MeshView<W>, inner: &MeshView<W>) 
     inner.is_solid()
         && outer.any_in(&inner.bounds(), |facet| {
             any_region(outer, facet, &mut |piece, step| {
-                let beside = [piece.inner_point() + step * 16.0, piece.inner_point() - step * 16.0];
+                let center = piece.inner_point();
+                let beside = [center + step * 16.0, center - step * 16.0];
                 beside.into_iter().any(|point| inner.encloses(point) && !holds(outer, point))
             })
         })

@@ -13,13 +13,13 @@ use crate::shapes::{ConvexProxy, Core, Facet, Piece, TruncatedCone};
 pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach: f64) -> bool {
     let gaps = match &shape.core {
         Core::Cuboid(cuboid) => {
-            let local = facet.mapped(|vertex| cuboid.local_point(vertex)).bounds();
+            let local = facet.mapped_bounds(|vertex| cuboid.local_point(vertex));
             local.min.max(-local.max) - cuboid.half_extents
         }
         Core::Hull(hull, transform) => {
             let turned =
                 |vertex: W| transform.rotation.inverse_apply(vertex - transform.translation);
-            let (local, Aabb { min, max }) = (facet.mapped(turned).bounds(), *hull.bounds());
+            let (local, Aabb { min, max }) = (facet.mapped_bounds(turned), *hull.bounds());
             (local.min - max * transform.scale).max(min * transform.scale - local.max)
         }
         Core::Segment([start, end]) => {
@@ -29,9 +29,12 @@ pub(super) fn is_beside<W: Wide>(shape: &ConvexProxy<W>, facet: &Facet<W>, reach
         Core::TruncatedCone(cone) if W::IS_3D => W::AXES[0] * side_gap(cone, facet).0,
         _ => return false,
     };
-    let reach = reach + shape.radius;
-    let limit = reach + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.max_abs() + reach);
-    gaps.max(W::ZERO).length_squared() > limit * limit
+    let (squared, reach) = (gaps.max(W::ZERO).length_squared(), reach + shape.radius);
+    squared > reach * reach && {
+        let limit =
+            reach + NEAR_CONTACT * (facet.max_abs_from(W::ZERO) + shape.core.max_abs() + reach);
+        squared > limit * limit
+    }
 }
 
 /// Whether a cylinder or cone stays clearly more than `reach` to the side of a facet, as it moves by `motion`.

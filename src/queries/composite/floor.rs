@@ -107,14 +107,17 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
         let mut give = |facet: &Facet<W>, points: &ContactPoints<W>, is_whole: bool| {
             let (part, slack) = (Part::new(facet.part), 8.0 * TOUCHING * floor.at.point.max_abs());
             let label = labeller(self.shapes, [(Part::default(), 0), (part, facet.side)], false);
-            let value = points.filter_map(|point| {
-                (is_whole || is_vertex_of_a(point.id) || is_level(&point, &floor.at, slack))
-                    .then(|| ContactPoint { id: label(point.id), ..point })
-            });
-            if !value.is_empty() {
-                visit(&Found { value, parts: [Part::default(), part] });
+            let mut found =
+                Found { value: ContactPoints::new(points.normal), parts: [Part::default(), part] };
+            for point in points.iter() {
+                if is_whole || is_vertex_of_a(point.id) || is_level(point, &floor.at, slack) {
+                    found.value.insert(ContactPoint { id: label(point.id), ..*point });
+                }
             }
-            !value.is_empty()
+            if !found.value.is_empty() {
+                visit(&found);
+            }
+            !found.value.is_empty()
         };
         let is_covered = |landing: &&Facet<W>| {
             let is_on =

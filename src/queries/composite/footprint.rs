@@ -40,16 +40,19 @@ impl<W: Wide> Footprint<W> {
                 }
                 let clip_to =
                     |other: &ConvexProxy<W>| convex::clipped_manifold(own, other, lowest, *margin);
-                let clipped = match (&**points, other.facet(), &mut clipper) {
-                    ([only], ..) if other.with_piece(|it| it.is_under(only.point)) => *points,
+                let mut clipped = ContactPoints::new(lowest.normal);
+                match (&**points, other.facet(), &mut clipper) {
+                    ([only], ..) if other.with_piece(|it| it.is_under(only.point)) => {
+                        clipped = *points
+                    }
                     ([_], ..) => continue,
-                    (_, Some(facet), Some(clip)) => clip(facet.vertices()),
-                    (_, Some(facet), None) => clip_to(&facet.outline()),
+                    (_, Some(facet), Some(clip)) => clip(facet.vertices(), &mut clipped),
+                    (_, Some(facet), None) => clipped = clip_to(&facet.outline()),
                     (_, None, _) => match other.with_piece(|it| it.convex().map(clip_to)) {
-                        Some(clipped) => clipped,
+                        Some(on_child) => clipped = on_child,
                         None => continue,
                     },
-                };
+                }
                 visit(index, &clipped);
             }
         };

@@ -6,7 +6,7 @@
 //! active edges (Rouwé, 2022), but it goes by geometry and not by shared indices. So it holds for repeated
 //! vertices, T-junctions and any winding, and for a compound's children.
 
-use super::midphase::any_around;
+use super::midphase::{Candidate, any_candidate_around};
 use super::solid::{encloses_by_mesh, holds};
 use crate::math::tolerance::{
     ACTIVE_EDGE_SINE, EDGE_NORMAL_SINE, PROBE_INSET, PROBE_WELDS, WITNESS_ERROR,
@@ -81,15 +81,18 @@ pub(super) fn any_rises<W: Wide>(
     (point, normal): (W, W),
     radius: f64,
 ) -> bool {
-    any_around(shape, (point, radius), &mut |other| {
-        let is_higher = match other.facet() {
-            Some(facet) => facet.vertices().iter().any(|&vertex| {
-                let spoke = vertex - point;
-                spoke.dot(normal) > 2.0 * radius + ACTIVE_EDGE_SINE * spoke.max_abs()
-            }),
-            None => other.rise(point, normal) > 2.0 * radius + ACTIVE_EDGE_SINE * other.size(),
-        };
-        is_higher && other.key() != piece.key() && other.is_near(point, radius)
+    let is_higher = |other: Candidate<W>| match other.facet() {
+        Some(facet) => facet.vertices().iter().any(|&vertex| {
+            let spoke = vertex - point;
+            spoke.dot(normal) > 2.0 * radius + ACTIVE_EDGE_SINE * spoke.max_abs()
+        }),
+        None => other
+            .with_piece(|it| it.rise(point, normal) > 2.0 * radius + ACTIVE_EDGE_SINE * it.size()),
+    };
+    any_candidate_around(shape, (point, radius), |other| {
+        other.key() != piece.key()
+            && is_higher(other)
+            && other.with_piece(|it| it.is_near(point, radius))
     })
 }
 

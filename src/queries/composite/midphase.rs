@@ -187,12 +187,22 @@ pub(super) fn any_around<'a, W: Wide>(
     (point, radius): (W, f64),
     test: &mut dyn FnMut(&Piece<'a, W>) -> bool,
 ) -> bool {
+    any_candidate_around(shape, (point, radius), |found| found.with_piece(&mut *test))
+}
+
+/// The same, for a test that rules out most before they are made pieces.
+#[inline(always)]
+pub(super) fn any_candidate_around<'a, W: Wide>(
+    shape: &ShapeView<'a, W>,
+    (point, radius): (W, f64),
+    mut test: impl FnMut(Candidate<'_, 'a, W>) -> bool,
+) -> bool {
     let region = Aabb::from_center(point, W::splat(radius));
-    // A posed mesh offers many facets that are not worth making pieces of.
+    // A posed mesh offers many facets that are farther.
     let doubtful = region.grown(CLEAR_CUT * point.max_abs() + radius);
     let visit = &mut |found: Candidate<'_, 'a, W>| {
         let is_near = found.facet().is_none_or(|facet| facet.bounds().overlaps(&doubtful));
-        if is_near && found.with_piece(&mut *test) { STOP } else { 0.0 }
+        if is_near && test(found) { STOP } else { 0.0 }
     };
     for_each_candidate(shape, &PartSearch::Overlap(region), 0.0, visit) == STOP
 }

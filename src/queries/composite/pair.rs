@@ -30,6 +30,22 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         WithParts { value, parts: [self.own.part, self.other.part] }
     }
 
+    #[inline(always)]
+    pub fn are_solid_facets(&self) -> bool {
+        self.own.solid_facet().and(self.other.solid_facet()).is_some()
+    }
+
+    /// The normal [out of the solid](outward) at a point of one side's piece.
+    #[inline(always)]
+    pub fn outward(&self, side: usize, near: W) -> Option<W> {
+        outward(self.shapes[side], self.pieces()[side], near)
+    }
+
+    /// Whether one side's piece is a facet of a solid that is nowhere exposed, as between two shells.
+    pub fn is_seam(&self, side: usize, near: W) -> bool {
+        self.pieces()[side].solid_facet().is_some() && self.outward(side, near).is_none()
+    }
+
     /// How far the pieces may be from where they were meant to be.
     #[inline]
     pub fn slack(&self) -> f64 {
@@ -128,7 +144,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// Facets that coincide are parted by a move either way. This gives their separation the way out of the solid.
     #[inline(always)]
     pub fn facing_out(&self, at: Separation<W>) -> Separation<W> {
-        if self.own.solid_facet().and(self.other.solid_facet()).is_none() {
+        if !self.are_solid_facets() {
             return at;
         }
         let flipped = Separation { normal: W::ZERO - at.normal, ..at };
@@ -200,16 +216,15 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
                     matches!(it.form, Form::Facet(_, Interior::EitherSide))
                 });
                 self.pieces().into_iter().any(is_shell)
-                    && self.own.solid_facet().and(self.other.solid_facet()).is_some()
+                    && self.are_solid_facets()
                     && moved.separation(self.other, 0.0).is_some_and(|at| {
                         at.distance >= -slack
-                            && !self.overlaps_at([at.point - offset, at.point], offset, slack)
+                            && !self.overlaps([at.point - offset, at.point], offset, slack)
                     })
             };
             // A solid's facet may be apart from the other by being inside its solid.
             let is_buried = |side: usize, point: W| {
-                self.own.solid_facet().and(self.other.solid_facet()).is_some()
-                    && holds_deeply(self.shapes[side], point, self.slack())
+                self.are_solid_facets() && holds_deeply(self.shapes[side], point, self.slack())
             };
             distance < 0.0
                 && (!moved.touches(self.other) || is_flush())
@@ -225,7 +240,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
         let faces = |side: usize, way: W| {
             let piece = self.pieces()[side];
             piece.solid_facet().and(front_of(piece)).is_some_and(|front| is_parallel(way, front))
-                && outward(self.shapes[side], piece, near).is_none_or(|out| out.dot(way) > 0.0)
+                && self.outward(side, near).is_none_or(|out| out.dot(way) > 0.0)
         };
         faces(0, normal) || faces(1, -normal)
     }
@@ -234,12 +249,7 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
     /// and do not just touch.
     #[inline(never)]
     pub fn inset(&self, side: usize, depth: f64, near: W) -> Option<Piece<'a, W>> {
-        let piece = self.pieces()[side];
-        inset(
-            piece,
-            piece.solid_facet().and_then(|_| outward(self.shapes[side], piece, near)),
-            depth,
-        )
+        inset(self.pieces()[side], self.outward(side, near), depth)
     }
 
     /// Whether a point of their contact is well inside another child of its own compound.
@@ -262,21 +272,16 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.own.solid_facet().is_none()
     }
 
-    /// Whether the shapes overlap at these pieces, which touch at `point`, once the first has moved by
-    /// `offset`. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
-    pub fn overlaps(&self, point: W, offset: W, slack: f64) -> bool {
-        self.overlaps_at([point; 2], offset, slack)
-    }
-
-    /// The same, with the point of each piece, before the move.
+    /// Whether the shapes overlap at these pieces once the first has moved by `offset`, which brings these `points` of
+    /// them together. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
     #[inline(never)]
-    pub fn overlaps_at(&self, points: [W; 2], offset: W, slack: f64) -> bool {
+    pub fn overlaps(&self, points: [W; 2], offset: W, slack: f64) -> bool {
         let (depth, inside) = (PROBE_WELDS * slack, self.probe_depth() + (slack - self.slack()));
         [(0, offset), (1, -offset)].into_iter().any(|(side, offset)| {
             let point = points[side];
             let (piece, against, solid) =
                 (self.pieces()[side], self.pieces()[1 - side], self.shapes[1 - side]);
-            let out = piece.solid_facet().and_then(|_| outward(self.shapes[side], piece, point));
+            let out = self.outward(side, point);
             if let Some(inset) = inset(piece, out, depth) {
                 let inset = inset.translated(offset);
                 let (touches, center) = (inset.touches(against), inset.center());

@@ -54,6 +54,14 @@ impl<W: Wide> Piece<'_, W> {
     /// Whether it comes within `radius` of `point`.
     #[inline(never)]
     pub(super) fn is_near(&self, point: W, radius: f64) -> bool {
+        // A point where facets meet is on their edges, and would be too close a call for a quick test of the face.
+        let is_near_edge = |(from, to): (W, W)| {
+            convex::offset_from_core(point, &Core::Segment([from, to]))
+                .is_some_and(|offset| offset.length_squared() < radius * radius)
+        };
+        if self.facet().is_some_and(|facet| facet.edges().any(is_near_edge)) {
+            return true;
+        }
         let ball = ConvexProxy { core: Core::Point(point), radius };
         match &*self.view() {
             ShapeView::Convex(proxy) => convex::touches(&ball, proxy),

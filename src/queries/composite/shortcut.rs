@@ -7,7 +7,7 @@
 use super::climbs::face_normals;
 use super::contact::{Contacts, Status};
 use super::exit::exit_along;
-use super::internal_edges::{front_of, is_parallel, outward};
+use super::internal_edges::{front_of, is_parallel};
 use super::midphase::for_each_near_pair;
 use super::pair::Pair;
 use super::solid::{buried_piece, holds_deeply};
@@ -178,19 +178,19 @@ fn find_overlap<'a, W: Wide>(
         let overlaps = |at: &Separation<W>| {
             at.distance < -2.0 * slack
                 || pair.may_cross()
-                || pair.overlaps_at([at.point - offset, at.point], offset, slack)
+                || pair.overlaps([at.point - offset, at.point], offset, slack)
         };
         let Some(at) = own.translated(offset).separation(pair.other, 0.0).filter(overlaps) else {
             return reach;
         };
         found = Some(([*own, *pair.other], at));
         let fronts = front_of(own).zip(front_of(pair.other));
-        let is_seam = |side: usize, point: W| {
-            let piece = pair.pieces()[side];
-            piece.solid_facet().is_some() && outward(shapes[side], piece, point).is_none()
-        };
         let is_flush = fronts.is_some_and(|(ours, theirs)| is_parallel(ours, theirs));
-        if is_flush || is_seam(0, at.point - offset) || is_seam(1, at.point) { reach } else { STOP }
+        if is_flush || pair.is_seam(0, at.point - offset) || pair.is_seam(1, at.point) {
+            reach
+        } else {
+            STOP
+        }
     });
     found
 }

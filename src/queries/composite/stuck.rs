@@ -42,10 +42,10 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                 }
                 if at.distance < -PROBE_WELDS * slack
                     || pair.may_cross()
-                    || pair.overlaps(at.point, W::ZERO, slack)
+                    || pair.overlaps([at.point; 2], W::ZERO, slack)
                     // From a corner of the contact, the way in may be too narrow to find.
                     || at.distance < -pair.own.tolerance(pair.other)
-                        && pair.overlaps(pair.touch_on_face(at).point, W::ZERO, slack)
+                        && pair.overlaps([pair.touch_on_face(at).point; 2], W::ZERO, slack)
                 {
                     (self.pairs[index].status, is_any) = (Status::Stuck, true);
                 }

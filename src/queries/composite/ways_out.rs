@@ -2,9 +2,11 @@
 
 use super::climb::outlasts;
 use super::contact::Contacts;
+use crate::math::planes::PlaneConstraint;
 use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE};
 use crate::math::{Wide, max};
 use crate::queries::convex::Separation;
+use smallvec::SmallVec;
 
 /// Planes at right angles need one pass to move out of, and a sharp wedge a few.
 const JOINT_PASSES: usize = 3;
@@ -47,16 +49,22 @@ impl<W: Wide> Contacts<'_, '_, W> {
     /// shape is a little deeper in each face beyond the crease than at it, so that is allowed for too.
     #[inline(never)]
     pub fn joint_move(&self, spare: f64) -> W {
-        let ways = || self.ways_out().filter(|at| at.distance.is_finite());
-        let depth = ways().fold(0.0, |most, at| max(-at.distance, most));
-        let (mut sum, spare) = (W::ZERO, spare + LEVEL_SINE * depth);
+        let mut planes = SmallVec::<[PlaneConstraint<W>; 16]>::new();
+        for at in self.ways_out().filter(|at| at.distance.is_finite()) {
+            planes.push(PlaneConstraint { normal: at.normal, offset: -at.distance });
+        }
+        let planes = &mut planes[..];
+        let spare = spare + LEVEL_SINE * planes.iter().fold(0.0, |most, it| max(it.offset, most));
+        for index in 0..planes.len() {
+            // A slot has no room to spare.
+            let is_slot =
+                planes.iter().any(|it| it.normal.dot(planes[index].normal) <= -COPLANAR_COSINE);
+            planes[index].offset += if is_slot { 0.0 } else { spare };
+        }
+        // Unlike `solve_planes`, this gives a fair move even where the planes leave no room.
+        let mut sum = W::ZERO;
         for _ in 0..JOINT_PASSES {
-            for at in ways() {
-                // A slot has no room to spare.
-                let is_slot = ways().any(|other| other.normal.dot(at.normal) <= -COPLANAR_COSINE);
-                let spare = if is_slot { 0.0 } else { spare };
-                sum += at.normal * max(spare - at.distance - sum.dot(at.normal), 0.0);
-            }
+            planes.iter().for_each(|plane| sum += plane.normal * max(-plane.separation(sum), 0.0));
         }
         sum
     }

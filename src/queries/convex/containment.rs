@@ -40,22 +40,14 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
         (Core::Point(center), core) if !matches!(core, Core::Custom(..)) => {
             core.radius_about(*center) + inner.radius <= outer.radius + tolerance
         }
-        (_, core) if !core.is_curved() => core.all_vertices(&mut |vertex| holds_ball(vertex)),
-        (Core::Hull(hull, transform), _) if outer.radius == 0.0 && hull.is_well_conditioned() => {
+        (Core::Hull(hull, transform), core)
+            if core.is_curved() && outer.radius == 0.0 && hull.is_well_conditioned() =>
+        {
             hull.normals().iter().zip(hull.face_points()).all(|(&normal, &vertex)| {
                 behind(transform.point(vertex), transform.rotation.apply(normal))
             })
         }
-        _ => {
-            if let Some(image) = inner.core.as_image()
-                && image.source.radius == 0.0
-                && !image.source.core.is_curved()
-            {
-                return image
-                    .source
-                    .core
-                    .all_vertices(&mut |vertex| holds_ball(image.point(vertex)));
-            }
+        (_, core) => core.all_vertices(&mut |vertex| holds_ball(vertex)).unwrap_or_else(|| {
             let radius = inner.core.radius_about(inner.core.center()) + inner.radius;
             let tolerance = tolerance + radius * CURVED_CONTAINMENT;
             // Against a flat shape the search may use up its steps before it comes to what sticks out.
@@ -68,7 +60,7 @@ fn stays_within<W: Wide>(outer: &ConvexProxy<W>, inner: &ConvexProxy<W>) -> bool
                 .is_some()
             };
             W::SIGNED_AXES.iter().all(holds) && reaches_no_farther(outer, inner, tolerance)
-        }
+        }),
     }
 }
 

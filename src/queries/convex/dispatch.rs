@@ -109,6 +109,7 @@ fn touches_by<W: Wide>(
 
 #[inline(never)]
 fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
+    let by_portal = || portal::overlap(&a.core, &b.core, TOUCHING * (a.max_abs() + b.max_abs()));
     let clear = match (&a.core, &b.core) {
         _ if a.radius + b.radius > 0.0 => capsule_gap(a, b).map(|gap| gap < 0.0),
         _ if a.core.noise() + b.core.noise() > 0.0 => None,
@@ -121,7 +122,10 @@ fn any_touch<W: Wide>(a: &ConvexProxy<W>, b: &ConvexProxy<W>) -> bool {
         {
             sat_segment::clearly_overlap(ends, other)
         }
-        _ => portal::overlap(&a.core, &b.core, TOUCHING * (a.max_abs() + b.max_abs())),
+        (Core::Triangle(first), Core::Triangle(second)) if const { W::IS_3D } => {
+            sat_triangles::clearly_overlap(first, second).or_else(by_portal)
+        }
+        _ => by_portal(),
     };
     clear.unwrap_or_else(|| solve(a, b, 0.0, Need::Overlap, None).is_some())
 }

@@ -207,8 +207,15 @@ impl Feature {
         self.vertices.push(FeatureVertex { at: at.to_3d(), id });
     }
 
+    /// It takes a triangle or a parallelogram.
+    #[inline(always)]
     pub fn fill_polygon<W: Wide>(&mut self, points: &[W]) {
-        points.iter().zip(0..).for_each(|(&at, id)| self.push(at, id));
+        let last = points.len() - 1;
+        self.vertices.clear();
+        for (at, id) in [points[0], points[1], points[2], points[last]].into_iter().zip(0..) {
+            self.push(at, id);
+        }
+        self.vertices.truncate(points.len());
         self.normal = triangle_normal(points[0], points[1], points[2]).to_3d();
     }
 

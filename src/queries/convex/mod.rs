@@ -1,7 +1,7 @@
 //! Queries on convex shapes and half-spaces, in `f64`.
 //!
 //! Nearly all of them rest on [`signed_distance`], in `dispatch`. It uses a closed form (`point`,
-//! `segment`, `segment_box`) or separating axes (`sat_box`, `sat_triangle`, `sat_polygon`) where a pair has them,
+//! `segment`, `segment_box`) or separating axes (the `sat_` modules) where a pair has them,
 //! and GJK and EPA where it does not, with `newton` for rims. `sweep` and `ray` follow that distance
 //! to zero, and `manifold` clips the faces that its normal picks. `portal`, `round_cast`, `ray_entry`
 //! and `closest_point` are quicker ways for the cases that are clear.
@@ -53,10 +53,10 @@ pub(crate) use manifold::{
 };
 pub(crate) use plane::{plane_separation, planes_separation};
 pub(crate) use point::ball_to_cuboid;
-pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline};
+pub(crate) use ray::{cast_ray, cast_ray_at_plane, cast_ray_inline, clear_ray_hit};
 pub(crate) use ray_entry::RayOutput;
-pub(crate) use sat_box::clearly_overlap;
-pub(crate) use separation::{Separation, separation_along_axis};
-
 pub(crate) use round_cast::round_cast;
+pub(crate) use sat_box::clearly_overlap;
+pub(crate) use sat_triangles::triangles_exit;
+pub(crate) use separation::{Separation, separation_along_axis};
 pub(crate) use sweep::{sweep, sweep_to_plane};

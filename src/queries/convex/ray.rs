@@ -4,10 +4,11 @@
 //! origin is cast at the shape by conservative advancement.
 
 use super::advancement::conservative_advancement;
+use super::cast::NoHit;
 use super::dispatch::{signed_distance, touches};
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
-use super::simplex::{Simplex, triangle_normal};
+use super::simplex::Simplex;
 use crate::math::tolerance::{RAY_TOUCHING, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Plane, RayInput};
@@ -46,7 +47,7 @@ fn is_back_face<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> bool {
     ray.ignores_back_faces
         && W::IS_3D
         && proxy.radius == 0.0
-        && triangle_normal(a, b, c).dot(ray.direction) > 0.0
+        && (b - a).cross(c - a).dot(ray.direction) > 0.0
 }
 
 pub(crate) fn cast_ray_at_plane<W: Wide>(
@@ -70,12 +71,23 @@ pub(crate) fn cast_ray_inline<W: Wide>(
     ray: &RayInput<W>,
     proxy: &ConvexProxy<W>,
 ) -> Option<RayOutput<W>> {
+    match clear_ray_hit(ray, proxy) {
+        Ok(hit) => Some(hit),
+        Err(NoHit::Miss) => None,
+        Err(NoHit::TooCloseToCall) => cast_ray(&{ *ray }, &{ *proxy }),
+    }
+}
+
+/// The part of [`cast_ray`] that has a closed form.
+#[inline(always)]
+pub(crate) fn clear_ray_hit<W: Wide>(
+    ray: &RayInput<W>,
+    proxy: &ConvexProxy<W>,
+) -> Result<RayOutput<W>, NoHit> {
     match closed_form(ray, proxy) {
-        Entry::Miss => None,
-        Entry::Hit(hit) => {
-            (hit.distance <= ray.max_distance && !is_back_face(ray, proxy)).then_some(hit)
-        }
-        Entry::Inside | Entry::TooCloseToCall => cast_ray(&{ *ray }, &{ *proxy }),
+        Entry::Hit(hit) if hit.distance <= ray.max_distance && !is_back_face(ray, proxy) => Ok(hit),
+        Entry::Hit(_) | Entry::Miss => Err(NoHit::Miss),
+        Entry::Inside | Entry::TooCloseToCall => Err(NoHit::TooCloseToCall),
     }
 }
 

@@ -1,13 +1,12 @@
-//! Two triangles that cross in 3D, by the separating axis test: their normals, and the nine cross products
-//! of their edges.
+//! Two triangles in 3D, by the separating axis test. Each query answers only where that is clear.
 
 use super::cast::NoHit;
 use super::sat::{SeparatingAxis, Witness};
-use super::separation::DistanceInput;
-use super::simplex::triangle_normal;
-use crate::math::tolerance::CLEAR_CUT_SINE_SQUARED;
-use crate::math::{Best, MapInline, Wide, max, min};
-use crate::shapes::farthest;
+use super::separation::{DistanceInput, Separation};
+use crate::math::tolerance::{CLEAR_CUT_SINE_SQUARED, NEAR_CONTACT, TOUCHING};
+use crate::math::{AxisOf, Best, MapInline, TrianglePair, Wide, max, min, sqrt};
+use crate::shapes::{Core, farthest};
+use glam::DVec3;
 
 /// The axis of least penetration, if they clearly cross.
 #[inline(never)]
@@ -16,69 +15,121 @@ pub(super) fn penetration<W: Wide>(
     b: &[W; 3],
     input: &DistanceInput,
 ) -> Result<SeparatingAxis<W>, NoHit> {
-    let points = [a, b].map_inline(|triangle| triangle.map_inline(|point| point - b[0]));
-    let edges = points.map_inline(|[p, q, r]| [q - p, r - q, p - r]);
-    let faces = points.map_inline(|[p, q, r]| triangle_normal(p, q, r));
-    let axis = |index: usize| {
-        if index < 2 {
-            faces[index]
-        } else {
-            edges[0][(index - 2) / 3 % 3].cross(edges[1][(index - 2) % 3])
-        }
+    let pair = TrianglePair::new(a, b);
+    let of = shallowest_axis(&pair, input.max_distance, input.near_contact())?;
+    let unit = pair.axis(of).normalized().ok_or(NoHit::TooCloseToCall)?;
+    let [[p, q, r], [s, t, u]] = pair.vertices.map_inline(|it| it.map_inline(|it| it.dot(unit)));
+    let ahead = min(min(p, q), r) - max(max(s, t), u);
+    let behind = min(min(s, t), u) - max(max(p, q), r);
+    let (distance, normal) =
+        (max(ahead, behind), if ahead >= behind { unit } else { DVec3::ZERO - unit });
+    let witness = match meeting_point(&pair, of, normal, normal * -distance, 0.0, input.tolerance) {
+        Some(point) => Witness::OnB(b[0] + W::from_3d(point)),
+        None => Witness::Beside(1, b[0]),
     };
-    // The separation along an axis and against it, times its length.
-    let gaps = |axis: W| {
-        let [[p, q, r], [s, t, u]] =
-            points.map_inline(|corners| corners.map_inline(|it| it.dot(axis)));
-        [min(min(p, q), r) - max(max(s, t), u), min(min(s, t), u) - max(max(p, q), r)]
-    };
-    // Slivers may lie side by side, which none of these axes would show.
-    let is_plain = |side: usize| {
-        faces[side].length_squared()
-            > CLEAR_CUT_SINE_SQUARED
-                * edges[side][0].length_squared()
-                * edges[side][1].length_squared()
-    };
-    if !(is_plain(0) && is_plain(1)) {
+    Ok(SeparatingAxis { distance, normal: W::from_3d(normal), witness })
+}
+
+/// Whether they overlap; `None` if they nearly touch.
+#[inline(never)]
+pub(super) fn clearly_overlap<W: Wide>(a: &[W; 3], b: &[W; 3]) -> Option<bool> {
+    match shallowest_axis(&TrianglePair::new(a, b), 0.0, NEAR_CONTACT * magnitude(a, b)) {
+        Ok(_) => Some(true),
+        Err(NoHit::Miss) => Some(false),
+        Err(NoHit::TooCloseToCall) => None,
+    }
+}
+
+/// Where they part as `a` moves along a unit `way`, with minus that move for a distance. It is a miss if the distance
+/// is more than `ceiling`.
+#[inline(never)]
+pub(crate) fn triangles_exit<W: Wide>(
+    a: &[W; 3],
+    b: &[W; 3],
+    way: W,
+    ceiling: f64,
+) -> Result<Separation<W>, NoHit> {
+    let pair = TrianglePair::new(a, b);
+    let distances = pair.gaps_along(way.to_3d());
+    let Best(distance, number) = Best::of(distances);
+    if distance > ceiling {
+        return Err(NoHit::Miss);
+    }
+    let (of, magnitude) = (AxisOf::numbered(number), magnitude(a, b));
+    let (axis, near) = (pair.axis(of), NEAR_CONTACT * magnitude);
+    // Where axes tie, the triangles part along a whole edge or face.
+    let ties: usize = distances.iter().map(|&other| usize::from(other >= distance - near)).sum();
+    let speed = axis.dot(way.to_3d());
+    let is_steep = speed * speed > CLEAR_CUT_SINE_SQUARED * axis.length_squared();
+    if !(ties == 1 && is_steep && are_plain(&pair)) {
         return Err(NoHit::TooCloseToCall);
     }
-    let (mut best, near) = (Best::NONE, input.near_contact());
-    for index in 0..11 {
-        let axis = axis(index);
-        let [ahead, behind] = gaps(axis);
-        best.consider(max(ahead, behind) * max(ahead, behind).abs() / axis.length_squared(), index);
-        if best.0 >= -near * near {
-            // Rounding may choose the axis of parallel edges, but the gap along any axis is a true one.
-            let beyond = input.max_distance + near;
-            return Err(if best.0 > beyond * beyond { NoHit::Miss } else { NoHit::TooCloseToCall });
+    let edges = pair.edges.as_flattened().iter();
+    let shortest = sqrt(edges.fold(f64::INFINITY, |least, it| min(it.length_squared(), least)));
+    let (offset, tolerance) = (way.to_3d() * -distance, TOUCHING * magnitude);
+    let point =
+        meeting_point(&pair, of, axis.facing(way.to_3d()), offset, near / shortest, tolerance)
+            .ok_or(NoHit::TooCloseToCall)?;
+    Ok(Separation { distance, normal: way, point: b[0] + W::from_3d(point) })
+}
+
+#[inline(always)]
+fn magnitude<W: Wide>(a: &[W; 3], b: &[W; 3]) -> f64 {
+    Core::Triangle(*a).max_abs() + Core::Triangle(*b).max_abs()
+}
+
+/// Whether neither is a sliver. Those may lie side by side, which none of the axes would show.
+#[inline(always)]
+fn are_plain(pair: &TrianglePair) -> bool {
+    pair.edges.iter().all(|[first, second, _]| {
+        first.cross(*second).length_squared()
+            > CLEAR_CUT_SINE_SQUARED * first.length_squared() * second.length_squared()
+    })
+}
+
+/// The axis along which they overlap least, if that is by more than `doubt`. It is a miss if they are that much more
+/// than `max_distance` apart.
+#[inline(always)]
+fn shallowest_axis(pair: &TrianglePair, max_distance: f64, doubt: f64) -> Result<AxisOf, NoHit> {
+    let (Best(square, number), beyond) =
+        (Best::of(pair.signed_square_gaps()), max_distance + doubt);
+    // Rounding may choose the axis of parallel edges, but the gap along any axis is a true one.
+    if square > beyond * beyond {
+        return Err(NoHit::Miss);
+    }
+    let do_cross = square < -doubt * doubt && are_plain(pair);
+    if do_cross { Ok(AxisOf::numbered(number)) } else { Err(NoHit::TooCloseToCall) }
+}
+
+/// Where the features of an axis meet, once the first triangle has moved by `offset` to the side that `normal` is on.
+/// The point must be in from their ends and edges by more than a `share` of them.
+#[inline(never)]
+fn meeting_point(
+    pair: &TrianglePair,
+    of: AxisOf,
+    normal: DVec3,
+    offset: DVec3,
+    share: f64,
+    tolerance: f64,
+) -> Option<DVec3> {
+    let (TrianglePair { vertices: [a, b], edges }, axis) = (pair, pair.axis(of));
+    let is_over = |side: usize, point: DVec3| {
+        let area =
+            |edge: usize| edges[side][edge].cross(point - pair.vertices[side][edge]).dot(axis);
+        min(min(area(0), area(1)), area(2)) > share * axis.length_squared()
+    };
+    match of {
+        AxisOf::Face(0) => Some(b[farthest(b, normal)]).filter(|&it| is_over(0, it - offset)),
+        AxisOf::Face(_) => Some(a[farthest(a, -normal)] + offset).filter(|&it| is_over(1, it)),
+        AxisOf::Edges(of_a, of_b) => {
+            let (ours, theirs, between) =
+                (edges[0][of_a], edges[1][of_b], a[of_a] + offset - b[of_b]);
+            let [on_a, on_b] = [theirs, ours]
+                .map_inline(|edge| edge.cross(between).dot(axis) / axis.length_squared());
+            let is_within = |along: f64| (share..=1.0 - share).contains(&along);
+            let miss = between + ours * on_a - theirs * on_b;
+            (is_within(on_a) && is_within(on_b) && miss.max_abs() <= tolerance)
+                .then(|| b[of_b] + theirs * on_b)
         }
     }
-    let unit = axis(best.1).normalized().ok_or(NoHit::TooCloseToCall)?;
-    let [ahead, behind] = gaps(unit);
-    let (distance, normal) =
-        (max(ahead, behind), if ahead >= behind { unit } else { W::ZERO - unit });
-
-    let is_over = |side: usize, point: W| {
-        (0..3)
-            .all(|edge| edges[side][edge].cross(point - points[side][edge]).dot(faces[side]) > 0.0)
-    };
-    let on_b = match best.1 {
-        0 => Some(points[1][farthest(&points[1], normal)]).filter(|&point| is_over(0, point)),
-        1 => Some(points[0][farthest(&points[0], -normal)] - normal * distance)
-            .filter(|&point| is_over(1, point)),
-        index => {
-            let (of_a, of_b) = ((index - 2) / 3 % 3, (index - 2) % 3);
-            let between = points[0][of_a] - normal * distance - points[1][of_b];
-            let across = edges[0][of_a].cross(edges[1][of_b]);
-            let [on_a, on_b] = [edges[1][of_b], edges[0][of_a]]
-                .map_inline(|edge| edge.cross(between).dot(across) / across.length_squared());
-            let miss = between + edges[0][of_a] * on_a - edges[1][of_b] * on_b;
-            let do_cross = (0.0..=1.0).contains(&on_a)
-                && (0.0..=1.0).contains(&on_b)
-                && miss.max_abs() <= input.tolerance;
-            do_cross.then(|| points[1][of_b] + edges[1][of_b] * on_b)
-        }
-    };
-    let witness = on_b.map_or(Witness::Beside(1, b[0]), |point| Witness::OnB(b[0] + point));
-    Ok(SeparatingAxis { distance, normal, witness })
 }

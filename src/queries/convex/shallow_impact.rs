@@ -144,8 +144,10 @@ impl<W: Wide> ShallowImpact<'_, W> {
         let Self { a, b, cast, start, impact, position_error, .. } = *self;
         // So near, the normal is mostly rounding. Only a path that really gets there is a hit.
         let approach = -impact.normal.dot(cast.direction);
-        let through = (max(start.distance, 0.0) + position_error) / approach;
-        let arrival = if impact.travelled == 0.0 { through } else { impact.travelled };
+        let arrival = match impact.travelled {
+            0.0 => (max(start.distance, 0.0) + position_error) / approach,
+            travelled => travelled,
+        };
         if start.distance <= THIN_SHAPE * position_error
             && approach <= SLIDING_SINE
             && self

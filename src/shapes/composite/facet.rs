@@ -1,6 +1,8 @@
 //! One flat piece of a boundary.
 
-use crate::math::{Aabb, MapInline, Rotation, Stretch, Transform, Wide, max, min, ring_edges};
+use crate::math::{
+    Aabb, MapInline, Rotation, Stretch, Transform, TrianglePair, Wide, max, min, ring_edges,
+};
 use crate::shapes::{ConvexProxy, Core, Cuboid, ShapeView, farthest};
 
 /// A segment in 2D; a triangle or a rectangle in 3D. It may be collapsed.
@@ -114,6 +116,17 @@ impl<W: Wide> Facet<W> {
         if W::IS_2D { Aabb::new(a, b) } else { Aabb::new(a, b).union(&Aabb::new(c, d)) }
     }
 
+    /// About the bounds that it would have after an affine `map`.
+    #[inline(always)]
+    pub fn mapped_bounds(&self, map: impl Fn(W) -> W) -> Aabb<W> {
+        let (a, b) = (map(self.vertices[0]), map(self.vertices[1]));
+        if W::IS_2D {
+            return Aabb::new(a, b);
+        }
+        let c = map(self.vertices[2]);
+        Aabb::new(a, b).union(&Aabb::new(c, if self.count == 4 { a + (c - b) } else { c }))
+    }
+
     #[inline(never)]
     pub fn center(&self) -> W {
         self.vertices().iter().fold(W::ZERO, |sum, &vertex| sum + vertex)
@@ -182,29 +195,13 @@ impl<W: Wide> Facet<W> {
         gap * gap.abs() > distance * distance * front.length_squared()
     }
 
-    /// Whether two triangles are plainly more than `distance` apart across an edge of each.
-    #[inline(never)]
-    pub fn passes_beside(&self, other: &Self, distance: f64) -> bool {
-        // Only the two edges that pass through the other's plane need trying. They meet at a lone vertex.
-        let from_lone_vertex = |triangle: &Self, plane: &Self| {
-            let ([a, b, c, _], front) = (triangle.vertices, front(plane.vertices()));
-            let [p, q, r] = [a, b, c].map_inline(|it| (it - plane.vertices[0]).dot(front) > 0.0);
-            let lone = usize::from(p == r) + 2 * usize::from(p == q && p != r);
-            let [lone, next, last] =
-                [0, 1, 2].map_inline(|step| triangle.vertices[(lone + step) % 3]);
-            (lone, [next - lone, last - lone])
-        };
-        let ((from, ours), (start, theirs)) =
-            (from_lone_vertex(self, other), from_lone_vertex(other, self));
-        let mut is_apart = false;
-        for (own, edge) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let axis = ours[own].cross(theirs[edge]).facing(start - from);
-            let high = max(max(ours[0].dot(axis), ours[1].dot(axis)), 0.0);
-            let low = min(min(theirs[0].dot(axis), theirs[1].dot(axis)), 0.0);
-            let gap = (start - from).dot(axis) + low - high;
-            is_apart |= gap * gap.abs() > distance * distance * axis.length_squared();
-        }
-        is_apart
+    /// Whether a separating axis shows that two triangles are more than `distance` apart.
+    #[inline(always)]
+    pub fn is_apart_from(&self, other: &Self, distance: f64) -> bool {
+        let [ours, theirs] =
+            [self, other].map_inline(|&Self { vertices: [a, b, c, _], .. }| [a, b, c]);
+        let gaps = TrianglePair::new(&ours, &theirs).signed_square_gaps();
+        gaps.iter().fold(false, |is_apart, &gap| is_apart | (gap > distance * distance))
     }
 
     /// The least and the most that its vertices are beyond `point` along `direction`.

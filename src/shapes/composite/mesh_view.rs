@@ -133,7 +133,7 @@ impl<W: Wide> MeshView<'_, W> {
                 let facet = facet_of(theirs, item, &their_stretch);
                 if moved.has_beyond(&facet, reach)
                     || facet.has_beyond(&moved, reach)
-                    || W::IS_3D && moved.passes_beside(&facet, reach)
+                    || W::IS_3D && moved.is_apart_from(&facet, reach)
                 {
                     return ControlFlow::Continue(());
                 }

@@ -61,6 +61,12 @@ impl<'a, W: Wide> ConvexProxy<'a, W> {
         Self { core, radius: 0.0 }
     }
 
+    /// Whether it may have no width in some direction.
+    #[inline(always)]
+    pub fn may_be_thin(&self) -> bool {
+        self.radius == 0.0 && !self.core.is_plainly_thick()
+    }
+
     /// The farthest point along a unit direction.
     #[inline(never)]
     pub fn support(&self, direction: W) -> W {
@@ -214,10 +220,10 @@ impl<W: Wide> Core<'_, W> {
         if let Self::TruncatedCone(cone) = self { cone.radii[1] } else { 0.0 }
     }
 
-    /// Whether the core is a polytope, and `test` holds at each of its vertices.
+    /// Whether `test` holds at each vertex; `None` unless the core is a polytope, or a stretched one.
     #[inline(never)]
-    pub fn all_vertices(&self, test: &mut dyn FnMut(W) -> bool) -> bool {
-        match self {
+    pub fn all_vertices(&self, test: &mut dyn FnMut(W) -> bool) -> Option<bool> {
+        Some(match self {
             Self::Cuboid(cuboid) => (0..1 << W::DIM).all(|bits| test(cuboid.vertex(bits))),
             Self::Hull(hull, transform) => {
                 hull.points().iter().all(|&point| test(transform.point(point)))
@@ -225,8 +231,12 @@ impl<W: Wide> Core<'_, W> {
             Self::Point(_) | Self::Segment(_) | Self::Triangle(_) | Self::Parallelogram(_) => {
                 self.listed_vertices().iter().all(|&point| test(point))
             }
-            Self::TruncatedCone(_) | Self::Custom(..) => false,
-        }
+            Self::TruncatedCone(_) => return None,
+            Self::Custom(..) => {
+                let image = self.as_image().filter(|image| image.source.radius == 0.0)?;
+                image.source.core.all_vertices(&mut |vertex| test(image.point(vertex)))?
+            }
+        })
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub(super) fn copy<W: Wide>(
     let is_small = proxy.core.all_vertices(&mut |vertex| {
         points.push(by.point(vertex));
         points.len() <= MAX_COPIED
-    });
+    })?;
     is_small.then(|| Arc::new(CopiedHull { polytope: finite_hull(points), radius }) as _)
 }
 

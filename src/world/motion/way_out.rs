@@ -216,9 +216,10 @@ impl<'m, 'a, W: Wide> WayOut<'m, 'a, W> {
             firsts.push((first, outcome));
         }
         // A way that is just too long may have a shorter one beside it, short of a direction that is blocked.
-        for &(to, _) in firsts.iter().filter(|it| matches!(it.1, Outcome::Out(..))) {
+        let is_wanted = best.way.is_none();
+        for &(to, _) in firsts.iter().filter(|it| is_wanted && matches!(it.1, Outcome::Out(..))) {
             for &(from, _) in firsts.iter().filter(|it| matches!(it.1, Outcome::Blocked(_))) {
-                if best.way.is_none() && from.dot(to) >= FACING_COSINE {
+                if from.dot(to) >= FACING_COSINE {
                     best.note(Bracket { from, to, rounds_corner: true });
                 }
             }

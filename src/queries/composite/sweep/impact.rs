@@ -46,7 +46,7 @@ impl<W: Wide> Sweep<'_, '_, W> {
             let across = if W::IS_2D { direction.perp() } else { (to - from).cross(direction) };
             across.normalized().is_some_and(|across| own.width(across) <= radius)
         };
-        if proxy.radius > 0.0 || proxy.core.is_plainly_thick() || !facet.edges().any(is_thin) {
+        if !proxy.may_be_thin() || !facet.edges().any(is_thin) {
             return None;
         }
         let impact = convex::sweep(&ConvexProxy { radius, ..proxy }, self.cast, &facet.proxy())?;
@@ -154,7 +154,7 @@ impl<W: Wide> Sweep<'_, '_, W> {
                 let points = [impact.point - self.cast.direction * impact.travelled, impact.point];
                 matches!(self.shapes[0], ShapeView::Composite(_))
                     && !is_thick(pair.other)
-                    && pair.overlaps_at(points, self.cast.direction * ahead, pair.slack())
+                    && pair.overlaps(points, self.cast.direction * ahead, pair.slack())
             };
             is_thick(pair.own) && !slips_between()
                 || pair.is_active_after(&at, self.cast.direction * impact.travelled)

@@ -155,7 +155,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
             let enters = approach > 0.0
                 && (is_steep
                     && (holds_deeply(self.shapes[side], point + step * sign, depth)
-                        || pair.overlaps(point, step, slack))
+                        || pair.overlaps([point; 2], step, slack))
                     || is_flat
                         && self.runs_inside(self.shapes[side], point, direction * sign, free));
             enters.then(|| {

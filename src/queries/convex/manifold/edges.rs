@@ -130,9 +130,8 @@ pub(super) fn between_edges<W: Wide>(
             (point, distance, _) = contact_at(along + max(past[0], past[1]) * [1.0, -1.0][end]);
         }
         if range.holds(distance) {
-            let is_of_b = (along - on_a.along[end]).abs() > snap;
-            let ids = [vertex_id(0, on_a.ends[end].id), vertex_id(1, on_b.ends[end].id)];
-            let id = ids[usize::from(is_of_b)];
+            let side = usize::from((along - on_a.along[end]).abs() > snap);
+            let id = vertex_id(side, [on_a.ends[end].id, on_b.ends[end].id][side]);
             points.insert(ContactPoint { point, distance: range.clamp(distance), id });
             least = min(distance, least);
         }

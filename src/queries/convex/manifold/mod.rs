@@ -76,8 +76,8 @@ pub(crate) fn clipped_manifold<W: Wide>(
     points
 }
 
-/// Clips a shape to a flat convex polygon, as [`clipped_manifold`] would.
-pub(crate) type PolygonClipper<'c, W> = dyn FnMut(&[W]) -> ContactPoints<W> + 'c;
+/// Clips a shape to a flat convex polygon, as [`clipped_manifold`] would, into points that are empty.
+pub(crate) type PolygonClipper<'c, W> = dyn FnMut(&[W], &mut ContactPoints<W>) + 'c;
 
 /// Readies a shape in 3D for clipping to many polygons that lie in one plane, which it is `lowest` from. Returns
 /// `None`, without calling `run`, if it turns a round face to them.
@@ -96,21 +96,18 @@ pub(crate) fn clip_to_polygons<W: Wide>(
     }
     let (frame, magnitude) = (ContactFrame::new(lowest), shape.max_abs());
     let mut over = Projected::new(&mut of_shape, &frame, Some(lowest.distance + shape.radius));
-    run(&mut |polygon| {
+    run(&mut |polygon, points| {
         let tolerance = TOUCHING
             * polygon.iter().fold(magnitude, |most, it| max(it.max_abs() + magnitude, most));
         let range =
             DistanceRange { deepest: lowest.distance, margin, tolerance, needs_deepest: false };
-        of_polygon.vertices.clear();
         of_polygon.fill_polygon(polygon);
         let features = [over.reborrow(), Projected::new(&mut of_polygon, &frame, None)];
-        let (pair, mut points) =
-            (FacePair { features, radii: [shape.radius, 0.0] }, ContactPoints::new(lowest.normal));
+        let pair = FacePair { features, radii: [shape.radius, 0.0] };
         if let Some(reference) = pair.reference() {
             corners(&pair, reference, &frame, &range, &mut found);
-            frame.place(&found, &range, &mut points);
+            frame.place(&found, &range, points);
         }
-        points
     });
     Some(())
 }

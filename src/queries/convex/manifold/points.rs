@@ -62,8 +62,22 @@ impl<W: Wide> ContactPoints<W> {
     }
 
     /// Adds a point, if there is room. Of two with one id, the deeper stays.
-    #[inline]
-    pub fn insert(&mut self, mut new: ContactPoint<W>) {
+    #[inline(always)]
+    pub fn insert(&mut self, new: ContactPoint<W>) {
+        match **self {
+            [] => self.push(new),
+            // A branch on their order could not be predicted.
+            [first] if first.id != new.id => {
+                self.place(1, first);
+                self.points[usize::from(first.id < new.id)] = new;
+            }
+            [.., last] if last.id < new.id && self.len < self.points.len() => self.push(new),
+            _ => self.insert_among(new),
+        }
+    }
+
+    #[inline(never)]
+    fn insert_among(&mut self, mut new: ContactPoint<W>) {
         if let Some(twin) = self.points[..self.len].iter_mut().find(|old| old.id == new.id) {
             if new.distance < twin.distance {
                 *twin = new;
@@ -76,20 +90,6 @@ impl<W: Wide> ContactPoints<W> {
             }
             self.push(new);
         }
-    }
-
-    /// The points that `change` keeps, as it changes them.
-    pub fn filter_map(
-        &self,
-        mut change: impl FnMut(ContactPoint<W>) -> Option<ContactPoint<W>>,
-    ) -> Self {
-        let mut changed = Self::new(self.normal);
-        for &point in self.iter() {
-            if let Some(point) = change(point) {
-                changed.insert(point);
-            }
-        }
-        changed
     }
 
     #[inline(always)]

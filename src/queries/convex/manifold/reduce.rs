@@ -30,6 +30,9 @@ pub(super) fn reduce(
     most: usize,
     max_width: f64,
 ) {
+    if !range.needs_deepest && (1..=most).contains(&points.len()) {
+        return;
+    }
     let (mut lowest, mut least) = (0, f64::INFINITY);
     let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
     for (index, point) in points.iter().enumerate() {

@@ -1,0 +1,128 @@
+//! Two triangles in 3D, measured along the axes that may separate them: their normals, and the nine cross
+//! products of their edges.
+
+use super::{MapInline, Wide, with_simd_256};
+use fearless_simd::{f64x4, prelude::*};
+use glam::DVec3;
+
+/// The eleven axes, and one of no length that fills the last lane.
+const AXES: usize = 12;
+
+/// What an axis is at right angles to.
+#[derive(Clone, Copy)]
+pub(crate) enum AxisOf {
+    /// The first triangle (0) or the second (1).
+    Face(usize),
+    /// An edge of each.
+    Edges(usize, usize),
+}
+
+impl AxisOf {
+    #[inline(always)]
+    pub fn numbered(number: usize) -> Self {
+        match (number / 4 % 3, number % 4) {
+            (side, 3) => Self::Face(side % 2),
+            (ours, theirs) => Self::Edges(ours, theirs),
+        }
+    }
+}
+
+pub(crate) struct TrianglePair {
+    /// As seen from the second triangle's first vertex.
+    pub vertices: [[DVec3; 3]; 2],
+    /// Each runs from the vertex of its number to the next.
+    pub edges: [[DVec3; 3]; 2],
+}
+
+impl TrianglePair {
+    #[inline(always)]
+    pub fn new<W: Wide>(a: &[W; 3], b: &[W; 3]) -> Self {
+        let vertices = [a, b].map_inline(|corners| corners.map_inline(|it| (it - b[0]).to_3d()));
+        Self { vertices, edges: vertices.map_inline(|[p, q, r]| [q - p, r - q, p - r]) }
+    }
+
+    /// An axis, of any length.
+    #[inline(always)]
+    pub fn axis(&self, of: AxisOf) -> DVec3 {
+        match of {
+            AxisOf::Face(side) => self.edges[side][0].cross(self.edges[side][1]),
+            AxisOf::Edges(ours, theirs) => self.edges[0][ours].cross(self.edges[1][theirs]),
+        }
+    }
+
+    /// The gap along each [numbered](AxisOf::numbered) axis, as a square that is negative where they overlap. It is
+    /// NaN for an axis of no length.
+    #[inline(never)]
+    pub fn signed_square_gaps(&self) -> [f64; AXES] {
+        with_simd_256!(simd => self.measure(simd, #[inline(always)] |axes, ahead, behind| {
+            let gap = ahead.simd_gt(behind).select(ahead, behind);
+            gap / (axes.x * axes.x + axes.y * axes.y + axes.z * axes.z) * gap.abs()
+        }))
+    }
+
+    /// For each axis, minus the move of the first triangle along a unit `way` after which that axis parts them for good.
+    #[inline(never)]
+    pub fn gaps_along(&self, way: DVec3) -> [f64; AXES] {
+        with_simd_256!(simd => self.measure(simd, #[inline(always)] |axes, ahead, behind| {
+            let speed = axes.dot(way);
+            speed.simd_ge(0.0).select(ahead, behind) / speed.abs()
+        }))
+    }
+
+    /// Gives `result` four axes at a time, with the gaps along and against them, times their lengths.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn measure<S: Simd>(
+        &self,
+        simd: S,
+        result: impl Fn(&Vectors<S>, f64x4<S>, f64x4<S>) -> f64x4<S>,
+    ) -> [f64; AXES] {
+        let ([ours, theirs], mut results) = (&self.edges, [0.0; AXES]);
+        let faces = [[ours[0], ours[1]], [theirs[0], theirs[1]], [DVec3::ZERO; 2]];
+        for (row, [first, second]) in faces.into_iter().enumerate() {
+            let axes = Vectors::new(simd, [ours[row], ours[row], ours[row], first])
+                .cross(&Vectors::new(simd, [theirs[0], theirs[1], theirs[2], second]));
+            let ([a, b, c], [_, q, r]) = (self.vertices[0], self.vertices[1]);
+            let [low, high] = span([axes.dot(a), axes.dot(b), axes.dot(c)]);
+            let [least, most] = span([f64x4::splat(simd, 0.0), axes.dot(q), axes.dot(r)]);
+            result(&axes, low - most, least - high).store_slice(&mut results[4 * row..][..4]);
+        }
+        results
+    }
+}
+
+/// Four vectors, one in each lane.
+struct Vectors<S: Simd> {
+    x: f64x4<S>,
+    y: f64x4<S>,
+    z: f64x4<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    fn new(simd: S, [a, b, c, d]: [DVec3; 4]) -> Self {
+        Self {
+            x: f64x4::from_slice(simd, &[a.x, b.x, c.x, d.x]),
+            y: f64x4::from_slice(simd, &[a.y, b.y, c.y, d.y]),
+            z: f64x4::from_slice(simd, &[a.z, b.z, c.z, d.z]),
+        }
+    }
+
+    #[inline(always)]
+    fn dot(&self, other: DVec3) -> f64x4<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    fn cross(&self, other: &Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+}
+
+#[inline(always)]
+fn span<S: Simd>([a, b, c]: [f64x4<S>; 3]) -> [f64x4<S>; 2] {
+    [a.min(b).min(c), a.max(b).max(c)]
+}
