@@ -207,15 +207,13 @@ impl Feature {
         self.vertices.push(FeatureVertex { at: at.to_3d(), id });
     }
 
-    /// It takes a triangle or a parallelogram.
     #[inline(always)]
     pub fn fill_polygon<W: Wide>(&mut self, points: &[W]) {
-        let last = points.len() - 1;
-        self.vertices.clear();
-        for (at, id) in [points[0], points[1], points[2], points[last]].into_iter().zip(0..) {
-            self.push(at, id);
+        // A list that is used again seldom changes its length.
+        self.vertices.resize(points.len(), FeatureVertex { at: DVec3::ZERO, id: 0 });
+        for (vertex, (at, id)) in self.vertices.iter_mut().zip(points.iter().zip(0..)) {
+            *vertex = FeatureVertex { at: at.to_3d(), id };
         }
-        self.vertices.truncate(points.len());
         self.normal = triangle_normal(points[0], points[1], points[2]).to_3d();
     }
 

@@ -40,14 +40,48 @@ impl FacePair<'_> {
     /// Adds the corners of the overlap that are within the margin.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn clip<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         reference_side: usize,
         range: &DistanceRange,
         found: &mut Candidates,
     ) {
-        let (reference, incident) =
-            (&self.features[reference_side], &self.features[1 - reference_side]);
+        let [a, b] = &mut self.features;
+        let (reference, incident) = if reference_side == 0 { (a, b) } else { (b, a) };
+        let mut corners = Corners { reference_side, radii: self.radii, range, found };
+        match (&reference.as_quadrilateral(), &incident.as_quadrilateral()) {
+            (Some(reference), Some(incident)) => corners.clip(simd, reference, incident),
+            _ => corners.clip(simd, reference, incident),
+        }
+    }
+
+    /// Names up to four points, each for the vertex that it is at, or else for the two edges that
+    /// cross there.
+    ///
+    /// An id comes from where a point is, and not from how clipping made it. So ids last when
+    /// coincident edges shift a little, as in a stack of equal boxes.
+    #[inline(always)]
+    pub fn name<S: Simd>(&mut self, simd: S, found: &mut [Candidate], tolerance: f64) {
+        let [a, b] = &mut self.features;
+        match (&a.as_quadrilateral(), &b.as_quadrilateral()) {
+            (Some(a), Some(b)) => name(simd, [a, b], self.radii, found, tolerance),
+            _ => name(simd, [a, b], self.radii, found, tolerance),
+        }
+    }
+}
+
+/// Collects the corners of an overlap.
+struct Corners<'c> {
+    reference_side: usize,
+    radii: [f64; 2],
+    range: &'c DistanceRange,
+    found: &'c mut Candidates,
+}
+
+impl Corners<'_> {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn clip<S: Simd>(&mut self, simd: S, reference: &Projected, incident: &Projected) {
+        let Self { reference_side, range, .. } = *self;
         let (count, corners) = (incident.vertices.len(), reference.vertices.len());
 
         let (mut first, mut is_cut) = (0, false);
@@ -62,7 +96,7 @@ impl FacePair<'_> {
             let exits = if count == 2 { crosses } else { crosses & ends_out };
             for (share, wanted) in [(enter, crosses), (leave, exits)] {
                 let points = from.lerp(&to, share);
-                self.add(&points, reference, 1 - reference_side, wanted, range, found);
+                self.add(&points, reference, 1 - reference_side, wanted);
             }
             (first, is_cut) = (first + LANES, is_cut | (ends_out != 0));
         }
@@ -73,31 +107,23 @@ impl FacePair<'_> {
             let points = reference.lanes(simd, first);
             let wanted =
                 bits(incident.holds(simd, &points, range.tolerance)) & lanes_below(first, corners);
-            self.add(&points, incident, reference_side, wanted, range, found);
+            self.add(&points, incident, reference_side, wanted);
             first += LANES;
         }
     }
 
     /// Adds the `wanted` of some points of one side's feature, which are over the `other` one.
     #[inline(always)]
-    fn add<S: Simd>(
-        &self,
-        points: &Points<S>,
-        other: &Projected,
-        side: usize,
-        wanted: u32,
-        range: &DistanceRange,
-        found: &mut Candidates,
-    ) {
-        let heights = [points.z, other.heights(points)];
-        let on_b = heights[1 - side];
-        let distances = heights[side] - on_b - (self.radii[0] + self.radii[1]);
-        let mut wanted = wanted & bits(distances.simd_le(range.margin + range.tolerance));
+    fn add<S: Simd>(&mut self, points: &Points<S>, other: &Projected, side: usize, wanted: u32) {
+        let (heights, is_of_b) = (other.heights(points), mask64x4::splat(points.z.simd, side == 1));
+        let (on_a, on_b) = (is_of_b.select(heights, points.z), is_of_b.select(points.z, heights));
+        let distances = on_a - on_b - (self.radii[0] + self.radii[1]);
+        let mut wanted = wanted & bits(distances.simd_le(self.range.margin + self.range.tolerance));
         while wanted != 0 {
             let lane = wanted.trailing_zeros() as usize % LANES;
             wanted &= wanted - 1;
             let at = DVec2::new(points.x[lane], points.y[lane]);
-            found.push(Candidate {
+            self.found.push(Candidate {
                 at,
                 height: on_b[lane] + self.radii[1],
                 distance: distances[lane],
@@ -105,41 +131,40 @@ impl FacePair<'_> {
             });
         }
     }
+}
 
-    /// Names up to four points, each for the vertex that it is at, or else for the two edges that
-    /// cross there.
-    ///
-    /// An id comes from where a point is, and not from how clipping made it. So ids last when
-    /// coincident edges shift a little, as in a stack of equal boxes.
-    #[inline(always)]
-    pub fn name<S: Simd>(&self, simd: S, found: &mut [Candidate], tolerance: f64) {
-        let [a, b] = &self.features;
-        let shortest = min(a.shortest_edge_squared, b.shortest_edge_squared);
-        let snap = max(FEATURE_SNAP * FEATURE_SNAP * shortest, 4.0 * tolerance * tolerance);
-        let point = |lane: usize| &found[lane.min(found.len() - 1)];
-        let [p, q, r, s] = [point(0), point(1), point(2), point(3)];
-        let lanes = |values: [f64; 4]| f64x4::from_slice(simd, &values);
-        let (x, y) =
-            (lanes([p.at.x, q.at.x, r.at.x, s.at.x]), lanes([p.at.y, q.at.y, r.at.y, s.at.y]));
-        let on_b = lanes([p.height, q.height, r.height, s.height]);
-        let on_a = on_b + lanes([p.distance, q.distance, r.distance, s.distance]) + self.radii[0];
-        let (on_a, on_b) = (Points { x, y, z: on_a }, Points { x, y, z: on_b - self.radii[1] });
+#[inline(always)]
+fn name<S: Simd>(
+    simd: S,
+    [a, b]: [&Projected; 2],
+    radii: [f64; 2],
+    found: &mut [Candidate],
+    tolerance: f64,
+) {
+    let shortest = min(a.shortest_edge_squared, b.shortest_edge_squared);
+    let snap = max(FEATURE_SNAP * FEATURE_SNAP * shortest, 4.0 * tolerance * tolerance);
+    let point = |lane: usize| &found[lane.min(found.len() - 1)];
+    let [p, q, r, s] = [point(0), point(1), point(2), point(3)];
+    let lanes = |values: [f64; 4]| f64x4::from_slice(simd, &values);
+    let (x, y) = (lanes([p.at.x, q.at.x, r.at.x, s.at.x]), lanes([p.at.y, q.at.y, r.at.y, s.at.y]));
+    let on_b = lanes([p.height, q.height, r.height, s.height]);
+    let on_a = on_b + lanes([p.distance, q.distance, r.distance, s.distance]) + radii[0];
+    let (on_a, on_b) = (Points { x, y, z: on_a }, Points { x, y, z: on_b - radii[1] });
 
-        let (vertex_a, from_a) = a.nearest_vertices(simd, &on_a);
-        let (vertex_b, from_b) = b.nearest_vertices(simd, &on_b);
-        let (is_of_a, is_of_b) = (bits(from_a.simd_le(snap)), bits(from_b.simd_le(snap)));
-        let (mut edge_a, mut edge_b) = (vertex_a, vertex_b);
-        if is_of_a | is_of_b != 0b1111 {
-            (edge_a, edge_b) = (a.edges_at(simd, &on_a), b.edges_at(simd, &on_b));
-        }
-        for (lane, point) in found.iter_mut().take(LANES).enumerate() {
-            let number = |numbers: &f64x4<S>| numbers[lane].to_bits() as u32;
-            let edge_b = if b.vertices.is_empty() { 0 } else { edge_id(1, number(&edge_b)) };
-            let edges = edge_id(0, number(&edge_a)) | edge_b;
-            let (of_a, of_b) = (vertex_id(0, number(&vertex_a)), vertex_id(1, number(&vertex_b)));
-            point.id = [edges, of_b, of_a, of_a]
-                [((is_of_a >> lane & 1) * 2 + (is_of_b >> lane & 1)) as usize];
-        }
+    let (vertex_a, from_a) = a.nearest_vertices(simd, &on_a);
+    let (vertex_b, from_b) = b.nearest_vertices(simd, &on_b);
+    let (is_of_a, is_of_b) = (bits(from_a.simd_le(snap)), bits(from_b.simd_le(snap)));
+    let (mut edge_a, mut edge_b) = (vertex_a, vertex_b);
+    if is_of_a | is_of_b != 0b1111 {
+        (edge_a, edge_b) = (a.edges_at(simd, &on_a), b.edges_at(simd, &on_b));
+    }
+    for (lane, point) in found.iter_mut().take(LANES).enumerate() {
+        let number = |numbers: &f64x4<S>| numbers[lane].to_bits() as u32;
+        let edge_b = if b.vertices.is_empty() { 0 } else { edge_id(1, number(&edge_b)) };
+        let edges = edge_id(0, number(&edge_a)) | edge_b;
+        let (of_a, of_b) = (vertex_id(0, number(&vertex_a)), vertex_id(1, number(&vertex_b)));
+        point.id =
+            [edges, of_b, of_a, of_a][((is_of_a >> lane & 1) * 2 + (is_of_b >> lane & 1)) as usize];
     }
 }
 

@@ -103,9 +103,9 @@ pub(crate) fn clip_to_polygons<W: Wide>(
             DistanceRange { deepest: lowest.distance, margin, tolerance, needs_deepest: false };
         of_polygon.fill_polygon(polygon);
         let features = [over.reborrow(), Projected::new(&mut of_polygon, &frame, None)];
-        let pair = FacePair { features, radii: [shape.radius, 0.0] };
+        let mut pair = FacePair { features, radii: [shape.radius, 0.0] };
         if let Some(reference) = pair.reference() {
-            corners(&pair, reference, &frame, &range, &mut found);
+            corners(&mut pair, reference, &frame, &range, &mut found);
             frame.place(&found, &range, points);
         }
     });
@@ -184,7 +184,7 @@ fn clip_faces<W: Wide>(
             on_a.focus_rim(on_b);
             on_b.focus_rim(on_a);
         }
-        corners(&pair, reference, &frame, range, found);
+        corners(&mut pair, reference, &frame, range, found);
         frame.place(found, range, points);
     }
 }
@@ -216,7 +216,13 @@ pub(crate) fn plane_manifold<W: Wide>(
         let projected = Projected::new(&mut feature, &frame, Some(deepest.distance + shape.radius));
         let features = [projected, Projected::half_space()];
         let mut found = Candidates::new();
-        corners(&FacePair { features, radii: [shape.radius, 0.0] }, 1, &frame, &range, &mut found);
+        corners(
+            &mut FacePair { features, radii: [shape.radius, 0.0] },
+            1,
+            &frame,
+            &range,
+            &mut found,
+        );
         frame.place(&found, &range, &mut points);
     }
     points
@@ -225,7 +231,7 @@ pub(crate) fn plane_manifold<W: Wide>(
 /// Finds up to four points, with their ids.
 #[inline(never)]
 fn corners(
-    pair: &FacePair,
+    pair: &mut FacePair,
     reference: usize,
     frame: &ContactFrame,
     range: &DistanceRange,

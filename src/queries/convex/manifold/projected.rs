@@ -168,6 +168,18 @@ impl<'a> Projected<'a> {
         Projected { vertices: self.vertices, ..*self }
     }
 
+    /// The same, if it is a polygon of four vertices. Code that is inlined with the result has no loops and no other
+    /// cases left.
+    #[inline(always)]
+    pub fn as_quadrilateral(&mut self) -> Option<Projected<'_>> {
+        (self.vertices.len() == LANES && self.disc.is_none()).then_some(Projected {
+            vertices: self.vertices,
+            outline: None,
+            disc: None,
+            ..*self
+        })
+    }
+
     #[inline(always)]
     pub fn is_flatter_than(&self, cosine: f64) -> bool {
         self.steepness * cosine * cosine <= 1.0
