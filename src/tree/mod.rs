@@ -41,7 +41,7 @@ mod slab_ray;
 mod split;
 mod stack;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 #[cfg(test)]
 mod validate;
 mod view;

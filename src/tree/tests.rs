@@ -6,7 +6,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::ControlFlow::Continue;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
-pub(super) struct Random(pub u64);
+pub(crate) struct Random(pub u64);
 
 impl Random {
     pub fn unit(&mut self) -> f64 {

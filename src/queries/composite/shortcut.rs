@@ -4,6 +4,7 @@
 //! two normals together free the shapes. So a deep way out is checked against the moves out of a few faces, shortest
 //! first: each pair that still crosses must leave by one of its faces.
 
+use super::climb::Climb;
 use super::climbs::face_normals;
 use super::contact::{Contacts, Status};
 use super::exit::exit_along;
@@ -30,8 +31,8 @@ struct Shortcut<W: Wide> {
     offset: W,
 }
 
-/// The contact in each of a shortcut's planes, with the index of its pair.
-type Exits<W> = SmallVec<[(usize, Separation<W>); 3]>;
+/// The contact in each of a shortcut's planes.
+type Exits<'a, W> = SmallVec<[Climb<'a, W>; 3]>;
 
 /// Two pieces, and their separation.
 type Overlap<'a, W> = ([Piece<'a, W>; 2], Separation<W>);
@@ -76,24 +77,20 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
                     self.withdraw(index);
                 }
             }
-            for (index, exit) in exits {
+            for climb @ Climb { exit, .. } in &exits {
                 let is_known = |(_, old): (usize, &Separation<W>)| {
                     old.normal.dot(exit.normal) >= SAME_NORMAL_COSINE
                         && old.distance <= exit.distance + slack
                 };
                 if !self.planes().any(is_known) {
-                    self.add_exit(
-                        self.pair(index).pieces().map(|piece| *piece),
-                        exit,
-                        Status::Exit,
-                    );
+                    self.accept_exit(climb, Status::Exit);
                 }
             }
         }
     }
 
     /// The length and the contacts of the shortest move that parts the shapes, if that is shorter than `limit`.
-    fn find_shortcut(&self, limit: f64, slack: f64) -> Option<(f64, Exits<W>)> {
+    fn find_shortcut(&self, limit: f64, slack: f64) -> Option<(f64, Exits<'a, W>)> {
         let mut waiting = SmallVec::<[_; MAX_WAITING + 1]>::new();
         waiting.push(Shortcut { faces: SmallVec::new(), offset: W::ZERO });
         for _ in 0..MAX_TRIES {
@@ -132,19 +129,35 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
 
     /// The pair that holds on longest as the first shape leaves a face's plane, and where it parts. A face that `is_in_crease`
     /// may end short of the deepest point.
-    fn exit_in(&self, face: &Separation<W>, is_in_crease: bool) -> Option<(usize, Separation<W>)> {
-        let least = face.distance * if is_in_crease { MIN_CREASE_SHARE } else { 1.0 };
-        let exit_of = |index: usize| {
-            let pair = self.pair(index);
+    fn exit_in(&self, face: &Separation<W>, is_in_crease: bool) -> Option<Climb<'a, W>> {
+        let exit_of = |pair: &Pair<W>| {
             let gap = pair.own.gap_along(pair.other, face.normal, face.point);
-            let exit = ((gap - face.distance).abs() <= pair.slack())
-                .then(|| exit_along(&pair, face.normal, face.point))??;
-            (exit.distance <= least + pair.slack() && pair.own.touches(pair.other))
-                .then_some((index, exit))
+            ((gap - face.distance).abs() <= pair.slack())
+                .then(|| exit_along(pair, face.normal, face.point))?
         };
-        (0..self.pairs.len())
-            .filter_map(exit_of)
-            .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
+        let touching = (0..self.pairs.len()).filter_map(|index| {
+            let pair = self.pair(index);
+            let exit = exit_of(&pair).filter(|_| pair.own.touches(pair.other))?;
+            Some(Climb::new(Some(index), [*pair.own, *pair.other], exit))
+        });
+        let mut last = touching.min_by(|a, b| a.exit.distance.total_cmp(&b.exit.distance))?;
+        let slack = last.pair(self.shapes).slack();
+        if last.exit.distance > face.distance + slack {
+            // In a sharp crease, the deepest facets may be buried, and touch nothing.
+            let reach = slack - face.distance;
+            for_each_near_pair(self.shapes, reach, &mut |own, other| {
+                let pair = Pair { shapes: self.shapes, own, other: &other.to_piece() };
+                if let Some(exit) = exit_of(&pair)
+                    && exit.distance < last.exit.distance - slack
+                    && pair.is_active(&exit)
+                {
+                    last = Climb::new(last.origin, [*own, *pair.other], exit);
+                }
+                reach
+            });
+        }
+        let least = face.distance * if is_in_crease { MIN_CREASE_SHARE } else { 1.0 };
+        (last.exit.distance <= least + slack).then_some(last)
     }
 
     /// Two pieces that a shortcut leaves overlapping by more than a few times `slack`.

@@ -133,3 +133,37 @@ fn meeting_point(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::gjk_epa::gjk_epa;
+    use super::super::separation::Need;
+    use super::*;
+    use crate::tree::tests::Random;
+
+    /// By GJK and EPA, which use no separating axes.
+    fn distance(a: &Core<DVec3>, b: &[DVec3; 3]) -> f64 {
+        let input = DistanceInput::unbounded(Need::Separation, 4.0 * TOUCHING);
+        gjk_epa(a, &Core::Triangle(*b), &input).unwrap().distance
+    }
+
+    #[test]
+    fn clear_answers_agree_with_gjk() {
+        let (mut random, mut exits) = (Random(1), 0);
+        for _ in 0..20_000 {
+            let [a, b] = [(); 2].map(|_| [(); 3].map(|_| random.point::<DVec3>(3.0)));
+            let between = distance(&Core::Triangle(a), &b);
+            if let Some(overlap) = clearly_overlap(&a, &b) {
+                assert_eq!(overlap, between < 0.0, "{a:?} {b:?}");
+            }
+            let Some(way) = (random.point::<DVec3>(3.0) - 1.0).normalized() else { continue };
+            let Ok(exit) = triangles_exit(&a, &b, way, f64::INFINITY) else { continue };
+            let moved = |more: f64| a.map(|vertex| vertex + way * (more - exit.distance));
+            let point = Core::Point(exit.point);
+            assert!(distance(&point, &moved(0.0)).max(distance(&point, &b)) < 1e-12, "{a:?} {b:?}");
+            assert!(distance(&Core::Triangle(moved(1e-6)), &b) > 0.0, "{a:?} {b:?} {way}");
+            exits += 1;
+        }
+        assert!(exits > 2000, "{exits}");
+    }
+}

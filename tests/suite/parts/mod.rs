@@ -16,6 +16,7 @@ mod lattice;
 mod ledges;
 mod polygons;
 mod rays;
+mod saws;
 pub mod scenes;
 mod seam_rays;
 mod sunk;
