@@ -17,14 +17,6 @@ impl Best {
         self.0 = max(value, self.0);
     }
 
-    /// The largest of some values, numbered from zero.
-    #[inline(always)]
-    pub fn of<const N: usize>(values: [f64; N]) -> Self {
-        let mut best = Self::NONE;
-        (0..N).for_each(|number| best.consider(values[number], number));
-        best
-    }
-
     /// Considers each component, numbered from `first`.
     #[inline(always)]
     pub fn consider_each<W: Wide>(&mut self, values: W, first: usize) {

@@ -1,7 +1,7 @@
 //! Two triangles in 3D, measured along the axes that may separate them: their normals, and the nine cross
 //! products of their edges.
 
-use super::{MapInline, Wide, with_simd_256};
+use super::{Best, MapInline, Wide, with_simd_256};
 use fearless_simd::{f64x4, prelude::*};
 use glam::DVec3;
 
@@ -18,11 +18,16 @@ pub(crate) enum AxisOf {
 }
 
 impl AxisOf {
+    /// The largest of the values for the axes, and its axis. A face wins a tie, since it has the surer witness point.
     #[inline(always)]
-    pub fn numbered(number: usize) -> Self {
-        match (number / 4 % 3, number % 4) {
-            (side, 3) => Self::Face(side % 2),
-            (ours, theirs) => Self::Edges(ours, theirs),
+    pub fn largest(values: &[f64; AXES]) -> (f64, Self) {
+        let mut best = Best::NONE;
+        for lane in [3, 7, 0, 1, 2, 4, 5, 6, 8, 9, 10] {
+            best.consider(values[lane], lane);
+        }
+        match (best.1 / 4 % 3, best.1 % 4) {
+            (side, 3) => (best.0, Self::Face(side % 2)),
+            (ours, theirs) => (best.0, Self::Edges(ours, theirs)),
         }
     }
 }
@@ -50,13 +55,14 @@ impl TrianglePair {
         }
     }
 
-    /// The gap along each [numbered](AxisOf::numbered) axis, as a square that is negative where they overlap. It is
-    /// NaN for an axis of no length.
+    /// The gap along each axis, as a square that is negative where they overlap. It is
+    /// NaN for an axis that is too short to square.
     #[inline(never)]
     pub fn signed_square_gaps(&self) -> [f64; AXES] {
         with_simd_256!(simd => self.measure(simd, #[inline(always)] |axes, ahead, behind| {
             let gap = ahead.simd_gt(behind).select(ahead, behind);
-            gap / (axes.x * axes.x + axes.y * axes.y + axes.z * axes.z) * gap.abs()
+            let squared = axes.x * axes.x + axes.y * axes.y + axes.z * axes.z;
+            squared.simd_ge(f64::MIN_POSITIVE).select(gap / squared * gap.abs(), f64x4::splat(simd, f64::NAN))
         }))
     }
 
@@ -122,6 +128,7 @@ impl<S: Simd> Vectors<S> {
     }
 }
 
+/// Platforms differ on which of two zeros is the lesser, so the sign of a zero gap must not be used.
 #[inline(always)]
 fn span<S: Simd>([a, b, c]: [f64x4<S>; 3]) -> [f64x4<S>; 2] {
     [a.min(b).min(c), a.max(b).max(c)]

@@ -38,8 +38,9 @@ impl Plane {
 /// A corner of a cell's section.
 pub(super) struct Corner {
     point: DVec3,
-    /// A unit step into the section, unless that is a point, and how far from its plane that may then rise and stay in the cell.
+    /// A unit step into the section; zero if the section is a point.
     inward: DVec3,
+    /// How far from its plane that step may rise and stay in the cell.
     rise: f64,
 }
 

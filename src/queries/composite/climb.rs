@@ -191,7 +191,8 @@ impl<'a, W: Wide> Climb<'a, W> {
                 self.for_each_neighbour(shapes, side, &is_later, &try_each);
             }
         }
-        best.into_inner().map(|best| *self = best).is_some()
+        let later = best.into_inner().filter(|best| best.exit.distance < self.exit.distance);
+        later.map(|later| *self = later).is_some()
     }
 
     /// Visits the climb with each other piece of one side that is at the point of contact, if that `is_wanted`. Returns

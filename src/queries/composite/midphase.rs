@@ -198,7 +198,7 @@ pub(super) fn any_candidate_around<'a, W: Wide>(
     mut test: impl FnMut(Candidate<'_, 'a, W>) -> bool,
 ) -> bool {
     let region = Aabb::from_center(point, W::splat(radius));
-    // A posed mesh offers many facets that are farther.
+    // A posed mesh offers many facets that are outside the region.
     let doubtful = region.grown(CLEAR_CUT * point.max_abs() + radius);
     let visit = &mut |found: Candidate<'_, 'a, W>| {
         let is_near = found.facet().is_none_or(|facet| facet.bounds().overlaps(&doubtful));

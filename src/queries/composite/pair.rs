@@ -272,8 +272,8 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             && self.own.solid_facet().is_none()
     }
 
-    /// Whether the shapes overlap at these pieces once the first has moved by `offset`, which brings these `points` of
-    /// them together. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
+    /// Whether the shapes overlap at these pieces once the first has moved by `offset`. It looks around a point of each,
+    /// from before the move. Pieces that only touch may still lead into a solid, at a seam, a corner or a flush face.
     #[inline(never)]
     pub fn overlaps(&self, points: [W; 2], offset: W, slack: f64) -> bool {
         let (depth, inside) = (PROBE_WELDS * slack, self.probe_depth() + (slack - self.slack()));

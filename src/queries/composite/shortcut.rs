@@ -127,8 +127,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         None
     }
 
-    /// The pair that holds on longest as the first shape leaves a face's plane, and where it parts. A face that `is_in_crease`
-    /// may end short of the deepest point.
+    /// The pair that holds on longest as the first shape leaves a face's plane, and where it parts. `None` if no pair in
+    /// that plane touches, or none shows its depth. A face that `is_in_crease` may end short of the deepest point.
     fn exit_in(&self, face: &Separation<W>, is_in_crease: bool) -> Option<Climb<'a, W>> {
         let exit_of = |pair: &Pair<W>| {
             let gap = pair.own.gap_along(pair.other, face.normal, face.point);
@@ -144,11 +144,16 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let slack = last.pair(self.shapes).slack();
         if last.exit.distance > face.distance + slack {
             // In a sharp crease, the deepest facets may be buried, and touch nothing.
-            let reach = slack - face.distance;
+            let (reach, touch) = (slack - face.distance, last.exit.point);
+            // The contact names the parts that touch, so of equals the nearest to those wins.
+            let is_better = |new: &Separation<W>, old: &Separation<W>| {
+                let is_nearer = new.point.distance(touch) < old.point.distance(touch);
+                new.distance < old.distance + if is_nearer { slack } else { -slack }
+            };
             for_each_near_pair(self.shapes, reach, &mut |own, other| {
                 let pair = Pair { shapes: self.shapes, own, other: &other.to_piece() };
                 if let Some(exit) = exit_of(&pair)
-                    && exit.distance < last.exit.distance - slack
+                    && is_better(&exit, &last.exit)
                     && pair.is_active(&exit)
                 {
                     last = Climb::new(last.origin, [*own, *pair.other], exit);

@@ -8,7 +8,7 @@ use super::cast::NoHit;
 use super::dispatch::{signed_distance, touches};
 use super::plane::plane_separation;
 use super::ray_entry::{self, Entry, RayOutput};
-use super::simplex::Simplex;
+use super::simplex::{Simplex, triangle_normal};
 use crate::math::tolerance::{RAY_TOUCHING, TOUCHING};
 use crate::math::{Wide, max, min};
 use crate::shapes::{ConvexProxy, Core, Plane, RayInput};
@@ -18,7 +18,7 @@ const MAX_SIDES: usize = 256;
 
 #[inline(never)]
 pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Option<RayOutput<W>> {
-    if is_back_face(ray, proxy) {
+    if is_back_face(ray, proxy, triangle_normal) {
         return None;
     }
     let mut hit = entry(ray, proxy)?;
@@ -42,12 +42,16 @@ pub(crate) fn cast_ray<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> Op
 
 /// Whether the shape is a triangle that the ray ignores from this side.
 #[inline(always)]
-fn is_back_face<W: Wide>(ray: &RayInput<W>, proxy: &ConvexProxy<W>) -> bool {
+fn is_back_face<W: Wide>(
+    ray: &RayInput<W>,
+    proxy: &ConvexProxy<W>,
+    front: impl Fn(W, W, W) -> W,
+) -> bool {
     let Core::Triangle([a, b, c]) = proxy.core else { return false };
     ray.ignores_back_faces
         && W::IS_3D
         && proxy.radius == 0.0
-        && (b - a).cross(c - a).dot(ray.direction) > 0.0
+        && front(a, b, c).dot(ray.direction) > 0.0
 }
 
 pub(crate) fn cast_ray_at_plane<W: Wide>(
@@ -84,8 +88,12 @@ pub(crate) fn clear_ray_hit<W: Wide>(
     ray: &RayInput<W>,
     proxy: &ConvexProxy<W>,
 ) -> Result<RayOutput<W>, NoHit> {
+    // A sliver gives no clear hit, so the normal that the closed form has already will do.
+    let front = |a: W, b: W, c: W| (b - a).cross(c - a);
     match closed_form(ray, proxy) {
-        Entry::Hit(hit) if hit.distance <= ray.max_distance && !is_back_face(ray, proxy) => Ok(hit),
+        Entry::Hit(hit) if hit.distance <= ray.max_distance && !is_back_face(ray, proxy, front) => {
+            Ok(hit)
+        }
         Entry::Hit(_) | Entry::Miss => Err(NoHit::Miss),
         Entry::Inside | Entry::TooCloseToCall => Err(NoHit::TooCloseToCall),
     }

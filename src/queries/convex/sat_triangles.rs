@@ -4,7 +4,7 @@ use super::cast::NoHit;
 use super::sat::{SeparatingAxis, Witness};
 use super::separation::{DistanceInput, Separation};
 use crate::math::tolerance::{CLEAR_CUT_SINE_SQUARED, NEAR_CONTACT, TOUCHING};
-use crate::math::{AxisOf, Best, MapInline, TrianglePair, Wide, max, min, sqrt};
+use crate::math::{AxisOf, MapInline, TrianglePair, Wide, max, min, sqrt};
 use crate::shapes::{Core, farthest};
 use glam::DVec3;
 
@@ -51,11 +51,11 @@ pub(crate) fn triangles_exit<W: Wide>(
 ) -> Result<Separation<W>, NoHit> {
     let pair = TrianglePair::new(a, b);
     let distances = pair.gaps_along(way.to_3d());
-    let Best(distance, number) = Best::of(distances);
+    let (distance, of) = AxisOf::largest(&distances);
     if distance > ceiling {
         return Err(NoHit::Miss);
     }
-    let (of, magnitude) = (AxisOf::numbered(number), magnitude(a, b));
+    let magnitude = magnitude(a, b);
     let (axis, near) = (pair.axis(of), NEAR_CONTACT * magnitude);
     // Where axes tie, the triangles part along a whole edge or face.
     let ties: usize = distances.iter().map(|&other| usize::from(other >= distance - near)).sum();
@@ -91,14 +91,14 @@ fn are_plain(pair: &TrianglePair) -> bool {
 /// than `max_distance` apart.
 #[inline(always)]
 fn shallowest_axis(pair: &TrianglePair, max_distance: f64, doubt: f64) -> Result<AxisOf, NoHit> {
-    let (Best(square, number), beyond) =
-        (Best::of(pair.signed_square_gaps()), max_distance + doubt);
+    let ((square, of), beyond) =
+        (AxisOf::largest(&pair.signed_square_gaps()), max_distance + doubt);
     // Rounding may choose the axis of parallel edges, but the gap along any axis is a true one.
     if square > beyond * beyond {
         return Err(NoHit::Miss);
     }
     let do_cross = square < -doubt * doubt && are_plain(pair);
-    if do_cross { Ok(AxisOf::numbered(number)) } else { Err(NoHit::TooCloseToCall) }
+    if do_cross { Ok(of) } else { Err(NoHit::TooCloseToCall) }
 }
 
 /// Where the features of an axis meet, once the first triangle has moved by `offset` to the side that `normal` is on.
@@ -149,12 +149,19 @@ mod tests {
 
     #[test]
     fn clear_answers_agree_with_gjk() {
-        let (mut random, mut exits) = (Random(1), 0);
+        let (mut random, mut crossings, mut exits) = (Random(1), 0, 0);
         for _ in 0..20_000 {
             let [a, b] = [(); 2].map(|_| [(); 3].map(|_| random.point::<DVec3>(3.0)));
             let between = distance(&Core::Triangle(a), &b);
             if let Some(overlap) = clearly_overlap(&a, &b) {
                 assert_eq!(overlap, between < 0.0, "{a:?} {b:?}");
+            }
+            if let Ok(axis) =
+                penetration(&a, &b, &DistanceInput::unbounded(Need::Separation, 4.0 * TOUCHING))
+            {
+                assert!((axis.distance - between).abs() < 1e-9, "{a:?} {b:?}");
+                assert_eq!(clearly_overlap(&a, &b), Some(true));
+                crossings += 1;
             }
             let Some(way) = (random.point::<DVec3>(3.0) - 1.0).normalized() else { continue };
             let Ok(exit) = triangles_exit(&a, &b, way, f64::INFINITY) else { continue };
@@ -162,8 +169,20 @@ mod tests {
             let point = Core::Point(exit.point);
             assert!(distance(&point, &moved(0.0)).max(distance(&point, &b)) < 1e-12, "{a:?} {b:?}");
             assert!(distance(&Core::Triangle(moved(1e-6)), &b) > 0.0, "{a:?} {b:?} {way}");
+            let is_miss = |more: f64| {
+                matches!(triangles_exit(&a, &b, way, exit.distance + more), Err(NoHit::Miss))
+            };
+            assert!(is_miss(-1e-9) && !is_miss(1e-9));
             exits += 1;
         }
-        assert!(exits > 2000, "{exits}");
+        assert!(crossings > 2000 && exits > 2000, "{crossings} and {exits}");
+    }
+
+    #[test]
+    fn edges_that_are_all_but_parallel_show_no_false_gap() {
+        let b = [DVec3::ZERO, DVec3::X, DVec3::Y];
+        let a = b.map(|vertex| vertex + DVec3::Z.cross(vertex) * 1e-170 + DVec3::Z * 0.01);
+        let (square, _) = AxisOf::largest(&TrianglePair::new(&a, &b).signed_square_gaps());
+        assert!((square - 1e-4).abs() < 1e-12, "{square}");
     }
 }
