@@ -63,11 +63,7 @@ impl<W: Wide> WholeShapes<'_, W> {
             let depth = errors * self.rounding * moved.bounds().max_abs();
             is_inside(&moved, self.b, depth) || is_inside(self.b, &moved, depth)
         };
-        // A hit from within may stop so near to the far side that only an earlier place is clearly inside.
-        let earlier = successors(Some(SLIDING_SINE), |share| Some(8.0 * share))
-            .take_while(|&share| share < 1.0);
-        let earlier =
-            earlier.map(|share| end * (1.0 - share)).take_while(|&time| is_buried(time, 0.0));
+        let earlier = times_before(end).take_while(|&time| is_buried(time, 0.0));
         let late = once(end).chain(earlier).find(|&time| is_buried(time, THIN_SHAPE))?;
         let time = last_before(late, &|time| {
             dispatch::intersects(&self.a.transformed(&self.path.at(time)), self.b)
@@ -82,8 +78,11 @@ impl<W: Wide> WholeShapes<'_, W> {
         let ConvexPair { speed, slack, noise, .. } =
             ConvexPair::new(*self.a, self.path, *self.b, self.rounding);
         let graze = GRAZE_ERRORS * slack;
-        let halves = successors(Some(end), |time| Some(0.5 * time)).take(HALVINGS);
-        let times = halves.take_while(|time| time * speed > graze);
+        let halves = successors(Some(0.25 * end), |time| Some(0.5 * time)).take(HALVINGS);
+        let times = once(end)
+            .chain(times_before(end))
+            .chain(halves)
+            .take_while(|time| time * speed > graze);
         let late = times.filter(|&time| self.is_below(start - graze, time)).last()?;
         let time = last_before(late, &|time| self.is_below(start - noise, time));
         self.impact(if time * speed <= graze { 0.0 } else { time }, late)
@@ -99,6 +98,13 @@ impl<W: Wide> WholeShapes<'_, W> {
         let normal = self.separation(normal_time, f64::INFINITY)?.value.normal;
         Some(WithParts { value: TimeOfImpact { normal, ..TimeOfImpact::at(time, value) }, parts })
     }
+}
+
+/// Times from just before `end` back to half of it. A hit from within may stop so near to the far side that only an
+/// earlier place is clearly inside.
+fn times_before(end: f64) -> impl Iterator<Item = f64> {
+    let shares = successors(Some(SLIDING_SINE), |share| Some(8.0 * share));
+    shares.take_while(|&share| share < 1.0).map(move |share| end * (1.0 - share))
 }
 
 /// By bisection, the last time before `late` at which the shape has not entered.

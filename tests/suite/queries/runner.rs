@@ -43,6 +43,10 @@ const HARD_SEEDS: &[u64] = &[
     13_007_830_204,
     13_006_931_416,
     13_004_322_213,
+    // Needles that are a rounding under a floor as they come to a wall, and a point that turns into a solid's side.
+    15_004_802_030,
+    15_000_202_922,
+    15_002_812_813,
     1_531_918,      // A surface's corner in a solid's.
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.

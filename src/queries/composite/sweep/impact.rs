@@ -33,6 +33,26 @@ impl<W: Wide> Sweep<'_, '_, W> {
         impact.filter(|impact| impact.travelled <= max_distance)
     }
 
+    /// A sharp tip that starts a rounding under a solid's surface slides under the facet that rises next, which then
+    /// meets only what follows the tip. This gives the impact that the tip would have just above the surface.
+    #[inline(never)]
+    pub(super) fn impact_of_sunk_tip(
+        &self,
+        pair: &Pair<W>,
+        max_distance: f64,
+    ) -> Option<TimeOfImpact<W>> {
+        let is_sharp = |piece: &&Piece<W>| piece.convex().is_none_or(|it| it.radius == 0.0);
+        pair.own
+            .solid_facet()
+            .xor(pair.other.solid_facet())
+            .filter(|_| pair.pieces().iter().all(is_sharp))?;
+        let rounding = THIN_SHAPE * (self.position_error + pair.slack());
+        let support = self.supports.iter().find(|it| (-rounding..0.0).contains(&it.distance))?;
+        let lifted = pair.own.translated(support.normal * (self.position_error - support.distance));
+        self.impact(&Pair { own: &lifted, ..*pair }, max_distance)
+            .filter(|it| (it.point - support.point).dot(support.normal).abs() <= 2.0 * rounding)
+    }
+
     /// A thin piece that slides along a solid may be a rounding under its surface, and so pass under the facet
     /// that rises next.
     #[inline(never)]

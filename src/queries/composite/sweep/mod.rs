@@ -256,7 +256,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         if self.is_behind_support(pair) {
             return None;
         }
-        let impact = quick.or_else(|| self.impact(pair, max_distance))?;
+        let impact = quick.or_else(|| self.impact(pair, max_distance));
+        let sooner = impact.map_or(max_distance, |it| it.travelled - self.error_at(it.travelled));
+        let of_tip = (!self.supports.is_empty()).then(|| self.impact_of_sunk_tip(pair, sooner));
+        let impact = of_tip.flatten().or(impact)?;
         let hit = |impact, source| Some(Hit { impact, source, parts: pair.found(()).parts });
         let (moved, direction) = (self.cast.direction * impact.travelled, self.cast.direction);
         let is_active = |normal: W| {
