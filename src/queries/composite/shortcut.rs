@@ -12,9 +12,9 @@ use super::internal_edges::{front_of, is_parallel};
 use super::midphase::for_each_near_pair;
 use super::pair::Pair;
 use super::solid::{buried_piece, holds_deeply};
-use crate::math::Wide;
 use crate::math::planes::{PlaneConstraint, solve_planes};
 use crate::math::tolerance::{PROBE_WELDS, SAME_NORMAL_COSINE};
+use crate::math::{Wide, max};
 use crate::queries::convex::Separation;
 use crate::shapes::{Piece, STOP, ShapeView};
 use smallvec::SmallVec;
@@ -148,7 +148,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
             // The contact names the parts that touch, so of equals the nearest to those wins.
             let is_better = |new: &Separation<W>, old: &Separation<W>| {
                 let is_nearer = new.point.distance(touch) < old.point.distance(touch);
-                new.distance < old.distance + if is_nearer { slack } else { -slack }
+                new.distance < old.distance - slack
+                    || is_nearer && new.distance <= max(old.distance, face.distance + slack)
             };
             for_each_near_pair(self.shapes, reach, &mut |own, other| {
                 let pair = Pair { shapes: self.shapes, own, other: &other.to_piece() };

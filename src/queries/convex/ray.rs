@@ -88,7 +88,7 @@ pub(crate) fn clear_ray_hit<W: Wide>(
     ray: &RayInput<W>,
     proxy: &ConvexProxy<W>,
 ) -> Result<RayOutput<W>, NoHit> {
-    // A sliver gives no clear hit, so the normal that the closed form has already will do.
+    // A sliver never gives a clear hit, so the plain cross product is enough.
     let front = |a: W, b: W, c: W| (b - a).cross(c - a);
     match closed_form(ray, proxy) {
         Entry::Hit(hit) if hit.distance <= ray.max_distance && !is_back_face(ray, proxy, front) => {

@@ -85,7 +85,9 @@ impl<W: Wide> WholeShapes<'_, W> {
             .take_while(|time| time * speed > graze);
         let late = times.filter(|&time| self.is_below(start - graze, time)).last()?;
         let time = last_before(late, &|time| self.is_below(start - noise, time));
-        self.impact(if time * speed <= graze { 0.0 } else { time }, late)
+        // By the `late` time, the nearest face may be the one that it would leave by.
+        let just_inside = last_before(late, &|time| self.is_below(start - graze, time));
+        self.impact(if time * speed <= graze { 0.0 } else { time }, just_inside)
     }
 
     fn is_below(&self, distance: f64, time: f64) -> bool {

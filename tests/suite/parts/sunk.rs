@@ -1,6 +1,7 @@
 //! Bodies that start sunk in a floor still meet the walls and steps on it.
 
-use carom::glam::{DVec3, Quat, Vec2, Vec3, dvec3, ivec2, vec3};
+use crate::parts::scenes::tiles;
+use carom::glam::{DVec3, Quat, Vec2, Vec3, dvec3, ivec2, vec2, vec3};
 use carom::prelude::*;
 use carom::shapes::{Cone, Polygon};
 use std::f32::consts::FRAC_PI_2;
@@ -117,4 +118,47 @@ fn a_rim_that_is_lowest_just_beside_a_seam_has_the_floors_normal_on_both_sides()
         });
         assert!(count > 1, "{center}: the cone is on both sides");
     }
+}
+
+#[test]
+fn a_body_that_is_a_rounding_under_a_floor_passes_under_an_overhang() {
+    let (height, sunk) = (1.0 / 128.0, 1e-6);
+    let slot = [
+        (0, -1.0),
+        (30, -1.0),
+        (30, 0.0),
+        (10, 0.0),
+        (10, height),
+        (20, height),
+        (20, 1.0),
+        (0, 1.0),
+    ];
+    let slot = Polygon::new(&slot.map(|(x, y)| vec2(980.0 + x as f32, y))).unwrap();
+    let plank = Aabb::new(vec2(1001.0, -sunk), vec2(1002.0, height - sunk));
+    assert_eq!(sweep(&plank, Vec2::X * -5.0, &slot), None);
+
+    let block = |x: f32, y: f32| Aabb::new(vec2(x, y - sunk), vec2(x + 1.0, y + 1.0 - sunk)).into();
+    let body = Compound::new([block(-10.0, 0.0), block(-2.0, -1.0)]).unwrap();
+    let level = tiles::<Vec2>((-12..-5).map(|x| [x, -1, 0]).chain([[0; 3]]));
+    assert_eq!(sweep(&body, Vec2::X * 2.0, &level), None);
+}
+
+#[test]
+fn a_needle_that_is_a_rounding_under_a_floor_stops_with_its_tip_at_a_wall() {
+    let level = tiles::<Vec2>((-4..4).map(|x| [x, -1, 0]).chain([[2, 0, 0]]));
+    for rise in [1e-5, 1e-4, 1e-3, 1e-2] {
+        let needle = Segment::new(vec2(-1.0, rise), vec2(0.0, -1e-6));
+        let hit = sweep(&needle, Vec2::X * 4.0, &level).unwrap();
+        assert!((hit.fraction - 0.5).abs() < 1e-6 && hit.normal == -Vec2::X, "{rise}: {hit:?}");
+    }
+}
+
+#[test]
+fn a_turning_point_that_leaves_a_solid_meets_it_again_at_a_vertex() {
+    let outline =
+        [(0, 0), (0, -20), (9, -20), (9, -8), (6, 0), (10, 8), (10, -21), (-1, -21), (-1, 0)];
+    let level = Polygon::new(&outline.map(|(x, y)| ivec2(x, y).as_vec2())).unwrap();
+    let to = Pose::from_angle(Vec2::X * 12.0, 0.1);
+    let hit = sweep_posed(&Ball::new(Vec2::ZERO, 0.0), Pose::IDENTITY, to, &level).unwrap();
+    assert!((hit.fraction - 0.5).abs() < 1e-5 && hit.normal.x < 0.0, "{hit:?}");
 }

@@ -6,7 +6,7 @@ use crate::math::{Wide, clamp, max};
 use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::leaf;
 use crate::queries::composite::pair::Pair;
-use crate::queries::composite::solid::holds_deeply;
+use crate::queries::composite::solid::{holds, holds_deeply};
 use crate::queries::convex::{self, CastInput, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Piece, ShapeView};
 
@@ -42,15 +42,26 @@ impl<W: Wide> Sweep<'_, '_, W> {
         max_distance: f64,
     ) -> Option<TimeOfImpact<W>> {
         let is_sharp = |piece: &&Piece<W>| piece.convex().is_none_or(|it| it.radius == 0.0);
-        pair.own
-            .solid_facet()
-            .xor(pair.other.solid_facet())
-            .filter(|_| pair.pieces().iter().all(is_sharp))?;
-        let rounding = THIN_SHAPE * (self.position_error + pair.slack());
-        let support = self.supports.iter().find(|it| (-rounding..0.0).contains(&it.distance))?;
-        let lifted = pair.own.translated(support.normal * (self.position_error - support.distance));
-        self.impact(&Pair { own: &lifted, ..*pair }, max_distance)
-            .filter(|it| (it.point - support.point).dot(support.normal).abs() <= 2.0 * rounding)
+        pair.own.solid_facet().xor(pair.other.solid_facet())?;
+        if max_distance < 0.0 || !pair.pieces().iter().all(is_sharp) {
+            return None;
+        }
+        let (error, direction) = (self.position_error, self.cast.direction);
+        let is_slight = |it: &&Separation<W>| {
+            (-THIN_SHAPE * (error + pair.slack())..0.0).contains(&it.distance)
+        };
+        let lift = self.supports.iter().filter(is_slight).fold(W::ZERO, |lift, it| {
+            lift + it.normal * max(error - it.distance - lift.dot(it.normal), 0.0)
+        });
+        let inward = (direction * 2.0 - lift.normalized()?) * (error + pair.slack());
+        let impact =
+            self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, max_distance)?;
+        // The lift alone may take a piece into an overhang, so the solid must go on down to where the tip really is.
+        let enters = match pair.other.solid_facet() {
+            Some(_) => holds(self.shapes[1], impact.point - lift + inward),
+            None => holds(self.shapes[0], impact.point - direction * impact.travelled - inward),
+        };
+        enters.then_some(impact)
     }
 
     /// A thin piece that slides along a solid may be a rounding under its surface, and so pass under the facet
