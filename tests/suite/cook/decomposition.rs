@@ -235,11 +235,15 @@ fn a_closed_mesh_is_filled_whatever_its_flaws() {
 fn any_mesh(random: &mut Random) -> (Triangles, bool) {
     let lines = [0.0, 1.0, random.pick(&[1.01, 2.0]), 3.0];
     let cells = random.bits() | 1;
-    let blocks =
-        triangles(&models::blocks([&lines; 3], |[x, y, z]| cells >> (x + 3 * y + 9 * z) & 1 == 1));
+    let blocks_of = |cells: u64| {
+        triangles(&models::blocks([&lines; 3], |[x, y, z]| cells >> (x + 3 * y + 9 * z) & 1 == 1))
+    };
+    let blocks = blocks_of(cells);
+    // In an open mesh, the wall of a cavity is the only closed shell, and so bounds matter.
+    let has_cavity = [4, 10, 12, 14, 16, 22].iter().all(|cell| cells >> cell & 1 == 1);
     match random.below(8) {
         0 | 1 => (blocks, true),
-        2 => (blocks[1..].to_vec(), false),
+        2 => (blocks_of(cells | u64::from(has_cavity) << 13)[1..].to_vec(), false),
         3 => {
             let side = (0..5).map(|y| [random.between(0.1, 1.5), f64::from(y)]);
             let profile = Vec::from_iter([[0.0, 0.0]].into_iter().chain(side).chain([[0.0, 3.5]]));
