@@ -78,6 +78,7 @@ fn manifolds_of_any<W: Wide>(
         margin,
         grouping,
         found: SmallVec::new(),
+        planes: SmallVec::new(),
         sides: None,
         may_repeat_parts: contacts
             .pairs
@@ -96,6 +97,8 @@ struct Builder<'c, 's, 'a, W: Wide> {
     margin: f64,
     grouping: Grouping,
     found: SmallVec<[Found<W>; 64]>,
+    /// For each of those, the normal of the real contact that it goes with.
+    planes: SmallVec<[W; 64]>,
     /// The sides of the last pair.
     sides: Option<[u8; 2]>,
     /// Whether two parts may have several manifolds: for different sides, or for a ghost and its way out.
@@ -324,6 +327,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             let sides = pair.pieces().map_inline(|piece| piece.key().1);
             self.may_repeat_parts |= self.sides.replace(sides).is_some_and(|last| last != sides);
             self.found.push(pair.found(kept));
+            self.planes.push(deepest.map_or(kept.normal, |it| it.normal));
         }
     }
 
@@ -359,8 +363,10 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             }
             patches += 1;
             points.clear();
-            for other in found[first + 1..].iter_mut().filter(|_| patches <= MAX_PATCHES) {
+            let rest = found.iter_mut().zip(&self.planes).skip(first + 1);
+            for (other, plane) in rest.filter(|_| patches <= MAX_PATCHES) {
                 if !other.value.is_empty()
+                    && plane.dot(self.planes[first]) >= COPLANAR_COSINE
                     && is_one_patch(&patch.value, &other.value, size, deepest.slack())
                 {
                     points.extend_from_slice(&other.value);
@@ -385,7 +391,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
     }
 }
 
-/// Whether two manifolds have one normal, and lie in one plane on either shape. The smaller shape has this `size`.
+/// Whether two manifolds with about one normal lie in one plane on either shape. The smaller shape has this `size`.
 fn is_one_patch<W: Wide>(
     a: &ContactPoints<W>,
     b: &ContactPoints<W>,
@@ -395,7 +401,6 @@ fn is_one_patch<W: Wide>(
     let (offset, step) = (a[0].point - b[0].point, a[0].distance - b[0].distance);
     // Far from the surface, even a slight turn of the normal would take a point off its shape.
     let stray = (a.normal - b.normal).max_abs() * b[0].distance.abs();
-    a.normal.dot(b.normal) >= COPLANAR_COSINE
-        && stray <= LEVEL_MANIFOLD * 0.5 * size + tolerance
+    stray <= LEVEL_MANIFOLD * 0.5 * size + tolerance
         && offset.dot(a.normal).abs() <= step.abs() + SAME_SURFACE * offset.max_abs() + tolerance
 }

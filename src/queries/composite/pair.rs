@@ -226,7 +226,9 @@ impl<'p, 'a, W: Wide> Pair<'p, 'a, W> {
             let is_buried = |side: usize, point: W| {
                 self.are_solid_facets() && holds_deeply(self.shapes[side], point, self.slack())
             };
-            distance < 0.0
+            // A move of only a rounding parts the facets of solids that coincide, and leaves the solids as they were.
+            let least = if self.are_solid_facets() { self.slack() } else { 0.0 };
+            distance < -least
                 && (!moved.touches(self.other) || is_flush())
                 && !is_buried(1, moved.center())
                 && !is_buried(0, self.other.center() + self.own.center() - moved.center())

@@ -119,8 +119,8 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
         let Separation { point, normal, .. } = self.pairs[index].at;
         self.creases.retain(|crease| (crease.point, crease.normal) != (point, normal));
         for other in 0..self.pairs.len() {
-            if self.pairs[other].status == Status::Real && !self.planes.contains(&other) {
-                self.accept(other, Status::Real);
+            if self.pairs[other].is_real() && !self.planes.contains(&other) {
+                self.accept(other, self.pairs[other].status);
             }
         }
     }

@@ -149,10 +149,11 @@ impl<W: Wide> ShallowImpact<'_, W> {
             travelled => travelled,
         };
         if start.distance <= THIN_SHAPE * position_error
-            && approach <= SLIDING_SINE
-            && self
-                .separation_at(arrival)
-                .is_some_and(|there| there.distance > THIN_SHAPE * position_error)
+            && self.separation_at(arrival).is_some_and(|there| {
+                let has_passed = impact.travelled > 0.0 && there.normal.dot(cast.direction) > 0.0;
+                there.distance > THIN_SHAPE * position_error
+                    && (approach <= SLIDING_SINE || has_passed)
+            })
         {
             return None;
         }

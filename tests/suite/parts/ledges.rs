@@ -4,6 +4,7 @@ use crate::in_every_space;
 use crate::long_runs::{rounds, seeded};
 use crate::parts::scenes::*;
 use crate::parts::tilted_creases::{MARGIN, bodies, rooms};
+use carom::glam::{Quat, Vec3, vec3};
 use carom::prelude::*;
 use std::collections::BTreeMap;
 
@@ -61,4 +62,22 @@ fn one_manifold_spans_the_part_that_is_borne<V: Space>() {
     let summary =
         faults.iter().map(|(key, all)| format!("{key:?}: {}, as {:.4?}\n", all.len(), all[0]));
     assert!(faults.is_empty(), "{}", String::from_iter(summary));
+}
+
+/// Where the ledge crosses a diagonal of the mesh's base, the normal is tilted by both of these slopes.
+#[test]
+fn so_it_does_for_a_mesh_whose_tilt_is_about_that_of_one_plane() {
+    let (random, rooms) = (&mut seeded(11), rooms::<Vec3>(2));
+    for _ in 0..rounds(40) {
+        let cube = solid(Vec3::surface(&skin(random, [1; 3])));
+        let turn = Quat::from_scaled_axis(vec3(
+            random.pick(&[-9.8e-4, 9.8e-4]),
+            0.0,
+            random.pick(&[-4e-5, 4e-5]),
+        ));
+        let body = posed(&cube, Pose::from_quat(vec3(4.45, 0.9975, 1.5), turn));
+        for (name, room) in &rooms {
+            assert_eq!(fault(&body, room, 4.5), None, "{name}, turned by {turn}");
+        }
+    }
 }

@@ -242,7 +242,8 @@ fn faces_that_barely_overlap_have_a_wide_manifold() {
         0 => Standing { outline: circle(1000, 1.0), ..Standing::cylinder(1.0) },
         _ => Standing::prism(circle(sides, 1.0)),
     };
-    for seed in cases(100) {
+    // In the last, two vertices of each face are nearly in one place.
+    for seed in cases(100).chain([161_550]) {
         let random = &mut Random::new(seed, 3);
         let floor = round(random.pick(&[0, 0, 33, 100, 400])).hanging();
         let upper = match random.below(3) {

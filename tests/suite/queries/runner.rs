@@ -47,6 +47,11 @@ const HARD_SEEDS: &[u64] = &[
     15_004_802_030,
     15_000_202_922,
     15_002_812_813,
+    // A way out that a longer one stood for, twin solids, a cloud's corner by a cone, and a needle that passes a wire.
+    16_000_302_622,
+    16_008_933_030,
+    16_018_431_209,
+    16_007_431_614,
     1_531_918,      // A surface's corner in a solid's.
     10_000_411_309, // A point on a cone's rim.
     // A ray that grazes a huge box, and rays in the plane of a flat cone.

@@ -15,6 +15,9 @@ use crate::math::{max, min};
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 use glam::DVec2;
 
+/// Two vertices are distinct points if they are this share of the snapping distance apart.
+const DISTINCT: f64 = 1.0 / 8.0;
+
 /// The features of `a` and `b`, and the radii around them.
 pub(super) struct FacePair<'a> {
     pub features: [Projected<'a>; 2],
@@ -165,6 +168,16 @@ fn name<S: Simd>(
         let (of_a, of_b) = (vertex_id(0, number(&vertex_a)), vertex_id(1, number(&vertex_b)));
         point.id =
             [edges, of_b, of_a, of_a][((is_of_a >> lane & 1) * 2 + (is_of_b >> lane & 1)) as usize];
+    }
+    // Across a thin overlap, a vertex of `b` may be near one of `a` that is a point too. Both are kept.
+    let distinct = max(DISTINCT * DISTINCT * snap, 4.0 * tolerance * tolerance);
+    let mut only_of_b = is_of_a & bits(from_b.simd_lt(from_a) & from_a.simd_gt(distinct));
+    while only_of_b != 0 {
+        let lane = only_of_b.trailing_zeros() as usize;
+        only_of_b &= only_of_b - 1;
+        if lane < found.len() && found.iter().filter(|it| it.id == found[lane].id).count() > 1 {
+            found[lane].id = vertex_id(1, vertex_b[lane].to_bits() as u32);
+        }
     }
 }
 
