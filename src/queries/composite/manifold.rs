@@ -78,7 +78,7 @@ fn manifolds_of_any<W: Wide>(
         margin,
         grouping,
         found: SmallVec::new(),
-        planes: SmallVec::new(),
+        patch_normals: SmallVec::new(),
         sides: None,
         may_repeat_parts: contacts
             .pairs
@@ -97,8 +97,8 @@ struct Builder<'c, 's, 'a, W: Wide> {
     margin: f64,
     grouping: Grouping,
     found: SmallVec<[Found<W>; 64]>,
-    /// For each of those, the normal of the real contact that it goes with.
-    planes: SmallVec<[W; 64]>,
+    /// For each of those, the normal of the contact or the face that it goes with.
+    patch_normals: SmallVec<[W; 64]>,
     /// The sides of the last pair.
     sides: Option<[u8; 2]>,
     /// Whether two parts may have several manifolds: for different sides, or for a ghost and its way out.
@@ -327,7 +327,7 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             let sides = pair.pieces().map_inline(|piece| piece.key().1);
             self.may_repeat_parts |= self.sides.replace(sides).is_some_and(|last| last != sides);
             self.found.push(pair.found(kept));
-            self.planes.push(deepest.map_or(kept.normal, |it| it.normal));
+            self.patch_normals.push(deepest.map_or(kept.normal, |it| it.normal));
         }
     }
 
@@ -363,10 +363,10 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
             }
             patches += 1;
             points.clear();
-            let rest = found.iter_mut().zip(&self.planes).skip(first + 1);
-            for (other, plane) in rest.filter(|_| patches <= MAX_PATCHES) {
+            let rest = found.iter_mut().zip(&self.patch_normals).skip(first + 1);
+            for (other, normal) in rest.filter(|_| patches <= MAX_PATCHES) {
                 if !other.value.is_empty()
-                    && plane.dot(self.planes[first]) >= COPLANAR_COSINE
+                    && normal.dot(self.patch_normals[first]) >= COPLANAR_COSINE
                     && is_one_patch(&patch.value, &other.value, size, deepest.slack())
                 {
                     points.extend_from_slice(&other.value);

@@ -128,8 +128,8 @@ pub(super) fn search<W: Wide>(
     }
     let mut point = W::ZERO;
     if need >= Need::ClosestPoints {
-        // The normal is a little off the line between the closest points. A round core hides that best, but a user's
-        // shape that gives one point throughout has a corner there.
+        // The normal is a little off the line between the closest points. A round core hides that best, but one that
+        // gives the same point throughout has a corner there.
         let vertices = simplex.vertices();
         let is_at_corner =
             vertices.len() > 1 && vertices.iter().all(|it| it.on_b == vertices[0].on_b);

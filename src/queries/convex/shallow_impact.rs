@@ -150,6 +150,7 @@ impl<W: Wide> ShallowImpact<'_, W> {
         };
         if start.distance <= THIN_SHAPE * position_error
             && self.separation_at(arrival).is_some_and(|there| {
+                // The distance is convex in time, so once it rises it never falls.
                 let has_passed = impact.travelled > 0.0 && there.normal.dot(cast.direction) > 0.0;
                 there.distance > THIN_SHAPE * position_error
                     && (approach <= SLIDING_SINE || has_passed)

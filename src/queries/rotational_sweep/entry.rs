@@ -65,7 +65,7 @@ impl<W: Wide> WholeShapes<'_, W> {
         };
         let earlier = times_before(end).take_while(|&time| is_buried(time, 0.0));
         let late = once(end).chain(earlier).find(|&time| is_buried(time, THIN_SHAPE))?;
-        let time = last_before(late, &|time| {
+        let [time, _] = entry_between(late, &|time| {
             dispatch::intersects(&self.a.transformed(&self.path.at(time)), self.b)
         });
         // Right at a vertex, any normal fits.
@@ -84,9 +84,9 @@ impl<W: Wide> WholeShapes<'_, W> {
             .chain(halves)
             .take_while(|time| time * speed > graze);
         let late = times.filter(|&time| self.is_below(start - graze, time)).last()?;
-        let time = last_before(late, &|time| self.is_below(start - noise, time));
+        let [time, _] = entry_between(late, &|time| self.is_below(start - noise, time));
         // By the `late` time, the nearest face may be the one that it would leave by.
-        let just_inside = last_before(late, &|time| self.is_below(start - graze, time));
+        let [_, just_inside] = entry_between(late, &|time| self.is_below(start - graze, time));
         self.impact(if time * speed <= graze { 0.0 } else { time }, just_inside)
     }
 
@@ -109,14 +109,14 @@ fn times_before(end: f64) -> impl Iterator<Item = f64> {
     shares.take_while(|&share| share < 1.0).map(move |share| end * (1.0 - share))
 }
 
-/// By bisection, the last time before `late` at which the shape has not entered.
-fn last_before(mut late: f64, has_entered: &dyn Fn(f64) -> bool) -> f64 {
+/// By bisection, the times just before and just after the shape enters, which it has by the `late` one.
+fn entry_between(mut late: f64, has_entered: &dyn Fn(f64) -> bool) -> [f64; 2] {
     let mut early = 0.0;
     for _ in 0..HALVINGS {
         let middle = f64::midpoint(early, late);
         *(if has_entered(middle) { &mut late } else { &mut early }) = middle;
     }
-    early
+    [early, late]
 }
 
 /// Whether a point of a piece of `shape` is `depth` inside a solid.

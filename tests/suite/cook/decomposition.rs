@@ -226,6 +226,16 @@ fn a_closed_mesh_is_filled_whatever_its_flaws() {
     }
     let open = decompose(&mesh::<Vec3>(&block[1..].to_vec()), &Decomposition::new()).unwrap();
     assert!(!contains_point(&open, Vec3::ONE));
+    // Six cubes around an empty one. With a gap in one of them, nothing tells that cavity from a seventh cube.
+    let is_arm = |cell: [usize; 3]| cell.iter().filter(|&&at| at == 1).count() == 2;
+    let cross = triangles(&models::blocks([&[0.0, 1.0, 2.0, 3.0]; 3], is_arm));
+    let gap = cross.iter().position(|corners| corners.iter().all(|it| it.x == 0.0)).unwrap();
+    let gapped = decompose(
+        &mesh::<Vec3>(&[&cross[..gap], &cross[gap + 1..]].concat()),
+        &Decomposition::new(),
+    )
+    .unwrap();
+    assert!(contains_point(&gapped, Vec3::splat(1.5)));
     let sheet = vec![[DVec3::X, DVec3::Y, DVec3::Z].map(|corner| corner * 5.0 + 2.0)];
     let mostly_open = decompose(&mesh::<Vec3>(&with(sheet)), &Decomposition::new()).unwrap();
     assert!(!contains_point(&mostly_open, Vec3::ONE));
@@ -239,7 +249,7 @@ fn any_mesh(random: &mut Random) -> (Triangles, bool) {
         triangles(&models::blocks([&lines; 3], |[x, y, z]| cells >> (x + 3 * y + 9 * z) & 1 == 1))
     };
     let blocks = blocks_of(cells);
-    // In an open mesh, the wall of a cavity is the only closed shell, and so bounds matter.
+    // A gap may lay bare the wall of a cavity, which then passes for matter.
     let has_cavity = [4, 10, 12, 14, 16, 22].iter().all(|cell| cells >> cell & 1 == 1);
     match random.below(8) {
         0 | 1 => (blocks, true),

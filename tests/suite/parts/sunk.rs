@@ -162,3 +162,13 @@ fn a_turning_point_that_leaves_a_solid_meets_it_again_at_a_vertex() {
     let hit = sweep_posed(&Ball::new(Vec2::ZERO, 0.0), Pose::IDENTITY, to, &level).unwrap();
     assert!((hit.fraction - 0.5).abs() < 1e-5 && hit.normal.x < 0.0, "{hit:?}");
 }
+
+#[test]
+fn a_body_that_is_a_rounding_into_a_floor_and_a_wall_passes_a_jamb() {
+    let floor = (0..3).flat_map(|x| (0..4).map(move |z| [x, 0, z]));
+    let level = tiles::<Vec3>(floor.chain((0..4).map(|z| [0, 1, z])).chain([[2, 1, 2]]));
+    let (low, right) = (1.0 - 6e-6, 2.0 - 1e-6);
+    let base = [(low, 0.5), (low, 1.5), (right, 0.5), (right, 1.5)].map(|(x, z)| vec3(x, low, z));
+    let pyramid = ConvexHull::from_points(&[&base[..], &[vec3(1.5, 1.5, 1.0)]].concat()).unwrap();
+    assert_eq!(sweep(&pyramid, Vec3::Z * 2.0, &level), None);
+}

@@ -242,7 +242,7 @@ fn faces_that_barely_overlap_have_a_wide_manifold() {
         0 => Standing { outline: circle(1000, 1.0), ..Standing::cylinder(1.0) },
         _ => Standing::prism(circle(sides, 1.0)),
     };
-    // In the last, two vertices of each face are nearly in one place.
+    // In seed 161,550, two vertices of each face are nearly in one place.
     for seed in cases(100).chain([161_550]) {
         let random = &mut Random::new(seed, 3);
         let floor = round(random.pick(&[0, 0, 33, 100, 400])).hanging();
@@ -453,4 +453,15 @@ fn a_ball_above_the_rim_of_a_many_sided_cap_is_apart() {
             assert!((found - (height - 0.05)).abs() < 1e-9, "{found} at {under}, {height}");
         }
     }
+}
+
+#[test]
+fn a_face_that_is_shifted_a_little_along_its_twin_has_no_point_twice() {
+    use carom::{glam::vec3, prelude::*};
+    let prism = |x: f32, y: f32| {
+        let ends = [y, y + 1.0].map(|y| [vec3(x, y, 0.0), vec3(x + 1.0, y, 0.0), vec3(x, y, 1.0)]);
+        ConvexHull::from_points(ends.as_flattened()).unwrap()
+    };
+    let found = manifold(&prism(0.01, 1.0), &prism(0.0, 0.0), 0.01).unwrap();
+    assert_eq!(found.points().len(), 3, "{found:?}");
 }

@@ -9,6 +9,7 @@ use crate::queries::composite::pair::Pair;
 use crate::queries::composite::solid::{holds, holds_deeply};
 use crate::queries::convex::{self, CastInput, Separation, TimeOfImpact};
 use crate::shapes::{ConvexProxy, Piece, ShapeView};
+use smallvec::SmallVec;
 
 /// How far ahead crossed facets are followed.
 const MAX_DOUBLINGS: usize = 9;
@@ -47,21 +48,30 @@ impl<W: Wide> Sweep<'_, '_, W> {
             return None;
         }
         let (error, direction) = (self.position_error, self.cast.direction);
-        let is_slight = |it: &&Separation<W>| {
-            (-THIN_SHAPE * (error + pair.slack())..0.0).contains(&it.distance)
+        let rounding = THIN_SHAPE * (error + pair.slack());
+        let lifted_from = |supports: &[&Separation<W>]| {
+            let lift = supports.iter().fold(W::ZERO, |lift, it| {
+                lift + it.normal * max(error - it.distance - lift.dot(it.normal), 0.0)
+            });
+            let inward = (direction * 2.0 - lift.normalized()?) * (error + pair.slack());
+            let impact =
+                self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, max_distance)?;
+            // The lift alone may take a piece into an overhang. So the impact must be at the supports, and the solid must
+            // go on down to where the tip really is.
+            let is_at = |it: &&Separation<W>| {
+                (impact.point - it.point).dot(it.normal).abs() <= 2.0 * rounding
+            };
+            let enters = || match pair.other.solid_facet() {
+                Some(_) => holds(self.shapes[1], impact.point - lift + inward),
+                None => holds(self.shapes[0], impact.point - direction * impact.travelled - inward),
+            };
+            (supports.iter().all(is_at) && enters()).then_some(impact)
         };
-        let lift = self.supports.iter().filter(is_slight).fold(W::ZERO, |lift, it| {
-            lift + it.normal * max(error - it.distance - lift.dot(it.normal), 0.0)
-        });
-        let inward = (direction * 2.0 - lift.normalized()?) * (error + pair.slack());
-        let impact =
-            self.impact(&Pair { own: &pair.own.translated(lift), ..*pair }, max_distance)?;
-        // The lift alone may take a piece into an overhang, so the solid must go on down to where the tip really is.
-        let enters = match pair.other.solid_facet() {
-            Some(_) => holds(self.shapes[1], impact.point - lift + inward),
-            None => holds(self.shapes[0], impact.point - direction * impact.travelled - inward),
-        };
-        enters.then_some(impact)
+        let slight: SmallVec<[_; 16]> =
+            self.supports.iter().filter(|it| (-rounding..0.0).contains(&it.distance)).collect();
+        // A tip may be under one face, or in the crease of them all.
+        let choices = slight.chunks(1).chain((slight.len() > 1).then_some(&slight[..]));
+        choices.filter_map(lifted_from).min_by(|a, b| a.travelled.total_cmp(&b.travelled))
     }
 
     /// A thin piece that slides along a solid may be a rounding under its surface, and so pass under the facet

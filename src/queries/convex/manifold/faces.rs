@@ -15,7 +15,7 @@ use crate::math::{max, min};
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 use glam::DVec2;
 
-/// Two vertices are distinct points if they are this share of the snapping distance apart.
+/// Two vertices are distinct points if they are at least this share of the snapping distance apart.
 const DISTINCT: f64 = 1.0 / 8.0;
 
 /// The features of `a` and `b`, and the radii around them.
@@ -64,11 +64,11 @@ impl FacePair<'_> {
     /// An id comes from where a point is, and not from how clipping made it. So ids last when
     /// coincident edges shift a little, as in a stack of equal boxes.
     #[inline(always)]
-    pub fn name<S: Simd>(&mut self, simd: S, found: &mut [Candidate], tolerance: f64) {
+    pub fn name<S: Simd>(&mut self, simd: S, found: &mut [Candidate], range: &DistanceRange) {
         let [a, b] = &mut self.features;
         match (&a.as_quadrilateral(), &b.as_quadrilateral()) {
-            (Some(a), Some(b)) => name(simd, [a, b], self.radii, found, tolerance),
-            _ => name(simd, [a, b], self.radii, found, tolerance),
+            (Some(a), Some(b)) => name(simd, [a, b], self.radii, found, range),
+            _ => name(simd, [a, b], self.radii, found, range),
         }
     }
 }
@@ -142,8 +142,9 @@ fn name<S: Simd>(
     [a, b]: [&Projected; 2],
     radii: [f64; 2],
     found: &mut [Candidate],
-    tolerance: f64,
+    range: &DistanceRange,
 ) {
+    let tolerance = range.tolerance;
     let shortest = min(a.shortest_edge_squared, b.shortest_edge_squared);
     let snap = max(FEATURE_SNAP * FEATURE_SNAP * shortest, 4.0 * tolerance * tolerance);
     let point = |lane: usize| &found[lane.min(found.len() - 1)];
@@ -169,14 +170,17 @@ fn name<S: Simd>(
         point.id =
             [edges, of_b, of_a, of_a][((is_of_a >> lane & 1) * 2 + (is_of_b >> lane & 1)) as usize];
     }
-    // Across a thin overlap, a vertex of `b` may be near one of `a` that is a point too. Both are kept.
+    // A thin overlap may have a vertex of `a` and one of `b` close together. Each then keeps its own id, unless it is on
+    // only one piece of a plane, where the next piece has more points.
     let distinct = max(DISTINCT * DISTINCT * snap, 4.0 * tolerance * tolerance);
-    let mut only_of_b = is_of_a & bits(from_b.simd_lt(from_a) & from_a.simd_gt(distinct));
-    while only_of_b != 0 {
-        let lane = only_of_b.trailing_zeros() as usize;
-        only_of_b &= only_of_b - 1;
-        if lane < found.len() && found.iter().filter(|it| it.id == found[lane].id).count() > 1 {
-            found[lane].id = vertex_id(1, vertex_b[lane].to_bits() as u32);
+    let near_both = is_of_a & bits(from_b.simd_lt(from_a) & from_a.simd_gt(distinct));
+    if near_both != 0 && range.needs_deepest {
+        for lane in (0..found.len().min(LANES)).filter(|lane| near_both >> lane & 1 == 1) {
+            let is_vertex =
+                |other: usize| from_a[other] <= distinct && found[other].id == found[lane].id;
+            if (0..found.len().min(LANES)).any(is_vertex) {
+                found[lane].id = vertex_id(1, vertex_b[lane].to_bits() as u32);
+            }
         }
     }
 }

@@ -245,7 +245,7 @@ fn corners(
         }
         // The ids come afterwards.
         reduce(found, 0, range, frame.steady_direction(), 4, f64::INFINITY);
-        pair.name(simd, found, range.tolerance);
+        pair.name(simd, found, range);
     });
 }
 
