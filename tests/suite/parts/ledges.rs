@@ -6,6 +6,7 @@ use crate::parts::scenes::*;
 use crate::parts::tilted_creases::{MARGIN, bodies, rooms};
 use carom::glam::{Quat, Vec3, vec3};
 use carom::prelude::*;
+use carom::shapes::Cylinder;
 use std::collections::BTreeMap;
 
 in_every_space!(one_manifold_spans_the_part_that_is_borne);
@@ -79,5 +80,16 @@ fn so_it_does_for_a_mesh_whose_tilt_is_about_that_of_one_plane() {
         for (name, room) in &rooms {
             assert_eq!(fault(&body, room, 4.5), None, "{name}, turned by {turn}");
         }
+    }
+}
+
+/// The facets below the ledge have points too, which are lowered to the top and no farther.
+#[test]
+fn so_it_does_for_a_cylinder_that_just_reaches_over_a_vertex_of_the_ledge() {
+    let turn = Quat::from_scaled_axis(vec3(6.2e-4, 9.9e-4, 6e-4));
+    let cylinder = Cylinder::new(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.5).into();
+    let body = posed(&cylinder, Pose::from_quat(vec3(4.713194, 1.500694, 2.401), turn));
+    for (name, room) in &rooms::<Vec3>(2) {
+        assert_eq!(fault(&body, room, 4.5), None, "{name}");
     }
 }

@@ -272,7 +272,7 @@ pub(crate) fn merge_points<W: Wide>(
 }
 
 /// The widest points of a shape with rounded feet are up their sides, where they bear no weight. This
-/// moves each kept point to the deepest near one, of those that are down a slope from it.
+/// moves each kept point down to a near one, as far as where the slope levels out.
 fn lower_to_feet<W: Wide>(
     kept: &mut [Candidate],
     all: &[ContactPoint<W>],
@@ -286,11 +286,12 @@ fn lower_to_feet<W: Wide>(
         if start.distance - least <= LEVEL_MANIFOLD * spacing {
             continue;
         }
+        let mut most = 0.0;
         for other in all.iter().map(|other| frame.candidate(other)) {
-            let (away, drop) = (other.at.distance(start.at), start.distance - other.distance);
-            let is_on_foot = away < FOOT_RADIUS * spacing && drop > LEVEL_SINE * away;
-            if is_on_foot && other.distance < kept[index].distance {
-                kept[index] = other;
+            let away = other.at.distance(start.at);
+            let gain = start.distance - other.distance - LEVEL_SINE * away;
+            if away < FOOT_RADIUS * spacing && gain > most {
+                (kept[index], most) = (other, gain);
             }
         }
     }
