@@ -18,6 +18,12 @@ impl<W: Wide> PlaneConstraint<W> {
         Self { normal, offset: 0.0 }
     }
 
+    /// The allowed point that is nearest to `point`.
+    #[inline]
+    pub fn nearest_allowed(&self, point: W) -> W {
+        point + self.normal * max(-self.separation(point), 0.0)
+    }
+
     /// The signed distance of `point` from the plane: positive where it is allowed.
     #[inline]
     pub fn separation(&self, point: W) -> f64 {

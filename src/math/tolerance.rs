@@ -138,6 +138,8 @@ pub(crate) const MIN_INCIDENT_COSINE: f64 = 1.0 / 16.0;
 pub(crate) const UPRIGHT_SIDES: f64 = 1.0 / 1024.0;
 /// Points within this fraction of the shortest edge have one id, so that ids last under jitter.
 pub(crate) const FEATURE_SNAP: f64 = 1.0 / 32.0;
+/// A vertex of each shape keeps its own id if they are at least this share of that distance apart.
+pub(crate) const DISTINCT_VERTICES: f64 = 1.0 / 8.0;
 /// A point that is within this fraction of a manifold's width of the deepest one's depth stands in
 /// for it. The deepest place itself would wander under jitter.
 pub(crate) const LEVEL_MANIFOLD: f64 = 1.0 / 2048.0;

@@ -1,7 +1,7 @@
 //! Two triangles in 3D, measured along the axes that may separate them: their normals, and the nine cross
 //! products of their edges.
 
-use super::{Best, MapInline, Wide, with_simd_256};
+use super::{Best, MapInline, Vectors, Wide, with_simd_256};
 use fearless_simd::{f64x4, prelude::*};
 use glam::DVec3;
 
@@ -93,38 +93,6 @@ impl TrianglePair {
             result(&axes, low - most, least - high).store_slice(&mut results[4 * row..][..4]);
         }
         results
-    }
-}
-
-/// Four vectors, one in each lane.
-struct Vectors<S: Simd> {
-    x: f64x4<S>,
-    y: f64x4<S>,
-    z: f64x4<S>,
-}
-
-impl<S: Simd> Vectors<S> {
-    #[inline(always)]
-    fn new(simd: S, [a, b, c, d]: [DVec3; 4]) -> Self {
-        Self {
-            x: f64x4::from_slice(simd, &[a.x, b.x, c.x, d.x]),
-            y: f64x4::from_slice(simd, &[a.y, b.y, c.y, d.y]),
-            z: f64x4::from_slice(simd, &[a.z, b.z, c.z, d.z]),
-        }
-    }
-
-    #[inline(always)]
-    fn dot(&self, other: DVec3) -> f64x4<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline(always)]
-    fn cross(&self, other: &Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
     }
 }
 

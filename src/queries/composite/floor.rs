@@ -109,11 +109,10 @@ impl<'s, 'a, W: Wide> Floor<'s, 'a, W> {
             let label = labeller(self.shapes, [(Part::default(), 0), (part, facet.side)], false);
             let mut found =
                 Found { value: ContactPoints::new(points.normal), parts: [Part::default(), part] };
-            for point in points.iter() {
-                if is_whole || is_vertex_of_a(point.id) || is_level(point, &floor.at, slack) {
-                    found.value.insert(ContactPoint { id: label(point.id), ..*point });
-                }
-            }
+            let keep = |point: &ContactPoint<W>| {
+                is_whole || is_vertex_of_a(point.id) || is_level(point, &floor.at, slack)
+            };
+            found.value.insert_relabelled(points, keep, label);
             if !found.value.is_empty() {
                 visit(&found);
             }

@@ -315,14 +315,12 @@ impl<W: Wide> Builder<'_, '_, '_, W> {
 
         let label =
             labeller(pair.shapes, [pair.own.key(), pair.other.key()], pair.own.is_half_space());
-        let mut kept = ContactPoints::new(points.normal);
-        for point in points.iter() {
-            if has_corners && is_vertex_of_a(point.id)
+        let keep = |point: &ContactPoint<W>| {
+            has_corners && is_vertex_of_a(point.id)
                 || deepest.is_none_or(|it| is_level(point, it, slack))
-            {
-                kept.insert(ContactPoint { id: label(point.id), ..*point });
-            }
-        }
+        };
+        let mut kept = ContactPoints::new(points.normal);
+        kept.insert_relabelled(points, keep, label);
         if !kept.is_empty() {
             let sides = pair.pieces().map_inline(|piece| piece.key().1);
             self.may_repeat_parts |= self.sides.replace(sides).is_some_and(|last| last != sides);

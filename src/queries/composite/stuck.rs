@@ -243,7 +243,7 @@ impl<'a, W: Wide> Contacts<'_, 'a, W> {
     }
 
     #[inline(never)]
-    pub fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
+    fn add_exit(&mut self, [own, other]: [Piece<'a, W>; 2], at: Separation<W>, status: Status) {
         self.owns.push(own);
         self.pairs.push(PairContact { own: self.owns.len() - 1, other, at, status });
         self.accept(self.pairs.len() - 1, status);

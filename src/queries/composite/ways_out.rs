@@ -64,7 +64,7 @@ impl<W: Wide> Contacts<'_, '_, W> {
         // Unlike `solve_planes`, this gives a fair move even where the planes leave no room.
         let mut sum = W::ZERO;
         for _ in 0..JOINT_PASSES {
-            planes.iter().for_each(|plane| sum += plane.normal * max(-plane.separation(sum), 0.0));
+            sum = planes.iter().fold(sum, |sum, plane| plane.nearest_allowed(sum));
         }
         sum
     }

@@ -132,9 +132,9 @@ pub(super) fn search<W: Wide>(
         // gives the same point throughout has a corner there.
         let vertices = simplex.vertices();
         let is_at_corner =
-            vertices.len() > 1 && vertices.iter().all(|it| it.on_b == vertices[0].on_b);
+            || vertices.len() > 1 && vertices.iter().all(|it| it.on_b == vertices[0].on_b);
         let is_rounder = b.is_curved()
-            && !is_at_corner
+            && !is_at_corner()
             && (!a.is_curved() || b.bounds().longest_side() > a.bounds().longest_side());
         point = if is_rounder {
             simplex.point_on_a() - normal * clearance

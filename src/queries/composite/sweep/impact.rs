@@ -1,9 +1,9 @@
 //! When two pieces start to overlap. For thin pieces and the facets of solids, that depends on what is around them.
 
 use super::Sweep;
+use crate::math::planes::PlaneConstraint;
 use crate::math::tolerance::{GRAZE_ERRORS, PROBE_REACH, SLIDING_SINE, THIN_SHAPE};
 use crate::math::{Wide, clamp, max};
-use crate::queries::composite::internal_edges::outward;
 use crate::queries::composite::leaf;
 use crate::queries::composite::pair::Pair;
 use crate::queries::composite::solid::{holds, holds_deeply};
@@ -51,7 +51,8 @@ impl<W: Wide> Sweep<'_, '_, W> {
         let rounding = THIN_SHAPE * (error + pair.slack());
         let lifted_from = |supports: &[&Separation<W>]| {
             let lift = supports.iter().fold(W::ZERO, |lift, it| {
-                lift + it.normal * max(error - it.distance - lift.dot(it.normal), 0.0)
+                PlaneConstraint { normal: it.normal, offset: error - it.distance }
+                    .nearest_allowed(lift)
             });
             let inward = (direction * 2.0 - lift.normalized()?) * (error + pair.slack());
             let impact =
@@ -91,7 +92,7 @@ impl<W: Wide> Sweep<'_, '_, W> {
             return None;
         }
         let impact = convex::sweep(&ConvexProxy { radius, ..proxy }, self.cast, &facet.proxy())?;
-        let normal = outward(self.shapes[1], other, impact.point)?;
+        let normal = pair.outward(1, impact.point)?;
         let approach = -normal.dot(direction);
         let is_open = |normal: W, point: W| {
             pair.is_active_after(

@@ -9,7 +9,7 @@ mod start;
 
 use super::contact::Planes;
 use super::face::{OverFace, is_beside, passes_beside};
-use super::internal_edges::{front_of, outward};
+use super::internal_edges::front_of;
 use super::midphase::{Candidate, ahead, for_each_candidate, for_each_pair};
 use super::pair::Pair;
 use super::placed::with_placed;
@@ -279,11 +279,10 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
         let impact =
             TimeOfImpact { distance: 0.0, point: pair.touch_on_face(&start).point, ..impact };
         let facing = |side: usize, sign: f64| {
-            let (shape, piece) = (self.shapes[side], pair.pieces()[side]);
+            let piece = pair.pieces()[side];
             let normal = match piece.solid_facet() {
                 Some(_) => {
-                    outward(shape, piece, impact.point - moved * (1 - side) as f64)? * sign
-                        + W::ZERO
+                    pair.outward(side, impact.point - moved * (1 - side) as f64)? * sign + W::ZERO
                 }
                 None => front_of(piece)?.facing(-direction),
             };

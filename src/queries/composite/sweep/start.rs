@@ -7,7 +7,7 @@ use super::{Found, Sweep};
 use crate::math::tolerance::{COPLANAR_COSINE, LEVEL_SINE, SHALLOW, SLIDING_SINE, THIN_SHAPE};
 use crate::math::{Wide, clamp, min};
 use crate::queries::composite::contact::{Contacts, Goal, Status};
-use crate::queries::composite::internal_edges::{front_of, outward};
+use crate::queries::composite::internal_edges::front_of;
 use crate::queries::composite::leaf;
 use crate::queries::composite::pair::Pair;
 use crate::queries::composite::solid::{encloses_by_mesh, holds, holds_deeply};
@@ -148,7 +148,7 @@ impl<'a, W: Wide> Sweep<'_, 'a, W> {
                 return None;
             }
             let point = pair.touch_on_face(&pair.own.separation(pair.other, slack)?).point;
-            let normal = outward(self.shapes[side], facet, point)? * sign + W::ZERO;
+            let normal = pair.outward(side, point)? * sign + W::ZERO;
             let (depth, approach) =
                 (pair.probe_depth() + self.position_error, -normal.dot(direction));
             let step = direction * (4.0 * depth / approach);

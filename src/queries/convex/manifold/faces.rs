@@ -9,14 +9,12 @@ use super::points::{DistanceRange, edge_id, vertex_id};
 use super::projected::{LANES, Points, Projected};
 use super::reduce::Candidates;
 use crate::math::tolerance::{
-    FEATURE_SNAP, MIN_INCIDENT_COSINE, MIN_REFERENCE_COSINE, REDUCTION_HYSTERESIS,
+    DISTINCT_VERTICES, FEATURE_SNAP, MIN_INCIDENT_COSINE, MIN_REFERENCE_COSINE,
+    REDUCTION_HYSTERESIS,
 };
 use crate::math::{max, min};
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 use glam::DVec2;
-
-/// Two vertices are distinct points if they are at least this share of the snapping distance apart.
-const DISTINCT: f64 = 1.0 / 8.0;
 
 /// The features of `a` and `b`, and the radii around them.
 pub(super) struct FacePair<'a> {
@@ -172,7 +170,7 @@ fn name<S: Simd>(
     }
     // A thin overlap may have a vertex of `a` and one of `b` close together. Each then keeps its own id, unless it is on
     // only one piece of a plane, where the next piece has more points.
-    let distinct = max(DISTINCT * DISTINCT * snap, 4.0 * tolerance * tolerance);
+    let distinct = max(DISTINCT_VERTICES * DISTINCT_VERTICES * snap, 4.0 * tolerance * tolerance);
     let near_both = is_of_a & bits(from_b.simd_lt(from_a) & from_a.simd_gt(distinct));
     if near_both != 0 && range.needs_deepest {
         for lane in (0..found.len().min(LANES)).filter(|lane| near_both >> lane & 1 == 1) {

@@ -92,6 +92,21 @@ impl<W: Wide> ContactPoints<W> {
         }
     }
 
+    /// Inserts those of `points` that pass `keep`, with new ids. It works in place, since a copy of the result would show.
+    #[inline(always)]
+    pub fn insert_relabelled(
+        &mut self,
+        points: &Self,
+        keep: impl Fn(&ContactPoint<W>) -> bool,
+        label: impl Fn(u32) -> u32,
+    ) {
+        for point in points.iter() {
+            if keep(point) {
+                self.insert(ContactPoint { id: label(point.id), ..*point });
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn separation_at(&self, point: &ContactPoint<W>) -> Separation<W> {
         Separation { distance: point.distance, normal: self.normal, point: point.point }

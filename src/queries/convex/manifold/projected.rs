@@ -3,7 +3,7 @@
 use super::frame::ContactFrame;
 use super::outline::Outline;
 use crate::math::tolerance::{ARC_OVERHANG, NEEDLE_FACE};
-use crate::math::{Wide, max, min, sqrt};
+use crate::math::{Vectors, Wide, max, min, sqrt};
 use crate::queries::convex::feature::{FIRST_ARC_VERTEX, Feature, FeatureVertex};
 use core::f64::consts::FRAC_1_SQRT_2;
 use core::ops::Range;
@@ -16,11 +16,7 @@ pub(super) const LANES: usize = 4;
 const MAX_TO_SCAN: usize = 12;
 
 /// Four points in a [`ContactFrame`].
-pub(super) struct Points<S: Simd> {
-    pub x: f64x4<S>,
-    pub y: f64x4<S>,
-    pub z: f64x4<S>,
-}
+pub(super) type Points<S> = Vectors<S>;
 
 impl<S: Simd> Points<S> {
     #[inline(always)]
@@ -189,12 +185,7 @@ impl<'a> Projected<'a> {
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, first: usize) -> Points<S> {
         let vertex = |lane: usize| self.vertices.get(first + lane).unwrap_or(&self.vertices[0]).at;
-        let [a, b, c, d] = [vertex(0), vertex(1), vertex(2), vertex(3)];
-        Points {
-            x: f64x4::from_slice(simd, &[a.x, b.x, c.x, d.x]),
-            y: f64x4::from_slice(simd, &[a.y, b.y, c.y, d.y]),
-            z: f64x4::from_slice(simd, &[a.z, b.z, c.z, d.z]),
-        }
+        Points::new(simd, [vertex(0), vertex(1), vertex(2), vertex(3)])
     }
 
     /// The plane's height at each point.
